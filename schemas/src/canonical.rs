@@ -1,0 +1,92 @@
+//! Checks that a default is written in canonical form. A writer leaves a field out only when its
+//! canonical text equals the default, so any other spelling would never match.
+
+use crate::escape::{self, Escape};
+use crate::spelling::{self, Bare};
+
+/// Keeps the check's recursion shallow enough for firmware.
+pub(crate) const MAX_DEFAULT_DEPTH: usize = 16;
+
+/// Whether `text` is one value in canonical form, with no reference in it.
+pub(crate) fn is_canonical(text: &str) -> bool {
+    value(text, MAX_DEFAULT_DEPTH) == Some("")
+}
+
+/// Each reader returns what follows the thing that it read.
+fn value(text: &str, depth_left: usize) -> Option<&str> {
+    if let Some(rest) = text.strip_prefix('[') {
+        items(rest, ']', depth_left.checked_sub(1)?)
+    } else if let Some(rest) = text.strip_prefix('{') {
+        items(rest, '}', depth_left.checked_sub(1)?)
+    } else if text.starts_with('"') {
+        let (inside, rest): (&str, &str) = quoted(text)?;
+        (!spelling::is_bare_string(inside.as_bytes())).then_some(rest)
+    } else {
+        let (bare, rest): (&str, &str) = split_bare(text, spelling::is_special)?;
+        match spelling::classify(bare.as_bytes()) {
+            Bare::Text | Bare::Reference => spelling::is_bare_string(bare.as_bytes()).then_some(rest),
+            _ => Some(rest),
+        }
+    }
+}
+
+fn items(mut text: &str, close: char, depth_left: usize) -> Option<&str> {
+    if let Some(rest) = text.strip_prefix(close) {
+        return Some(rest);
+    }
+    let mut previous: Option<&str> = None;
+    loop {
+        if close == '}' {
+            let (name, rest): (&str, &str) = key(text)?;
+            if previous.is_some_and(|before| unescaped(before).ge(unescaped(name))) {
+                return None;
+            }
+            previous = Some(name);
+            text = rest.strip_prefix(':')?;
+        }
+        text = value(text, depth_left)?;
+        match text.strip_prefix(',') {
+            Some(rest) => text = rest,
+            None => return text.strip_prefix(close),
+        }
+    }
+}
+
+fn key(text: &str) -> Option<(&str, &str)> {
+    let is_quoted: bool = text.starts_with('"');
+    let (name, rest): (&str, &str) = if is_quoted { quoted(text)? } else { split_bare(text, |byte| byte == b':')? };
+    (spelling::is_bare_key(name.as_bytes()) != is_quoted).then_some((name, rest))
+}
+
+fn split_bare(text: &str, ends: fn(u8) -> bool) -> Option<(&str, &str)> {
+    text.split_at_checked(text.bytes().position(ends).unwrap_or(text.len()))
+}
+
+/// Reads quoted text in which exactly the characters that a writer escapes are escaped, its way.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let bytes: &[u8] = text.as_bytes();
+    let mut at: usize = 1;
+    loop {
+        match *bytes.get(at)? {
+            b'"' => return Some((text.get(1..at)?, text.get(at + 1..)?)),
+            b'\\' => {
+                let (character, end): (char, usize) = escape::read(bytes, at).ok()?;
+                let written: Escape = Escape::at(character.encode_utf8(&mut [0; 4]).as_bytes(), 0)?;
+                at = (written.as_bytes() == bytes.get(at..end)?).then_some(end)?;
+            }
+            _ => at = Escape::at(bytes, at).is_none().then_some(at + 1)?,
+        }
+    }
+}
+
+/// Characters compare in the same order as their UTF-8 bytes.
+fn unescaped(mut text: &str) -> impl Iterator<Item = char> {
+    core::iter::from_fn(move || {
+        let (character, end): (char, usize) = match text.chars().next()? {
+            '\\' => escape::read(text.as_bytes(), 0).ok()?,
+            character => (character, character.len_utf8()),
+        };
+        text = text.get(end..)?;
+        Some(character)
+    })
+}

@@ -1,0 +1,5 @@
+//! The generator: checked definitions in, Rust out.
+
+mod tables;
+
+pub use tables::builtin_tables;

@@ -1,0 +1,34 @@
+//! The rules that the ACCP codec and its code generator share, so that neither restates them.
+//!
+//! Without features this crate is `no_std` and never allocates. `toml` adds the loader for
+//! definition files, and `codegen` the generator that turns definitions into Rust.
+
+#![no_std]
+
+#[cfg(feature = "toml")]
+extern crate std;
+
+mod canonical;
+pub mod escape;
+pub mod packed;
+mod schema;
+pub mod spelling;
+pub mod word_index;
+
+#[cfg(feature = "toml")]
+pub mod builtin;
+#[cfg(feature = "codegen")]
+pub mod codegen;
+#[cfg(feature = "toml")]
+pub mod definition;
+
+pub use schema::{Field, Mistake, Problem, Schema, is_schema_code};
+
+/// The version of the built-in tables, which peers exchange in their handshake.
+pub const REGISTRY_VERSION: u32 = 2;
+
+/// The bare payload key that carries a frame's schema code.
+pub const SCHEMA_KEY: &str = "schema";
+
+/// The most fields that a payload may hold, `schema` included.
+pub const MAX_PAYLOAD_FIELDS: usize = 1024;

@@ -1,0 +1,72 @@
+//! Schemas packed into one string, so that a registry needs no heap and holds no pointers.
+//!
+//! A piece is three ASCII bytes of length (seven bits each, high first), then that many bytes. A
+//! schema is one piece that holds its code and then, sorted by name, three pieces for each field
+//! with a short form or a default: name, short form, default. An empty piece means none.
+
+use core::fmt::{self, Write};
+
+use crate::{Field, Schema};
+
+const PREFIX_LEN: usize = 3;
+pub(crate) const MAX_PIECE: usize = (1 << (7 * PREFIX_LEN)) - 1;
+
+/// Whether the field has a short form or a default.
+pub fn affects_frames(field: &&Field<'_>) -> bool {
+    field.abbrev.is_some() || field.default.is_some()
+}
+
+fn pieces<'a>(field: &Field<'a>) -> [&'a str; 3] {
+    [field.name, field.abbrev.unwrap_or(""), field.default.unwrap_or("")]
+}
+
+pub(crate) fn body_len(schema: &Schema<'_>) -> usize {
+    let texts = schema.fields.iter().filter(affects_frames).flat_map(pieces);
+    texts.chain([schema.code]).fold(0, |sum: usize, text| sum.saturating_add(PREFIX_LEN + text.len()))
+}
+
+/// Appends a schema that has passed [`Schema::check`].
+pub fn pack(schema: &Schema<'_>, out: &mut impl Write) -> fmt::Result {
+    write_len(body_len(schema), out)?;
+    write_piece(schema.code, out)?;
+    let mut previous: Option<&str> = None;
+    while let Some(field) = (schema.fields.iter().filter(affects_frames))
+        .filter(|field| Some(field.name) > previous)
+        .min_by_key(|field| field.name)
+    {
+        pieces(field).iter().try_for_each(|piece| write_piece(piece, out))?;
+        previous = Some(field.name);
+    }
+    Ok(())
+}
+
+/// The bytes that stand before a piece of this length.
+pub fn length_prefix(len: usize) -> [u8; PREFIX_LEN] {
+    [14, 7, 0].map(|shift: u32| (len >> shift) as u8 & 0x7F)
+}
+
+fn write_len(len: usize, out: &mut impl Write) -> fmt::Result {
+    length_prefix(len).iter().try_for_each(|&byte| out.write_char(char::from(byte)))
+}
+
+fn write_piece(text: &str, out: &mut impl Write) -> fmt::Result {
+    write_len(text.len(), out)?;
+    out.write_str(text)
+}
+
+/// Takes the first piece off `text`.
+#[inline]
+pub fn take_piece<'a>(text: &mut &'a str) -> Option<&'a str> {
+    let &[high, middle, low] = text.as_bytes().first_chunk::<PREFIX_LEN>()?;
+    let len: usize = usize::from(high) << 14 | usize::from(middle) << 7 | usize::from(low);
+    let (piece, rest): (&str, &str) = text.get(PREFIX_LEN..)?.split_at_checked(len)?;
+    *text = rest;
+    Some(piece)
+}
+
+/// Takes the first field off the pieces that follow a schema's code.
+#[inline]
+pub fn take_field<'a>(text: &mut &'a str) -> Option<Field<'a>> {
+    let present = |piece: &'a str| -> Option<&'a str> { (!piece.is_empty()).then_some(piece) };
+    Some(Field { name: take_piece(text)?, abbrev: present(take_piece(text)?), default: present(take_piece(text)?) })
+}
