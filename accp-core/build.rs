@@ -1,0 +1,44 @@
+//! Generates the protocol's tables, and picks the scanner that the target can run.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use accp_schemas::builtin::{FILES, Tables};
+use accp_schemas::codegen::builtin_tables;
+
+fn main() -> ExitCode {
+    choose_scanner();
+    let tables: Tables = match Tables::load(FILES) {
+        Ok(tables) => tables,
+        Err(mistake) => {
+            eprintln!("{mistake}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let folder: PathBuf = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR").into();
+    for (name, code) in builtin_tables(&tables) {
+        fs::write(folder.join(name), code.to_string()).expect("OUT_DIR is writable");
+    }
+    ExitCode::SUCCESS
+}
+
+fn choose_scanner() {
+    let setting = |name: &str| -> String { env::var(name).unwrap_or_default() };
+    let has = |feature: &str| -> bool { setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == feature) };
+    let is_little_endian: bool = setting("CARGO_CFG_TARGET_ENDIAN") == "little";
+    let scanner: &str = match setting("CARGO_CFG_TARGET_ARCH").as_str() {
+        _ if env::var_os("CARGO_CFG_ACCP_PORTABLE").is_some() => "portable",
+        "x86_64" if has("sse2") => "x86",
+        "aarch64" if has("neon") && is_little_endian => "neon",
+        _ => "portable",
+    };
+    println!("cargo::rerun-if-changed=build.rs");
+    println!(r#"cargo::rustc-check-cfg=cfg(scanner, values("portable", "x86", "neon"))"#);
+    println!("cargo::rustc-check-cfg=cfg(tuned)");
+    println!(r#"cargo::rustc-cfg=scanner="{scanner}""#);
+    // Forced inlining and wide copies buy speed with flash, which a microcontroller lacks.
+    if setting("CARGO_CFG_TARGET_OS") != "none" && !matches!(setting("OPT_LEVEL").as_str(), "s" | "z") {
+        println!("cargo::rustc-cfg=tuned");
+    }
+}

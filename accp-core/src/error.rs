@@ -1,0 +1,152 @@
+//! The one error type of the core.
+
+use core::fmt;
+
+use crate::{ErrorCode, ErrorKind};
+
+const SUBJECT_CAPACITY: usize = 29;
+const NO_OFFSET: u32 = u32::MAX;
+
+/// What went wrong, and where.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    subject_len: u8,
+    subject_is_cut: bool,
+    subject: [u8; SUBJECT_CAPACITY],
+    offset: u32,
+    needed: u32,
+    detail: &'static str,
+}
+
+impl Error {
+    /// An error with nothing but its cause.
+    #[cold]
+    pub const fn new(kind: ErrorKind) -> Self {
+        let subject: [u8; SUBJECT_CAPACITY] = [0; SUBJECT_CAPACITY];
+        Self { kind, subject_len: 0, subject_is_cut: false, subject, offset: NO_OFFSET, needed: 0, detail: "" }
+    }
+
+    /// Places the error at a byte of the input.
+    #[must_use]
+    pub fn at(mut self, offset: usize) -> Self {
+        self.offset = u32::try_from(offset).unwrap_or(NO_OFFSET);
+        self
+    }
+
+    /// Names what the error is about, such as a field. The first name given stays, so the innermost wins.
+    #[must_use]
+    #[cold]
+    pub fn about(mut self, subject: &str) -> Self {
+        if self.subject_len == 0 {
+            let len: usize = subject.floor_char_boundary(SUBJECT_CAPACITY);
+            self.subject.iter_mut().zip(subject.bytes()).for_each(|(slot, byte)| *slot = byte);
+            self.subject_len = len as u8;
+            self.subject_is_cut = len < subject.len();
+        }
+        self
+    }
+
+    /// Adds words to the cause, such as what was expected.
+    #[must_use]
+    pub const fn with_detail(mut self, detail: &'static str) -> Self {
+        self.detail = detail;
+        self
+    }
+
+    /// States how large a buffer must be.
+    #[must_use]
+    pub fn needing(mut self, needed: usize) -> Self {
+        self.needed = u32::try_from(needed).unwrap_or(u32::MAX);
+        self
+    }
+
+    /// The cause.
+    pub const fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The protocol code. A buffer that is too small has none.
+    pub const fn code(&self) -> Option<ErrorCode> {
+        self.kind.code()
+    }
+
+    /// The byte of the input at which the fault was found.
+    pub fn offset(&self) -> Option<usize> {
+        (self.offset != NO_OFFSET).then_some(self.offset as usize)
+    }
+
+    /// For a buffer that is too small, a length that is enough: nodes or bytes, as the kind says.
+    pub fn needed(&self) -> Option<usize> {
+        self.code().is_none().then_some(self.needed as usize)
+    }
+
+    /// The field, key or code that the error is about: its first 29 bytes.
+    pub fn subject(&self) -> Option<&str> {
+        str::from_utf8(self.subject.get(..usize::from(self.subject_len))?).ok().filter(|name| !name.is_empty())
+    }
+
+    /// What was expected, or other words that add to the cause.
+    pub fn detail(&self) -> Option<&'static str> {
+        (!self.detail.is_empty()).then_some(self.detail)
+    }
+
+    /// The cause in words, without the code and the offset.
+    pub fn cause(&self) -> impl fmt::Display {
+        fmt::from_fn(move |formatter| {
+            formatter.write_str(self.kind.describe())?;
+            if let Some(subject) = self.subject() {
+                write!(formatter, ": `{}{}`", subject.escape_debug(), if self.subject_is_cut { "…" } else { "" })?;
+            }
+            if let Some(needed) = self.needed() {
+                write!(formatter, ": {needed} would be enough")?;
+            }
+            self.detail().map_or(Ok(()), |detail| write!(formatter, " ({detail})"))
+        })
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self::new(kind)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(code) = self.code() {
+            write!(formatter, "{code}: ")?;
+        }
+        write!(formatter, "{}", self.cause())?;
+        self.offset().map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}({self})", self.kind)
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// An error as the parsers pass it around: small enough to travel in registers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fault {
+    pub(crate) kind: ErrorKind,
+    pub(crate) offset: u32,
+}
+
+impl Fault {
+    #[inline]
+    pub(crate) const fn new(kind: ErrorKind, offset: usize) -> Self {
+        Self { kind, offset: offset as u32 }
+    }
+}
+
+impl From<Fault> for Error {
+    #[cold]
+    fn from(fault: Fault) -> Self {
+        Self { offset: fault.offset, ..Self::new(fault.kind) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Drafts a message or a lone value from JSON text.
+
+use accp_schemas::spelling;
+
+use super::codec::Codec;
+use super::decode::Filled;
+use super::draft::Draft;
+use super::envelope::{MEMBERS, PartialEnvelope};
+use super::header::{Header, member, not_empty};
+use super::intent::Intent;
+use crate::wire::collections::Entries;
+use crate::wire::needs::Needs;
+use crate::wire::node::{Node, raw, tag};
+use crate::wire::parse::{self, expansion, json};
+use crate::wire::tape::Tape;
+use crate::wire::value::Value;
+use crate::{Error, ErrorKind};
+
+#[inline]
+pub(super) fn value<'a>(codec: &Codec<'_>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result<Draft<'a>, Error> {
+    let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth)?;
+    settle(codec, &mut filled, 0)?;
+    Ok(Draft::of_value(codec, filled))
+}
+
+#[inline]
+pub(super) fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result<Draft<'a>, Error> {
+    let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth + 1)?;
+    let root: Value<'_, 'a> = Value::first(filled.used(), &filled.texts);
+    let names: [&str; 6] =
+        [member::AGENT_ID, member::INTENT, member::OPERATION, member::SCHEMA_CODE, member::PAYLOAD, member::ENVELOPE];
+    let [agent, intent, operation, schema, payload, envelope] = members(root, names)?;
+    let mut header: Header<'a> =
+        Header::new(agent.require(text)?, intent.require(intent_of)?, operation.require(text)?);
+    header.schema_code = schema.read(|value| value.as_str().and_then(|code| codec.schema(code).map(|_| code)))?;
+    let payload: usize = payload.require(|value| value.as_map().map(|_| filled.len - 1 - value.rest.len()))?;
+    let envelope: Option<PartialEnvelope<'a>> = envelope.read(envelope_of)?;
+    settle(codec, &mut filled, payload)?;
+    let mut draft: Draft<'a> = Draft::of_frame(codec, &header, filled, payload)?;
+    draft.set_partial_envelope(envelope);
+    Ok(draft)
+}
+
+#[inline]
+fn fill<'a>(codec: &Codec<'_>, input: &'a [u8], mut tape: Tape<'a, 'a>, depth: usize) -> Result<Filled<'a, 'a>, Error> {
+    let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
+    json::document(text.as_bytes(), start, &mut tape, depth)
+        .map_err(|fault| Needs::explain(fault, || codec.json_needs(input)))?;
+    Filled::new(tape, text, "")
+}
+
+/// Marks the references in the value at `root`, if the caller opted in, and checks its size.
+#[inline]
+fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result<(), Error> {
+    let end: usize = root + Node::at(filled.nodes, root).extent();
+    let nodes: &mut [Node] = filled.nodes.get_mut(root..end).unwrap_or(&mut []);
+    if codec.reads_json_references {
+        for node in nodes.iter_mut().filter(|node| node.kind() == tag::TEXT && !node.has(tag::KEY)) {
+            if spelling::is_reference(node.text(&filled.texts).as_bytes()) {
+                node.tag = node.tag & !tag::KIND | tag::REFERENCE;
+            }
+        }
+    }
+    expansion::check(nodes, &raw(&filled.texts), filled.texts[0].len(), &codec.limits)
+}
+
+/// One expected member of a JSON object.
+#[derive(Clone, Copy)]
+struct Found<'t, 'a> {
+    name: &'static str,
+    /// The key, whose place stands in for a value that has none, and the value.
+    entry: Option<(Value<'t, 'a>, Value<'t, 'a>)>,
+}
+
+impl<'t, 'a> Found<'t, 'a> {
+    #[inline(always)]
+    fn require<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<T, Error> {
+        let (key, value) = self.entry.ok_or_else(|| Error::new(ErrorKind::MissingField).about(self.name))?;
+        read(value).map_err(|error| match error.offset() {
+            Some(_) => error.about(self.name),
+            None => value.locate(key.locate(error.about(self.name))),
+        })
+    }
+
+    /// Null means absent.
+    #[inline(always)]
+    fn read<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<Option<T>, Error> {
+        self.entry.filter(|(_, value)| !value.is_null()).map(|_| self.require(read)).transpose()
+    }
+}
+
+#[inline(always)]
+fn members<'t, 'a, const N: usize>(
+    object: Value<'t, 'a>,
+    names: [&'static str; N],
+) -> Result<[Found<'t, 'a>; N], Error> {
+    let mut found: [Found<'t, 'a>; N] = names.map(|name| Found { name, entry: None });
+    let mut entries: Entries<'t, 'a> = object.as_map()?.iter();
+    while let Some((key, value)) = entries.next_pair() {
+        let name: &str = key.node.text(key.texts);
+        let slot: Option<usize> = names.iter().position(|&known| known == name);
+        let slot: usize = slot.ok_or_else(|| key.locate(Error::new(ErrorKind::UnknownField).about(name)))?;
+        found[slot].entry = Some((key, value));
+    }
+    Ok(found)
+}
+
+#[inline]
+fn text<'a>(value: Value<'_, 'a>) -> Result<&'a str, Error> {
+    not_empty(value.as_str()?, "")
+}
+
+#[inline]
+fn intent_of(value: Value<'_, '_>) -> Result<Intent, Error> {
+    let word: &str = value.as_str()?;
+    Intent::parse(word).ok_or_else(|| Error::new(ErrorKind::UnknownIntent).about(word))
+}
+
+fn envelope_of<'a>(value: Value<'_, 'a>) -> Result<PartialEnvelope<'a>, Error> {
+    let mut ids: [Option<&'a str>; MEMBERS.len()] = [None; MEMBERS.len()];
+    let mut numbers: [Option<u64>; MEMBERS.len()] = [None; MEMBERS.len()];
+    for (index, found) in members(value, MEMBERS.map(|(_, name, _)| name))?.into_iter().enumerate() {
+        match MEMBERS[index] {
+            (.., true) => ids[index] = found.read(text)?,
+            (.., false) => numbers[index] = found.read(Value::as_integer)?,
+        }
+    }
+    Ok(PartialEnvelope::from_members(|index| ids[index], |index| numbers[index]))
+}

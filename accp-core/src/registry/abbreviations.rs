@@ -1,0 +1,53 @@
+//! The built-in short forms of payload keys.
+
+use accp_schemas::word_index::WordIndex;
+
+use crate::wire::node::{Node, tag};
+
+/// A short form's place in `NAMES`. Its full key follows it.
+struct Pair {
+    start: u16,
+    short_len: u8,
+    full_len: u8,
+}
+
+include!(concat!(env!("OUT_DIR"), "/abbreviations.rs"));
+
+/// The tag of a key that is known to need no quotes.
+const PLAIN_KEY: u32 = tag::TEXT | tag::KEY | tag::JSON_CLEAN | tag::CLEAN | tag::UNBROKEN;
+
+impl Pair {
+    #[inline(always)]
+    fn short(&self) -> Node {
+        Node { tag: PLAIN_KEY | tag::IN_NAMES, start: self.start.into(), len: self.short_len.into(), link: 0 }
+    }
+
+    #[inline(always)]
+    fn full(&self) -> Node {
+        Node { start: u32::from(self.start) + u32::from(self.short_len), len: self.full_len.into(), ..self.short() }
+    }
+}
+
+#[inline(always)]
+fn spells(name: Node, key: &[u8]) -> bool {
+    // The words are so short that a call to `memcmp` would cost more than the loop.
+    NAMES.as_bytes().get(name.range()).is_some_and(|name| name.len() == key.len() && name.iter().eq(key))
+}
+
+/// The full key that `key` is the short form of.
+#[cfg_attr(tuned, inline(always))]
+pub(crate) fn expand(key: &[u8]) -> Option<Node> {
+    PAIRS.get(BY_SHORT.candidate(key)).filter(|pair| spells(pair.short(), key)).map(Pair::full)
+}
+
+/// The short form of `key`.
+#[cfg_attr(tuned, inline(always))]
+pub(crate) fn shorten(key: &[u8]) -> Option<Node> {
+    PAIRS.get(BY_FULL.candidate(key)).filter(|pair| spells(pair.full(), key)).map(Pair::short)
+}
+
+/// Every built-in abbreviation, as its short form and its full key.
+pub fn abbreviations() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let text = |name: Node| -> &'static str { NAMES.get(name.range()).unwrap_or("") };
+    PAIRS.iter().map(move |pair| (text(pair.short()), text(pair.full())))
+}

@@ -1,0 +1,1 @@
+//! Sessions: envelopes, tiered state and checkpoints.

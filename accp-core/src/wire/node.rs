@@ -1,0 +1,139 @@
+//! The nodes of the tape: values in the order of the text, a map's as key and value by turns.
+
+/// One slot of the tape that a caller lends. It holds no pointer, and its contents are private.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Node {
+    /// The kind, the source of the text, and flags.
+    pub(crate) tag: u32,
+    /// Text: its offset in its source. Container: how many nodes it spans, its own included.
+    pub(crate) start: u32,
+    /// Text: its length. Container: how many items it holds.
+    pub(crate) len: u32,
+    /// An open container's parent. Once a map is sorted, its first key and each key's next.
+    pub(crate) link: u32,
+}
+
+/// The bits of [`Node::tag`].
+pub(crate) mod tag {
+    pub(crate) const KIND: u32 = 7;
+    pub(crate) const NULL: u32 = 0;
+    pub(crate) const FALSE: u32 = 1;
+    pub(crate) const TRUE: u32 = 2;
+    pub(crate) const NUMBER: u32 = 3;
+    pub(crate) const TEXT: u32 = 4;
+    pub(crate) const REFERENCE: u32 = 5;
+    pub(crate) const ARRAY: u32 = 6;
+    pub(crate) const MAP: u32 = 7;
+
+    pub(crate) const SOURCE_SHIFT: u32 = 3;
+    pub(crate) const SOURCE: u32 = 3 << SOURCE_SHIFT;
+    pub(crate) const IN_INPUT: u32 = 0;
+    pub(crate) const IN_SCRATCH: u32 = 1 << SOURCE_SHIFT;
+    /// In the built-in table of abbreviations.
+    pub(crate) const IN_NAMES: u32 = 2 << SOURCE_SHIFT;
+    /// In the packed definition of the frame's schema.
+    pub(crate) const IN_SCHEMA: u32 = 3 << SOURCE_SHIFT;
+
+    /// The text was written without quotes.
+    pub(crate) const BARE: u32 = 1 << 5;
+    /// The text is a key.
+    pub(crate) const KEY: u32 = 1 << 6;
+    /// The text holds nothing that JSON escapes.
+    pub(crate) const JSON_CLEAN: u32 = 1 << 7;
+    /// The text holds nothing that ACCP escapes.
+    pub(crate) const CLEAN: u32 = 1 << 8;
+    /// The text holds no byte that would end it if it were bare.
+    pub(crate) const UNBROKEN: u32 = 1 << 9;
+    /// The payload key needs quotes so that it is not read as a short form.
+    pub(crate) const SHADOWED: u32 = 1 << 10;
+    /// The bits from here up are for whoever is filling the tape.
+    pub(crate) const SPARE_SHIFT: u32 = 12;
+}
+
+/// The texts that nodes point into, in the order of their source numbers.
+pub(crate) type Texts<'a> = [&'a str; 4];
+/// The same, while scratch is still being filled.
+pub(crate) type RawTexts<'a> = [&'a [u8]; 4];
+
+impl Node {
+    /// A node to fill a buffer with.
+    pub const EMPTY: Self = Self { tag: 0, start: 0, len: 0, link: 0 };
+
+    #[inline(always)]
+    pub(crate) const fn span(tag: u32, start: usize, end: usize) -> Self {
+        Self { tag, start: start as u32, len: end.wrapping_sub(start) as u32, link: 0 }
+    }
+
+    /// A node for `part`, which lies within `source`.
+    #[inline]
+    pub(crate) fn within(tag: u32, source: &str, part: &str) -> Self {
+        let start: usize = part.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
+        Self::span(tag, start, start.wrapping_add(part.len()))
+    }
+
+    /// The node at `index`. Every index is one that this crate wrote, so a miss is not worth a panic path.
+    #[inline(always)]
+    pub(crate) fn at(nodes: &[Self], index: usize) -> Self {
+        nodes.get(index).copied().unwrap_or(Self::EMPTY)
+    }
+
+    /// Changes the node at `index`.
+    #[inline(always)]
+    pub(crate) fn update(nodes: &mut [Self], index: usize, change: impl FnOnce(&mut Self)) {
+        if let Some(node) = nodes.get_mut(index) {
+            change(node);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn kind(&self) -> u32 {
+        self.tag & tag::KIND
+    }
+
+    #[inline(always)]
+    pub(crate) const fn has(&self, flag: u32) -> bool {
+        self.tag & flag != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_container(&self) -> bool {
+        self.kind() >= tag::ARRAY
+    }
+
+    /// How many nodes the value spans.
+    #[inline(always)]
+    pub(crate) const fn extent(&self) -> usize {
+        if self.is_container() { self.start as usize } else { 1 }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn source(&self) -> usize {
+        ((self.tag & tag::SOURCE) >> tag::SOURCE_SHIFT) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn range(&self) -> core::ops::Range<usize> {
+        self.start as usize..(self.start as usize).wrapping_add(self.len as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn text<'a>(&self, texts: &Texts<'a>) -> &'a str {
+        texts[self.source()].get(self.range()).unwrap_or("")
+    }
+
+    #[inline(always)]
+    pub(crate) fn bytes<'a>(&self, texts: &RawTexts<'a>) -> &'a [u8] {
+        texts[self.source()].get(self.range()).unwrap_or(&[])
+    }
+
+    /// Where the node's text stands in the input, if it does.
+    pub(crate) fn offset(&self) -> Option<usize> {
+        (!self.is_container() && self.tag & tag::SOURCE == tag::IN_INPUT).then_some(self.start as usize)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
+    [texts[0].as_bytes(), texts[1].as_bytes(), texts[2].as_bytes(), texts[3].as_bytes()]
+}

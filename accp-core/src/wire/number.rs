@@ -1,0 +1,89 @@
+//! Numbers stay text until a caller asks for a type.
+
+use core::fmt;
+
+use accp_schemas::spelling;
+
+use crate::{Error, ErrorKind};
+
+/// A number by JSON's grammar, spelled as it arrived. Two are equal when their spellings are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Number<'a>(pub(crate) &'a str);
+
+impl<'a> Number<'a> {
+    /// Checks that `text` is a number by JSON's grammar.
+    pub fn new(text: &'a str) -> Result<Self, Error> {
+        let is_number: bool = spelling::is_number(text.as_bytes());
+        is_number.then_some(Self(text)).ok_or_else(|| Error::new(ErrorKind::InvalidNumber).about(text))
+    }
+
+    /// The spelling.
+    #[inline]
+    pub const fn as_str(self) -> &'a str {
+        self.0
+    }
+
+    /// Whether the spelling has neither point nor exponent.
+    #[inline]
+    pub fn is_integer(self) -> bool {
+        !self.0.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
+    }
+
+    /// The number as any integer type. A spelling with a point or an exponent is refused, even `1.0`.
+    #[inline]
+    pub fn to_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(self) -> Result<T, Error> {
+        let digits: &str = self.0.strip_prefix('-').unwrap_or(self.0);
+        let is_negative: bool = digits.len() < self.0.len();
+        let converted: Option<T> = match whole_number(digits.as_bytes()) {
+            Some(magnitude) if !is_negative => T::try_from(magnitude).ok(),
+            Some(magnitude) if size_of::<T>() <= size_of::<i64>() => {
+                0i64.checked_sub_unsigned(magnitude).and_then(|value| T::try_from(value).ok())
+            }
+            _ if size_of::<T>() <= size_of::<i64>() => None,
+            _ if is_negative => self.0.parse::<i128>().ok().and_then(|value| T::try_from(value).ok()),
+            _ => self.0.parse::<u128>().ok().and_then(|value| T::try_from(value).ok()),
+        };
+        converted.ok_or_else(|| self.integer_error())
+    }
+
+    #[cold]
+    fn integer_error(self) -> Error {
+        if self.is_integer() {
+            Error::new(ErrorKind::OutOfRange)
+        } else {
+            Error::new(ErrorKind::WrongType).with_detail("expected a whole number")
+        }
+    }
+
+    /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
+    #[inline]
+    pub fn to_f64(self) -> Result<f64, Error> {
+        let fits = |value: &f64| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
+        self.0.parse().ok().filter(fits).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+    }
+
+    /// The nearest `f32`. A number that would become infinite, or become zero, is refused.
+    #[inline]
+    pub fn to_f32(self) -> Result<f32, Error> {
+        let fits = |value: &f32| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
+        self.0.parse().ok().filter(fits).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+    }
+
+    fn is_zero(self) -> bool {
+        self.0.bytes().take_while(|byte| !matches!(byte, b'e' | b'E')).all(|byte| !matches!(byte, b'1'..=b'9'))
+    }
+}
+
+impl fmt::Display for Number<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.0)
+    }
+}
+
+/// The value of a run of digits, if it is nothing else and fits.
+#[inline]
+pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0, |value: u64, &byte| {
+        value.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
+    })
+}

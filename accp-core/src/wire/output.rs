@@ -1,0 +1,129 @@
+//! The one sink that every writer fills.
+
+use core::ops::Range;
+
+use crate::{Error, ErrorKind};
+
+/// Copies up to this long are made as one block of fixed size, which needs no branch on the length.
+const BLOCK: usize = 32;
+
+/// A lent buffer that keeps counting when it is full, so that one pass learns the size needed.
+///
+/// Bytes of the buffer past the final length are left unspecified.
+pub(crate) struct Output<'o> {
+    buffer: &'o mut [u8],
+    len: usize,
+    /// What the bytes that do not fit are compared with, until one differs.
+    expected: Option<&'o [u8]>,
+}
+
+impl<'o> Output<'o> {
+    #[inline]
+    pub(crate) fn new(buffer: &'o mut [u8]) -> Self {
+        Self { buffer, len: 0, expected: None }
+    }
+
+    /// Whether `write` writes exactly `expected`. Nothing is stored.
+    pub(crate) fn matches(expected: &'o [u8], write: impl FnOnce(&mut Self)) -> bool {
+        let mut output: Self = Self { buffer: &mut [], len: 0, expected: Some(expected) };
+        write(&mut output);
+        output.expected.is_some() && output.len == expected.len()
+    }
+
+    /// How many bytes were written, stored or not.
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_overfull(&self) -> bool {
+        self.len > self.buffer.len()
+    }
+
+    /// Takes back all that was written after `len`.
+    #[inline(always)]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    /// What was written, or nothing if it did not fit.
+    #[inline]
+    pub(crate) fn written(&self) -> &[u8] {
+        self.buffer.get(..self.len).unwrap_or(&[])
+    }
+
+    #[inline]
+    pub(crate) fn written_mut(&mut self) -> &mut [u8] {
+        self.buffer.get_mut(..self.len).unwrap_or(&mut [])
+    }
+
+    /// What was written, and the rest of the buffer.
+    #[inline]
+    pub(crate) fn split(self) -> Option<(&'o mut [u8], &'o mut [u8])> {
+        self.buffer.split_at_mut_checked(self.len)
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn push(&mut self, byte: u8) {
+        match self.buffer.get_mut(self.len) {
+            Some(slot) => {
+                *slot = byte;
+                self.len += 1;
+            }
+            None => self.overflow(&[byte]),
+        }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn extend(&mut self, bytes: &[u8]) {
+        match self.buffer.get_mut(self.len..).and_then(|room| room.get_mut(..bytes.len())) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.len += bytes.len();
+            }
+            None => self.overflow(bytes),
+        }
+    }
+
+    /// Appends a part of `source`, and may copy some of what follows it to be quick.
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn extend_from(&mut self, source: &[u8], part: Range<usize>) {
+        let len: usize = part.end.wrapping_sub(part.start);
+        if cfg!(tuned)
+            && len <= BLOCK
+            && let Some(block) = source.get(part.start..).and_then(<[u8]>::first_chunk::<BLOCK>)
+            && let Some(room) = self.buffer.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut::<BLOCK>)
+        {
+            *room = *block;
+            self.len += len;
+        } else {
+            self.extend(source.get(part).unwrap_or(&[]));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn integer(&mut self, value: impl itoa::Integer) {
+        self.extend(itoa::Buffer::new().format(value).as_bytes());
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn overflow(&mut self, bytes: &[u8]) {
+        let end: usize = self.len.saturating_add(bytes.len());
+        self.expected = self.expected.filter(|expected| expected.get(self.len..end) == Some(bytes));
+        self.len = end;
+    }
+
+    /// The length written, if it is within `limit` and was all stored.
+    #[inline]
+    pub(crate) fn finish(&self, limit: usize) -> Result<usize, Error> {
+        if self.len > limit {
+            Err(Error::new(ErrorKind::TooLarge))
+        } else if self.is_overfull() {
+            Err(Error::new(ErrorKind::OutputTooSmall).needing(self.len))
+        } else {
+            Ok(self.len)
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Parses JSON onto the same tape, noting what the writer would otherwise have to scan for again.
+
+use accp_schemas::spelling;
+
+use super::{byte_at, fault, is_blank};
+use crate::ErrorKind;
+use crate::error::Fault;
+use crate::wire::node::{Node, tag};
+use crate::wire::scan::{self, Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::tape::Tape;
+
+/// Reads the one value that `bytes` holds from `start` on. At most `max_depth` containers may be open on the tape.
+pub(crate) fn document(bytes: &[u8], start: usize, tape: &mut Tape<'_, '_>, max_depth: usize) -> Result<(), Fault> {
+    let outer_depth: usize = tape.depth;
+    let mut at: usize = start;
+    loop {
+        let first: u8;
+        (first, at) = token(bytes, at);
+        if first == b'"' {
+            at = string::<{ SPECIAL | HAZARD_LEAD }>(bytes, at, tape, 0)?;
+        } else if first | 0x20 == b'{' {
+            if tape.depth >= max_depth {
+                return Err(Fault::new(ErrorKind::TooDeep, at));
+            }
+            tape.open(if first == b'{' { tag::MAP } else { tag::ARRAY })?;
+            let (next, inside): (u8, usize) = token(bytes, at + 1);
+            if next != first + 2 {
+                at = if first == b'{' { key(bytes, inside, tape)? } else { inside };
+                continue;
+            }
+            tape.close();
+            at = inside + 1;
+        } else {
+            at = unquoted(bytes, at, tape)?;
+        }
+        loop {
+            let next: u8;
+            (next, at) = token(bytes, at);
+            if tape.depth == outer_depth {
+                return if at < bytes.len() { Err(Fault::new(ErrorKind::TrailingText, at)) } else { Ok(()) };
+            }
+            match (tape.count_item() & tag::KIND == tag::MAP, next) {
+                (true, b',') => break at = key(bytes, at + 1, tape)?,
+                (false, b',') => break at += 1,
+                (true, b'}') | (false, b']') => tape.close(),
+                (true, _) => return Err(fault(bytes, ErrorKind::ExpectedMapEnd, at)),
+                (false, _) => return Err(fault(bytes, ErrorKind::ExpectedArrayEnd, at)),
+            }
+            at += 1;
+        }
+    }
+}
+
+/// The next byte that is not blank, and its place.
+#[inline(always)]
+fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
+    loop {
+        let byte: u8 = byte_at(bytes, at);
+        if byte > b' ' || !is_blank(byte) {
+            return (byte, at);
+        }
+        at += 1;
+    }
+}
+
+#[cfg_attr(tuned, inline(always))]
+fn key(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault> {
+    let end: usize = match token(bytes, at) {
+        (b'"', at) => string::<{ KEY_END | HAZARD_LEAD }>(bytes, at, tape, tag::KEY)?,
+        (_, at) => return Err(fault(bytes, ErrorKind::ExpectedQuotedKey, at)),
+    };
+    match token(bytes, end) {
+        (b':', at) => Ok(at + 1),
+        (_, at) => Err(fault(bytes, ErrorKind::ExpectedColon, at)),
+    }
+}
+
+/// `BREAKS` is what would keep this string from being written bare.
+#[cfg_attr(tuned, inline(always))]
+fn string<const BREAKS: Class>(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>, role: u32) -> Result<usize, Fault> {
+    let start: usize = at + 1;
+    let mut flags: u32 = tag::TEXT | role | tag::JSON_CLEAN | tag::CLEAN;
+    let mut stop: usize = scan::find::<BREAKS>(bytes, start);
+    if byte_at(bytes, stop) == b'"' {
+        flags |= tag::UNBROKEN;
+    } else {
+        stop = scan::find::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, stop);
+        if byte_at(bytes, stop) != b'"' {
+            stop = scan::find::<QUOTE_STOP>(bytes, stop);
+            let (node, end): (Node, usize) = tape.quoted(bytes, (start, stop), true, tag::TEXT | role)?;
+            return tape.push(node).map(|()| end);
+        }
+    }
+    tape.push(Node::span(flags, start, stop)).map(|()| stop + 1)
+}
+
+#[cfg_attr(tuned, inline(always))]
+fn unquoted(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault> {
+    let (kind, end): (u32, usize) = match bytes.get(at..).unwrap_or(&[]) {
+        [b'0'..=b'9' | b'-', ..] => match spelling::number_end(bytes, at) {
+            Some(end) if !byte_at(bytes, end).is_ascii_digit() => (tag::NUMBER, end),
+            _ => return Err(Fault::new(ErrorKind::InvalidNumber, at)),
+        },
+        [b'n', b'u', b'l', b'l', ..] => (tag::NULL, at + 4),
+        [b't', b'r', b'u', b'e', ..] => (tag::TRUE, at + 4),
+        [b'f', b'a', b'l', b's', b'e', ..] => (tag::FALSE, at + 5),
+        _ => return Err(fault(bytes, ErrorKind::ExpectedValue, at)),
+    };
+    tape.push(Node::span(kind, at, end)).map(|()| end)
+}

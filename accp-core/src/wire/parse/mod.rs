@@ -1,0 +1,59 @@
+//! Parsers that fill a tape in one validating pass, without recursion.
+
+pub(crate) mod expansion;
+pub(crate) mod json;
+mod table;
+pub(crate) mod value;
+
+use super::scan;
+use crate::error::Fault;
+use crate::{Error, ErrorKind, Limits};
+
+pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+#[inline(always)]
+pub(crate) const fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
+}
+
+/// The byte at `at`. Past the end it is 0, which no rule of either grammar accepts.
+#[inline(always)]
+pub(crate) fn byte_at(bytes: &[u8], at: usize) -> u8 {
+    bytes.get(at).copied().unwrap_or(0)
+}
+
+/// A fault at `at`, unless the real cause is that the input ends there.
+#[cold]
+#[inline(never)]
+pub(crate) fn fault(bytes: &[u8], kind: ErrorKind, at: usize) -> Fault {
+    if at < bytes.len() { Fault::new(kind, at) } else { Fault::new(ErrorKind::UnexpectedEnd, bytes.len()) }
+}
+
+/// Checks the input's size and encoding. Returns it without trailing blanks, and where its content starts.
+#[inline]
+pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a str, usize), Error> {
+    while let [rest @ .., last] = input
+        && is_blank(*last)
+    {
+        input = rest;
+    }
+    let mut start: usize = if input.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    while is_blank(byte_at(input, start)) {
+        start += 1;
+    }
+    if input.len() - start > limits.size || u32::try_from(input.len()).is_err() {
+        return Err(Error::new(ErrorKind::TooLarge).at(start));
+    }
+    match scan::utf8(input) {
+        Ok(text) => Ok((text, start)),
+        Err(offset) => Err(Error::new(ErrorKind::InvalidUtf8).at(offset)),
+    }
+}
+
+/// Eight bits that equal keys share, and that different ones seldom do.
+#[inline(always)]
+pub(crate) fn fingerprint(key: &[u8]) -> u8 {
+    let len: usize = key.len();
+    let sample: [u8; 4] = [byte_at(key, 0), byte_at(key, len / 2), byte_at(key, len.wrapping_sub(1)), len as u8];
+    (u32::from_le_bytes(sample).wrapping_mul(0x9E37_79B1) >> 24) as u8
+}

@@ -1,0 +1,207 @@
+//! Parses ACCP values: scalars, keys, arrays and maps.
+
+use accp_schemas::spelling::{self, Bare};
+
+use super::table::Rows;
+use super::{byte_at, fault};
+use crate::error::Fault;
+use crate::wire::node::{Node, tag};
+use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::tape::Tape;
+use crate::{ErrorKind, Limits};
+
+/// Marks a map that is a table's row or a group in one.
+pub(super) const CELLS: u32 = 1 << tag::SPARE_SHIFT;
+
+/// Each method takes the offset to read at, and returns the one after what it read.
+pub(crate) struct Parser<'t, 'a> {
+    pub(crate) bytes: &'a [u8],
+    /// The source that `bytes` is, as tag bits.
+    pub(crate) source: u32,
+    pub(crate) tape: Tape<'t, 'a>,
+    pub(super) max_depth: usize,
+    pub(super) max_growth: usize,
+    /// The least that the keys which tables repeat add to the JSON.
+    pub(crate) growth: usize,
+}
+
+impl<'t, 'a> Parser<'t, 'a> {
+    #[inline]
+    pub(crate) fn new(input: &'a str, tape: Tape<'t, 'a>, limits: &Limits) -> Self {
+        let (max_depth, max_growth): (usize, usize) = (limits.depth, limits.expanded_size);
+        Self { bytes: input.as_bytes(), source: tag::IN_INPUT, tape, max_depth, max_growth, growth: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn byte(&self, at: usize) -> u8 {
+        byte_at(self.bytes, at)
+    }
+
+    #[inline(always)]
+    pub(crate) fn fault(&self, kind: ErrorKind, at: usize) -> Fault {
+        fault(self.bytes, kind, at)
+    }
+
+    #[inline(always)]
+    pub(crate) fn expect(&self, at: usize, byte: u8, otherwise: ErrorKind) -> Result<usize, Fault> {
+        if self.byte(at) == byte { Ok(at + 1) } else { Err(self.fault(otherwise, at)) }
+    }
+
+    /// The bytes of a node that this parser has just read.
+    #[inline(always)]
+    pub(crate) fn text_of(&self, node: Node) -> &[u8] {
+        let is_unescaped: bool = node.tag & tag::SOURCE == tag::IN_SCRATCH;
+        if is_unescaped { self.tape.scratch.written() } else { self.bytes }.get(node.range()).unwrap_or(&[])
+    }
+
+    /// Checks that one more container may open.
+    #[inline(always)]
+    pub(crate) fn check_depth(&self, at: usize) -> Result<(), Fault> {
+        if self.tape.depth < self.max_depth { Ok(()) } else { Err(Fault::new(ErrorKind::TooDeep, at)) }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn quoted(&mut self, at: usize, flags: u32) -> Result<(Node, usize), Fault> {
+        let flags: u32 = tag::TEXT | self.source | flags;
+        let stop: usize = scan::find::<QUOTE_STOP>(self.bytes, at + 1);
+        if cfg!(tuned) && self.byte(stop) == b'"' {
+            return Ok((Node::span(flags | tag::JSON_CLEAN, at + 1, stop), stop + 1));
+        }
+        self.tape.quoted(self.bytes, (at + 1, stop), false, flags)
+    }
+
+    #[cold]
+    fn bad_bare(&self, at: usize, end: usize, if_empty: ErrorKind) -> Fault {
+        match self.byte(at) {
+            _ if at >= end => self.fault(if_empty, at),
+            b' ' => Fault::new(ErrorKind::SpaceAroundBareText, at),
+            _ => Fault::new(ErrorKind::SpaceAroundBareText, end - 1),
+        }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn key(&mut self, at: usize) -> Result<(Node, usize), Fault> {
+        let end: usize = scan::find::<KEY_END>(self.bytes, at);
+        if spelling::has_bare_ends(self.bytes.get(at..end).unwrap_or(&[])) {
+            Ok((Node::span(tag::TEXT | tag::KEY | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
+        } else if self.byte(at) == b'"' {
+            self.quoted(at, tag::KEY)
+        } else {
+            Err(self.bad_bare(at, end, ErrorKind::ExpectedKey))
+        }
+    }
+
+    /// Reads a key and its colon onto the tape.
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn push_key(&mut self, at: usize) -> Result<usize, Fault> {
+        let (key, end): (Node, usize) = self.key(at)?;
+        self.tape.push(key)?;
+        self.expect(end, b':', ErrorKind::ExpectedColon)
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn scalar(&mut self, at: usize) -> Result<(Node, usize), Fault> {
+        if self.byte(at) == b'"' {
+            return self.quoted(at, 0);
+        }
+        let end: usize = scan::find::<SPECIAL>(self.bytes, at);
+        let bare: &[u8] = self.bytes.get(at..end).unwrap_or(&[]);
+        if !spelling::has_bare_ends(bare) {
+            return Err(self.bad_bare(at, end, ErrorKind::ExpectedValue));
+        }
+        let kind: u32 = match spelling::classify(bare) {
+            Bare::Null => tag::NULL,
+            Bare::False => tag::FALSE,
+            Bare::True => tag::TRUE,
+            Bare::Number => tag::NUMBER,
+            Bare::Reference => tag::REFERENCE,
+            Bare::Text => tag::TEXT,
+        };
+        Ok((Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn push_scalar(&mut self, at: usize) -> Result<usize, Fault> {
+        let (node, end): (Node, usize) = self.scalar(at)?;
+        self.tape.push(node).map(|()| end)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_container(&self, at: usize) -> bool {
+        self.byte(at) | 0x20 == b'{'
+    }
+
+    /// Reads one value onto the tape.
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn value(&mut self, at: usize) -> Result<usize, Fault> {
+        if cfg!(tuned) && !self.is_container(at) { self.push_scalar(at) } else { self.nested_value(at) }
+    }
+
+    #[inline(never)]
+    fn nested_value(&mut self, mut at: usize) -> Result<usize, Fault> {
+        let outer_depth: usize = self.tape.depth;
+        loop {
+            let mut is_complete: bool = true;
+            if self.is_container(at) {
+                (at, is_complete) = self.open_container(at, self.tape.depth > outer_depth)?;
+            } else {
+                at = self.push_scalar(at)?;
+            }
+            while is_complete {
+                if self.tape.depth == outer_depth {
+                    return Ok(at);
+                }
+                (at, is_complete) = self.after_item(at)?;
+            }
+        }
+    }
+
+    /// Returns where the first value inside starts or, with `true`, where the whole container ends.
+    #[cfg_attr(tuned, inline(always))]
+    fn open_container(&mut self, at: usize, is_nested: bool) -> Result<(usize, bool), Fault> {
+        self.check_depth(at)?;
+        let opener: u8 = self.byte(at);
+        let kind: u32 = if opener == b'[' { tag::ARRAY } else { tag::MAP };
+        let next: u8 = self.byte(at + 1);
+        if next == opener + 2 {
+            self.tape.push(Node { tag: kind, start: 1, len: 0, link: 0 })?;
+            return Ok((at + 2, true));
+        }
+        if kind == tag::ARRAY {
+            return self.tape.open(kind).map(|()| (at + 1, false));
+        }
+        if next == b'{' {
+            self.tape.open(kind)?;
+            return self.table(at + 1).map(Rows::into_step);
+        }
+        let scratch_mark: usize = self.tape.scratch.len();
+        let (key, end): (Node, usize) = self.key(at + 1)?;
+        if self.byte(end) == b':' {
+            self.tape.open(kind)?;
+            return self.tape.push(key).map(|()| (end + 1, false));
+        }
+        let starts_array: bool = is_nested && self.byte(at - 1) == b'[';
+        if !starts_array || !matches!(self.byte(end), b',' | b'{' | b'}') {
+            return Err(self.fault(ErrorKind::ExpectedColon, end));
+        }
+        self.tape.scratch.truncate(scratch_mark);
+        self.table(at).map(Rows::into_step)
+    }
+
+    /// Returns where the next value starts or, with `true`, where the open container ends.
+    #[cfg_attr(tuned, inline(always))]
+    fn after_item(&mut self, at: usize) -> Result<(usize, bool), Fault> {
+        let container: u32 = self.tape.count_item();
+        if container & CELLS != 0 {
+            return self.rows(at).map(Rows::into_step);
+        }
+        match (container & tag::KIND == tag::MAP, self.byte(at)) {
+            (true, b',') => return self.push_key(at + 1).map(|next| (next, false)),
+            (false, b',') => return Ok((at + 1, false)),
+            (true, b'}') | (false, b']') => self.tape.close(),
+            (true, _) => return Err(self.fault(ErrorKind::ExpectedMapEnd, at)),
+            (false, _) => return Err(self.fault(ErrorKind::ExpectedArrayEnd, at)),
+        }
+        Ok((at + 1, true))
+    }
+}

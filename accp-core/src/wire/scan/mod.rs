@@ -1,0 +1,87 @@
+//! Finds the next byte of a class, as many bytes at a time as the processor allows.
+//!
+//! Most tokens are short, so the first block is searched inline with the instructions that every
+//! processor of the target has. Only a longer run pays for a call, and for the choice of AVX2.
+
+#[cfg(scanner = "neon")]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+#[cfg(not(scanner = "portable"))]
+mod vector;
+#[cfg(scanner = "x86")]
+mod x86;
+
+#[cfg(scanner = "neon")]
+use neon as best;
+#[cfg(scanner = "portable")]
+use portable as best;
+#[cfg(scanner = "x86")]
+use x86 as best;
+
+/// A set of bytes, as a union of the parts below.
+pub(crate) type Class = u8;
+
+/// `"`, `\` and the control bytes: all that quoted text cannot simply hold.
+pub(crate) const QUOTE_STOP: Class = 1;
+/// `,` and `[ \ ] { | }`.
+const PUNCTUATION: Class = 2;
+const COLON: Class = 4;
+/// The first bytes of the four characters that a writer always escapes.
+pub(crate) const HAZARD_LEAD: Class = 8;
+
+/// What ends a bare value.
+pub(crate) const SPECIAL: Class = QUOTE_STOP | PUNCTUATION;
+/// What ends a bare key.
+pub(crate) const KEY_END: Class = SPECIAL | COLON;
+
+/// The first place at or after `from` that holds a byte of `CLASS`, or the length of `bytes`.
+#[cfg_attr(tuned, inline(always))]
+pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
+    best::find::<CLASS>(bytes, from)
+}
+
+/// `bytes` as text, or the offset of the first byte that is not UTF-8.
+#[inline]
+pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, usize> {
+    #[cfg(not(scanner = "portable"))]
+    if let Some(text) = best::utf8(bytes) {
+        return Ok(text);
+    }
+    str::from_utf8(bytes).map_err(|error| error.valid_up_to())
+}
+
+/// The scanner that this processor runs: `avx2`, `sse2`, `neon` or `portable`.
+pub fn scanner_name() -> &'static str {
+    best::name()
+}
+
+/// The tests that a scanner makes on many bytes at once. Each gives a mark in every lane that passes.
+trait Lanes: Copy {
+    fn equals(self, byte: u8) -> Self;
+    /// `bound` is from 1 to 0x80.
+    fn below(self, bound: u8) -> Self;
+    /// Marks `[ \ ] { | }`, which differ from `{ | }` in one bit at most.
+    fn brackets(self) -> Self;
+    fn or(self, other: Self) -> Self;
+}
+
+/// Marks the lanes that hold a byte of `CLASS`.
+#[inline(always)]
+fn mark<const CLASS: Class, L: Lanes>(lanes: L) -> L {
+    let hazards = || -> L { lanes.equals(0xC2).or(lanes.equals(0xE2)).or(lanes.equals(0xEF)) };
+    if CLASS == HAZARD_LEAD {
+        return hazards();
+    }
+    let mut marks: L = lanes.below(0x20).or(lanes.equals(b'"'));
+    marks =
+        marks.or(if CLASS & PUNCTUATION != 0 { lanes.brackets().or(lanes.equals(b',')) } else { lanes.equals(b'\\') });
+    if CLASS & COLON != 0 {
+        marks = marks.or(lanes.equals(b':'));
+    }
+    if CLASS & HAZARD_LEAD != 0 {
+        marks = marks.or(hazards());
+    }
+    marks
+}

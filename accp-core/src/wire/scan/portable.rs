@@ -1,0 +1,53 @@
+//! A machine word at a time, on any processor.
+
+use super::{Class, Lanes, mark};
+
+const WIDTH: usize = size_of::<usize>();
+const ONES: usize = usize::MAX / 0xFF;
+const HIGH_BITS: usize = ONES * 0x80;
+
+/// A borrow can mark lanes above a true mark, so only the lowest mark is exact.
+impl Lanes for usize {
+    #[inline(always)]
+    fn equals(self, byte: u8) -> Self {
+        (self ^ (ONES * usize::from(byte))).below(1)
+    }
+
+    #[inline(always)]
+    fn below(self, bound: u8) -> Self {
+        self.wrapping_sub(ONES * usize::from(bound)) & !self & HIGH_BITS
+    }
+
+    #[inline(always)]
+    fn brackets(self) -> Self {
+        let folded: usize = (self | (ONES * 0x20)) & !HIGH_BITS;
+        (folded + ONES * (0x80 - 0x7B)) & !(folded + ONES * (0x80 - 0x7E)) & !self & HIGH_BITS
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+}
+
+#[inline]
+pub(super) fn find<const CLASS: Class>(bytes: &[u8], mut from: usize) -> usize {
+    while let Some(rest @ [_, ..]) = bytes.get(from..) {
+        let word: usize = match rest.first_chunk::<WIDTH>() {
+            Some(&chunk) => usize::from_le_bytes(chunk),
+            None => rest.iter().rev().fold(0, |word: usize, &byte| word << 8 | usize::from(byte)),
+        };
+        let marks: usize = mark::<CLASS, usize>(word);
+        if marks != 0 {
+            // A short word is padded with zeros, so a mark in the padding falls on the end itself.
+            return from + marks.trailing_zeros() as usize / 8;
+        }
+        from += WIDTH;
+    }
+    bytes.len()
+}
+
+#[cfg(scanner = "portable")]
+pub(super) fn name() -> &'static str {
+    "portable"
+}

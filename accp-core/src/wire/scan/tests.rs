@@ -1,0 +1,66 @@
+use accp_schemas::spelling::is_special;
+
+use super::*;
+
+fn belongs(class: Class, byte: u8) -> bool {
+    (class & QUOTE_STOP != 0 && (byte < 0x20 || byte == b'"' || byte == b'\\'))
+        || (class & PUNCTUATION != 0 && is_special(byte))
+        || (class & COLON != 0 && byte == b':')
+        || (class & HAZARD_LEAD != 0 && matches!(byte, 0xC2 | 0xE2 | 0xEF))
+}
+
+fn agree<const CLASS: Class>(bytes: &[u8], from: usize) {
+    let naive = (from..bytes.len()).find(|&at| belongs(CLASS, bytes[at])).unwrap_or(bytes.len());
+    assert_eq!(portable::find::<CLASS>(bytes, from), naive, "portable, class {CLASS}, {bytes:?} from {from}");
+    assert_eq!(find::<CLASS>(bytes, from), naive, "{}, class {CLASS}, {bytes:?} from {from}", scanner_name());
+    #[cfg(scanner = "x86")]
+    assert_eq!(x86::find_sse2::<CLASS>(bytes, from), naive, "sse2, class {CLASS}, {bytes:?} from {from}");
+}
+
+fn all_classes_agree(bytes: &[u8], from: usize) {
+    agree::<QUOTE_STOP>(bytes, from);
+    agree::<SPECIAL>(bytes, from);
+    agree::<KEY_END>(bytes, from);
+    agree::<HAZARD_LEAD>(bytes, from);
+    agree::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, from);
+    agree::<{ KEY_END | HAZARD_LEAD }>(bytes, from);
+}
+
+#[test]
+fn every_byte_is_classed_alike_beside_any_neighbour() {
+    for filler in [b'a', b' ', b'z', b'~', 0x7F, 0x80, 0xDB, 0xFF] {
+        for byte in 0..=255 {
+            for at in [0, 1, 7, 15, 16, 47, 48, 69] {
+                let mut bytes = [filler; 70];
+                bytes[at] = byte;
+                all_classes_agree(&bytes, 0);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_length_start_and_place_agrees() {
+    for len in 0..70 {
+        for at in 0..=len {
+            let mut bytes = [b'a'; 72];
+            bytes[at..at + 2].copy_from_slice(&[b'"', 0xE2]);
+            for from in [0, 1, at.saturating_sub(1), at, at + 1, at + 2, len, len + 1] {
+                all_classes_agree(&bytes[..len], from);
+            }
+        }
+    }
+}
+
+#[test]
+fn utf8_is_judged_as_the_standard_library_does() {
+    for len in 1..100 {
+        for at in 0..len {
+            for odd in [&[0x80][..], &[0xC3, 0xA9], &[0xED, 0xA0, 0x80]] {
+                let mut bytes = [b'a'; 103];
+                bytes[at..at + odd.len()].copy_from_slice(odd);
+                assert_eq!(utf8(&bytes[..len]), str::from_utf8(&bytes[..len]).map_err(|error| error.valid_up_to()));
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Fills a tape. An open container links to its parent, so nesting needs no stack.
+
+use super::node::{Node, tag};
+use super::output::Output;
+use super::quoted::{self, Quoted};
+use super::scan;
+use crate::error::Fault;
+use crate::{Error, ErrorKind};
+
+/// The lent buffers while they are being filled.
+pub(crate) struct Tape<'t, 'a> {
+    pub(crate) nodes: &'t mut [Node],
+    pub(crate) len: usize,
+    /// Nodes from here up hold the headers of open tables.
+    pub(crate) floor: usize,
+    /// The innermost open container.
+    pub(crate) open: usize,
+    pub(crate) depth: usize,
+    pub(crate) scratch: Output<'a>,
+}
+
+impl<'t, 'a> Tape<'t, 'a> {
+    #[inline]
+    pub(crate) fn new(nodes: &'t mut [Node], scratch: &'a mut [u8]) -> Self {
+        Self { floor: nodes.len(), nodes, len: 0, open: 0, depth: 0, scratch: Output::new(scratch) }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn push(&mut self, node: Node) -> Result<(), Fault> {
+        match self.nodes.get_mut(self.len) {
+            Some(slot) if self.len < self.floor => {
+                *slot = node;
+                self.len += 1;
+                Ok(())
+            }
+            _ => Err(Fault::new(ErrorKind::NodesTooFew, 0)),
+        }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn open(&mut self, tag: u32) -> Result<(), Fault> {
+        let index: usize = self.len;
+        self.push(Node { tag, start: 0, len: 0, link: self.open as u32 })?;
+        self.open = index;
+        self.depth += 1;
+        Ok(())
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn close(&mut self) {
+        if let Some(node) = self.nodes.get_mut(self.open) {
+            node.start = (self.len - self.open) as u32;
+            self.open = node.link as usize;
+        }
+        self.depth -= 1;
+    }
+
+    /// Counts one more item in the open container, and returns that container's tag.
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn count_item(&mut self) -> u32 {
+        self.nodes.get_mut(self.open).map_or(0, |node| {
+            node.len += 1;
+            node.tag
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn container(&self) -> Node {
+        Node::at(self.nodes, self.open)
+    }
+
+    /// Reads quoted text that holds more than plain bytes (see [`quoted::read`]), and returns where it ends.
+    /// `flags` are the node's if the text stays where it is.
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn quoted(
+        &mut self,
+        bytes: &[u8],
+        (start, stop): (usize, usize),
+        is_json: bool,
+        flags: u32,
+    ) -> Result<(Node, usize), Fault> {
+        let mark: usize = self.scratch.len();
+        let (found, end): (Quoted, usize) = quoted::read(bytes, start, stop, is_json, &mut self.scratch)?;
+        let node: Node = match found {
+            Quoted::Clean => Node::span(flags | tag::JSON_CLEAN, start, end),
+            Quoted::Raw => Node::span(flags, start, end),
+            Quoted::Unescaped if self.scratch.is_overfull() => return Err(Fault::new(ErrorKind::ScratchTooSmall, 0)),
+            Quoted::Unescaped => Node::span(flags & !tag::SOURCE | tag::IN_SCRATCH, mark, self.scratch.len()),
+        };
+        Ok((node, end + 1))
+    }
+
+    /// The whole node buffer, and the scratch that was used, as text.
+    #[inline]
+    pub(crate) fn freeze(self) -> Result<(&'t mut [Node], &'a str), Error> {
+        let needed: usize = self.scratch.len();
+        match self.scratch.split() {
+            Some(([], _)) => Ok((self.nodes, "")),
+            Some((used, _)) => Ok((self.nodes, scan::utf8(used).map_err(|_| Error::new(ErrorKind::Internal))?)),
+            None => Err(Error::new(ErrorKind::ScratchTooSmall).needing(needed)),
+        }
+    }
+}

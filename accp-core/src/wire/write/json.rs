@@ -1,0 +1,63 @@
+//! Writes a tape as minified JSON.
+
+use super::text;
+use crate::wire::node::{Node, RawTexts, tag};
+use crate::wire::output::Output;
+use crate::wire::scan::QUOTE_STOP;
+
+#[inline(never)]
+pub(crate) fn string(out: &mut Output<'_>, text: &[u8]) {
+    text::escaped::<QUOTE_STOP>(out, text, |_| false);
+}
+
+#[cfg_attr(tuned, inline(always))]
+fn string_node(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+    if cfg!(tuned) && node.has(tag::JSON_CLEAN) {
+        out.push(b'"');
+        out.extend_from(texts[node.source()], node.range());
+        out.push(b'"');
+    } else {
+        string(out, node.bytes(texts));
+    }
+}
+
+#[cfg_attr(tuned, inline(always))]
+pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+    match node.kind() {
+        tag::TEXT | tag::REFERENCE => string_node(out, node, texts),
+        tag::NUMBER => out.extend_from(texts[node.source()], node.range()),
+        tag::NULL => out.extend(b"null"),
+        tag::FALSE => out.extend(b"false"),
+        _ => out.extend(b"true"),
+    }
+}
+
+/// Writes `node`, whose items are at the start of `rest`.
+#[inline(always)]
+pub(crate) fn value(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
+    if node.is_container() { container(out, node, rest, texts) } else { scalar(out, node, texts) }
+}
+
+fn container(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
+    let is_map: bool = node.kind() == tag::MAP;
+    let opener: u8 = if is_map { b'{' } else { b'[' };
+    let mut separator: u8 = opener;
+    let mut items: &[Node] = rest.get(..node.extent() - 1).unwrap_or(&[]);
+    if items.is_empty() {
+        out.push(opener);
+    }
+    while let [first, after @ ..] = items {
+        out.push(core::mem::replace(&mut separator, b','));
+        let (item, inside): (Node, &[Node]) = match after {
+            [item, inside @ ..] if is_map => {
+                string_node(out, *first, texts);
+                out.push(b':');
+                (*item, inside)
+            }
+            _ => (*first, after),
+        };
+        value(out, item, inside, texts);
+        items = inside.get(item.extent() - 1..).unwrap_or(&[]);
+    }
+    out.push(opener + 2);
+}

@@ -1,0 +1,220 @@
+//! Chooses a table's columns, and works out how many bytes the table saves.
+//!
+//! A sorted map no longer needs its count, so that field chains the maps that fall in one column.
+
+use core::cmp::Ordering;
+
+use super::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
+use super::value::{self, next_key};
+use crate::wire::node::{Node, RawTexts, tag};
+use crate::wire::order;
+use crate::wire::output::Output;
+
+/// What a column holds, in the order in which columns are shown: a row's name before its subtree.
+const SCALARS: u32 = 0;
+const GROUP: u32 = 1;
+const CONTAINERS: u32 = 2;
+
+/// One column, or a whole table as the group of its columns. Columns count from 1, and 0 is none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Column {
+    /// The node of one key that names the column.
+    pub(super) key: u32,
+    /// The next column of the group, by key.
+    pub(super) next: u32,
+    /// The next column of the group, as shown.
+    pub(super) next_shown: u32,
+    /// A group's first column, by key.
+    pub(super) first: u32,
+    /// A group's first column, as shown.
+    pub(super) first_shown: u32,
+    /// While planning, the first of the chained maps. While writing, the row's value, or 0.
+    pub(super) cell: u32,
+    /// How many rows have the key.
+    present: u32,
+    /// Bit 0: some value is a container. Bit 1: some value is not a map with entries.
+    holds: u32,
+}
+
+const HOLDS_CONTAINER: u32 = 1;
+const HOLDS_OTHER_THAN_MAP: u32 = 2;
+
+impl Column {
+    fn rank(&self) -> u32 {
+        match (self.first, self.holds & HOLDS_CONTAINER) {
+            (0, 0) => SCALARS,
+            (0, _) => CONTAINERS,
+            _ => GROUP,
+        }
+    }
+}
+
+#[inline]
+pub(super) fn has_entries(node: Node) -> bool {
+    node.kind() == tag::MAP && node.link != 0
+}
+
+/// The columns of the open tables, kept in the nodes that the tape leaves free.
+pub(super) struct Columns<'w> {
+    slots: &'w mut [[Node; 2]],
+    pub(super) len: u32,
+    /// Whether a plan was given up for want of room, which must not pass for the writer's choice.
+    pub(super) ran_out: bool,
+}
+
+/// The table being planned.
+pub(super) struct Survey<'s> {
+    pub(super) nodes: &'s mut [Node],
+    pub(super) texts: &'s RawTexts<'s>,
+    pub(super) root: u32,
+    pub(super) rows: i64,
+}
+
+impl<'w> Columns<'w> {
+    pub(super) fn new(spare: &'w mut [Node]) -> Self {
+        Self { slots: spare.as_chunks_mut().0, len: 0, ran_out: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, column: u32) -> Column {
+        self.slots.get(column.wrapping_sub(1) as usize).map_or(Column::default(), |&[links, state]| Column {
+            key: links.tag,
+            next: links.start,
+            next_shown: links.len,
+            first: links.link,
+            first_shown: state.tag,
+            cell: state.start,
+            present: state.len,
+            holds: state.link,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn update(&mut self, column: u32, change: impl FnOnce(&mut Column)) {
+        let mut changed: Column = self.get(column);
+        change(&mut changed);
+        let Column { key, next, next_shown, first, first_shown, cell, present, holds } = changed;
+        if let Some(slot) = self.slots.get_mut(column.wrapping_sub(1) as usize) {
+            *slot = [
+                Node { tag: key, start: next, len: next_shown, link: first },
+                Node { tag: first_shown, start: cell, len: present, link: holds },
+            ];
+        }
+    }
+
+    pub(super) fn add(&mut self, key: u32, next: u32) -> Option<u32> {
+        if self.len as usize == self.slots.len() {
+            self.ran_out = true;
+            return None;
+        }
+        self.len += 1;
+        self.update(self.len, |column| *column = Column { key, next, ..Column::default() });
+        Some(self.len)
+    }
+
+    /// Puts the map at `map` first in the column's chain.
+    #[inline]
+    pub(super) fn chain(&mut self, column: u32, nodes: &mut [Node], map: usize) {
+        self.update(column, |column| {
+            Node::update(nodes, map, |node| node.len = core::mem::replace(&mut column.cell, map as u32));
+        });
+    }
+
+    /// Gives `group` columns for the maps chained to it if that saves bytes, and returns how many it saves.
+    /// `credit` is what the group saves by existing at all.
+    pub(super) fn plan(&mut self, survey: &mut Survey<'_>, group: u32, depth: usize, credit: i64) -> Option<i64> {
+        let mark: u32 = self.len;
+        let saving: Option<i64> = self.try_plan(survey, group, depth).map(|saving| saving + credit);
+        if saving.is_some_and(|saving| saving > 0) {
+            self.arrange(group);
+            return saving;
+        }
+        self.len = mark;
+        self.update(group, |group| group.first = 0);
+        None
+    }
+
+    fn try_plan(&mut self, survey: &mut Survey<'_>, group: u32, depth: usize) -> Option<i64> {
+        // Each map saves its opening brace, and the header costs one.
+        let mut saving: i64 = -1;
+        let mut map: usize = self.get(group).cell as usize;
+        while map != 0 {
+            self.gather(survey, group, map)?;
+            saving += 1;
+            map = Node::at(survey.nodes, map).len as usize;
+        }
+        let mut id: u32 = self.get(group).first;
+        while id != 0 {
+            let column: Column = self.get(id);
+            let mut key: Output<'_> = Output::new(&mut []);
+            value::key(&mut key, Node::at(survey.nodes, column.key as usize), survey.texts);
+            let key_len: i64 = (key.len() <= MAX_KEY_BYTES).then_some(key.len() as i64)?;
+            // A field's key, colon and separator go. The key in the header and a separator in every row come.
+            saving += i64::from(column.present) * (key_len + 2) - (key_len + 1) - survey.rows;
+            if column.holds & HOLDS_OTHER_THAN_MAP == 0 && column.present > 1 && depth < MAX_HEADER_DEPTH {
+                // A group has no cell of its own.
+                saving += self.plan(survey, id, depth + 1, survey.rows).unwrap_or(0);
+            }
+            id = column.next;
+        }
+        Some(saving)
+    }
+
+    /// Merges one map's sorted keys into the group's sorted columns.
+    fn gather(&mut self, survey: &mut Survey<'_>, group: u32, map: usize) -> Option<()> {
+        let (mut previous, mut id): (u32, u32) = (0, self.get(group).first);
+        let mut next: Option<usize> = next_key(survey.nodes, map, map);
+        while let Some(key) = next {
+            let known: Node = Node::at(survey.nodes, self.get(id).key as usize);
+            let order: Ordering = if id == 0 {
+                Ordering::Greater
+            } else {
+                order::compare(known, Node::at(survey.nodes, key), survey.texts)
+            };
+            if order == Ordering::Greater {
+                ((self.len - survey.root) < MAX_COLUMNS as u32).then_some(())?;
+                id = self.add(key as u32, id)?;
+                match previous {
+                    0 => self.update(group, |group| group.first = id),
+                    _ => self.update(previous, |column| column.next = id),
+                }
+            }
+            if order != Ordering::Less {
+                self.note_value(id, survey.nodes, key + 1);
+                next = next_key(survey.nodes, map, key);
+            }
+            (previous, id) = (id, self.get(id).next);
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn note_value(&mut self, id: u32, nodes: &mut [Node], value: usize) {
+        let node: Node = Node::at(nodes, value);
+        self.update(id, |column| {
+            column.present += 1;
+            column.holds |= if node.is_container() { HOLDS_CONTAINER } else { 0 };
+            column.holds |= if has_entries(node) { 0 } else { HOLDS_OTHER_THAN_MAP };
+        });
+        if has_entries(node) {
+            self.chain(id, nodes, value);
+        }
+    }
+
+    /// Links the group's columns in the order in which they are shown.
+    fn arrange(&mut self, group: u32) {
+        let mut last: u32 = 0;
+        for rank in [SCALARS, GROUP, CONTAINERS] {
+            let mut id: u32 = self.get(group).first;
+            while id != 0 {
+                if self.get(id).rank() == rank {
+                    match core::mem::replace(&mut last, id) {
+                        0 => self.update(group, |group| group.first_shown = id),
+                        before => self.update(before, |column| column.next_shown = id),
+                    }
+                }
+                id = self.get(id).next;
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Writes arrays of maps, and maps of maps, as tables.
+
+use super::Form;
+use super::plan::{Column, Columns, Survey, has_entries};
+use super::value::{Layout, Writer, next_key};
+use crate::Limits;
+use crate::wire::node::{Node, tag};
+use crate::wire::order;
+
+pub(crate) const MAX_COLUMNS: usize = 256;
+pub(crate) const MAX_HEADER_DEPTH: usize = 4;
+pub(crate) const MAX_KEY_BYTES: usize = 64;
+
+/// Spare nodes that are enough to plan the tables of a tape of `nodes` nodes. A column takes two and
+/// stands for at least two, and every second level of nesting can have a table open.
+pub(crate) fn planning_nodes(nodes: usize) -> usize {
+    nodes.min((MAX_COLUMNS + 1) * Limits::DEFAULT.depth)
+}
+
+pub(crate) struct Compact<'w> {
+    columns: Columns<'w>,
+}
+
+impl<'w> Compact<'w> {
+    pub(crate) fn new(spare: &'w mut [Node]) -> Self {
+        Self { columns: Columns::new(spare) }
+    }
+
+    pub(crate) fn ran_out_of_nodes(&self) -> bool {
+        self.columns.ran_out
+    }
+}
+
+/// The row that follows `previous`, which is a row of the container at `table` or the container itself.
+#[inline]
+fn next_row(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
+    let container: Node = Node::at(nodes, table);
+    if container.kind() == tag::MAP {
+        return next_key(nodes, table, if previous == table { table } else { previous - 1 }).map(|key| key + 1);
+    }
+    let row: usize = previous + if previous == table { 1 } else { Node::at(nodes, previous).extent() };
+    (row < table + container.extent()).then_some(row)
+}
+
+impl Layout for Compact<'_> {
+    const FORM: Form = Form::Compact;
+
+    #[inline]
+    fn try_table(writer: &mut Writer<'_, '_, Self>, index: usize) -> bool {
+        let (mut rows, mut previous): (i64, usize) = (0, index);
+        while let Some(row) = next_row(writer.nodes, index, previous) {
+            if !has_entries(Node::at(writer.nodes, row)) {
+                return false;
+            }
+            (rows, previous) = (rows + 1, row);
+        }
+        rows > 1 && writer.table(index, rows)
+    }
+}
+
+impl Writer<'_, '_, Compact<'_>> {
+    #[inline(never)]
+    fn table(&mut self, index: usize, rows: i64) -> bool {
+        let columns: &mut Columns<'_> = &mut self.layout.columns;
+        let Some(root) = columns.add(0, 0) else {
+            return false;
+        };
+        let mut previous: usize = index;
+        while let Some(row) = next_row(self.nodes, index, previous) {
+            columns.chain(root, self.nodes, row);
+            previous = row;
+        }
+        let mut survey: Survey<'_> = Survey { nodes: self.nodes, texts: self.texts, root, rows };
+        // A row's separator is counted with its first cell, so the commas between the maps are saved too.
+        let is_shorter: bool = columns.plan(&mut survey, root, 1, rows - 1).is_some();
+        if is_shorter {
+            self.rows(index, root);
+        }
+        self.layout.columns.len = root - 1;
+        is_shorter
+    }
+
+    fn rows(&mut self, index: usize, root: u32) {
+        let is_keyed: bool = Node::at(self.nodes, index).kind() == tag::MAP;
+        self.out.push(if is_keyed { b'{' } else { b'[' });
+        self.header(root);
+        let mut previous: usize = index;
+        while let Some(row) = next_row(self.nodes, index, previous) {
+            let separator: usize = self.out.len();
+            self.out.push(b'|');
+            if is_keyed {
+                self.key(row - 1);
+                self.out.push(b':');
+            }
+            self.cells(root, row);
+            // Only the outermost table breaks lines, and never so that one starts with `@`.
+            if let (1, Some([separator, first, ..])) = (root, self.out.written_mut().get_mut(separator..))
+                && *first != b'@'
+            {
+                *separator = b'\n';
+            }
+            previous = row;
+        }
+        self.out.push(if is_keyed { b'}' } else { b']' });
+    }
+
+    fn header(&mut self, group: u32) {
+        let mut separator: u8 = b'{';
+        let mut id: u32 = self.layout.columns.get(group).first_shown;
+        while id != 0 {
+            let column: Column = self.layout.columns.get(id);
+            self.out.push(core::mem::replace(&mut separator, b','));
+            self.key(column.key as usize);
+            if column.first != 0 {
+                self.header(id);
+            }
+            id = column.next_shown;
+        }
+        self.out.push(b'}');
+    }
+
+    /// Writes the group's cells for the map at `map`, or empty ones if that is 0.
+    fn cells(&mut self, group: u32, map: usize) {
+        self.find_cells(group, map);
+        let mut id: u32 = self.layout.columns.get(group).first_shown;
+        while id != 0 {
+            let column: Column = self.layout.columns.get(id);
+            if column.first != 0 {
+                self.cells(id, column.cell as usize);
+            } else if column.cell != 0 {
+                self.value(column.cell as usize);
+            }
+            id = column.next_shown;
+            if id != 0 {
+                self.out.push(b',');
+            }
+        }
+    }
+
+    fn find_cells(&mut self, group: u32, map: usize) {
+        let mut next: Option<usize> = if map == 0 { None } else { next_key(self.nodes, map, map) };
+        let mut id: u32 = self.layout.columns.get(group).first;
+        while id != 0 {
+            let column: Column = self.layout.columns.get(id);
+            let name: Node = Node::at(self.nodes, column.key as usize);
+            let key: Option<usize> =
+                next.filter(|&key| order::compare(name, Node::at(self.nodes, key), self.texts).is_eq());
+            self.layout.columns.update(id, |column| column.cell = key.map_or(0, |key| key as u32 + 1));
+            next = key.map_or(next, |key| next_key(self.nodes, map, key));
+            id = column.next;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Writes strings, keys and names, with quotes only where they are needed.
+
+use accp_schemas::escape::{Escape, hazard_at};
+use accp_schemas::spelling;
+
+use super::Form;
+use crate::wire::output::Output;
+use crate::wire::parse::byte_at;
+use crate::wire::scan::{self, Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL};
+
+/// Whether `text` holds no byte of `CLASS`, where a hazard's first byte counts only before the rest of it.
+#[inline]
+fn is_free_of<const CLASS: Class>(text: &[u8]) -> bool {
+    let mut at: usize = scan::find::<CLASS>(text, 0);
+    while let Some(byte) = text.get(at) {
+        if byte.is_ascii() || hazard_at(text, at).is_some() {
+            return false;
+        }
+        at = scan::find::<CLASS>(text, at + 1);
+    }
+    true
+}
+
+/// Whether nothing inside `text` would end a bare value.
+#[inline]
+pub(crate) fn is_unbroken(text: &[u8]) -> bool {
+    is_free_of::<{ SPECIAL | HAZARD_LEAD }>(text)
+}
+
+/// Whether nothing inside `text` would end a bare key.
+#[inline]
+pub(crate) fn is_unbroken_key(text: &[u8]) -> bool {
+    is_free_of::<{ KEY_END | HAZARD_LEAD }>(text)
+}
+
+#[inline]
+fn bare_or_quoted(out: &mut Output<'_>, text: &[u8], is_bare: bool) {
+    if is_bare { out.extend(text) } else { quoted(out, text, Form::Canonical) }
+}
+
+/// Writes an envelope id, which is text whatever it looks like.
+pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
+    bare_or_quoted(out, text, spelling::has_bare_ends(text) && is_unbroken(text));
+}
+
+/// Writes an agent's or an operation's name.
+#[inline]
+pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
+    bare_or_quoted(out, text, spelling::is_bare_name(text));
+}
+
+/// Writes `text` in quotes. The compact form leaves line breaks and tabs raw.
+#[inline(never)]
+pub(crate) fn quoted(out: &mut Output<'_>, text: &[u8], form: Form) {
+    escaped::<{ QUOTE_STOP | HAZARD_LEAD }>(out, text, |at| {
+        form == Form::Compact
+            && matches!((byte_at(text, at), byte_at(text, at + 1) == b'@'), (b'\t', _) | (b'\n', false))
+    });
+}
+
+/// Writes `text` in quotes, escaping what needs it among the bytes of `CLASS`.
+#[inline(always)]
+pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], stays_raw: impl Fn(usize) -> bool) {
+    out.push(b'"');
+    let mut copied: usize = 0;
+    let mut at: usize = scan::find::<CLASS>(text, 0);
+    while at < text.len() {
+        if !stays_raw(at)
+            && let Some(escape) = Escape::at(text, at)
+        {
+            out.extend_from(text, copied..at);
+            match *escape.as_bytes() {
+                [backslash, letter] => out.extend(&[backslash, letter]),
+                _ => out.extend(escape.as_bytes()),
+            }
+            copied = at + escape.replaces;
+        }
+        at = scan::find::<CLASS>(text, at + 1);
+    }
+    out.extend_from(text, copied..text.len());
+    out.push(b'"');
+}

@@ -1,0 +1,128 @@
+//! Writes the values of a tape whose maps are sorted. The recursion is as deep as the depth limit at most.
+
+use accp_schemas::spelling;
+
+use super::{Form, text};
+use crate::wire::node::{Node, RawTexts, tag};
+use crate::wire::output::Output;
+
+/// What sets the forms apart. It is a type, so that firmware which writes one form links only that one.
+pub(crate) trait Layout: Sized {
+    const FORM: Form;
+
+    /// Writes the container at `index` as a table, if that is shorter.
+    fn try_table(writer: &mut Writer<'_, '_, Self>, index: usize) -> bool;
+}
+
+pub(crate) struct Canonical;
+
+impl Layout for Canonical {
+    const FORM: Form = Form::Canonical;
+
+    #[inline(always)]
+    fn try_table(_: &mut Writer<'_, '_, Self>, _: usize) -> bool {
+        false
+    }
+}
+
+pub(crate) struct Writer<'w, 'o, L> {
+    pub(crate) out: &'w mut Output<'o>,
+    pub(crate) nodes: &'w mut [Node],
+    pub(crate) texts: &'w RawTexts<'w>,
+    pub(crate) layout: L,
+}
+
+/// The key that follows `previous`, which is a key of the map at `map` or the map itself.
+#[inline(always)]
+pub(crate) fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
+    let link: usize = Node::at(nodes, previous).link as usize;
+    (link != 0).then_some(map + link)
+}
+
+#[cfg_attr(tuned, inline(always))]
+fn string(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>, is_bare: bool, form: Form) {
+    if is_bare {
+        out.extend_from(texts[node.source()], node.range());
+    } else if cfg!(tuned) && node.has(tag::CLEAN) {
+        out.push(b'"');
+        out.extend_from(texts[node.source()], node.range());
+        out.push(b'"');
+    } else {
+        text::quoted(out, node.bytes(texts), form);
+    }
+}
+
+#[cfg_attr(tuned, inline(always))]
+pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+    let name: &[u8] = node.bytes(texts);
+    let is_unbroken: bool = if node.has(tag::CLEAN) { node.has(tag::UNBROKEN) } else { text::is_unbroken_key(name) };
+    let is_bare: bool = is_unbroken && spelling::has_bare_ends(name) && !node.has(tag::SHADOWED);
+    string(out, node, texts, is_bare, Form::Canonical);
+}
+
+impl<L: Layout> Writer<'_, '_, L> {
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn key(&mut self, index: usize) {
+        key(self.out, Node::at(self.nodes, index), self.texts);
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(crate) fn field(&mut self, key: usize) {
+        self.key(key);
+        self.out.push(b':');
+        self.value(key + 1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn value(&mut self, index: usize) {
+        let node: Node = Node::at(self.nodes, index);
+        if node.is_container() { self.container(index) } else { self.scalar(node) }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn scalar(&mut self, node: Node) {
+        match node.kind() {
+            tag::TEXT => {
+                let text: &[u8] = node.bytes(self.texts);
+                let is_unbroken: bool =
+                    if node.has(tag::CLEAN) { node.has(tag::UNBROKEN) } else { text::is_unbroken(text) };
+                let is_bare: bool = is_unbroken && spelling::has_bare_ends(text) && !spelling::is_mistakable(text);
+                string(self.out, node, self.texts, is_bare, L::FORM);
+            }
+            tag::NULL => self.out.push(b'~'),
+            tag::FALSE => self.out.extend(b"false"),
+            tag::TRUE => self.out.extend(b"true"),
+            _ => self.out.extend_from(self.texts[node.source()], node.range()),
+        }
+    }
+
+    fn container(&mut self, index: usize) {
+        if L::try_table(self, index) {
+            return;
+        }
+        let node: Node = Node::at(self.nodes, index);
+        if node.kind() == tag::MAP {
+            self.out.push(b'{');
+            let mut previous: usize = index;
+            while let Some(key) = next_key(self.nodes, index, previous) {
+                if previous != index {
+                    self.out.push(b',');
+                }
+                self.field(key);
+                previous = key;
+            }
+            self.out.push(b'}');
+        } else {
+            self.out.push(b'[');
+            let mut item: usize = index + 1;
+            while item < index + node.extent() {
+                if item != index + 1 {
+                    self.out.push(b',');
+                }
+                self.value(item);
+                item += Node::at(self.nodes, item).extent();
+            }
+            self.out.push(b']');
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Counts a thread's allocations.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+thread_local!(static COUNT: Cell<usize> = const { Cell::new(0) });
+
+/// The `#[global_allocator]` of a test that calls [`allocations_in`].
+pub struct CountingAllocator;
+
+// SAFETY: every call goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        COUNT.set(COUNT.get() + 1);
+        // SAFETY: the caller keeps the contract of `alloc`.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller keeps the contract of `dealloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// How many allocations `work` makes on this thread.
+pub fn allocations_in(work: impl FnOnce()) -> usize {
+    let before_probe: usize = COUNT.get();
+    drop(black_box(Box::new(0u8)));
+    let before: usize = COUNT.get();
+    assert!(before > before_probe, "CountingAllocator is not the global allocator");
+    work();
+    COUNT.get() - before
+}
