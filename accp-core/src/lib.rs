@@ -32,7 +32,14 @@ mod message;
 mod registry;
 mod wire;
 
+pub mod adapter;
+pub mod profile;
+#[doc(hidden)]
+pub mod raw;
+#[cfg(feature = "serde")]
+pub mod serde;
 pub mod session;
+pub mod typed;
 
 pub use accp_schemas::{Field, Schema};
 pub use error::Error;

@@ -1,0 +1,1 @@
+//! The adapter between a harness and a session.

@@ -1,0 +1,1 @@
+//! Ready-made messages: chat, tools, transactions, tasks, reports, errors and streams.

@@ -1,0 +1,1 @@
+//! The block sidecar that other programs read.

@@ -1,0 +1,27 @@
+//! ACCP on a host with `std`: buffers that grow by themselves, a real tokenizer, schema files and durable sessions.
+//!
+//! ```
+//! use accp_core::{Codec, Form};
+//! use accp_host::Workspace;
+//!
+//! let (codec, mut workspace) = (Codec::new(), Workspace::new());
+//! let json = br#"[{"id":1,"name":"Desk lamp"},{"id":2,"name":"Shelf, oak"}]"#;
+//! assert_eq!(workspace.json_to_value(&codec, json, Form::Compact)?, "[{id,name}\n1,Desk lamp\n2,\"Shelf, oak\"]");
+//! # Ok::<(), accp_core::Error>(())
+//! ```
+
+#[cfg(feature = "tokenizer")]
+mod tokenizer;
+mod workspace;
+
+pub mod contract;
+pub mod replay;
+pub mod schemas;
+pub mod session;
+
+#[cfg(feature = "tokenizer")]
+pub use tokenizer::count_o200k_tokens;
+pub use workspace::{Buffers, Workspace};
+
+/// A short text that teaches a model to read compact frames.
+pub const PRIMER: &str = include_str!("primer.txt");

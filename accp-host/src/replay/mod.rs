@@ -1,0 +1,1 @@
+//! What sessions would save on a recorded log.

@@ -1,0 +1,1 @@
+//! Schema files, loaded at run time.
