@@ -1,0 +1,222 @@
+//! Blocks, which are checkpoints and roll-ups, and what their references expand to.
+
+use core::fmt;
+use core::ops::RangeInclusive;
+
+use super::arrival::has_passed;
+use super::engine::{Engine, Loan, Session, plain};
+use super::records::{BlockHead, Line, SHOWN_BLOCKS, Table};
+use super::room::{Room, Text, damaged, quoted};
+use super::store::Store;
+use crate::{Draft, Error, ErrorKind, Form, Frame, Header};
+
+pub(super) const RESERVED_PREFIX: &str = "ckpt_";
+/// The name of the list of blocks that have left the context.
+pub(super) const INDEX_NAME: &str = "ckpt_index";
+/// The most blocks that roll up into one.
+pub(super) const MAX_CHILDREN: usize = 16;
+/// The most tier 3 summaries in the context.
+pub(super) const MAX_TOP_BLOCKS: usize = 2;
+const MAX_SHOWN: usize = 2 * MAX_CHILDREN + MAX_TOP_BLOCKS + 1;
+
+/// The numbers of the blocks whose summaries are in the context, oldest first.
+pub(super) type Shown = heapless::Vec<u64, MAX_SHOWN>;
+
+/// The name under which a block is referred to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockName {
+    /// `ckpt_1`, `ckpt_2`, …: tier 1.
+    Checkpoint(u64),
+    /// `ckpt_r1`, `ckpt_r2`, …: tiers 2 and 3.
+    Rollup(u64),
+}
+
+impl BlockName {
+    /// Reads a name such as `ckpt_1`.
+    pub fn parse(name: &str) -> Option<Self> {
+        let rest: &str = name.strip_prefix(RESERVED_PREFIX)?;
+        match rest.strip_prefix('r') {
+            Some(number) => number.parse().ok().map(Self::Rollup),
+            None => rest.parse().ok().map(Self::Checkpoint),
+        }
+    }
+}
+
+impl fmt::Display for BlockName {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Checkpoint(number) => write!(formatter, "{RESERVED_PREFIX}{number}"),
+            Self::Rollup(number) => write!(formatter, "{RESERVED_PREFIX}r{number}"),
+        }
+    }
+}
+
+impl BlockHead {
+    pub(super) fn name(&self) -> BlockName {
+        if self.tier == 1 { BlockName::Checkpoint(self.ordinal) } else { BlockName::Rollup(self.ordinal) }
+    }
+}
+
+/// A checkpoint or a roll-up. Only `parent` and `is_in_context` change once it is made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Block<'a> {
+    /// Its place among all blocks, from 1.
+    pub number: u64,
+    /// Its name in references.
+    pub name: BlockName,
+    /// 1 for a checkpoint; 2 or 3 for a roll-up.
+    pub tier: u8,
+    /// What stands in for it: one line, never blank, without the reference.
+    pub summary: &'a str,
+    /// The numbers of the messages under it. Empty if it holds only values.
+    pub messages: RangeInclusive<u64>,
+    /// The tokens that it took out of the context: messages for tier 1, summaries above it.
+    pub compressed_tokens: u64,
+    /// The tokens of its summary, with the reference.
+    pub summary_tokens: u64,
+    /// Unix seconds, or 0 without a clock.
+    pub created_at: u64,
+    /// The number of the block that it was rolled into.
+    pub parent: Option<u64>,
+    /// Whether its summary is in the context now.
+    pub is_in_context: bool,
+    children: heapless::Vec<u64, MAX_CHILDREN>,
+}
+
+impl Block<'_> {
+    /// The numbers of the blocks that were rolled into it.
+    pub fn children(&self) -> &[u64] {
+        &self.children
+    }
+}
+
+impl<S: Store> Session<S> {
+    /// The block with this number, from 1 to [`Status::blocks`](super::Status::blocks).
+    pub fn block<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Block<'a>, Error> {
+        self.run(loan, |engine, mut room| {
+            engine.settle(room.again())?;
+            if !(1..=engine.state.blocks).contains(&number) {
+                return Err(Error::new(ErrorKind::OutOfRange).with_detail("no block has this number"));
+            }
+            engine.block(number, room)
+        })
+    }
+
+    /// The block that a name such as `ckpt_1`, or a reference to it, stands for.
+    pub fn find_block<'a>(&mut self, loan: Loan<'a>, name: &str) -> Result<Block<'a>, Error> {
+        self.run(loan, |engine, mut room| {
+            engine.settle(room.again())?;
+            let parsed: Option<BlockName> = BlockName::parse(super::Reference::parse(name).map_or(name, |to| to.name));
+            let number: Option<u64> = parsed.map(|parsed| engine.block_number(parsed)).transpose()?.flatten();
+            engine.block(number.ok_or_else(|| Error::new(ErrorKind::ReferenceNotFound).about(name))?, room)
+        })
+    }
+}
+
+impl Engine<'_, '_> {
+    pub(super) fn block_number(&mut self, name: BlockName) -> Result<Option<u64>, Error> {
+        self.find(match name {
+            BlockName::Checkpoint(ordinal) => Table::Checkpoint.key(ordinal),
+            BlockName::Rollup(ordinal) => Table::Rollup.key(ordinal),
+        })
+    }
+
+    pub(super) fn shown_blocks(&mut self) -> Result<Shown, Error> {
+        let mut words: [[u8; 8]; MAX_SHOWN] = [[0; 8]; MAX_SHOWN];
+        let len: usize = self.store.read(SHOWN_BLOCKS, 0, words.as_flattened_mut())?.unwrap_or(0);
+        Ok(words.into_iter().take(len / 8).map(u64::from_le_bytes).collect())
+    }
+
+    pub(super) fn show_blocks(&mut self, shown: &Shown) -> Result<(), Error> {
+        let words: heapless::Vec<[u8; 8], MAX_SHOWN> = shown.iter().map(|number| number.to_le_bytes()).collect();
+        self.put(SHOWN_BLOCKS, &(), words.as_flattened())
+    }
+
+    pub(super) fn block<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<Block<'r>, Error> {
+        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
+        let mut children: heapless::Vec<u64, MAX_CHILDREN> = heapless::Vec::new();
+        for earlier in head.first_child..number {
+            if self.head::<BlockHead>(Table::Block.key(earlier))?.parent == number {
+                children.push(earlier).map_err(|_| damaged())?;
+            }
+        }
+        Ok(Block {
+            number,
+            name: head.name(),
+            tier: head.tier as u8,
+            summary,
+            messages: head.first_message..=head.last_message,
+            compressed_tokens: head.source_tokens,
+            summary_tokens: head.summary_tokens,
+            created_at: head.created_at,
+            parent: Some(head.parent).filter(|&parent| parent != 0),
+            is_in_context: self.shown_blocks()?.contains(&number),
+            children,
+        })
+    }
+
+    /// Appends an array: a checkpoint's messages and then the hot values that it took, or a roll-up's blocks.
+    pub(super) fn write_block(&mut self, number: u64, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+        let head: BlockHead = self.head(Table::Block.key(number))?;
+        if head.tier > 1 {
+            let children: heapless::Vec<u64, MAX_CHILDREN> = self.block(number, room.again())?.children;
+            return write_array(out, children, |child, out| self.write_listing(child, out, room.again()));
+        }
+        // By way of JSON, so that a reference in an old message is text and is not followed.
+        let mut json: Text<'_> = Text::new(room.share(3));
+        let messages: RangeInclusive<u64> = head.first_message..=head.last_message;
+        let mut separator: &str = "";
+        json.push("[");
+        for message in messages {
+            json.push(core::mem::replace(&mut separator, ","));
+            let frame: Frame<'_, '_> = self.message(message, room.again())?;
+            let Header { agent_id, intent, operation, .. } = frame.header();
+            json.show(format_args!(r#"{{"agent_id":{},"intent":"{intent}","#, quoted(agent_id)));
+            json.show(format_args!(r#""operation":{},"payload":"#, quoted(operation)));
+            json.fill(|to| frame.payload().as_value().write_json(to))?;
+            json.push("}");
+        }
+        for line in head.first_line..=head.last_line {
+            let mut spare: Room<'_> = room.again();
+            let (line, body): (Line, &str) = self.load(Table::Line.key(line), &mut spare)?;
+            if line.kind == Line::VALUE && !has_passed(line.expires, self.now) {
+                let (name, value): (&str, &str) = body.split_once('=').ok_or_else(damaged)?;
+                json.show(format_args!(r#"{}{{"name":"{name}","value":"#, core::mem::replace(&mut separator, ",")));
+                let document: crate::Document<'_, '_> = spare.document(plain(), value.as_bytes())?;
+                json.fill(|to| document.root().write_json(to))?;
+                json.push("}");
+            }
+        }
+        json.push("]");
+        let mut draft: Draft<'_> = plain().draft_json_value(json.as_bytes()?, room.nodes, room.bytes)?;
+        out.fill(|to| draft.write(Form::Canonical, to))
+    }
+
+    pub(super) fn write_index(&mut self, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+        write_array(out, 1..=self.state.retired, |place, out| {
+            let number: u64 = self.head(Table::Retired.key(place))?;
+            self.write_listing(number, out, room.again())
+        })
+    }
+
+    fn write_listing(&mut self, number: u64, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
+        out.show(format_args!(r#"{{reference:"$cold.{}",summary:{}}}"#, head.name(), quoted(summary)));
+        Ok(())
+    }
+}
+
+fn write_array(
+    out: &mut Text<'_>,
+    numbers: impl IntoIterator<Item = u64>,
+    mut write_item: impl FnMut(u64, &mut Text<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    out.push("[");
+    for (place, number) in numbers.into_iter().enumerate() {
+        out.push(if place == 0 { "" } else { "," });
+        write_item(number, out)?;
+    }
+    out.push("]");
+    Ok(())
+}

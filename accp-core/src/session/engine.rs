@@ -1,0 +1,252 @@
+//! The session, what each call lends it, and its transactions.
+
+use super::hooks::Hooks;
+use super::records::{FORMAT_VERSION, Head, STATE, State};
+use super::room::{Room, damaged, stored_text};
+use super::settings::Settings;
+use super::stamp::{Ids, Origin};
+use super::store::{Key, Store};
+use crate::{Codec, Error, ErrorKind, Limits, Node};
+
+/// What one call to a [`Session`] is lent. The call's result borrows from it.
+///
+/// A call that finds a buffer too small changes nothing, and fails with
+/// [`NodesTooFew`](ErrorKind::NodesTooFew) or [`ScratchTooSmall`](ErrorKind::ScratchTooSmall) and a larger size
+/// to try. Hooks run again when the call is repeated.
+pub struct Loan<'a> {
+    codec: Codec<'a>,
+    now: u64,
+    room: Room<'a>,
+    hooks: Option<&'a mut dyn Hooks>,
+    pub(super) pins: bool,
+}
+
+impl<'a> Loan<'a> {
+    /// `now` is in Unix seconds, or 0 where there is no clock.
+    pub fn new(codec: Codec<'a>, now: u64, nodes: &'a mut [Node], scratch: &'a mut [u8]) -> Self {
+        Self { codec, now, room: Room { nodes, bytes: scratch }, hooks: None, pins: false }
+    }
+
+    /// Adds policies, a summariser or a token counter.
+    #[must_use]
+    pub fn with_hooks(mut self, hooks: &'a mut dyn Hooks) -> Self {
+        self.hooks = Some(hooks);
+        self
+    }
+
+    /// Pins the message that this call encodes or decodes.
+    #[must_use]
+    pub fn pinning(mut self) -> Self {
+        self.pins = true;
+        self
+    }
+
+    /// The compiler cannot do this by itself, because of the hooks.
+    pub(super) fn shorten<'b>(self) -> Loan<'b>
+    where
+        'a: 'b,
+    {
+        let Self { codec, now, room, hooks, pins } = self;
+        Loan { codec, now, room, hooks: hooks.map(|hooks| hooks as &mut dyn Hooks), pins }
+    }
+}
+
+/// A conversation's state, kept in a [`Store`].
+#[derive(Debug)]
+pub struct Session<S> {
+    store: S,
+    settings: Settings,
+    state: State,
+    ids: Ids,
+}
+
+/// How much a session holds. Everything is numbered from 1, so a count is also the last number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Status {
+    /// The messages encoded or decoded.
+    pub messages: u64,
+    /// The first so many of them are in checkpoints; the rest are hot.
+    pub checkpointed_messages: u64,
+    /// The last so many wait for [`Session::settle`], and the other figures leave them out.
+    pub deferred_messages: u64,
+    /// The tokens of hot state.
+    pub hot_tokens: u64,
+    /// The pinned messages.
+    pub pins: u64,
+    /// The checkpoints.
+    pub checkpoints: u64,
+    /// The checkpoints and the roll-ups.
+    pub blocks: u64,
+    /// The names that have been given a value.
+    pub values: u64,
+    /// The audit entries made.
+    pub audit_entries: u64,
+    /// The first so many of them are no longer kept.
+    pub audit_dropped: u64,
+}
+
+impl<S: Store> Session<S> {
+    /// The session that `store` holds, or a new one if it is empty. Nothing is written yet.
+    pub fn open(mut store: S, settings: Settings, origin: Origin) -> Result<Self, Error> {
+        if read_head::<u64>(&mut store, STATE)?.is_some_and(|(version, _)| version > FORMAT_VERSION) {
+            return Err(Error::new(ErrorKind::Storage).with_detail("a newer version of ACCP wrote this session"));
+        }
+        let fresh: State = State { version: FORMAT_VERSION, ..State::default() };
+        let state: State = read_head(&mut store, STATE)?.map_or(fresh, |(state, _)| state);
+        store.roll_back();
+        let is_sound: bool = state.version == FORMAT_VERSION
+            && state.closed_messages <= state.settled
+            && state.settled <= state.messages
+            && state.closed_lines <= state.lines;
+        if is_sound { Ok(Self { store, settings, state, ids: Ids::new(origin) }) } else { Err(damaged()) }
+    }
+
+    /// The store.
+    pub fn store(&mut self) -> &mut S {
+        &mut self.store
+    }
+
+    /// Ends the session, and gives its store back.
+    pub fn into_store(self) -> S {
+        self.store
+    }
+
+    /// The settings. A change holds from the next message on.
+    pub fn settings(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    /// How much the session holds.
+    pub fn status(&self) -> Status {
+        let state: &State = &self.state;
+        Status {
+            messages: state.messages,
+            checkpointed_messages: state.closed_messages,
+            deferred_messages: state.messages - state.settled,
+            hot_tokens: state.hot_tokens,
+            pins: state.pins,
+            checkpoints: state.checkpoints,
+            blocks: state.blocks,
+            values: state.values,
+            audit_entries: state.audited,
+            audit_dropped: state.audit_dropped,
+        }
+    }
+
+    /// Makes the checkpoints that [`Settings::defer_checkpoints`] has put off. Every call that depends on them
+    /// does this first.
+    pub fn settle(&mut self, loan: Loan<'_>) -> Result<(), Error> {
+        self.run(loan, |engine, room| engine.settle(room))
+    }
+
+    /// Runs one call: all that it changed is committed, or nothing.
+    pub(super) fn run<'a, T>(
+        &mut self,
+        loan: Loan<'a>,
+        call: impl FnOnce(&mut Engine<'_, 'a>, Room<'a>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Loan { codec, now, room, hooks, .. } = loan;
+        let (nodes, bytes): (usize, usize) = (room.nodes.len(), room.bytes.len());
+        let mut engine: Engine<'_, 'a> = Engine {
+            store: &mut self.store,
+            settings: &self.settings,
+            ids: &mut self.ids,
+            state: self.state,
+            committed: &mut self.state,
+            is_changed: false,
+            codec,
+            now,
+            hooks,
+        };
+        let outcome: Result<T, Error> = call(&mut engine, room).and_then(|result| engine.commit().map(|()| result));
+        engine.roll_back();
+        // A step knows only what its own share of a buffer lacked.
+        let larger = |error: Error, len: usize| error.needing(len.max(error.needed().unwrap_or(0)).saturating_mul(2));
+        outcome.map_err(|error| match error.kind() {
+            ErrorKind::NodesTooFew => larger(error, nodes.max(32)),
+            ErrorKind::ScratchTooSmall => larger(error, bytes.max(512)),
+            _ => error,
+        })
+    }
+}
+
+/// A record's head, and the length of its body.
+#[inline]
+fn read_head<H: Head>(store: &mut dyn Store, key: Key) -> Result<Option<(H, usize)>, Error> {
+    let mut words: H::Words = H::Words::default();
+    let Some(len) = store.read(key, 0, words.as_mut().as_flattened_mut())? else {
+        return Ok(None);
+    };
+    Ok(Some((H::from_words(words), len.checked_sub(H::LEN).ok_or_else(damaged)?)))
+}
+
+/// A session during one call.
+pub(super) struct Engine<'e, 'a> {
+    pub(super) store: &'e mut dyn Store,
+    pub(super) settings: &'e Settings,
+    pub(super) ids: &'e mut Ids,
+    pub(super) state: State,
+    committed: &'e mut State,
+    is_changed: bool,
+    pub(super) codec: Codec<'a>,
+    pub(super) now: u64,
+    pub(super) hooks: Option<&'a mut dyn Hooks>,
+}
+
+impl<'a> Engine<'_, 'a> {
+    pub(super) fn commit(&mut self) -> Result<(), Error> {
+        if self.is_changed || self.state != *self.committed {
+            self.put(STATE, &{ self.state }, &[])?;
+            self.store.commit()?;
+            (*self.committed, self.is_changed) = (self.state, false);
+        }
+        Ok(())
+    }
+
+    pub(super) fn roll_back(&mut self) {
+        self.store.roll_back();
+        (self.state, self.is_changed) = (*self.committed, false);
+    }
+
+    #[inline]
+    pub(super) fn put<H: Head>(&mut self, key: Key, head: &H, body: &[u8]) -> Result<(), Error> {
+        self.is_changed = true;
+        self.store.write(key, head.to_words().as_ref().as_flattened(), body)
+    }
+
+    #[inline]
+    pub(super) fn find<H: Head>(&mut self, key: Key) -> Result<Option<H>, Error> {
+        Ok(read_head(self.store, key)?.map(|(head, _)| head))
+    }
+
+    /// The head of a record that must exist.
+    pub(super) fn head<H: Head>(&mut self, key: Key) -> Result<H, Error> {
+        self.find(key)?.ok_or_else(damaged)
+    }
+
+    /// A record that must exist.
+    pub(super) fn load<'r, H: Head>(&mut self, key: Key, room: &mut Room<'r>) -> Result<(H, &'r str), Error> {
+        let (head, len): (H, usize) = read_head(self.store, key)?.ok_or_else(damaged)?;
+        let body: &mut [u8] = room.take(len)?;
+        self.store.read(key, H::LEN, body)?;
+        Ok((head, stored_text(body)?))
+    }
+
+    pub(super) fn count_tokens(&mut self, text: &str) -> u64 {
+        let counted: Option<usize> = self.hooks.as_mut().and_then(|hooks| hooks.count_tokens(text));
+        counted.unwrap_or_else(|| self.settings.tokenizer.estimate(text)) as u64
+    }
+}
+
+/// The codec for what a session has accepted: limits that are lower now must not lock its history away.
+pub(super) fn unlimited(registry: crate::Registry<'_>) -> Codec<'_> {
+    Codec::new()
+        .with_registry(registry)
+        .with_limits(Limits::DEFAULT.with_size(usize::MAX).with_expanded_size(usize::MAX))
+}
+
+/// The same, for lone values.
+pub(super) fn plain() -> Codec<'static> {
+    unlimited(crate::Registry::BUILTIN)
+}

@@ -1,0 +1,172 @@
+//! Encoding and decoding through a session, and the history that they leave.
+
+use accp_schemas::packed;
+
+use super::arrival::{Gap, live_envelope};
+use super::audit::Action;
+use super::engine::{Engine, Loan, Session, unlimited};
+use super::hash::hash;
+use super::records::{Message, Sender, Table};
+use super::resolve::references;
+use super::room::Room;
+use super::stamp::{Stamp, route};
+use super::store::Store;
+use crate::{Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Registry};
+
+/// A frame that a session has accepted.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Received<'a> {
+    /// The message, as the policies left it and with its references resolved.
+    pub frame: Frame<'a, 'a>,
+    /// The sequence numbers that its sender skipped just before it.
+    pub gap: Option<Gap>,
+}
+
+impl<S: Store> Session<S> {
+    /// Writes `draft` under a new envelope, records it, and returns the frame's length.
+    ///
+    /// Each agent has a sequence of its own. References are left for the peer to resolve.
+    pub fn encode(
+        &mut self,
+        loan: Loan<'_>,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        form: Form,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
+        let flags: u64 = Message::OUTGOING | if loan.pins { Message::PINNED } else { 0 };
+        self.run(loan, |engine, room| {
+            let header: Header<'_> = route(&draft)?;
+            let agent: u64 = hash(0, header.agent_id);
+            let schema: u64 = engine.keep_schema(header.schema_code)?;
+            let sequence: u64 = engine.find::<u64>(Table::Sent.key(agent))?.unwrap_or(0) + 1;
+            let len: usize = engine.ids.write(draft, stamp, (sequence, engine.now), form, out)?;
+            engine.put(Table::Sent.key(agent), &sequence, &[])?;
+            engine.record(Message { schema, flags }, &out[..len], &[], room)?;
+            Ok(len)
+        })
+    }
+
+    /// Decodes a frame, checks its envelope, runs the policies, resolves its references and records it.
+    ///
+    /// A refused frame changes nothing but the audit log.
+    pub fn decode<'w: 'a, 'a>(&mut self, loan: Loan<'w>, input: &'a [u8]) -> Result<Received<'a>, Error> {
+        let flags: u64 = if loan.pins { Message::PINNED } else { 0 };
+        self.run(loan.shorten(), |engine, mut room| {
+            let (first, second): (Room<'a>, Room<'a>) = (room.half(), room.half());
+            engine.receive(input, flags, (first, second), room.again()).inspect_err(|error| {
+                if error.code().is_some() && !matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull) {
+                    engine.roll_back();
+                    // The refusal is what the caller must learn, even where the log cannot take it.
+                    let _ = engine.audit_refusal(input, error, room).and_then(|()| engine.commit());
+                }
+            })
+        })
+    }
+
+    /// The message with this number, as it was encoded or decoded, whatever the registry has become since.
+    pub fn message<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Frame<'a, 'a>, Error> {
+        self.run(loan, |engine, room| match (1..=engine.state.messages).contains(&number) {
+            true => engine.message(number, room),
+            false => Err(Error::new(ErrorKind::OutOfRange).with_detail("no message has this number")),
+        })
+    }
+}
+
+/// A recorded message, with the codec that reads it.
+#[derive(Clone, Copy)]
+pub(super) struct Recorded<'r> {
+    pub(super) flags: u64,
+    pub(super) codec: Codec<'r>,
+    pub(super) text: &'r str,
+}
+
+impl<'r> Recorded<'r> {
+    pub(super) fn frame(self, room: Room<'r>) -> Result<Frame<'r, 'r>, Error> {
+        room.frame(self.codec, self.text.as_bytes())
+    }
+}
+
+impl<'a> Engine<'_, 'a> {
+    fn receive(
+        &mut self,
+        input: &'a [u8],
+        flags: u64,
+        (first, second): (Room<'a>, Room<'a>),
+        mut spare: Room<'_>,
+    ) -> Result<Received<'a>, Error> {
+        let mut frame: Frame<'a, 'a> = first.frame(self.codec, input)?;
+        let mut header: Header<'a> = frame.header();
+        let envelope: Envelope<'a> = live_envelope(&header, self.now)?;
+        let has_policy: bool = self.hooks.as_mut().is_some_and(|hooks| hooks.policy(0).is_some());
+        let has_references: bool = references(frame.payload().as_value()).next().is_some();
+        if has_references {
+            self.settle(spare.again())?;
+        }
+        let gap: Option<Gap> = self.note_arrival(header.agent_id, &envelope)?;
+        let mut text: &[u8] = input;
+        if has_policy || has_references {
+            (frame, text) = self.screen(input, envelope, second, spare.again())?;
+            header = frame.header();
+        }
+        let schema: u64 = self.keep_schema(header.schema_code)?;
+        let arrived: &[u8] = if core::ptr::eq(text, input) || text == input { &[] } else { input };
+        self.record(Message { schema, flags }, text, arrived, spare)?;
+        Ok(Received { frame, gap })
+    }
+
+    fn note_arrival(&mut self, agent_id: &str, envelope: &Envelope<'_>) -> Result<Option<Gap>, Error> {
+        let name: u64 = hash(0, agent_id);
+        let id: u64 = hash(name, envelope.msg_id);
+        let mut sender: Sender = self.find(Table::Sender.key(name))?.unwrap_or_default();
+        let since: Option<u64> = self.find(Table::Seen.key(id))?.map(|then: u64| sender.accepted.saturating_sub(then));
+        if since.is_some_and(|since| since < u64::from(self.settings.repeat_window)) {
+            return Err(Error::new(ErrorKind::Duplicate).about(envelope.msg_id));
+        }
+        let gap: Option<Gap> = sender.accept(envelope);
+        self.put(Table::Seen.key(id), &sender.accepted, &[])?;
+        self.put(Table::Sender.key(name), &sender, &[])?;
+        Ok(gap)
+    }
+
+    /// Stores the schema's definition, and returns its key. Built-in schemas never change, so they need none.
+    fn keep_schema(&mut self, code: Option<&str>) -> Result<u64, Error> {
+        let mut rest: &str = self.codec.registry().packed();
+        while let (Some(code), before, Some(mut fields)) = (code, rest, packed::take_piece(&mut rest)) {
+            if packed::take_piece(&mut fields) == Some(code) {
+                let definition: &str = &before[..before.len() - rest.len()];
+                let id: u64 = hash(0, definition) | 1;
+                if self.find::<()>(Table::Schema.key(id))?.is_none() {
+                    self.put(Table::Schema.key(id), &(), definition.as_bytes())?;
+                }
+                return Ok(id);
+            }
+        }
+        Ok(0)
+    }
+
+    fn record(&mut self, message: Message, text: &[u8], arrived: &[u8], mut room: Room<'_>) -> Result<(), Error> {
+        self.state.messages += 1;
+        self.put(Table::Message.key(self.state.messages), &message, text)?;
+        let action: Action = if message.flags & Message::OUTGOING != 0 { Action::Encode } else { Action::Decode };
+        self.audit(action, self.state.messages, arrived)?;
+        while !self.settings.defer_checkpoints && self.state.settled < self.state.messages {
+            self.settle_next(room.again())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn recorded<'r>(&mut self, number: u64, room: &mut Room<'r>) -> Result<Recorded<'r>, Error> {
+        let (message, text): (Message, &str) = self.load(Table::Message.key(number), room)?;
+        let definition: &str = match message.schema {
+            0 => "",
+            id => self.load::<()>(Table::Schema.key(id), room)?.1,
+        };
+        Ok(Recorded { flags: message.flags, codec: unlimited(Registry::from_packed(definition)), text })
+    }
+
+    pub(super) fn message<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<Frame<'r, 'r>, Error> {
+        self.recorded(number, &mut room)?.frame(room)
+    }
+}

@@ -1,0 +1,250 @@
+//! The stored format. A record is a head of little-endian 64-bit words, then a body of text.
+
+use super::store::Key;
+
+/// The version of the records that a session writes. A store with a higher one is refused.
+pub const FORMAT_VERSION: u64 = 1;
+
+/// The kinds of record. Those below 8 are dense.
+#[derive(Clone, Copy)]
+pub(super) enum Table {
+    /// [`STATE`], [`OPEN_CALLS`] and [`SHOWN_BLOCKS`].
+    Root = 0,
+    Message = 1,
+    Line = 2,
+    Block = 3,
+    /// A checkpoint's number, to its block.
+    Checkpoint = 4,
+    /// A roll-up's number, to its block.
+    Rollup = 5,
+    /// The pinned lines, in order.
+    Pin = 6,
+    /// The ids of the named values, in the order in which they were first set.
+    ValueOrder = 7,
+    /// The blocks that have left the context, in order.
+    Retired = 8,
+    Value = 9,
+    ValueText = 10,
+    /// Packed definitions, by their hash.
+    Schema = 11,
+    Sender = 12,
+    /// A sender and a message id, to how many of its frames had been accepted with that one.
+    Seen = 13,
+    /// An agent, to its last sequence number.
+    Sent = 14,
+    /// The hashes of pinned texts and of call ids that are taken.
+    Taken = 15,
+    Stream = 16,
+    Chunk = 17,
+    Audit = 18,
+}
+
+impl Table {
+    pub(super) const fn key(self, id: u64) -> Key {
+        Key { table: self as u8, id }
+    }
+}
+
+pub(super) const STATE: Key = Table::Root.key(0);
+pub(super) const OPEN_CALLS: Key = Table::Root.key(1);
+pub(super) const SHOWN_BLOCKS: Key = Table::Root.key(2);
+
+/// The fixed part of a record.
+pub(super) trait Head: Sized {
+    type Words: AsRef<[[u8; 8]]> + AsMut<[[u8; 8]]> + Default;
+    const LEN: usize = size_of::<Self::Words>();
+
+    fn to_words(&self) -> Self::Words;
+    fn from_words(words: Self::Words) -> Self;
+}
+
+impl Head for () {
+    type Words = [[u8; 8]; 0];
+
+    fn to_words(&self) -> Self::Words {
+        []
+    }
+
+    fn from_words(_: Self::Words) {}
+}
+
+impl Head for u64 {
+    type Words = [[u8; 8]; 1];
+
+    fn to_words(&self) -> Self::Words {
+        [self.to_le_bytes()]
+    }
+
+    fn from_words([word]: Self::Words) -> Self {
+        Self::from_le_bytes(word)
+    }
+}
+
+macro_rules! heads {
+    ($($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub(super) struct $name { $($(#[$field_doc])* pub(super) $field: u64,)* }
+
+        impl Head for $name {
+            type Words = [[u8; 8]; [$(stringify!($field)),*].len()];
+
+            #[inline]
+            fn to_words(&self) -> Self::Words {
+                [$(self.$field.to_le_bytes()),*]
+            }
+
+            #[inline]
+            fn from_words([$($field),*]: Self::Words) -> Self {
+                Self { $($field: u64::from_le_bytes($field),)* }
+            }
+        }
+    )*};
+}
+
+heads! {
+    /// The session's counters. Everything is numbered from 1, so a count is also the last number.
+    struct State {
+        version,
+        messages,
+        /// The messages that have been given their place in the context.
+        settled,
+        /// The messages that are in checkpoints.
+        closed_messages,
+        lines,
+        closed_lines,
+        hot_tokens,
+        /// The line of the first tool result that the model has not answered, or 0.
+        unanswered,
+        /// How many lines are neither calls nor results.
+        talk,
+        pins,
+        /// The pins that stand at the context's start; later ones are still among the hot lines.
+        leading_pins,
+        blocks,
+        checkpoints,
+        rollups,
+        retired,
+        values,
+        audited,
+        audit_dropped,
+    }
+
+    /// Body: the frame.
+    struct Message {
+        /// The key of its schema's definition, or 0.
+        schema,
+        flags,
+    }
+
+    /// One entry of the context. Body: a reassembled stream's frame, or a hot value's name, `=` and text.
+    struct Line {
+        kind,
+        /// The message shown; for a value, the last message before it.
+        message,
+        tokens,
+        /// A result: its call's line. A pin: its number. A value: its id. A call: 1 if its `cid` is its own.
+        link,
+        /// Its place among parallel calls, or 0.
+        label,
+        expires,
+    }
+
+    /// A call that has no result yet.
+    struct OpenCall {
+        line,
+        msg_id,
+        correlation_id,
+        tool,
+        label,
+        /// [`State::talk`] when the call was made.
+        talk,
+    }
+
+    /// Body: the summary.
+    struct BlockHead {
+        tier,
+        /// Its number among the checkpoints, or among the roll-ups.
+        ordinal,
+        /// The block that it was rolled into, or 0.
+        parent,
+        first_child,
+        first_line,
+        last_line,
+        first_message,
+        last_message,
+        source_tokens,
+        summary_tokens,
+        created_at,
+    }
+
+    /// Body: the name. Its text is a record of its own.
+    struct ValueHead {
+        tier,
+        /// The line that showed it last, or 0.
+        line,
+        expires,
+        encoding,
+    }
+
+    /// What is known of one sender's sequence.
+    struct Sender {
+        accepted,
+        session,
+        sequence,
+        missing,
+    }
+
+    /// A stream that is not complete yet.
+    struct Stream {
+        first_message,
+        received,
+        /// 0 until it is known.
+        total,
+        lowest_index,
+        has_other_than_text,
+    }
+
+    /// One chunk of such a stream.
+    struct Chunk {
+        message,
+        data_hash,
+    }
+
+    /// Body: the frame as it arrived, unless the message is just that. A refusal's: lines of error, id, route, input.
+    struct AuditHead {
+        action,
+        time,
+        /// The message or the block.
+        subject,
+    }
+}
+
+impl Sender {
+    pub(super) const ZERO: Self = Self { accepted: 0, session: 0, sequence: 0, missing: 0 };
+}
+
+impl Message {
+    pub(super) const OUTGOING: u64 = 1;
+    pub(super) const PINNED: u64 = 2;
+}
+
+impl Line {
+    /// Something that the model, or the agent around it, said.
+    pub(super) const REPLY: u64 = 0;
+    /// A user's or a system's chat message.
+    pub(super) const PROMPT: u64 = 1;
+    pub(super) const CALL: u64 = 2;
+    pub(super) const RESULT: u64 = 3;
+    pub(super) const PIN: u64 = 4;
+    pub(super) const STREAM: u64 = 5;
+    pub(super) const VALUE: u64 = 6;
+}
+
+impl ValueHead {
+    /// The text is a lone value.
+    pub(super) const ACCP: u64 = 0;
+    /// The text is a string's own bytes, so that a range of it is read without the rest.
+    pub(super) const RAW: u64 = 1;
+    pub(super) const REMOVED: u64 = 2;
+}

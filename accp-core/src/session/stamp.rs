@@ -1,0 +1,81 @@
+//! The envelopes of outgoing frames.
+
+use crate::{Draft, Envelope, Error, ErrorKind, Form, Header, PartialEnvelope};
+
+/// What makes this run's message ids differ from those of every other run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Fresh random bits.
+    Entropy(u64),
+    /// A number that the device raises at each boot. Ids are unique for 2³² messages a boot.
+    BootCount(u32),
+}
+
+/// The envelope's optional fields, for one outgoing frame. One left unset is taken from the draft's own envelope.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stamp<'a> {
+    /// `cid`
+    pub correlation_id: Option<&'a str>,
+    /// `aid`
+    pub causation_id: Option<&'a str>,
+    /// `sid`
+    pub session_id: Option<&'a str>,
+    /// `ttl`, in seconds.
+    pub time_to_live: Option<u64>,
+}
+
+impl<'a> Stamp<'a> {
+    /// No optional field.
+    pub const NONE: Self = Self { correlation_id: None, causation_id: None, session_id: None, time_to_live: None };
+
+    /// The fields that tie a reply to `request`.
+    pub fn reply_to(request: &Envelope<'a>) -> Self {
+        Self {
+            correlation_id: request.correlation_id.or(Some(request.msg_id)),
+            causation_id: Some(request.msg_id),
+            session_id: request.session_id,
+            time_to_live: None,
+        }
+    }
+}
+
+pub(super) fn route<'a>(draft: &Draft<'a>) -> Result<Header<'a>, Error> {
+    draft.route().ok_or_else(|| Error::new(ErrorKind::WrongType).with_detail("expected a message, not a lone value"))
+}
+
+/// Hands out message ids: a counter that starts where the origin says, in hex.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ids(u64);
+
+impl Ids {
+    pub(super) const fn new(origin: Origin) -> Self {
+        match origin {
+            Origin::Entropy(bits) => Self(bits),
+            Origin::BootCount(boots) => Self((boots as u64) << 32),
+        }
+    }
+
+    /// Writes `draft` under a new envelope.
+    pub(super) fn write(
+        &mut self,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        (sequence, now): (u64, u64),
+        form: Form,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
+        route(&draft)?;
+        let digits: [u8; 16] = core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize & 15]);
+        let own: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
+        let mut envelope: Envelope<'_> = Envelope::new(str::from_utf8(&digits).unwrap_or_default(), sequence, now);
+        envelope.correlation_id = stamp.correlation_id.or(own.correlation_id);
+        envelope.causation_id = stamp.causation_id.or(own.causation_id);
+        envelope.session_id = stamp.session_id.or(own.session_id);
+        envelope.time_to_live = stamp.time_to_live.or(own.time_to_live);
+        let len: usize = super::room::write_under(draft, Some(envelope), form, out)?;
+        self.0 = self.0.wrapping_add(1);
+        Ok(len)
+    }
+}

@@ -1,0 +1,124 @@
+//! Puts a stream into the context once all of its chunks are there, in whatever order they came.
+
+use super::engine::{Engine, plain};
+use super::hash::{hash, mix};
+use super::records::{Chunk, Line, Message, Stream, Table};
+use super::room::{Room, Text, escaped, quoted};
+use super::store::Key;
+use crate::{Error, ErrorKind, Form, Frame, Header, Intent, Map, Value};
+
+const CHUNK_KEYS: [&str; 4] = ["chunk_index", "total_chunks", "is_final", "data"];
+
+/// What a chunk says of its place.
+#[derive(Clone, Copy)]
+pub(super) struct ChunkFields {
+    index: u64,
+    total: Option<u64>,
+}
+
+impl ChunkFields {
+    pub(super) fn of(frame: &Frame<'_, '_>) -> Option<Self> {
+        if frame.header().intent != Intent::Stream {
+            return None;
+        }
+        let payload: Map<'_, '_> = frame.payload();
+        let number = |key: &str| -> Option<u64> { payload.get(key)?.as_integer::<u32>().ok().map(u64::from) };
+        let index: u64 = number("chunk_index")?;
+        let is_final: bool = payload.get("is_final").is_some_and(|flag| flag.as_bool() == Ok(true));
+        Some(Self { index, total: number("total_chunks").filter(|&total| total > 0).or(is_final.then_some(index + 1)) })
+    }
+}
+
+fn chunk_key(stream: &Stream, index: u64) -> Key {
+    Table::Chunk.key(mix(stream.first_message, index))
+}
+
+impl Engine<'_, '_> {
+    pub(super) fn place_chunk(
+        &mut self,
+        number: u64,
+        frame: &Frame<'_, '_>,
+        fields: ChunkFields,
+        flags: u64,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
+        let header: Header<'_> = frame.header();
+        let correlation: &str = header.envelope.and_then(|envelope| envelope.correlation_id).unwrap_or("");
+        let parts: [&str; 3] = [header.agent_id, header.operation, correlation];
+        let key: Key = Table::Stream.key(parts.into_iter().fold(flags & Message::OUTGOING, hash));
+        let data: Option<Value<'_, '_>> = frame.payload().get("data");
+        let data_hash: u64 = match data {
+            Some(data) => hash(0, room.again().keep(|text| text.fill(|out| data.write_json(out)))?),
+            None => 0,
+        };
+        let fresh: Stream = Stream { first_message: number, lowest_index: fields.index, ..Stream::default() };
+        let mut stream: Stream = self.find(key)?.unwrap_or(fresh);
+        match self.find::<Chunk>(chunk_key(&stream, fields.index))? {
+            Some(held) if held.data_hash == data_hash && fields.total.is_none_or(|total| total == stream.total) => {
+                return Ok(());
+            }
+            // Other data at a place that is taken: the earlier stream was given up.
+            Some(_) => stream = fresh,
+            None => {}
+        }
+        self.put(chunk_key(&stream, fields.index), &Chunk { message: number, data_hash }, &[])?;
+        stream.received += 1;
+        stream.total = fields.total.unwrap_or(stream.total);
+        stream.lowest_index = stream.lowest_index.min(fields.index);
+        stream.has_other_than_text |= u64::from(data.is_some_and(|data| data.as_str().is_err()));
+        if stream.total == 0 || stream.received < stream.total || !self.is_unbroken(&stream)? {
+            return self.put(key, &stream, &[]);
+        }
+        self.store.remove(key)?;
+        let mut text: Text<'_> = Text::new(room.share(4));
+        text.show(format_args!("@{}>stream:{}{{", quoted(header.agent_id), quoted(header.operation)));
+        self.join_chunks(&stream, &mut text, room.again())?;
+        let line: Line = Line { kind: Line::STREAM, message: number, ..Line::default() };
+        match self.add_line(line, text.as_str()?, room.again()) {
+            // The whole is past a limit that each chunk met. They stay in the history, and the last stands for them.
+            Err(error) if matches!(error.kind(), ErrorKind::TooDeep | ErrorKind::TooLarge) => {
+                self.add_line(Line { kind: Line::REPLY, ..line }, "", room)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn is_unbroken(&mut self, stream: &Stream) -> Result<bool, Error> {
+        for index in stream.lowest_index..stream.lowest_index + stream.total {
+            if self.find::<Chunk>(chunk_key(stream, index))?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Writes the first chunk's own fields, then `data`: the chunks' texts joined, or else an array of their data.
+    fn join_chunks(&mut self, stream: &Stream, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+        let is_text: bool = stream.has_other_than_text == 0;
+        let mut separator: &str = "";
+        for index in stream.lowest_index..stream.lowest_index + stream.total {
+            let chunk: Chunk = self.head(chunk_key(stream, index))?;
+            self.store.remove(chunk_key(stream, index))?;
+            let mut spare: Room<'_> = room.again();
+            let frame: Frame<'_, '_> = self.message(chunk.message, spare.half())?;
+            if index == stream.lowest_index {
+                for (key, value) in frame.payload().iter().filter(|(key, _)| !CHUNK_KEYS.contains(key)) {
+                    out.show(format_args!("{}:", quoted(key)));
+                    spare.again().write_value(plain(), value, Form::Canonical, out)?;
+                    out.push("|");
+                }
+                out.push(if is_text { "data:\"" } else { "data:[" });
+            }
+            match frame.payload().get("data") {
+                Some(data) if is_text => out.show(escaped(data.as_str()?)),
+                Some(data) => {
+                    out.push(core::mem::replace(&mut separator, ","));
+                    spare.write_value(plain(), data, Form::Canonical, out)?;
+                }
+                None => {}
+            }
+        }
+        out.push(if is_text { "\"}" } else { "]}" });
+        Ok(())
+    }
+}

@@ -1,0 +1,206 @@
+//! Finds the facts in a message, and scores them by how likely the model is to need them again.
+
+use super::facts::{Fact, Facts, Statement, VALUE_BYTES, Voice};
+use super::words::{is_identifier, sentences, words};
+use crate::session::lines::{chat_role, text_field};
+use crate::session::records::Line;
+use crate::{Frame, Header, Intent, Value, View};
+
+const OPENING_REQUEST: i16 = 100;
+const HOT_VALUE: i16 = 95;
+const USER_IDENTIFIER: i16 = 85;
+const IDENTIFIER: i16 = 75;
+const DATE: i16 = 68;
+/// Words joined by `_`, which are mostly one of a few choices.
+const SYMBOL: i16 = 55;
+const USER_SENTENCE: i16 = 62;
+const CARRIER_SENTENCE: i16 = 50;
+const FIRST_SENTENCE: i16 = 42;
+/// A call's argument that the summary or the context holds already: it says what the call was about.
+const REPEATED_ARGUMENT: i16 = 45;
+const WORD: i16 = 40;
+const PHRASE: i16 = 30;
+const NUMBER: i16 = 26;
+/// The model chose an argument, so it matters more than a result's value of the same shape.
+const ARGUMENT_BONUS: i16 = 12;
+/// An identifier that is listed with nothing beside it is there to be looked up.
+const HANDLE_BONUS: i16 = 10;
+
+/// Deeper values are left to the recall tool, which bounds the stack.
+const MAX_DEPTH: i16 = 8;
+/// The most values and sentences that are read of one message.
+const MAX_READ: u32 = 4096;
+
+struct Reader<'f, 'r, 's> {
+    facts: &'f mut Facts<'r>,
+    line: u32,
+    voice: Voice,
+    source: &'s str,
+    is_opening: bool,
+    read: u32,
+    /// Whether the value being read is an array's item or a map's key.
+    is_listed: bool,
+}
+
+/// `body` is the name, `=` and the value. The value is left out if it has changed since, or will expire.
+pub(super) fn hot_value(facts: &mut Facts<'_>, line: u32, body: &str, is_lasting: bool) {
+    let (name, value): (&str, &str) = body.split_once('=').unwrap_or_default();
+    let is_whole: bool = is_lasting && value.len() <= VALUE_BYTES && !value.contains(char::is_control);
+    let mut reference: heapless::String<VALUE_BYTES> = heapless::String::new();
+    if reference.push_str("$warm.").and_then(|()| reference.push_str(name)).is_err() {
+        return;
+    }
+    let fact: Fact = Fact::new(line, 0, Voice::Other, HOT_VALUE).literal();
+    if is_whole && reference.len() <= super::facts::KEY_BYTES {
+        facts.offer(fact, Statement { source: "set", key: &reference, text: value });
+    } else if facts.mention(&reference, line, false).is_none() {
+        facts.offer(fact, Statement { source: "set", key: "reference", text: &reference });
+    }
+}
+
+pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Frame<'_, '_>, is_opening: bool) {
+    let header: Header<'_> = frame.header();
+    let tool: &str = text_field(frame.payload(), "tool_name").unwrap_or(header.operation);
+    let role: Option<&str> = chat_role(frame);
+    let mut route: heapless::String<48> = heapless::String::new();
+    for part in [header.agent_id, ">", header.intent.as_str(), ":", header.operation] {
+        let _ = route.push_str(part);
+    }
+    let (voice, source, implied): (Voice, &str, &[&str]) = match (line.kind, role) {
+        (Line::CALL, _) => (Voice::Call, tool, &["tool_name"]),
+        (Line::RESULT, _) => (Voice::Result, tool, &["tool_name"]),
+        (Line::PROMPT, Some(role)) => (Voice::User, role, &["role", "turn", "lang"]),
+        (_, Some(role)) => (Voice::Other, role, &["role", "turn", "lang"]),
+        // A request from a peer is to an agent what a user's is to a model.
+        _ if matches!(header.intent, Intent::Req | Intent::Qry) => (Voice::User, &route, &[]),
+        _ => (Voice::Other, &route, &[]),
+    };
+    let mut reader: Reader<'_, '_, '_> =
+        Reader { facts, line: place, voice, source, is_opening, read: 0, is_listed: false };
+    if voice == Voice::Call {
+        reader.offer(REPEATED_ARGUMENT, "", "", |fact| fact);
+    } else if header.intent == Intent::Fail {
+        reader.offer(IDENTIFIER, "intent", "fail", Fact::literal);
+    }
+    for (key, value) in frame.payload().iter().filter(|(key, _)| !implied.contains(key)) {
+        match value.view() {
+            View::Text(text) if role.is_some() && matches!(key, "content" | "data") => reader.prose(text),
+            View::Text("ok") if key == "status" => {}
+            _ => reader.value(key, value, 0),
+        }
+        reader.is_listed = false;
+    }
+}
+
+impl Reader<'_, '_, '_> {
+    fn offer(&mut self, score: i16, key: &str, text: &str, mark: fn(Fact) -> Fact) {
+        self.read += 1;
+        let fact: Fact = mark(Fact::new(self.line, self.read, self.voice, score));
+        self.facts.offer(fact, Statement { source: self.source, key, text });
+    }
+
+    /// A value that tools merely repeat is common, not wanted.
+    fn mention(&mut self, text: &str) -> Option<u32> {
+        self.facts.mention(text, self.line, self.voice != Voice::Result)
+    }
+
+    fn value(&mut self, key: &str, value: Value<'_, '_>, depth: i16) {
+        if depth > MAX_DEPTH || self.read > MAX_READ {
+            return;
+        }
+        match value.view() {
+            View::Null | View::Text("") => {}
+            View::Bool(flag) => self.scalar(key, if flag { "true" } else { "false" }, true, depth),
+            View::Number(number) => self.scalar(key, number.as_str(), true, depth),
+            View::Reference(text) => self.scalar(key, text, true, depth),
+            View::Text(text) if text.len() <= VALUE_BYTES => self.scalar(key, text, false, depth),
+            View::Text(text) => self.prose(text),
+            View::Array(items) => {
+                for item in items {
+                    self.is_listed = true;
+                    self.value(key, item, depth + 1);
+                }
+            }
+            View::Map(entries) => {
+                for (inner, item) in entries {
+                    // Records are often keyed by their ids.
+                    if inner.bytes().filter(u8::is_ascii_digit).count() > 2 && is_identifier(inner) {
+                        self.is_listed = true;
+                        self.scalar(key, inner, false, depth);
+                    }
+                    self.is_listed = false;
+                    self.value(inner, item, depth + 1);
+                }
+            }
+        }
+    }
+
+    fn scalar(&mut self, key: &str, text: &str, is_literal: bool, depth: i16) {
+        if text.len() > VALUE_BYTES {
+            return;
+        }
+        let is_time: bool = text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(':');
+        let is_exact: bool = !is_time && !text.contains(' ') && words(text).any(is_identifier);
+        let shape: i16 = match () {
+            () if is_exact && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') => SYMBOL,
+            () if is_exact && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') && text.contains('-') => {
+                DATE
+            }
+            () if is_exact => IDENTIFIER,
+            () if is_literal || is_time || !text.contains(char::is_alphabetic) => NUMBER,
+            () if !text.contains(' ') => WORD,
+            () if words(text).any(is_identifier) => CARRIER_SENTENCE,
+            // All that a tool said, such as why it failed.
+            () if depth == 0 => FIRST_SENTENCE,
+            () => PHRASE,
+        };
+        let earlier: Option<u32> = self.mention(text);
+        let score: i16 = if earlier.is_some() || shape > NUMBER && self.facts.is_known(text) {
+            if self.voice != Voice::Call || !is_exact || earlier == Some(self.line) {
+                self.read += 1;
+                return;
+            }
+            REPEATED_ARGUMENT
+        } else {
+            // Each further value of a list is less likely to be the one that is wanted.
+            let siblings: i16 = self.facts.count_under(key, self.line).min(20) as i16;
+            let handle: i16 = if self.is_listed && shape == IDENTIFIER { HANDLE_BONUS } else { 0 };
+            shape + handle - depth - siblings
+                + if matches!(self.voice, Voice::Call | Voice::User) { ARGUMENT_BONUS } else { 0 }
+        };
+        self.offer(
+            score,
+            if key.is_empty() { "_" } else { key },
+            text,
+            if is_literal { Fact::literal } else { |fact| fact },
+        );
+    }
+
+    fn prose(&mut self, text: &str) {
+        for (place, sentence) in sentences(text).take(MAX_READ.saturating_sub(self.read) as usize).enumerate() {
+            let mut has_news: bool = false;
+            for word in words(sentence).filter(|word| is_identifier(word)) {
+                has_news |= self.mention(word).is_none() && !self.facts.is_known(word);
+            }
+            let lateness: i16 = place.min(24) as i16;
+            let is_slight: bool = sentence.len() < 24;
+            let (score, is_carrier): (i16, bool) = match self.voice {
+                Voice::User if self.is_opening && place < 8 && !is_slight => (OPENING_REQUEST - 4 * lateness, false),
+                Voice::User if has_news => (USER_IDENTIFIER - 2 * lateness, false),
+                Voice::User if is_slight && sentence.len() < text.len() => (PHRASE, false),
+                Voice::User => (USER_SENTENCE - 2 * lateness, false),
+                Voice::Call | Voice::Result if place == 0 => {
+                    (FIRST_SENTENCE + if has_news { ARGUMENT_BONUS } else { 0 }, false)
+                }
+                _ if has_news => (CARRIER_SENTENCE - lateness, true),
+                _ if place == 0 => (super::facts::WORTH_KEEPING - 1, false),
+                _ => (0, false),
+            };
+            if score > 0 && !self.facts.is_known(sentence) && self.mention(sentence).is_none() {
+                self.offer(score, "", sentence, if is_carrier { Fact::carrier } else { |fact| fact });
+            } else {
+                self.read += 1;
+            }
+        }
+    }
+}

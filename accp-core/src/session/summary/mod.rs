@@ -1,0 +1,137 @@
+//! Writes a block's summary: by the host's summariser if there is one, else by the built-in one.
+//!
+//! The built-in one gathers facts from the original messages, keeps the most telling that fit, and writes them in
+//! the order in which they came. It judges by shape alone, and knows no word of any domain or language.
+
+mod facts;
+mod gather;
+mod render;
+mod words;
+
+use facts::Facts;
+
+use super::engine::Engine;
+use super::hooks::SummaryRequest;
+use super::records::{BlockHead, Line, Table};
+use super::room::{Room, Text, clip, valid_start};
+use crate::{Error, Frame};
+
+const MIN_SUMMARY_TOKENS: u64 = 32;
+/// The room for a summary. No vocabulary averages this many bytes a token on real text.
+const BYTES_PER_TOKEN: usize = 12;
+
+impl Engine<'_, '_> {
+    /// The summary, and its tokens with the reference. `shown` are the blocks that stay in the context before it.
+    pub(super) fn summarise<'r>(
+        &mut self,
+        head: &BlockHead,
+        children: &[u64],
+        shown: &[u64],
+        mut room: Room<'r>,
+    ) -> Result<(&'r str, u64), Error> {
+        let limit: u64 = u64::from(self.settings.summary_tokens).max(MIN_SUMMARY_TOKENS);
+        let mut text: Text<'r> = Text::new(room.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
+        let reference: &str = room.show(format_args!("$warm.{} ", head.name()))?;
+        text.push(reference);
+        let own_limit: u64 = limit.saturating_sub(self.count_tokens(reference));
+        if !self.ask_host(head, children, own_limit, &mut text, room.again())? {
+            let known: &str = room.keep(|known| self.write_known(shown, known))?;
+            let mut facts: Facts<'_> = Facts::new(limit as usize, known, &mut room)?;
+            self.gather(head, &mut facts, room)?;
+            facts.choose(own_limit as usize, self.settings.tokenizer);
+            loop {
+                text.clear();
+                text.push(reference);
+                facts.render(head, &mut text);
+                if text.as_str().is_ok_and(|text| self.count_tokens(text) <= limit) || !facts.drop_weakest() {
+                    break;
+                }
+            }
+        }
+        let mut text: &'r str = text.finish()?;
+        loop {
+            let tokens: u64 = self.count_tokens(text);
+            let fitting: usize = (text.len() as u64 * limit / tokens.max(1)) as usize;
+            let shorter: &'r str = clip(text, fitting);
+            let shorter: &'r str = shorter
+                .rsplit_once(' ')
+                .filter(|(start, _)| start.len() > fitting / 2)
+                .map_or(shorter, |(start, _)| start);
+            if tokens <= limit || shorter.len() <= reference.len() {
+                return Ok((&text[reference.len()..], tokens));
+            }
+            text = shorter;
+        }
+    }
+
+    /// Appends the host's summary as one line, if it gives one.
+    fn ask_host(
+        &mut self,
+        head: &BlockHead,
+        children: &[u64],
+        max_tokens: u64,
+        out: &mut Text<'_>,
+        mut room: Room<'_>,
+    ) -> Result<bool, Error> {
+        if self.hooks.as_mut().and_then(|hooks| hooks.summariser()).is_none() {
+            return Ok(false);
+        }
+        let answer: &mut [u8] = room.take(out.spare().len())?;
+        let mut source: Text<'_> = Text::new(room.share(3));
+        for &child in children {
+            source.show(format_args!("{}\n", self.summary_text(child, room.again())?));
+        }
+        for number in (head.first_line..=head.last_line).take_while(|_| children.is_empty()) {
+            let mut spare: Room<'_> = room.again();
+            let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
+            // A summary would keep a value past its time to live.
+            if line.kind != Line::PIN && line.expires == 0 {
+                source.show(format_args!("{}\n", self.line_text(&line, body, spare)?));
+            }
+        }
+        let request: SummaryRequest<'_> =
+            SummaryRequest { text: source.as_str()?, tier: head.tier as u8, max_tokens: max_tokens as usize };
+        let len: Option<usize> = self.hooks.as_mut().and_then(|hooks| hooks.summariser()?.summarise(&request, answer));
+        let summary: &str = valid_start(&answer[..len.unwrap_or(0).min(answer.len())]);
+        let words = summary.split(|character: char| character.is_whitespace() || character.is_control());
+        let mut separator: &str = "";
+        for word in words.filter(|word| !word.is_empty()) {
+            out.show(format_args!("{}{word}", core::mem::replace(&mut separator, " ")));
+        }
+        Ok(!separator.is_empty())
+    }
+
+    /// The summaries that will stay in the context for as long as the new one does.
+    fn write_known(&mut self, shown: &[u64], out: &mut Text<'_>) -> Result<(), Error> {
+        for &number in shown {
+            if self.head::<BlockHead>(Table::Block.key(number))?.tier < 3 {
+                const HEAD: usize = <BlockHead as super::records::Head>::LEN;
+                out.fill(|to| Ok(self.store.read(Table::Block.key(number), HEAD, to)?.unwrap_or(HEAD) - HEAD))?;
+                out.push("\n");
+            }
+        }
+        Ok(())
+    }
+
+    fn gather(&mut self, head: &BlockHead, facts: &mut Facts<'_>, mut room: Room<'_>) -> Result<(), Error> {
+        for number in head.first_line..=head.last_line {
+            let mut spare: Room<'_> = room.again();
+            let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
+            let place: u32 = (number - head.first_line) as u32;
+            match line.kind {
+                Line::PIN => {}
+                Line::VALUE if self.has_expired(&line)? => {}
+                Line::VALUE => {
+                    let is_last: bool =
+                        self.head::<super::records::ValueHead>(Table::Value.key(line.link))?.line == number;
+                    gather::hot_value(facts, place, body, is_last && line.expires == 0);
+                }
+                _ => {
+                    let frame: Frame<'_, '_> = self.line_message(&line, body, &mut spare)?.frame(spare)?;
+                    gather::message(facts, place, &line, &frame, number == self.state.leading_pins + 1);
+                }
+            }
+        }
+        Ok(())
+    }
+}

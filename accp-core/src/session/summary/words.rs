@@ -1,0 +1,64 @@
+//! What the shape of a text says about it.
+
+/// The most bytes of a sentence that one fact holds.
+pub(super) const SENTENCE_BYTES: usize = 144;
+
+fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_-./@".contains(character)
+}
+
+/// The ASCII words of `text`, without the punctuation at their ends.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|character: char| !is_word_character(character));
+    runs.map(|run| run.trim_matches(['.', '-', '_'])).filter(|word| word.len() >= 3)
+}
+
+/// Whether `word` could not be guessed or reworded: a code, a date, a path, an address or a name in a program.
+pub(super) fn is_identifier(word: &str) -> bool {
+    let count = |test: fn(&u8) -> bool| -> usize { word.bytes().filter(test).count() };
+    let (digits, capitals): (usize, usize) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
+    let letters: usize = count(u8::is_ascii_alphabetic);
+    word.len() >= 4
+        && word.chars().all(is_word_character)
+        && match letters {
+            0 => digits >= 5 && count(|&byte| byte == b'.') != 1,
+            _ => {
+                digits > 0 && (capitals > 0 || word.len() > 4)
+                    || capitals == word.len() && capitals >= 5
+                    || word.len() > 4 && word.contains(['_', '/', '@', '.'])
+            }
+        }
+}
+
+/// Whether `part` stands in `text` with no letter or digit joined to it.
+pub(super) fn holds(text: &str, part: &str) -> bool {
+    let is_joined = |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    text.match_indices(part).any(|(at, _)| {
+        !is_joined(text.as_bytes().get(at.wrapping_sub(1))) && !is_joined(text.as_bytes().get(at + part.len()))
+    })
+}
+
+/// The sentences and lines of `text`; a long one comes in pieces.
+pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
+    let pieces = core::iter::from_fn(move || {
+        text = text.trim_start();
+        let window: &str = &text[..text.floor_char_boundary(SENTENCE_BYTES)];
+        let is_end = |&(at, mark): &(usize, char)| match mark {
+            // Not the point after a list's number or a short abbreviation.
+            '.' | '!' | '?' => text[at + 1..].starts_with(' ') && (mark != '.' || at > 3),
+            _ => matches!(mark, '\n' | '。' | '！' | '？'),
+        };
+        let len: usize = match window.char_indices().find(is_end) {
+            Some((at, mark)) => at + mark.len_utf8(),
+            None if window.len() < text.len() => window.rfind(' ').unwrap_or(window.len()),
+            None => window.len(),
+        };
+        text.split_at_checked(len).filter(|_| len > 0).map(|(piece, rest)| {
+            text = rest;
+            piece
+        })
+    });
+    let is_decoration = |character: char| character.is_whitespace() || "*#".contains(character);
+    let trimmed = pieces.map(move |piece| piece.strip_prefix("- ").unwrap_or(piece).trim_matches(is_decoration));
+    trimmed.filter(|piece| piece.chars().any(char::is_alphanumeric))
+}
