@@ -27,18 +27,21 @@ fn choose_scanner() {
     let setting = |name: &str| -> String { env::var(name).unwrap_or_default() };
     let has = |feature: &str| -> bool { setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == feature) };
     let is_little_endian: bool = setting("CARGO_CFG_TARGET_ENDIAN") == "little";
+    // Lets a host test the code that a microcontroller runs.
+    let is_forced_portable: bool = setting("ACCP_SCANNER") == "portable";
     let scanner: &str = match setting("CARGO_CFG_TARGET_ARCH").as_str() {
-        _ if env::var_os("CARGO_CFG_ACCP_PORTABLE").is_some() => "portable",
+        _ if is_forced_portable => "portable",
         "x86_64" if has("sse2") => "x86",
         "aarch64" if has("neon") && is_little_endian => "neon",
         _ => "portable",
     };
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=ACCP_SCANNER");
     println!(r#"cargo::rustc-check-cfg=cfg(scanner, values("portable", "x86", "neon"))"#);
     println!("cargo::rustc-check-cfg=cfg(tuned)");
     println!(r#"cargo::rustc-cfg=scanner="{scanner}""#);
     // Forced inlining and wide copies buy speed with flash, which a microcontroller lacks.
-    if setting("CARGO_CFG_TARGET_OS") != "none" && !matches!(setting("OPT_LEVEL").as_str(), "s" | "z") {
+    let is_small: bool = setting("CARGO_CFG_TARGET_OS") == "none" || matches!(setting("OPT_LEVEL").as_str(), "s" | "z");
+    if !is_small && !is_forced_portable {
         println!("cargo::rustc-cfg=tuned");
     }
 }

@@ -33,7 +33,7 @@ error_kinds! {
     }
     PARSE_ERROR {
         InvalidUtf8 => "the text is not valid UTF-8",
-        UnexpectedEnd => "the input ends before the message does",
+        UnexpectedEnd => "the message is cut short",
         TrailingText => "more text follows the end of the message",
         ExpectedFrame => "a frame starts with `@`",
         ExpectedName => "expected a name: letters, digits and `_-./`, or quoted text that is not empty",

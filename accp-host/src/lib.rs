@@ -20,7 +20,7 @@ pub mod schemas;
 pub mod session;
 
 #[cfg(feature = "tokenizer")]
-pub use tokenizer::count_o200k_tokens;
+pub use tokenizer::{Cost, Savings, count_o200k_tokens};
 pub use workspace::{Buffers, Workspace};
 
 /// A short text that teaches a model to read compact frames.

@@ -86,8 +86,17 @@ impl<'r> Codec<'r> {
         nodes: &'t mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Document<'t, 'a>, Error> {
-        let filled: Filled<'t, 'a> = decode::value(self, input, Tape::new(nodes, scratch))?;
-        Ok(Document { texts: filled.texts, nodes: filled.into_used() })
+        decode::value(self, input, Tape::new(nodes, scratch)).map(Filled::into_document)
+    }
+
+    /// Decodes any JSON, to be read as a lone value is. It may nest one deeper, as a message does.
+    pub fn decode_json<'t, 'a>(
+        &self,
+        json: &'a [u8],
+        nodes: &'t mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Document<'t, 'a>, Error> {
+        from_json::fill(self, json, Tape::new(nodes, scratch), self.limits.depth + 1).map(Filled::into_document)
     }
 
     /// Buffer lengths that are enough to decode `input`, whether it is a frame or a lone value.

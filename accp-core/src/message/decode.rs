@@ -17,6 +17,7 @@ use crate::wire::order;
 use crate::wire::parse::value::Parser;
 use crate::wire::parse::{self, expansion, fingerprint};
 use crate::wire::tape::Tape;
+use crate::wire::value::Document;
 use crate::{Error, ErrorKind};
 
 /// A filled tape: the whole node buffer, how much of it is used, and the texts that it points into.
@@ -36,6 +37,11 @@ impl<'t, 'a> Filled<'t, 'a> {
     #[inline]
     pub(super) fn used(&self) -> &[Node] {
         self.nodes.get(..self.len).unwrap_or(&[])
+    }
+
+    #[inline]
+    pub(super) fn into_document(self) -> Document<'t, 'a> {
+        Document { texts: self.texts, nodes: self.into_used() }
     }
 
     #[inline]

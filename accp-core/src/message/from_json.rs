@@ -42,7 +42,12 @@ pub(super) fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>
 }
 
 #[inline]
-fn fill<'a>(codec: &Codec<'_>, input: &'a [u8], mut tape: Tape<'a, 'a>, depth: usize) -> Result<Filled<'a, 'a>, Error> {
+pub(super) fn fill<'t, 'a>(
+    codec: &Codec<'_>,
+    input: &'a [u8],
+    mut tape: Tape<'t, 'a>,
+    depth: usize,
+) -> Result<Filled<'t, 'a>, Error> {
     let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
     json::document(text.as_bytes(), start, &mut tape, depth)
         .map_err(|fault| Needs::explain(fault, || codec.json_needs(input)))?;
