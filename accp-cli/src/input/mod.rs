@@ -1,0 +1,117 @@
+//! Streams a file or standard input through a command, one message at a time.
+
+mod frames;
+mod json;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use accp_core::{Error, Position};
+use anyhow::Context;
+
+pub(crate) use frames::FrameSplitter;
+pub(crate) use json::JsonSplitter;
+
+use crate::report::{self, BadInput};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+pub(crate) type Stdout = BufWriter<StdoutLock<'static>>;
+
+/// Cuts input into messages.
+pub(crate) trait Splitter {
+    /// Takes bytes off `input` until a message ends (`true`) or they run out. `is_last` says that no more will come.
+    fn advance(&mut self, input: &mut &[u8], is_last: bool) -> Result<bool, Error>;
+
+    /// The message that has just ended or failed, and where it starts.
+    fn message(&self) -> (&[u8], Position);
+
+    /// Says that the message was bad. Returns whether reading can go on.
+    fn reject(&mut self, error: &Error) -> bool;
+
+    /// What the user may have meant to do.
+    fn hint(&self, error: &Error) -> Option<&'static str>;
+}
+
+/// Why a command could not handle one message.
+pub(crate) enum Failure {
+    /// The message is bad, and the next may be good.
+    Message(Error),
+    /// Nothing more can be done.
+    Fatal(anyhow::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Message(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Fatal(anyhow::Error::new(error).context("cannot write the output"))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Input {
+    /// The file to read; standard input if absent or `-`
+    file: Option<PathBuf>,
+}
+
+impl Input {
+    fn open(&self) -> anyhow::Result<(String, Box<dyn Read>)> {
+        let Some(path) = self.file.as_deref().filter(|&path| path != Path::new("-")) else {
+            return Ok(("<stdin>".into(), Box::new(io::stdin())));
+        };
+        let file: File = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        Ok((path.display().to_string(), Box::new(file)))
+    }
+
+    /// Calls `handle` for each message, and reports the bad ones. Fails if there was one.
+    pub(crate) fn for_each(
+        &self,
+        mut splitter: impl Splitter,
+        keeps_going: bool,
+        mut handle: impl FnMut(&[u8], &mut Stdout) -> Result<(), Failure>,
+    ) -> anyhow::Result<ExitCode> {
+        let (name, source): (String, Box<dyn Read>) = self.open()?;
+        let mut source: BufReader<Box<dyn Read>> = BufReader::with_capacity(CHUNK_BYTES, source);
+        let mut out: Stdout = BufWriter::with_capacity(CHUNK_BYTES, io::stdout().lock());
+        let mut status: ExitCode = ExitCode::SUCCESS;
+        loop {
+            let mut chunk: &[u8] = source.fill_buf().with_context(|| format!("cannot read {name}"))?;
+            let len: usize = chunk.len();
+            loop {
+                let error: Error = match splitter.advance(&mut chunk, len == 0) {
+                    Ok(false) => break,
+                    Err(error) => error,
+                    Ok(true) => match handle(splitter.message().0, &mut out) {
+                        Ok(()) => continue,
+                        Err(Failure::Message(error)) => error,
+                        Err(Failure::Fatal(error)) => return Err(error),
+                    },
+                };
+                // The report matters even where the output is gone, and the next flush meets that error again.
+                let _ = out.flush();
+                let (text, start): (&[u8], Position) = splitter.message();
+                report::print(BadInput { file: &name, text, start, error, hint: splitter.hint(&error) });
+                status = ExitCode::FAILURE;
+                if !keeps_going {
+                    return Ok(status);
+                } else if !splitter.reject(&error) {
+                    report::print("accp: stopped, since lone values have no mark to recover by");
+                    return Ok(status);
+                }
+            }
+            // The next read may wait, and results must not wait with it.
+            out.flush().context("cannot write the output")?;
+            if len == 0 {
+                return Ok(status);
+            }
+            source.consume(len);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The `accp` program.
+
+mod blocks;
+mod decode;
+mod encode;
+mod indent;
+mod input;
+mod mcp;
+mod replay;
+mod report;
+mod schema;
+mod session;
+mod stats;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Turns agents' JSON messages into short text frames, and back without loss.
+#[derive(Parser)]
+#[command(name = "accp", version)]
+enum Command {
+    /// Turn JSON messages into frames
+    Encode(encode::Arguments),
+    /// Turn frames into JSON messages
+    Decode(decode::Arguments),
+    /// Compare the bytes and tokens of minified JSON and of both forms
+    Stats(stats::Arguments),
+    /// Print a short text that teaches a model to read compact frames
+    Primer,
+    /// List, check and export schemas
+    Schema(schema::Arguments),
+    /// Read and change a durable session
+    Session(session::Arguments),
+    /// List the blocks of a sidecar
+    Blocks(blocks::Arguments),
+    /// Run an MCP server, and shorten its tools' results
+    Mcp(mcp::Arguments),
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Encode(arguments) => encode::run(arguments),
+        Command::Decode(arguments) => decode::run(arguments),
+        Command::Stats(arguments) => stats::run(arguments),
+        Command::Primer => Ok(io::stdout().write_all(accp_host::PRIMER.as_bytes()).map(|()| ExitCode::SUCCESS)?),
+        Command::Schema(arguments) => schema::run(arguments),
+        Command::Session(arguments) => session::run(arguments),
+        Command::Blocks(arguments) => blocks::run(arguments),
+        Command::Mcp(arguments) => mcp::run(arguments),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Command::parse()).unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        report::print(format_args!("accp: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
