@@ -1,0 +1,50 @@
+# Sourced by the checks: installs a tool unless it is already there.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# A scratch folder outside the checkout, for tools and what the checks build.
+TOOLS=${ACCP_TOOLS:-${TMPDIR:-/tmp}/accp-tools}
+mkdir -p "$TOOLS"
+
+# need_apt PACKAGE...
+need_apt() {
+    dpkg -s "$@" >/dev/null 2>&1 && return
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# need_conda NAME SPEC...: installs into $TOOLS/NAME.
+need_conda() {
+    local prefix=$TOOLS/$1
+    shift
+    [ -d "$prefix/conda-meta" ] || micromamba create -q -y -p "$prefix" -c conda-forge "$@" >/dev/null
+}
+
+# Puts a Go that knows `#cgo noescape` on PATH.
+need_go() {
+    if ! go version 2>/dev/null | grep -qE 'go1\.(2[4-9]|[3-9][0-9])'; then
+        need_conda go go-nocgo=1.26.3
+        PATH=$TOOLS/go/bin:$PATH
+    fi
+    export CGO_ENABLED=1 CC=${CC:-gcc} GOTOOLCHAIN=local
+}
+
+# cross_cargo TARGET COMMAND ARGUMENT...: cargo for another target. Where that target is not
+# installed, its standard library is built from source.
+cross_cargo() {
+    local target=$1 command=$2 library=-Zbuild-std=core
+    shift 2
+    if [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ]; then
+        cargo "$command" --target "$target" "$@"
+        return
+    fi
+    if [ ! -d "$TOOLS/rust/lib/rustlib/src" ]; then
+        need_conda rust-src "rust-src=$(rustc --version | cut -d' ' -f2)"
+        rm -rf "$TOOLS/rust"
+        cp -a "$(rustc --print sysroot)" "$TOOLS/rust"
+        cp -a "$TOOLS/rust-src/lib/rustlib/src" "$TOOLS/rust/lib/rustlib/"
+    fi
+    [[ $target == *linux* ]] && library=-Zbuild-std
+    PATH=$TOOLS/rust/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$command" "$library" --target "$target" "$@"
+}
