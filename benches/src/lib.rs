@@ -1,0 +1,23 @@
+//! Races between ACCP and its peers, which criterion and the `ratios` program both run.
+
+mod race;
+mod scaling;
+mod traffic;
+mod typed;
+mod walk;
+
+use std::path::Path;
+
+pub use race::{Entrant, Race, Role};
+
+/// The project's own sample, for when no folder is given.
+pub const SAMPLE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");
+
+/// Every race on the JSON Lines files in `folder`, and on the typed messages.
+pub fn races(folder: &Path) -> std::io::Result<Vec<Race>> {
+    let mut races: Vec<Race> = traffic::races(folder)?;
+    races.extend(typed::races());
+    Ok(races)
+}
+
+pub use scaling::races as scaling_races;
