@@ -83,6 +83,7 @@ error_kinds! {
         MissingField => "a required field is missing",
         UnknownField => "unknown field",
         InvalidSchema => "the schema is not valid",
+        ConflictingChunk => "the chunk contradicts another of its stream",
         OutOfOrder => "the calls are out of order",
     }
     REGISTRY_MISMATCH {
@@ -95,6 +96,7 @@ error_kinds! {
         ReferenceExpired => "the value under the reference has expired",
     }
     TIMEOUT {
+        MissingChunk => "a stream was given up with a chunk missing",
         Expired => "the frame is past its time to live",
     }
     DUPLICATE {

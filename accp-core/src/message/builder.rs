@@ -1,5 +1,7 @@
 //! Builds a payload or a lone value one item at a time.
 
+use core::fmt::{self, Write};
+
 use accp_schemas::spelling::{self, FloatBuffer};
 
 use super::codec::Codec;
@@ -97,6 +99,14 @@ impl<'b> Builder<'b> {
         Node::span(tag & !tag::SOURCE | tag::IN_SCRATCH, start, self.tape.scratch.len())
     }
 
+    fn store_display(&mut self, tag: u32, text: &dyn fmt::Display) -> Node {
+        let start: usize = self.tape.scratch.len();
+        if write!(self.tape.scratch, "{text}").is_err() {
+            self.fail(Error::new(ErrorKind::InvalidValue).with_detail("its `Display` failed"));
+        }
+        Node::span(tag | tag::IN_SCRATCH, start, self.tape.scratch.len())
+    }
+
     fn scalar(&mut self, kind: u32, text: &str) -> &mut Self {
         self.begin_item();
         let node: Node = self.store(kind, text.as_bytes());
@@ -106,10 +116,20 @@ impl<'b> Builder<'b> {
 
     /// Gives the key of the open map's next value.
     pub fn key(&mut self, key: &str) -> &mut Self {
+        let node: Node = self.store(tag::TEXT | tag::KEY, key.as_bytes());
+        self.push_key(node)
+    }
+
+    /// As [`key`](Self::key), for the text that `key` displays.
+    pub fn display_key(&mut self, key: &dyn fmt::Display) -> &mut Self {
+        let node: Node = self.store_display(tag::TEXT | tag::KEY, key);
+        self.push_key(node)
+    }
+
+    fn push_key(&mut self, node: Node) -> &mut Self {
         if !self.is_counting() && !self.awaits_key() {
             return self.out_of_order("a key stands in a map, before its value");
         }
-        let node: Node = self.store(tag::TEXT | tag::KEY, key.as_bytes());
         self.push(node);
         self.has_key = true;
         self
@@ -128,6 +148,14 @@ impl<'b> Builder<'b> {
     /// Adds a string. It stays text, whatever it looks like.
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.scalar(tag::TEXT, text)
+    }
+
+    /// Adds the text that `text` displays, as a string.
+    pub fn display(&mut self, text: &dyn fmt::Display) -> &mut Self {
+        self.begin_item();
+        let node: Node = self.store_display(tag::TEXT, text);
+        self.push(node);
+        self
     }
 
     /// Adds an integer of any primitive type.

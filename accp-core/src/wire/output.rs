@@ -1,5 +1,6 @@
 //! The one sink that every writer fills.
 
+use core::fmt;
 use core::ops::Range;
 
 use crate::{Error, ErrorKind};
@@ -125,5 +126,12 @@ impl<'o> Output<'o> {
         } else {
             Ok(self.len)
         }
+    }
+}
+
+impl fmt::Write for Output<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.extend(text.as_bytes());
+        Ok(())
     }
 }
