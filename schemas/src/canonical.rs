@@ -12,6 +12,26 @@ pub(crate) fn is_canonical(text: &str) -> bool {
     value(text, MAX_DEFAULT_DEPTH) == Some("")
 }
 
+/// The characters of the canonical value `text`, if it is a string.
+#[cfg(feature = "toml")]
+pub(crate) fn string(text: &str) -> Option<impl Iterator<Item = char>> {
+    let is_bare: bool = spelling::is_bare_string(text.as_bytes());
+    Some(unescaped(if is_bare { text } else { quoted(text.starts_with('"').then_some(text)?)?.0 }))
+}
+
+/// The text of each item of the canonical array `text`, or of each value of the canonical map.
+#[cfg(feature = "toml")]
+pub(crate) fn children(text: &str) -> impl Iterator<Item = &str> {
+    let is_map: bool = text.starts_with('{');
+    let mut rest: &str = text;
+    core::iter::from_fn(move || {
+        let entry: &str = rest.get(1..)?;
+        let item: &str = if is_map { key(entry)?.1.strip_prefix(':')? } else { entry };
+        rest = value(item, MAX_DEFAULT_DEPTH)?;
+        item.get(..item.len() - rest.len())
+    })
+}
+
 /// Each reader returns what follows the thing that it read.
 fn value(text: &str, depth_left: usize) -> Option<&str> {
     if let Some(rest) = text.strip_prefix('[') {

@@ -1,0 +1,109 @@
+//! Definitions as JSON Schema, for the validators and generators of other languages.
+
+use std::collections::BTreeMap;
+
+use accp_core::Codec;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::{FieldDefinition, FieldType, SchemaDefinition, SchemaError};
+use crate::Workspace;
+
+const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
+
+/// The keywords that are used here. Those that are `None` are left out.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct JsonSchema<'d> {
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    dialect: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'d str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'d str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimum: Option<i128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maximum: Option<u128>,
+    /// Raw, so that a number keeps its spelling.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Box<Self>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_properties: Option<Box<Self>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    properties: BTreeMap<&'d str, Self>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    required: Vec<&'d str>,
+    #[serde(rename = "$defs", skip_serializing_if = "BTreeMap::is_empty")]
+    definitions: BTreeMap<&'d str, Self>,
+}
+
+/// A JSON Schema (2020-12) document. For one definition it describes that schema's payload, with full keys.
+/// For any other number it holds each one under `$defs`, by code.
+pub fn to_json_schema(definitions: &[SchemaDefinition]) -> Result<String, SchemaError> {
+    let mut document: JsonSchema<'_> = JsonSchema::default();
+    if let [only] = definitions {
+        document = payload(only)?;
+    } else {
+        for definition in definitions {
+            document.definitions.insert(&definition.code, payload(definition)?);
+        }
+    }
+    document.dialect = Some(DIALECT);
+    serde_json::to_string_pretty(&document).map_err(SchemaError::invalid)
+}
+
+fn payload(definition: &SchemaDefinition) -> Result<JsonSchema<'_>, SchemaError> {
+    let mut object: JsonSchema<'_> = named("object");
+    (object.title, object.description) = (Some(&definition.name), definition.doc.as_deref());
+    for field in &definition.fields {
+        object.properties.insert(&field.name, property(field)?);
+        if field.default.is_none() && !matches!(field.field_type, FieldType::Any | FieldType::Nullable(_)) {
+            object.required.push(&field.name);
+        }
+    }
+    Ok(object)
+}
+
+fn property(field: &FieldDefinition) -> Result<JsonSchema<'_>, SchemaError> {
+    let default: Option<Box<RawValue>> = field.default.as_deref().map(as_json).transpose()?;
+    Ok(JsonSchema { description: field.doc.as_deref(), default, ..of_type(&field.field_type) })
+}
+
+fn as_json(canonical: &str) -> Result<Box<RawValue>, SchemaError> {
+    // Inside an array, text that starts with `@` is not taken for a frame.
+    let array: String = format!("[{canonical}]");
+    let mut workspace: Workspace = Workspace::new();
+    let json: &str = workspace.value_to_json(&Codec::new(), array.as_bytes()).map_err(SchemaError::invalid)?;
+    serde_json::from_str(json).map(|[item]: [Box<RawValue>; 1]| item).map_err(SchemaError::invalid)
+}
+
+fn named(name: &str) -> JsonSchema<'static> {
+    JsonSchema { r#type: Some(name.into()), ..JsonSchema::default() }
+}
+
+fn of_type(field_type: &FieldType) -> JsonSchema<'static> {
+    match field_type {
+        FieldType::Text => named("string"),
+        FieldType::Bool => named("boolean"),
+        FieldType::Integer { .. } => {
+            let (minimum, maximum): (Option<i128>, Option<u128>) = field_type.integer_range().unzip();
+            JsonSchema { minimum, maximum, ..named("integer") }
+        }
+        FieldType::F32 | FieldType::F64 | FieldType::Decimal => named("number"),
+        FieldType::Nullable(inner) => {
+            let mut schema: JsonSchema<'static> = of_type(inner);
+            if let Some(name) = schema.r#type.as_mut().filter(|name| name.is_string()) {
+                *name = serde_json::json!([name, "null"]);
+            }
+            schema
+        }
+        FieldType::Array(item) => JsonSchema { items: Some(Box::new(of_type(item))), ..named("array") },
+        FieldType::Map(item) => JsonSchema { additional_properties: Some(Box::new(of_type(item))), ..named("object") },
+        _ => JsonSchema::default(),
+    }
+}
