@@ -18,7 +18,6 @@
 //! ```
 
 mod error;
-mod json_schema;
 
 use std::fs;
 use std::path::Path;
@@ -28,7 +27,6 @@ pub use accp_schemas::definition::{FieldDefinition, FieldType, SchemaDefinition}
 use accp_schemas::definition::{File, files_at, load_schemas};
 use accp_schemas::{builtin, packed};
 pub use error::SchemaError;
-pub use json_schema::to_json_schema;
 
 /// A registry that grows: the built-in schemas, and those added to it.
 ///

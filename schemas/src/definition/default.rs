@@ -3,10 +3,10 @@
 use std::string::{String, ToString};
 use std::vec::Vec;
 
+use super::FieldType;
+use crate::canonical;
 use crate::escape;
 use crate::spelling::{self, Bare, FloatBuffer};
-use crate::canonical;
-use super::FieldType;
 
 const INEXACT: &str = "the default would be rounded in a float of this width";
 

@@ -83,7 +83,8 @@ impl FieldType {
         if let Some(item) = between('{', '}') {
             return inner(item).map(Self::Map);
         }
-        let integers = [8, 16, 32, 64, 128].map(|bits| [false, true].map(|is_signed| Self::Integer { is_signed, bits }));
+        let integers =
+            [8, 16, 32, 64, 128].map(|bits| [false, true].map(|is_signed| Self::Integer { is_signed, bits }));
         let others: [Self; 6] = [Self::Any, Self::Text, Self::Bool, Self::F32, Self::F64, Self::Decimal];
         others.into_iter().chain(integers.into_iter().flatten()).find(|scalar| scalar.to_string() == text)
     }

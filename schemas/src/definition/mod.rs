@@ -61,7 +61,14 @@ impl FieldDefinition {
 impl SchemaDefinition {
     /// Version 1 of a schema of the `generic` profile, with no fields yet.
     pub fn new(code: impl Into<String>, name: impl Into<String>) -> Self {
-        Self { code: code.into(), name: name.into(), version: 1, profile: "generic".into(), doc: None, fields: Vec::new() }
+        Self {
+            code: code.into(),
+            name: name.into(),
+            version: 1,
+            profile: "generic".into(),
+            doc: None,
+            fields: Vec::new(),
+        }
     }
 
     /// Calls `use_schema` with what the definition means on the wire.

@@ -96,7 +96,8 @@ impl SchemaEntry {
         schema.doc = self.doc;
         for entry in self.fields {
             let name: String = entry.name.clone();
-            let field: FieldDefinition = entry.into_definition().map_err(|cause| schema.error(file, Some(&name), cause))?;
+            let field: FieldDefinition =
+                entry.into_definition().map_err(|cause| schema.error(file, Some(&name), cause))?;
             schema.fields.push(field);
         }
         Ok(schema)

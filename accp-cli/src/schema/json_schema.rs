@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use accp_core::Codec;
+use accp_host::Workspace;
+use accp_host::schemas::{FieldDefinition, FieldType, SchemaDefinition};
 use serde::Serialize;
 use serde_json::value::RawValue;
-
-use super::{FieldDefinition, FieldType, SchemaDefinition, SchemaError};
-use crate::Workspace;
 
 const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 
@@ -44,7 +43,7 @@ struct JsonSchema<'d> {
 
 /// A JSON Schema (2020-12) document. For one definition it describes that schema's payload, with full keys.
 /// For any other number it holds each one under `$defs`, by code.
-pub fn to_json_schema(definitions: &[SchemaDefinition]) -> Result<String, SchemaError> {
+pub(super) fn document(definitions: &[SchemaDefinition]) -> anyhow::Result<String> {
     let mut document: JsonSchema<'_> = JsonSchema::default();
     if let [only] = definitions {
         document = payload(only)?;
@@ -54,12 +53,12 @@ pub fn to_json_schema(definitions: &[SchemaDefinition]) -> Result<String, Schema
         }
     }
     document.dialect = Some(DIALECT);
-    serde_json::to_string_pretty(&document).map_err(SchemaError::invalid)
+    Ok(serde_json::to_string_pretty(&document)?)
 }
 
-fn payload(definition: &SchemaDefinition) -> Result<JsonSchema<'_>, SchemaError> {
+fn payload(definition: &SchemaDefinition) -> anyhow::Result<JsonSchema<'_>> {
     let mut object: JsonSchema<'_> = named("object");
-    (object.title, object.description) = (Some(&definition.name), definition.doc.as_deref());
+    (object.title, object.description) = (Some(definition.name.as_str()), definition.doc.as_deref());
     for field in &definition.fields {
         object.properties.insert(&field.name, property(field)?);
         if field.default.is_none() && !matches!(field.field_type, FieldType::Any | FieldType::Nullable(_)) {
@@ -69,17 +68,18 @@ fn payload(definition: &SchemaDefinition) -> Result<JsonSchema<'_>, SchemaError>
     Ok(object)
 }
 
-fn property(field: &FieldDefinition) -> Result<JsonSchema<'_>, SchemaError> {
+fn property(field: &FieldDefinition) -> anyhow::Result<JsonSchema<'_>> {
     let default: Option<Box<RawValue>> = field.default.as_deref().map(as_json).transpose()?;
     Ok(JsonSchema { description: field.doc.as_deref(), default, ..of_type(&field.field_type) })
 }
 
-fn as_json(canonical: &str) -> Result<Box<RawValue>, SchemaError> {
+fn as_json(canonical: &str) -> anyhow::Result<Box<RawValue>> {
     // Inside an array, text that starts with `@` is not taken for a frame.
     let array: String = format!("[{canonical}]");
     let mut workspace: Workspace = Workspace::new();
-    let json: &str = workspace.value_to_json(&Codec::new(), array.as_bytes()).map_err(SchemaError::invalid)?;
-    serde_json::from_str(json).map(|[item]: [Box<RawValue>; 1]| item).map_err(SchemaError::invalid)
+    let json: &str = workspace.value_to_json(&Codec::new(), array.as_bytes())?;
+    let [item]: [Box<RawValue>; 1] = serde_json::from_str(json)?;
+    Ok(item)
 }
 
 fn named(name: &str) -> JsonSchema<'static> {

@@ -1,0 +1,125 @@
+//! `accp schema`, and the `--schemas` option of the other commands.
+
+mod json_schema;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use accp_core::{RegisteredSchema, Registry};
+use accp_host::schemas::{SchemaDefinition, Schemas, builtin_definitions};
+use anyhow::Context;
+
+use crate::report;
+
+#[derive(clap::Args)]
+pub(crate) struct SchemaPaths {
+    /// Add the schemas of a TOML file, or of a folder of them; may be repeated
+    #[arg(long = "schemas", value_name = "PATH")]
+    schema_paths: Vec<PathBuf>,
+}
+
+impl SchemaPaths {
+    pub(crate) fn load(&self) -> anyhow::Result<Schemas> {
+        Ok(Schemas::from_paths(&self.schema_paths)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the schemas with their hashes, and the registry's hash
+    List {
+        #[command(flatten)]
+        schemas: SchemaPaths,
+    },
+    /// Check schema files, alone and against each other
+    Check {
+        /// TOML files, or folders of them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Print schemas as a schema file or as JSON Schema
+    Export {
+        /// The codes to print [default: those that --schemas adds, or else the built-in ones]
+        #[arg(value_name = "CODE")]
+        codes: Vec<String>,
+        /// What to print them as
+        #[arg(long, value_enum, default_value_t = Format::Toml)]
+        format: Format,
+        #[command(flatten)]
+        schemas: SchemaPaths,
+    },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Toml,
+    JsonSchema,
+}
+
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let out: &mut dyn Write = &mut io::stdout().lock();
+    match arguments.command {
+        Command::List { schemas } => list(out, &schemas.load()?)?,
+        Command::Check { paths } => return check(out, &paths),
+        Command::Export { codes, format, schemas } => export(out, &select(&schemas.load()?, &codes)?, format)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn all_definitions(schemas: &Schemas) -> Vec<SchemaDefinition> {
+    builtin_definitions().into_iter().chain(schemas.definitions().cloned()).collect()
+}
+
+fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
+    let definitions: Vec<SchemaDefinition> = all_definitions(schemas);
+    let width: usize = definitions.iter().map(|definition| definition.name.chars().count()).max().unwrap_or(0);
+    writeln!(out, "{:8}  {:6}  {:width$}  {:7}  {:11}  fields", "code", "hash", "name", "version", "profile")?;
+    for SchemaDefinition { code, name, version, profile, fields, .. } in &definitions {
+        let registered: RegisteredSchema<'_> = schemas.registry().schema(code).context("a schema is not registered")?;
+        let fields: String = fields.iter().map(|field| field.name.as_str()).collect::<Vec<&str>>().join(", ");
+        writeln!(out, "{code:8}  {}  {name:width$}  {version:<7}  {profile:11}  {fields}", registered.hash())?;
+    }
+    Ok(writeln!(out, "\nregistry version {}, hash {}", Registry::VERSION, schemas.registry().hash())?)
+}
+
+fn check(out: &mut dyn Write, paths: &[PathBuf]) -> anyhow::Result<ExitCode> {
+    let mut schemas: Schemas = Schemas::new();
+    let mistakes = paths.iter().filter_map(|path| schemas.load(path).err());
+    if mistakes.inspect(|mistake| report::print(format_args!("accp: {mistake}"))).count() > 0 {
+        return Ok(ExitCode::FAILURE);
+    }
+    let count: usize = schemas.definitions().count();
+    let plural: &str = if count == 1 { "" } else { "s" };
+    writeln!(out, "ok: {count} schema{plural} added, registry hash {}", schemas.registry().hash())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn select(schemas: &Schemas, codes: &[String]) -> anyhow::Result<Vec<SchemaDefinition>> {
+    if codes.is_empty() {
+        let added: Vec<SchemaDefinition> = schemas.definitions().cloned().collect();
+        return Ok(if added.is_empty() { builtin_definitions() } else { added });
+    }
+    let mut definitions: Vec<SchemaDefinition> = all_definitions(schemas);
+    definitions.retain(|definition| codes.contains(&definition.code));
+    match codes.iter().find(|code| schemas.registry().schema(code).is_none()) {
+        Some(code) => anyhow::bail!("no schema has the code `{code}`: add its file with --schemas"),
+        None => Ok(definitions),
+    }
+}
+
+fn export(out: &mut dyn Write, definitions: &[SchemaDefinition], format: Format) -> anyhow::Result<()> {
+    match format {
+        Format::Toml => {
+            write!(out, "{}", definitions.iter().map(SchemaDefinition::to_toml).collect::<Vec<String>>().join("\n"))?;
+        }
+        Format::JsonSchema => writeln!(out, "{}", json_schema::document(definitions)?)?,
+    }
+    Ok(())
+}
