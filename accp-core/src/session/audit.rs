@@ -150,7 +150,10 @@ impl Engine<'_, '_> {
         if self.settings.audit == Audit::Off {
             return Ok(());
         }
-        let header: Option<Header<'_>> = room.half().frame(self.codec, input).ok().map(|frame| frame.header());
+        let header: Option<Header<'_>> = match room.half().frame(self.codec, input) {
+            Err(lack_of_room) if lack_of_room.needed().is_some() => return Err(lack_of_room),
+            frame => frame.ok().map(|frame| frame.header()),
+        };
         let name = |text| escaped(clip(text, REFUSED_NAME_BYTES));
         let body: &str = room.keep(|text| {
             let id: &str = header.and_then(|header| header.envelope).map_or("", |envelope| envelope.msg_id);
@@ -160,11 +163,9 @@ impl Engine<'_, '_> {
             }
             text.push("\n");
             let chunks = input[..input.len().min(REFUSED_INPUT_BYTES)].utf8_chunks();
-            for part in
-                chunks.flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\u{FFFD}" }])
-            {
-                let fitting: &str = clip(part, text.spare().len());
-                text.push(fitting);
+            for chunk in chunks {
+                text.push(chunk.valid());
+                text.push(if chunk.invalid().is_empty() { "" } else { "\u{FFFD}" });
             }
             Ok(())
         })?;

@@ -81,7 +81,9 @@ impl Engine<'_, '_> {
             let cause: u64 = id_hash(envelope.and_then(|envelope| envelope.causation_id));
             match self.answered_call(&calls, &this, cause, is_tool) {
                 Some((index, call)) => {
-                    (line.kind, line.link, line.label) = (Line::RESULT, call.line, call.label);
+                    (line.kind, line.link) = (Line::RESULT, call.line);
+                    // A call that has left the context is shown again just before its result.
+                    line.label = if call.line > self.state.closed_lines { call.label } else { 0 };
                     calls.remove(index);
                 }
                 None if is_tool => line.kind = Line::RESULT,

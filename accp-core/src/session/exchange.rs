@@ -9,7 +9,7 @@ use super::hash::hash;
 use super::records::{Message, Sender, Table};
 use super::resolve::references;
 use super::room::Room;
-use super::stamp::{Stamp, route};
+use super::stamp::{Ids, Stamp, route};
 use super::store::Store;
 use crate::{Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Registry};
 
@@ -41,9 +41,11 @@ impl<S: Store> Session<S> {
             let agent: u64 = hash(0, header.agent_id);
             let schema: u64 = engine.keep_schema(header.schema_code)?;
             let sequence: u64 = engine.find::<u64>(Table::Sent.key(agent))?.unwrap_or(0) + 1;
-            let len: usize = engine.ids.write(draft, stamp, (sequence, engine.now), form, out)?;
+            let mut ids: Ids = *engine.ids;
+            let len: usize = ids.write(draft, stamp, (sequence, engine.now), form, out)?;
             engine.put(Table::Sent.key(agent), &sequence, &[])?;
             engine.record(Message { schema, flags }, &out[..len], &[], room)?;
+            *engine.ids = ids;
             Ok(len)
         })
     }
@@ -55,13 +57,16 @@ impl<S: Store> Session<S> {
         let flags: u64 = if loan.pins { Message::PINNED } else { 0 };
         self.run(loan.shorten(), |engine, mut room| {
             let (first, second): (Room<'a>, Room<'a>) = (room.half(), room.half());
-            engine.receive(input, flags, (first, second), room.again()).inspect_err(|error| {
-                if error.code().is_some() && !matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull) {
-                    engine.roll_back();
-                    // The refusal is what the caller must learn, even where the log cannot take it.
-                    let _ = engine.audit_refusal(input, error, room).and_then(|()| engine.commit());
-                }
-            })
+            let error: Error = match engine.receive(input, flags, (first, second), room.again()) {
+                Err(error) if is_refusal(&error) => error,
+                outcome => return outcome,
+            };
+            engine.roll_back();
+            match engine.audit_refusal(input, &error, room).and_then(|()| engine.commit()) {
+                Err(lack_of_room) if lack_of_room.needed().is_some() => Err(lack_of_room),
+                // The refusal is what the caller must learn, even where the store cannot log it.
+                _ => Err(error),
+            }
         })
     }
 
@@ -72,6 +77,10 @@ impl<S: Store> Session<S> {
             false => Err(Error::new(ErrorKind::OutOfRange).with_detail("no message has this number")),
         })
     }
+}
+
+fn is_refusal(error: &Error) -> bool {
+    error.code().is_some() && !matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull)
 }
 
 /// A recorded message, with the codec that reads it.
