@@ -1,1 +1,113 @@
-//! The parts of the tape that the C library needs. Not part of the public API.
+//! The tape as libaccp needs it. Nothing here is stable, and no other crate may use it.
+
+use crate::registry::abbreviations;
+use crate::wire::node::tag;
+use crate::wire::scan;
+use crate::{Document, Error, ErrorKind, Frame, Node, Value};
+
+/// Changes whenever the nodes of a decoded tape do, since the Go module reads them.
+pub const TAPE_VERSION: u32 = 1;
+
+/// The text that nodes of source 2 point into.
+pub const NAMES: &str = abbreviations::NAMES;
+
+/// The text, if it is UTF-8.
+#[inline]
+pub fn utf8(bytes: &[u8]) -> Result<&str, Error> {
+    scan::utf8(bytes).map_err(|_| Error::new(ErrorKind::InvalidUtf8))
+}
+
+/// A decoded frame or lone value.
+#[derive(Clone, Copy)]
+pub struct Decoded<'a> {
+    nodes: &'a [Node],
+    texts: [&'a str; 4],
+    is_frame: bool,
+}
+
+impl<'a> From<Frame<'a, 'a>> for Decoded<'a> {
+    #[inline]
+    fn from(frame: Frame<'a, 'a>) -> Self {
+        Self { nodes: frame.nodes, texts: frame.texts, is_frame: true }
+    }
+}
+
+impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
+    #[inline]
+    fn from(document: Document<'a, 'a>) -> Self {
+        Self { nodes: document.nodes, texts: document.texts, is_frame: false }
+    }
+}
+
+impl<'a> Decoded<'a> {
+    /// The nodes in use.
+    #[inline]
+    pub fn nodes(&self) -> &'a [Node] {
+        self.nodes
+    }
+
+    /// The input, the scratch, the built-in names and the schema.
+    #[inline]
+    pub fn texts(&self) -> &[&'a str; 4] {
+        &self.texts
+    }
+
+    /// The frame, unless this is a lone value.
+    #[inline]
+    pub fn frame(&self) -> Option<Frame<'a, 'a>> {
+        self.is_frame.then_some(Frame { nodes: self.nodes, texts: self.texts })
+    }
+
+    /// The index of the payload, or of the lone value.
+    #[inline]
+    pub fn root(&self) -> usize {
+        if self.is_frame { crate::message::frame::PAYLOAD } else { 0 }
+    }
+
+    /// The value whose node has this index.
+    #[inline]
+    pub fn value(&self, index: usize) -> Option<Value<'_, 'a>> {
+        let (node, rest): (&Node, &[Node]) = self.nodes.get(index..)?.split_first()?;
+        Some(Value { node, rest, texts: &self.texts })
+    }
+}
+
+/// The node of a value, within its tape.
+#[inline]
+pub fn node_of<'t>(value: Value<'t, '_>) -> &'t Node {
+    value.node
+}
+
+/// What a node says, with no branch taken to learn it.
+#[derive(Clone, Copy)]
+pub struct Fields {
+    /// Null, false, true, number, text, reference, array or map, numbered from 0.
+    pub kind: u32,
+    /// Whether it is an array or a map.
+    pub is_container: bool,
+    /// Whether it is a map.
+    pub is_map: bool,
+    /// The index of its text in [`Decoded::texts`].
+    pub source: usize,
+    /// Where its text starts.
+    pub start: usize,
+    /// The length of its text, or how many items it holds.
+    pub len: usize,
+    /// How many nodes it spans.
+    pub extent: usize,
+}
+
+impl From<&Node> for Fields {
+    #[inline(always)]
+    fn from(node: &Node) -> Self {
+        Self {
+            kind: node.kind(),
+            is_container: node.is_container(),
+            is_map: node.kind() == tag::MAP,
+            source: node.source(),
+            start: node.start as usize,
+            len: node.len as usize,
+            extent: node.extent(),
+        }
+    }
+}

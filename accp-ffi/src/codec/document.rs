@@ -1,0 +1,159 @@
+//! Decoding.
+
+use accp_core::raw::Decoded;
+use accp_core::{Codec, Error, Frame, Needs};
+
+use super::header::accp_header;
+use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
+use super::value::accp_value;
+use crate::error::{accp_error, guard};
+use crate::memory::{Growable, accp_buffer, accp_str, accp_workspace, required};
+use crate::opaque::{Opaque, opaque};
+use crate::status::{accp_status, out_of_order};
+
+/// A decoded frame or lone value. It borrows the input, the workspace and the registry, and needs no
+/// freeing. Its values point to it, so it must not move while they are used. Threads may share it.
+#[repr(C)]
+pub struct accp_document {
+    private_mark: u64,
+    private_words: [usize; 16],
+}
+
+opaque!(accp_document holds Decoded<'static>, "nothing was decoded into the document");
+
+impl accp_document {
+    pub(crate) fn frame(this: Option<&Self>) -> Result<Frame<'static, 'static>, Error> {
+        Self::held(this)?.frame().ok_or_else(|| out_of_order("the document is a lone value, not a frame"))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn decode(
+    codec: *const accp_codec,
+    shape: accp_shape,
+    input: accp_str,
+    workspace: &accp_workspace,
+) -> Result<Decoded<'static>, Error> {
+    let (codec, (nodes, scratch)): (Codec<'static>, _) = (codec_of(codec)?, workspace.lend()?);
+    if is_frame(shape)? {
+        codec.decode(input.bytes()?, nodes, scratch).map(Decoded::from)
+    } else {
+        codec.decode_value(input.bytes()?, nodes, scratch).map(Decoded::from)
+    }
+}
+
+/// Validates and decodes one whole frame, in either form. Keys come out in full, and defaults are restored.
+/// The input needs no padding and no NUL. After a failure the document is empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_decode_frame(
+    codec: *const accp_codec,
+    input: accp_str,
+    workspace: accp_workspace,
+    document: Option<&mut accp_document>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Error> {
+        let document: &mut accp_document = accp_document::emptied(document)?;
+        decode(codec, super::settings::ACCP_SHAPE_FRAME, input, &workspace).map(|decoded| document.hold(decoded))
+    })
+}
+
+/// As `accp_decode_frame`, for a lone value.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_decode_value(
+    codec: *const accp_codec,
+    input: accp_str,
+    workspace: accp_workspace,
+    document: Option<&mut accp_document>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Error> {
+        let document: &mut accp_document = accp_document::emptied(document)?;
+        decode(codec, super::settings::ACCP_SHAPE_VALUE, input, &workspace).map(|decoded| document.hold(decoded))
+    })
+}
+
+/// The size of a workspace.
+#[repr(C)]
+pub struct accp_needs {
+    /// How many nodes.
+    pub node_count: usize,
+    /// How many bytes of scratch.
+    pub scratch_size: usize,
+}
+
+impl From<Needs> for accp_needs {
+    fn from(needs: Needs) -> Self {
+        Self { node_count: needs.nodes, scratch_size: needs.scratch }
+    }
+}
+
+/// Finds, in one quick pass, a workspace that is enough to decode `input`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_decode_needs(
+    codec: *const accp_codec,
+    input: accp_str,
+    needs: Option<&mut accp_needs>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Error> {
+        *required(needs)? = codec_of(codec)?.decode_needs(input.bytes()?).into();
+        Ok(())
+    })
+}
+
+/// A frame's payload, or the lone value. It is missing if the document is empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_document_root(document: Option<&accp_document>) -> accp_value {
+    let root = |document: &accp_document| -> Option<accp_value> {
+        let decoded: &Decoded<'_> = document.get()?;
+        Some(accp_value::new(document, decoded.value(decoded.root())?))
+    };
+    document.and_then(root).unwrap_or(accp_value::MISSING)
+}
+
+/// Reads a frame's header. Its texts live as long as the document's input and workspace.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_document_header(
+    document: Option<&accp_document>,
+    header: *mut accp_header,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || {
+        let found: accp_header = accp_document::frame(document)?.header().into();
+        // SAFETY: the C caller vouches for the header.
+        unsafe { found.write(header) }
+    })
+}
+
+/// Writes the message, or the lone value, as minified JSON. A reference becomes a string.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_document_write_json(
+    document: Option<&accp_document>,
+    out: accp_buffer,
+    len: Option<&mut usize>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || out.fill(len, |out| write_json(accp_document::held(document)?, out)))
+}
+
+fn write_json(decoded: &Decoded<'_>, out: &mut [u8]) -> Result<usize, Error> {
+    match decoded.frame() {
+        Some(frame) => frame.write_json(out),
+        None => required(decoded.value(0))?.write_json(out),
+    }
+}
+
+/// Turns a frame or a lone value into minified JSON in one call. Nothing is borrowed afterwards.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_to_json(
+    codec: *const accp_codec,
+    shape: accp_shape,
+    input: accp_str,
+    workspace: accp_workspace,
+    out: accp_buffer,
+    len: Option<&mut usize>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || out.fill(len, |out| write_json(&decode(codec, shape, input, &workspace)?, out)))
+}

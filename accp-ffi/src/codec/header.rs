@@ -1,0 +1,145 @@
+//! All of a message but its payload.
+
+use accp_core::{Envelope, Error, ErrorKind, Header, Intent};
+
+use crate::error::{accp_error, guard};
+use crate::memory::{Growable, accp_str, required};
+use crate::status::accp_status;
+
+/// What a message is for.
+pub type accp_intent = u32;
+/// Asks for an action.
+pub const ACCP_INTENT_REQ: accp_intent = 0;
+/// Reports success.
+pub const ACCP_INTENT_DONE: accp_intent = 1;
+/// Reports failure.
+pub const ACCP_INTENT_FAIL: accp_intent = 2;
+/// Waits for input.
+pub const ACCP_INTENT_WAIT: accp_intent = 3;
+/// Escalates to a higher authority.
+pub const ACCP_INTENT_ESC: accp_intent = 4;
+/// Asks for context to be compressed.
+pub const ACCP_INTENT_COMP: accp_intent = 5;
+/// Synchronises state or registries.
+pub const ACCP_INTENT_SYNC: accp_intent = 6;
+/// Asks for data.
+pub const ACCP_INTENT_QRY: accp_intent = 7;
+/// Acknowledges a message.
+pub const ACCP_INTENT_ACK: accp_intent = 8;
+/// Cancels a request.
+pub const ACCP_INTENT_CANCEL: accp_intent = 9;
+/// Carries one chunk of a stream.
+pub const ACCP_INTENT_STREAM: accp_intent = 10;
+/// Ends a session.
+pub const ACCP_INTENT_END: accp_intent = 11;
+/// Asks whether the peer is alive.
+pub const ACCP_INTENT_PING: accp_intent = 12;
+/// Answers a ping.
+pub const ACCP_INTENT_PONG: accp_intent = 13;
+
+/// A frame's route, schema and envelope. There is an envelope if `msg_id` is not empty.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct accp_header {
+    /// `sizeof(accp_header)`, which you set also where the library fills in the rest.
+    pub struct_size: usize,
+    /// The sender.
+    pub agent_id: accp_str,
+    /// The action that the message is about.
+    pub operation: accp_str,
+    /// The schema whose short forms and defaults the payload uses. Optional.
+    pub schema_code: accp_str,
+    /// What the message is for.
+    pub intent: accp_intent,
+    /// Whether the envelope shows `time_to_live` even if it is 0.
+    pub has_time_to_live: bool,
+    /// The message's id.
+    pub msg_id: accp_str,
+    /// Its place among the sender's messages.
+    pub sequence: u64,
+    /// When it was sent, in Unix seconds. 0 means that the sender has no clock.
+    pub timestamp: u64,
+    /// For how many seconds it holds. 0 means for ever.
+    pub time_to_live: u64,
+    /// The id that a request and its replies share. Optional.
+    pub correlation_id: accp_str,
+    /// The id of the message that caused this one. Optional.
+    pub causation_id: accp_str,
+    /// The id of the session. Optional.
+    pub session_id: accp_str,
+}
+
+// SAFETY: it is `repr(C)`, and starts with its size.
+unsafe impl Growable for accp_header {}
+
+pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
+    Intent::ALL.get(intent as usize).copied().ok_or_else(|| Error::new(ErrorKind::UnknownIntent))
+}
+
+impl accp_header {
+    /// Only for a pointer that is a C caller's argument.
+    #[inline]
+    pub(crate) fn argument<'a>(header: *const Self) -> Result<&'a Self, Error> {
+        // SAFETY: the C caller vouches for the header.
+        required(unsafe { Self::read(header) }?)
+    }
+
+    pub(crate) fn checked<'a>(&self) -> Result<Header<'a>, Error> {
+        let mut header: Header<'a> =
+            Header::new(self.agent_id.text()?, intent_of(self.intent)?, self.operation.text()?);
+        header.schema_code = self.schema_code.optional()?;
+        let mut envelope: Envelope<'a> = Envelope::new(self.msg_id.text()?, self.sequence, self.timestamp);
+        envelope.correlation_id = self.correlation_id.optional()?;
+        envelope.causation_id = self.causation_id.optional()?;
+        envelope.session_id = self.session_id.optional()?;
+        envelope.time_to_live = (self.has_time_to_live || self.time_to_live > 0).then_some(self.time_to_live);
+        // An envelope that lacks only its id is kept, so that the writer refuses it rather than dropping it.
+        let ids: usize = self.msg_id.len | self.correlation_id.len | self.causation_id.len | self.session_id.len;
+        let is_set: bool = ids > 0 || self.sequence | self.timestamp > 0 || envelope.time_to_live.is_some();
+        header.envelope = is_set.then_some(envelope);
+        Ok(header)
+    }
+}
+
+impl From<Header<'_>> for accp_header {
+    #[inline]
+    fn from(header: Header<'_>) -> Self {
+        let envelope: Envelope<'_> = header.envelope.unwrap_or(Envelope::new("", 0, 0));
+        Self {
+            struct_size: size_of::<Self>(),
+            agent_id: header.agent_id.into(),
+            operation: header.operation.into(),
+            schema_code: header.schema_code.into(),
+            intent: header.intent as accp_intent,
+            has_time_to_live: envelope.time_to_live.is_some(),
+            msg_id: envelope.msg_id.into(),
+            sequence: envelope.sequence,
+            timestamp: envelope.timestamp,
+            time_to_live: envelope.time_to_live.unwrap_or(0),
+            correlation_id: envelope.correlation_id.into(),
+            causation_id: envelope.causation_id.into(),
+            session_id: envelope.session_id.into(),
+        }
+    }
+}
+
+/// The intent's word, such as "req", or empty text for an unknown one. The text is static.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_intent_name(intent: accp_intent) -> accp_str {
+    intent_of(intent).ok().map(|intent| intent.as_str()).into()
+}
+
+/// Finds the intent with this word.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_intent_parse(
+    word: accp_str,
+    intent: Option<&mut accp_intent>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Error> {
+        let word: &str = word.text()?;
+        let found: Intent = Intent::parse(word).ok_or_else(|| Error::new(ErrorKind::UnknownIntent).about(word))?;
+        *required(intent)? = found as accp_intent;
+        Ok(())
+    })
+}

@@ -1,0 +1,11 @@
+//! The codec. Nothing here allocates.
+
+pub mod builder;
+pub mod document;
+pub mod draft;
+pub mod header;
+pub mod items;
+pub mod reader;
+pub mod registry;
+pub mod settings;
+pub mod value;

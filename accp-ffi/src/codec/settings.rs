@@ -1,0 +1,83 @@
+//! The choices that a call takes: schemas, limits, shape and form.
+
+use accp_core::{Codec, Error, Form, Limits};
+
+use super::registry::accp_registry;
+use crate::memory::Growable;
+use crate::status::invalid_argument;
+
+/// Whether text is a whole message or a value by itself.
+pub type accp_shape = u32;
+/// A frame or, as JSON, an object with `agent_id`, `intent`, `operation` and `payload`.
+pub const ACCP_SHAPE_FRAME: accp_shape = 0;
+/// A lone value, such as a tool's result. Abbreviations and schemas play no part.
+pub const ACCP_SHAPE_VALUE: accp_shape = 1;
+
+/// Which form to write. Both are read alike.
+pub type accp_form = u32;
+/// For the wire: one line, and one spelling for each message.
+pub const ACCP_FORM_CANONICAL: accp_form = 0;
+/// For a model's prompt: adds tables and real line breaks.
+pub const ACCP_FORM_COMPACT: accp_form = 1;
+
+/// Schemas and limits. A member that is zero takes its default, and so do all for a NULL codec.
+/// Calls only read it, so threads may share one.
+#[repr(C)]
+pub struct accp_codec {
+    /// `sizeof(accp_codec)`
+    pub struct_size: usize,
+    /// Schemas beyond the built-in ones.
+    pub registry: *const accp_registry,
+    /// How many containers may nest: at most 128, the default.
+    pub max_depth: usize,
+    /// How many fields a payload may hold: at most 1,024, the default.
+    pub max_fields: usize,
+    /// The size of one message: 64 MiB by default, and below 2 GiB.
+    pub max_size: usize,
+    /// The bytes of JSON that one message may expand to: 256 MiB by default.
+    pub max_expanded_size: usize,
+    /// Takes a JSON string such as "$warm.x" for a reference. Not for untrusted text.
+    pub reads_json_references: bool,
+}
+
+// SAFETY: it is `repr(C)`, and starts with its size.
+unsafe impl Growable for accp_codec {}
+
+/// Only for a pointer that is a C caller's argument.
+#[inline(always)]
+pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
+    if codec.is_null() { Ok(Codec::new()) } else { configured(codec) }
+}
+
+fn configured(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
+    // SAFETY: the C caller vouches for the codec.
+    let Some(codec) = (unsafe { accp_codec::read(codec) })? else { return Ok(Codec::new()) };
+    let or = |setting: usize, default: usize| -> usize { if setting == 0 { default } else { setting } };
+    let limits: Limits = Limits::DEFAULT
+        .with_depth(or(codec.max_depth, Limits::DEFAULT.depth()))
+        .with_fields(or(codec.max_fields, Limits::DEFAULT.fields()))
+        .with_size(or(codec.max_size, Limits::DEFAULT.size()))
+        .with_expanded_size(or(codec.max_expanded_size, Limits::DEFAULT.expanded_size()));
+    // SAFETY: the C caller vouches for the codec's registry too.
+    let registry: Option<&accp_registry> = unsafe { codec.registry.as_ref() };
+    let configured: Codec<'_> = Codec::new().with_limits(limits).with_json_references(codec.reads_json_references);
+    Ok(configured.with_registry(accp_registry::view(registry)?))
+}
+
+#[inline(always)]
+pub(crate) fn is_frame(shape: accp_shape) -> Result<bool, Error> {
+    match shape {
+        ACCP_SHAPE_FRAME => Ok(true),
+        ACCP_SHAPE_VALUE => Ok(false),
+        _ => Err(invalid_argument("the shape is not an ACCP_SHAPE_ constant")),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn form_of(form: accp_form) -> Result<Form, Error> {
+    match form {
+        ACCP_FORM_CANONICAL => Ok(Form::Canonical),
+        ACCP_FORM_COMPACT => Ok(Form::Compact),
+        _ => Err(invalid_argument("the form is not an ACCP_FORM_ constant")),
+    }
+}

@@ -1,0 +1,217 @@
+//! Reading one decoded value.
+
+use core::ptr;
+
+use accp_core::raw::{self, Decoded, Fields};
+use accp_core::{Error, ErrorKind, Node, Value};
+
+use super::document::accp_document;
+use crate::error::{accp_error, guard};
+use crate::memory::{accp_buffer, accp_node, accp_str, required};
+use crate::opaque::Opaque;
+use crate::status::accp_status;
+
+/// What a value holds.
+pub type accp_kind = u32;
+/// No value: a look-up found nothing.
+pub const ACCP_KIND_MISSING: accp_kind = 0;
+/// Null.
+pub const ACCP_KIND_NULL: accp_kind = 1;
+/// False.
+pub const ACCP_KIND_FALSE: accp_kind = 2;
+/// True.
+pub const ACCP_KIND_TRUE: accp_kind = 3;
+/// A number, kept as it was spelled until you ask for a type.
+pub const ACCP_KIND_NUMBER: accp_kind = 4;
+/// A string.
+pub const ACCP_KIND_TEXT: accp_kind = 5;
+/// A reference to session state, such as `$warm.x`.
+pub const ACCP_KIND_REFERENCE: accp_kind = 6;
+/// An array, or a table read as one.
+pub const ACCP_KIND_ARRAY: accp_kind = 7;
+/// A map, or a keyed table read as one.
+pub const ACCP_KIND_MAP: accp_kind = 8;
+
+/// A place in a document, passed by value and valid for as long as the document is. All zeros is a missing
+/// value, which every function accepts, so look-ups can be chained and checked once.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct accp_value {
+    pub(super) private_node: *const accp_node,
+    pub(super) private_document: *const accp_document,
+}
+
+impl accp_value {
+    pub(crate) const MISSING: Self = Self { private_node: ptr::null(), private_document: ptr::null() };
+
+    /// `value` is one of the document's.
+    #[inline(always)]
+    pub(crate) fn new(document: *const accp_document, value: Value<'_, '_>) -> Self {
+        Self { private_node: ptr::from_ref(raw::node_of(value)).cast(), private_document: document }
+    }
+
+    /// The document, and the node's index in it.
+    #[inline(always)]
+    pub(super) fn place(self) -> Option<(&'static Decoded<'static>, usize)> {
+        // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
+        let decoded: &Decoded<'_> = unsafe { self.private_document.as_ref() }?.get()?;
+        Some((decoded, self.private_node.addr().wrapping_sub(decoded.nodes().as_ptr().addr()) / size_of::<Node>()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> Option<Value<'static, 'static>> {
+        self.place().and_then(|(decoded, index)| decoded.value(index))
+    }
+
+    #[inline(always)]
+    pub(crate) fn require(self) -> Result<Value<'static, 'static>, Error> {
+        self.get().ok_or_else(|| Error::new(ErrorKind::MissingField))
+    }
+
+    #[inline(always)]
+    pub(super) fn fields(self) -> Option<Fields> {
+        self.get().map(|value| raw::node_of(value).into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn sibling(self, found: Option<Value<'_, '_>>) -> Self {
+        found.map_or(Self::MISSING, |value| Self::new(self.private_document, value))
+    }
+
+    #[inline(always)]
+    fn read<T>(
+        self,
+        out: Option<&mut T>,
+        error: Option<&mut accp_error>,
+        convert: impl FnOnce(Value<'static, 'static>) -> Result<T, Error>,
+    ) -> accp_status {
+        guard(error, || -> Result<(), Error> {
+            *required(out)? = convert(self.require()?)?;
+            Ok(())
+        })
+    }
+}
+
+#[inline(always)]
+pub(super) fn kind_of(fields: &Fields) -> accp_kind {
+    ACCP_KIND_NULL + fields.kind
+}
+
+/// What the value holds.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_kind(value: accp_value) -> accp_kind {
+    value.fields().map_or(ACCP_KIND_MISSING, |fields| kind_of(&fields))
+}
+
+/// How many items an array or a map holds, and 0 for any other value.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_count(value: accp_value) -> usize {
+    value.fields().filter(|fields| fields.is_container).map_or(0, |fields| fields.len)
+}
+
+/// The value under `key`, the last if it stands twice. It is missing if `map` is no map or lacks the key.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_get(map: accp_value, key: accp_str) -> accp_value {
+    let find = || -> Option<Value<'_, '_>> {
+        let key: &[u8] = key.bytes().ok()?;
+        map.get()?.as_map().ok()?.iter().filter(|(name, _)| name.as_bytes() == key).last().map(|(_, value)| value)
+    };
+    map.sibling(find())
+}
+
+/// The item at `index`, or a missing value. It steps over the items before it, so loop with `accp_value_items`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_at(array: accp_value, index: usize) -> accp_value {
+    array.sibling(array.get().and_then(|array| array.as_array().ok()?.get(index)))
+}
+
+/// Reads a boolean. As with each `accp_value_as_` function, another kind is `ACCP_TYPE_MISMATCH` and leaves `out` alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_bool(
+    value: accp_value,
+    out: Option<&mut bool>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, Value::as_bool)
+}
+
+/// Reads a string, with its escapes resolved. It lives as long as the document's input and workspace.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_text(
+    value: accp_value,
+    out: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, |value| value.as_str().map(accp_str::from))
+}
+
+/// Reads a reference, such as `$warm.x`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_reference(
+    value: accp_value,
+    out: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, |value| value.as_reference().map(accp_str::from))
+}
+
+/// Reads a number as it was spelled, so that no digit is lost.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_number(
+    value: accp_value,
+    out: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, |value| value.as_number().map(|number| number.as_str().into()))
+}
+
+/// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_int64(
+    value: accp_value,
+    out: Option<&mut i64>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, Value::as_integer)
+}
+
+/// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_uint64(
+    value: accp_value,
+    out: Option<&mut u64>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, Value::as_integer)
+}
+
+/// Reads the nearest double. A number that would become infinite, or become zero, is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_double(
+    value: accp_value,
+    out: Option<&mut f64>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, Value::as_f64)
+}
+
+/// Reads the nearest float. A number that would become infinite, or become zero, is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_float(
+    value: accp_value,
+    out: Option<&mut f32>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, Value::as_f32)
+}
+
+/// Writes the value as minified JSON. A reference becomes a string.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_write_json(
+    value: accp_value,
+    out: accp_buffer,
+    len: Option<&mut usize>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || out.fill(len, |out| value.require()?.write_json(out)))
+}

@@ -1,0 +1,152 @@
+//! Errors, and the guard that every fallible function runs in.
+
+use core::fmt::{self, Write};
+
+use accp_core::{Error, ErrorKind};
+
+use crate::memory::{accp_buffer, accp_str};
+use crate::opaque::{Opaque, opaque};
+use crate::status::{ACCP_INVALID_ARGUMENT, ACCP_OK, accp_status, status_of};
+
+/// Why a call failed. A call writes it only when it fails. It holds no pointer to your memory, so it
+/// may be copied and kept.
+#[repr(C)]
+pub struct accp_error {
+    /// What the call returned.
+    pub status: accp_status,
+    /// Whether `offset` is known.
+    pub has_offset: bool,
+    /// The byte of the input at which the fault was found.
+    pub offset: usize,
+    /// For a buffer that is too small, a length that is enough.
+    pub needed: usize,
+    private_mark: u64,
+    private_words: [usize; 48],
+}
+
+/// The core's error, and the fuller words of a host's error where there are any.
+pub(crate) struct Failure {
+    pub(crate) error: Error,
+    #[cfg(feature = "host")]
+    words: heapless::String<{ 32 * size_of::<usize>() }>,
+}
+
+opaque!(accp_error holds Failure, "the error was not set by a call");
+
+impl accp_error {
+    pub(crate) fn error(&self) -> Result<&Error, Error> {
+        Self::held(Some(self)).map(|failure| &failure.error)
+    }
+}
+
+/// An error that can be handed to C.
+pub(crate) trait Report {
+    fn report(&self, out: Option<&mut accp_error>) -> accp_status;
+}
+
+impl Report for Error {
+    #[cold]
+    #[inline(never)]
+    fn report(&self, out: Option<&mut accp_error>) -> accp_status {
+        let status: accp_status = status_of(self);
+        if let Some(out) = out {
+            let offset: Option<usize> = self.offset().filter(|_| status != ACCP_INVALID_ARGUMENT);
+            (out.status, out.has_offset, out.offset) = (status, offset.is_some(), offset.unwrap_or(0));
+            out.needed = self.needed().unwrap_or(0);
+            out.hold(Failure {
+                error: *self,
+                #[cfg(feature = "host")]
+                words: heapless::String::new(),
+            });
+        }
+        status
+    }
+}
+
+/// Runs the body of an exported function. On a host, a panic becomes a status.
+#[inline(always)]
+pub(crate) fn guard<E: Report>(error: Option<&mut accp_error>, body: impl FnOnce() -> Result<(), E>) -> accp_status {
+    #[cfg(not(target_os = "none"))]
+    let Ok(result) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)) else {
+        return Error::new(ErrorKind::Internal).with_detail("libaccp panicked, which is a bug").report(error);
+    };
+    #[cfg(target_os = "none")]
+    let result: Result<(), E> = body();
+    match &result {
+        Ok(()) => ACCP_OK,
+        Err(failure) => failure.report(error),
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "host")]
+        if !self.words.is_empty() {
+            return formatter.write_str(&self.words);
+        }
+        match (status_of(&self.error), self.error.kind()) {
+            (ACCP_INVALID_ARGUMENT, _) => write!(formatter, "invalid argument: {}", self.error.detail().unwrap_or("")),
+            (_, ErrorKind::OutOfOrder) => self.error.cause().fmt(formatter),
+            _ => self.error.fmt(formatter),
+        }
+    }
+}
+
+/// Takes whole characters for as long as they fit, and counts them all.
+pub(crate) struct CountingWriter<'a> {
+    room: &'a mut [u8],
+    pub(crate) stored: usize,
+    pub(crate) len: usize,
+}
+
+impl<'a> CountingWriter<'a> {
+    pub(crate) fn write(room: &'a mut [u8], text: impl fmt::Display) -> Self {
+        let mut writer: Self = Self { room, stored: 0, len: 0 };
+        let _ = write!(writer, "{text}");
+        writer
+    }
+}
+
+impl Write for CountingWriter<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if let Some(room) = self.room.get_mut(self.len..) {
+            let fitting: usize = text.floor_char_boundary(room.len());
+            room.iter_mut().zip(text.bytes().take(fitting)).for_each(|(slot, byte)| *slot = byte);
+            self.stored += fitting;
+        }
+        self.len += text.len();
+        Ok(())
+    }
+}
+
+/// Writes the error in words, with its code and offset, as `snprintf` does: the text is cut to fit and
+/// ended by NUL, and its whole length is returned. This is the only codec call that links formatting code.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_error_message(error: Option<&accp_error>, out: accp_buffer) -> usize {
+    let out: &mut [u8] = out.bytes().unwrap_or(&mut []);
+    let room: &mut [u8] = out.split_last_mut().map_or(&mut [], |(_, room)| room);
+    let CountingWriter { stored, len, .. } = match accp_error::held(error) {
+        Ok(failure) => CountingWriter::write(room, failure),
+        Err(_) => CountingWriter::write(room, "no error"),
+    };
+    if let Some(end) = out.get_mut(stored) {
+        *end = 0;
+    }
+    len
+}
+
+/// The kind of fault in a few words, without its particulars. The text is static.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_error_cause(error: Option<&accp_error>) -> accp_str {
+    match accp_error::held(error) {
+        Ok(Failure { error, .. }) if status_of(error) == ACCP_INVALID_ARGUMENT => error.detail().into(),
+        Ok(Failure { error, .. }) => error.kind().describe().into(),
+        Err(_) => accp_str::EMPTY,
+    }
+}
+
+/// The first 29 bytes of the field, key or code that the error is about, or empty text. It points into `error`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_error_subject(error: Option<&accp_error>) -> accp_str {
+    accp_error::held(error).ok().and_then(|failure| failure.error.subject()).into()
+}

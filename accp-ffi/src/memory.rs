@@ -1,0 +1,197 @@
+//! The caller's memory: text, buffers, arrays and structs that can grow.
+
+use core::ffi::c_char;
+use core::{ptr, slice};
+
+use accp_core::{Error, Node, raw};
+
+use crate::status::invalid_argument;
+
+/// Borrowed UTF-8 text, not ended by NUL. `data` may be NULL if `len` is 0. Where a member is optional,
+/// empty text means absent. Text from the library never has a NULL or dangling `data`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct accp_str {
+    pub(crate) data: *const c_char,
+    pub(crate) len: usize,
+}
+
+/// Bytes that a call may write. `data` may be NULL if `size` is 0, which asks for the size needed.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct accp_buffer {
+    data: *mut c_char,
+    size: usize,
+}
+
+/// One slot of the tape. Its contents are private, and need no initialising.
+#[repr(C)]
+pub struct accp_node {
+    private_words: [u32; 4],
+}
+
+const _: () = assert!(size_of::<accp_node>() == size_of::<Node>() && align_of::<accp_node>() == align_of::<Node>());
+
+/// The memory lent to one message: a node for each key and value, and scratch for text that has
+/// escapes or that a builder copies.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct accp_workspace {
+    nodes: *mut accp_node,
+    node_count: usize,
+    scratch: *mut c_char,
+    scratch_size: usize,
+}
+
+/// Gives an empty array an address that a slice may have.
+#[inline(always)]
+fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], Error> {
+    if len > isize::MAX as usize / size_of::<T>() || (data.is_null() && len > 0) {
+        return Err(invalid_argument("a pointer is NULL but its length is not 0, or the length is impossible"));
+    }
+    Ok(ptr::slice_from_raw_parts_mut(if data.is_null() { ptr::dangling_mut() } else { data }, len))
+}
+
+/// # Safety
+/// `data` is NULL, or points to `len` items that stay unchanged for `'a`.
+#[inline(always)]
+pub(crate) unsafe fn items<'a, T>(data: *const T, len: usize) -> Result<&'a [T], Error> {
+    // SAFETY: the pointer is not NULL, and the caller vouches for the rest.
+    array(data.cast_mut(), len).map(|array| unsafe { &*array })
+}
+
+impl accp_str {
+    pub(crate) const EMPTY: Self = Self { data: c"".as_ptr(), len: 0 };
+
+    #[inline]
+    pub(crate) fn bytes<'a>(self) -> Result<&'a [u8], Error> {
+        // SAFETY: the C caller keeps the text unchanged for as long as the function's documentation asks.
+        unsafe { items(self.data.cast(), self.len) }
+    }
+
+    #[inline]
+    pub(crate) fn text<'a>(self) -> Result<&'a str, Error> {
+        raw::utf8(self.bytes()?)
+    }
+
+    pub(crate) fn optional<'a>(self) -> Result<Option<&'a str>, Error> {
+        self.text().map(|text| (!text.is_empty()).then_some(text))
+    }
+}
+
+impl From<&[u8]> for accp_str {
+    #[inline]
+    fn from(bytes: &[u8]) -> Self {
+        if bytes.is_empty() { Self::EMPTY } else { Self { data: bytes.as_ptr().cast(), len: bytes.len() } }
+    }
+}
+
+impl From<&str> for accp_str {
+    #[inline]
+    fn from(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+}
+
+impl From<Option<&str>> for accp_str {
+    #[inline]
+    fn from(text: Option<&str>) -> Self {
+        text.unwrap_or("").into()
+    }
+}
+
+impl accp_buffer {
+    #[inline]
+    pub(crate) fn bytes<'a>(self) -> Result<&'a mut [u8], Error> {
+        // SAFETY: the C caller lends the buffer, and it overlaps no other argument.
+        array(self.data.cast(), self.size).map(|array| unsafe { &mut *array })
+    }
+
+    pub(crate) fn after(self, len: usize) -> Self {
+        Self { data: self.data.wrapping_add(len), size: self.size.saturating_sub(len) }
+    }
+
+    pub(crate) fn prefix(self, len: usize) -> Option<accp_str> {
+        (len <= self.size).then_some(accp_str { data: self.data, len })
+    }
+
+    /// Lets `write` fill the buffer, and stores the length that it returns.
+    #[inline(always)]
+    pub(crate) fn fill(
+        self,
+        len: Option<&mut usize>,
+        write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
+    ) -> Result<(), Error> {
+        let len: &mut usize = required(len)?;
+        *len = 0;
+        *len = write(self.bytes()?)?;
+        Ok(())
+    }
+}
+
+impl accp_workspace {
+    #[inline(always)]
+    pub(crate) fn lend<'a>(&self) -> Result<(&'a mut [Node], &'a mut [u8]), Error> {
+        let nodes: *mut [Node] = array(self.nodes.cast(), self.node_count)?;
+        // SAFETY: the C caller lends the nodes, they overlap no other argument, and any bits are a node.
+        Ok((unsafe { &mut *nodes }, accp_buffer { data: self.scratch, size: self.scratch_size }.bytes()?))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn required<T>(pointer: Option<T>) -> Result<T, Error> {
+    pointer.ok_or_else(|| invalid_argument("a required pointer is NULL"))
+}
+
+/// A struct whose first member is the size that the caller was compiled with.
+///
+/// # Safety
+/// The type is `repr(C)`, and starts with a `usize`.
+pub(crate) unsafe trait Growable: Sized {
+    /// The struct, if the caller's is as large as this one and sets no member that this library lacks.
+    ///
+    /// # Safety
+    /// `pointer` is NULL, or points to as many bytes as its first member says, unchanged for `'a`.
+    #[inline]
+    unsafe fn read<'a>(pointer: *const Self) -> Result<Option<&'a Self>, Error> {
+        if pointer.is_null() {
+            return Ok(None);
+        }
+        // SAFETY: the caller vouches for these bytes.
+        let newer: &[u8] = unsafe { slice::from_raw_parts(pointer.add(1).cast(), Self::excess(pointer)?) };
+        if newer.iter().any(|&byte| byte != 0) {
+            return Err(invalid_argument("a struct sets a member that this version of libaccp does not know"));
+        }
+        // SAFETY: the struct is at least as large as `Self`.
+        Ok(Some(unsafe { &*pointer }))
+    }
+
+    /// Stores `self`, and zero in the members that this library lacks. The caller's size stays.
+    ///
+    /// # Safety
+    /// `pointer` is NULL, or points to as many writable bytes as its first member says.
+    #[inline]
+    unsafe fn write(self, pointer: *mut Self) -> Result<(), Error> {
+        required((!pointer.is_null()).then_some(()))?;
+        // SAFETY: the caller vouches for these bytes.
+        unsafe {
+            let excess: usize = Self::excess(pointer)?;
+            pointer.write(self);
+            pointer.add(1).cast::<u8>().write_bytes(0, excess);
+            pointer.cast::<usize>().write(size_of::<Self>() + excess);
+        }
+        Ok(())
+    }
+
+    /// How much larger the caller's struct is.
+    ///
+    /// # Safety
+    /// `pointer` points to at least the first member.
+    #[inline]
+    unsafe fn excess(pointer: *const Self) -> Result<usize, Error> {
+        const MOST_EXCESS: usize = 1024;
+        // SAFETY: the first member is a `usize`.
+        let excess: usize = unsafe { pointer.cast::<usize>().read() }.wrapping_sub(size_of::<Self>());
+        if excess > MOST_EXCESS { Err(invalid_argument("`struct_size` is not the struct's size")) } else { Ok(excess) }
+    }
+}
