@@ -158,6 +158,13 @@ impl<'b> Builder<'b> {
         self
     }
 
+    /// Adds `more` to the end of the key or string that was added last.
+    pub(crate) fn append(&mut self, more: &str) {
+        self.tape.scratch.extend(more.as_bytes());
+        let last: usize = if self.is_counting() { usize::MAX } else { self.tape.len.wrapping_sub(1) };
+        Node::update(self.tape.nodes, last, |node| node.len = node.len.wrapping_add(more.len() as u32));
+    }
+
     /// Adds an integer of any primitive type.
     pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
         self.scalar(tag::NUMBER, itoa::Buffer::new().format(value))
