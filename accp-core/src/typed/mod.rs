@@ -1,1 +1,76 @@
-//! Typed messages.
+//! Rust types as messages: the traits behind `#[derive(AccpSchema)]`, and the types that fields may hold.
+//!
+//! A derived type is written straight into a slice and read straight from the input, with no nodes and no heap.
+//!
+//! ```
+//! # use accp_derive::AccpSchema;
+//! # use accp_core::typed::AccpSchema as _;
+//! use accp_core::{Header, Intent};
+//!
+//! #[derive(AccpSchema, Debug, PartialEq)]
+//! #[accp(code = "IR", name = "incident_report", version = 1, profile = "generic")]
+//! struct Incident<'a> {
+//!     #[accp(abbrev = "sev", default = "medium")]
+//!     severity: &'a str,
+//!     #[accp(abbrev = "svc")]
+//!     affected_service: &'a str,
+//!     owner: Option<&'a str>,
+//!     #[accp(default = "open")]
+//!     status: Status,
+//! }
+//!
+//! #[derive(AccpSchema, Debug, PartialEq)]
+//! #[accp(rename_all = "snake_case")]
+//! enum Status {
+//!     Open,
+//!     Resolved,
+//! }
+//!
+//! let incident = Incident { severity: "high", affected_service: "\"db\"", owner: None, status: Status::Open };
+//! let mut out = [0; 96];
+//! let len = incident.encode(&Header::new("ops", Intent::Esc, "page"), &mut out)?;
+//! assert_eq!(&out[..len], br#"@ops>esc:page{owner:~|schema:IR|sev:high|svc:"\"db\""}"#);
+//!
+//! let mut scratch = [0; 16];
+//! let (header, decoded) = Incident::decode(&out[..len], &mut scratch)?;
+//! assert_eq!((header.agent_id, decoded), ("ops", incident));
+//! # Ok::<(), accp_core::Error>(())
+//! ```
+
+mod any;
+mod decimal;
+mod fields;
+mod read;
+mod schema;
+mod shape;
+mod size;
+mod text;
+mod write;
+
+pub use any::Any;
+pub use decimal::Decimal;
+pub use fields::reference::Reference;
+pub use read::frame::decode_header;
+pub use read::{Decode, Reader};
+pub use schema::AccpSchema;
+pub use size::{max_envelope_len, max_route_len};
+pub use write::{Encode, Writer};
+
+/// Proof that a [`Reader`] or a [`Writer`] holds an error. Its `fail` makes one.
+#[derive(Debug)]
+pub struct Stop(());
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// What derived code calls. None of it is stable.
+#[doc(hidden)]
+pub mod support {
+    pub use super::read::derived::*;
+    pub use super::read::direct::DirectReader;
+    pub use super::read::payload::{Payload, PayloadKeys};
+    pub use super::shape::{Shape, number};
+    pub use super::size::{largest, sum};
+    pub use super::write::direct::{DirectWriter, Open};
+}

@@ -1,0 +1,110 @@
+//! Integers, floats, and numbers that keep their spelling.
+
+use accp_schemas::spelling::FloatBuffer;
+
+use crate::typed::read::ShortNumber;
+use crate::typed::shape::Shape;
+use crate::typed::{Decode, Encode, Reader, Stop, Writer};
+use crate::{Error, ErrorKind, Number};
+
+/// The powers of ten that an `f64` holds exactly, as far as a short number needs them.
+const POWERS: [f64; 20] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19];
+
+/// Reads the numbers that the quick path leaves.
+#[inline(never)]
+fn convert<'a, T: Encode>(
+    reader: &mut impl Reader<'a>,
+    convert: impl FnOnce(Number<'a>) -> Result<T, Error>,
+    expected: &'static str,
+) -> Result<T, Stop> {
+    convert(reader.number(expected)?).map_err(|error| reader.fail(error.with_detail(expected)))
+}
+
+#[inline(always)]
+fn integer<T: TryFrom<u64> + TryFrom<i64>>(number: ShortNumber) -> Option<T> {
+    match (number.scale, number.is_negative) {
+        (0, false) => T::try_from(number.digits).ok(),
+        (0, true) => T::try_from(0i64.checked_sub_unsigned(number.digits)?).ok(),
+        _ => None,
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ident)*) => {$(
+        impl Encode for $integer {
+            const MAX_LEN: Option<usize> = Some(Self::MAX.ilog10() as usize + 1 + (Self::MIN != 0) as usize);
+            const SHAPE: Shape = Shape::Integer((Self::MIN as i128).unsigned_abs(), Self::MAX as u128);
+
+            #[inline]
+            fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+                writer.number(itoa::Buffer::new().format(*self));
+                Ok(())
+            }
+        }
+
+        impl<'a> Decode<'a> for $integer {
+            #[cfg_attr(tuned, inline(always))]
+            fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+                let expected: &str = concat!("expected a whole number that fits ", stringify!($integer));
+                reader.short_number(integer).map_or_else(|| convert(reader, Number::to_integer, expected), Ok)
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! floats {
+    ($($float:ident: $longest:literal, $spell:ident, $parse:ident, exact up to $max_scale:literal;)*) => {$(
+        impl Encode for $float {
+            const MAX_LEN: Option<usize> = Some($longest.len());
+            const SHAPE: Shape = Shape::Number;
+
+            #[inline]
+            fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+                match FloatBuffer::default().$spell(*self) {
+                    Some(spelling) => writer.number(spelling),
+                    None => return Err(writer.fail(Error::new(ErrorKind::NotFinite))),
+                }
+                Ok(())
+            }
+        }
+
+        impl<'a> Decode<'a> for $float {
+            #[cfg_attr(tuned, inline(always))]
+            fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+                // Both operands are exact, so the quotient is correctly rounded.
+                let short: Option<Self> = reader.short_number(|ShortNumber { is_negative, digits, scale }| {
+                    let is_exact: bool = digits >> Self::MANTISSA_DIGITS == 0 && scale <= $max_scale;
+                    let magnitude: Self = digits as i64 as Self / *POWERS.get(scale).filter(|_| is_exact)? as Self;
+                    Some(if is_negative { -magnitude } else { magnitude })
+                });
+                let expected: &str = concat!("expected a number that fits ", stringify!($float));
+                short.map_or_else(|| convert(reader, Number::$parse, expected), Ok)
+            }
+        }
+    )*};
+}
+
+floats! {
+    f32: "-0.00000123456789", spell_f32, to_f32, exact up to 10;
+    f64: "-2.2250738585072014e-308", spell_f64, to_f64, exact up to 22;
+}
+
+impl Encode for Number<'_> {
+    const SHAPE: Shape = Shape::Number;
+
+    #[inline]
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        writer.number(self.as_str());
+        Ok(())
+    }
+}
+
+impl<'de: 'a, 'a> Decode<'de> for Number<'a> {
+    #[inline]
+    fn read_from<R: Reader<'de>>(reader: &mut R) -> Result<Self, Stop> {
+        reader.number(Shape::Number.expected())
+    }
+}

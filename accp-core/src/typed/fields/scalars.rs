@@ -1,0 +1,146 @@
+//! Null, booleans and text.
+
+use heapless::LenType;
+
+use crate::typed::read::derived::refuse;
+use crate::typed::shape::Shape;
+use crate::typed::text::Text;
+use crate::typed::{Decode, Encode, Reader, Stop, Writer, size};
+use crate::{Dynamic, ErrorCode, ErrorKind};
+
+impl Encode for () {
+    const MAX_LEN: Option<usize> = Some("~".len());
+    const SHAPE: Shape = Shape::Null;
+
+    #[inline]
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        writer.null();
+        Ok(())
+    }
+}
+
+impl<'a> Decode<'a> for () {
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        if reader.take_null() { Ok(()) } else { Err(reader.mismatch(Shape::Null.expected())) }
+    }
+}
+
+impl Encode for bool {
+    const MAX_LEN: Option<usize> = Some("false".len());
+    const SHAPE: Shape = Shape::Bool;
+
+    #[inline(always)]
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        writer.bool(*self);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn equals_default(&self, default: &Dynamic<'_>) -> Option<bool> {
+        Some(matches!(default, Dynamic::Bool(default) if default == self))
+    }
+}
+
+impl<'a> Decode<'a> for bool {
+    #[inline(always)]
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        reader.bool()
+    }
+}
+
+impl Encode for str {
+    const SHAPE: Shape = Shape::Text(usize::MAX);
+
+    #[inline(always)]
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        writer.text(Text::plain(self));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn equals_default(&self, default: &Dynamic<'_>) -> Option<bool> {
+        Some(matches!(default, Dynamic::Text(default) if *default == self))
+    }
+}
+
+impl<'de: 'a, 'a> Decode<'de> for &'a str {
+    #[inline(always)]
+    fn read_from<R: Reader<'de>>(reader: &mut R) -> Result<Self, Stop> {
+        reader.str()
+    }
+}
+
+impl<const N: usize, L: LenType> Encode for heapless::String<N, L> {
+    const MAX_LEN: Option<usize> = Some(size::quoted(N));
+    const SHAPE: Shape = Shape::Text(N);
+
+    #[inline(always)]
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        self.as_str().write_to(writer)
+    }
+
+    #[inline(always)]
+    fn equals_default(&self, default: &Dynamic<'_>) -> Option<bool> {
+        self.as_str().equals_default(default)
+    }
+}
+
+impl<'a, const N: usize, L: LenType> Decode<'a> for heapless::String<N, L> {
+    #[inline]
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        let text: Text<'a> = reader.text(Self::SHAPE.expected())?;
+        Self::from_key(reader, text)
+    }
+}
+
+/// A type that a map's keys can be read as.
+pub trait MapKey<'a>: AsRef<str> + Sized {
+    fn from_key(reader: &mut impl Reader<'a>, key: Text<'a>) -> Result<Self, Stop>;
+}
+
+impl<'de: 'a, 'a> MapKey<'de> for &'a str {
+    fn from_key(reader: &mut impl Reader<'de>, key: Text<'de>) -> Result<Self, Stop> {
+        Ok(reader.keep(key))
+    }
+}
+
+impl<'a, const N: usize, L: LenType> MapKey<'a> for heapless::String<N, L> {
+    #[inline]
+    fn from_key(reader: &mut impl Reader<'a>, key: Text<'a>) -> Result<Self, Stop> {
+        let (mut string, mut fits): (Self, bool) = (Self::new(), true);
+        key.pieces(|piece| fits &= string.push_str(piece).is_ok());
+        if fits { Ok(string) } else { Err(refuse(reader, ErrorKind::OutOfRange, "expected shorter text")) }
+    }
+}
+
+impl Encode for char {
+    const MAX_LEN: Option<usize> = Some(size::quoted(1));
+    const SHAPE: Shape = Shape::Char;
+
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        self.encode_utf8(&mut [0; 4]).write_to(writer)
+    }
+}
+
+impl<'a> Decode<'a> for char {
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        let mut characters = reader.text(Shape::Char.expected())?.chars();
+        let only: Option<Self> = characters.next().filter(|_| characters.next().is_none());
+        only.ok_or_else(|| refuse(reader, ErrorKind::WrongType, Shape::Char.expected()))
+    }
+}
+
+impl Encode for ErrorCode {
+    const MAX_LEN: Option<usize> = Some("E1001".len());
+    const SHAPE: Shape = Shape::Text("E1001".len());
+
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        str::from_utf8(&self.to_bytes()).unwrap_or("").write_to(writer)
+    }
+}
+
+impl<'a> Decode<'a> for ErrorCode {
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        Self::parse(reader.str()?).ok_or_else(|| refuse(reader, ErrorKind::InvalidValue, "expected `E` and four digits"))
+    }
+}

@@ -1,0 +1,133 @@
+//! Arrays and maps, straight from the input.
+
+use super::Reader;
+use super::direct::DirectReader;
+use crate::ErrorKind;
+use crate::typed::Stop;
+use crate::typed::text::Text;
+
+/// No UTF-8 text holds this byte, so the quick paths for plain containers never match inside a table.
+const IN_TABLE: u8 = 0xFF;
+
+/// A place in an array, a map or a payload. Between items, the reader is at the bracket or separator before the next.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    /// The byte that stands before the next item.
+    pub(super) separator: u8,
+    /// Whether the map is a table's row, or a group in one.
+    pub(super) is_cells: bool,
+    /// In a table, whether no row or cell has been read.
+    pub(super) is_empty: bool,
+    /// For a table, where its header starts. For cells, the place in the header before the next column.
+    pub(super) header: u32,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub(super) const fn plain(bracket: u8) -> Self {
+        Self { separator: bracket, is_cells: false, is_empty: true, header: 0 }
+    }
+
+    pub(super) const fn table(header: usize, is_cells: bool) -> Self {
+        Self { separator: IN_TABLE, is_cells, is_empty: true, header: header as u32 }
+    }
+}
+
+impl<'a> DirectReader<'a> {
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn descend(&mut self) -> Result<(), Stop> {
+        self.depth_left = self.depth_left.checked_sub(1).ok_or_else(|| self.fault(ErrorKind::TooDeep, self.at))?;
+        Ok(())
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn open_array(&mut self) -> Result<Cursor, Stop> {
+        self.descend()?;
+        if self.byte(self.at + 1) == b'{' && self.is_header(self.at + 1)? {
+            return self.open_table();
+        }
+        Ok(Cursor::plain(b'['))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn open_map(&mut self) -> Result<Cursor, Stop> {
+        self.descend()?;
+        if self.cells != 0 {
+            let cells: Cursor = Cursor::table(self.at, true);
+            self.at = core::mem::take(&mut self.cells);
+            Ok(cells)
+        } else if self.byte(self.at + 1) == b'{' {
+            self.open_table()
+        } else {
+            Ok(Cursor::plain(b'{'))
+        }
+    }
+
+    /// Takes the closing bracket of a plain container, if that comes next.
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn take_close(&mut self, cursor: Cursor, open: u8, close: u8) -> bool {
+        let at: usize = self.at + usize::from(cursor.separator == open);
+        let is_closed: bool = cursor.separator != IN_TABLE && self.byte(at) == close;
+        if is_closed {
+            (self.at, self.depth_left) = (at + 1, self.depth_left + 1);
+        }
+        is_closed
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn step_item(&mut self, array: &mut Cursor) -> Result<bool, Stop> {
+        if self.take_close(*array, b'[', b']') {
+            return Ok(false);
+        } else if array.separator == IN_TABLE {
+            return self.next_row(array, b']').map(|row| row.is_some());
+        }
+        self.expect(core::mem::replace(&mut array.separator, b','), ErrorKind::ExpectedArrayEnd).map(|()| true)
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn step_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
+        if self.take_close(*map, b'{', b'}') { Ok(None) } else { self.step_any_key(map) }
+    }
+
+    #[inline(never)]
+    fn step_any_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
+        if map.separator == IN_TABLE {
+            return if map.is_cells { self.next_cell(map) } else { self.next_row(map, b'}') };
+        }
+        self.expect(core::mem::replace(&mut map.separator, b','), ErrorKind::ExpectedMapEnd)?;
+        self.key_and_colon(self.at).map(|key| Some(key.text))
+    }
+
+    /// Takes the separator that is due and then `spelled`, if they come next.
+    #[inline(always)]
+    pub(super) fn take_entry(&mut self, map: &mut Cursor, spelled: &str, next_separator: u8) -> bool {
+        let end: usize = self.at + 1 + spelled.len();
+        let is_next: bool = matches!(self.bytes().get(self.at..end),
+            Some([separator, key @ ..]) if *separator == map.separator && key == spelled.as_bytes());
+        if is_next {
+            (self.at, map.separator) = (end, next_separator);
+        }
+        is_next
+    }
+
+    /// The recursion is as deep as the depth limit at most.
+    pub(super) fn skip_container(&mut self) -> Result<(), Stop> {
+        let is_map: bool = self.is_at_map();
+        let mut cursor: Cursor = self.open_either(is_map)?;
+        while self.step_either(&mut cursor, is_map)? {
+            self.skip()?;
+        }
+        Ok(())
+    }
+
+    /// Apart from the recursion, so that its frames stay small.
+    #[inline(never)]
+    fn open_either(&mut self, is_map: bool) -> Result<Cursor, Stop> {
+        if is_map { self.open_map() } else { self.open_array() }
+    }
+
+    #[inline(never)]
+    fn step_either(&mut self, cursor: &mut Cursor, is_map: bool) -> Result<bool, Stop> {
+        if is_map { self.step_key(cursor).map(|key| key.is_some()) } else { self.step_item(cursor) }
+    }
+}

@@ -1,0 +1,118 @@
+//! The steps that derived code takes to read structs, tuples and enums.
+
+use super::Reader;
+use super::tree::TreeReader;
+use crate::typed::text::Text;
+use crate::typed::{Decode, Stop};
+use crate::{Dynamic, Error, ErrorKind};
+
+/// A name on the wire, and the number of the field or variant that it stands for.
+pub type Names = &'static [(&'static str, usize)];
+
+/// The number of a name that the type does not know.
+pub(super) const UNKNOWN: usize = usize::MAX;
+
+#[cfg_attr(tuned, inline(always))]
+pub(super) fn find(names: Names, name: Text<'_>) -> usize {
+    names.iter().find(|known| name.is(known.0)).map_or(UNKNOWN, |known| known.1)
+}
+
+/// Reads the next key of a struct that is not the payload.
+#[inline]
+pub fn next_field<'a, R: Reader<'a>>(reader: &mut R, map: &mut R::Map, names: Names) -> Result<Option<usize>, Stop> {
+    Ok(reader.next_key(map)?.map(|key| find(names, key)))
+}
+
+/// Reads a field that is left out when it is `None`, so that null can be a value of its own.
+#[inline(always)]
+pub fn present<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<Option<T>, Stop> {
+    if !const { T::SHAPE.holds_null() } && reader.take_null() { Ok(None) } else { T::read_from(reader).map(Some) }
+}
+
+/// The value of a field that is missing and has no default.
+#[inline(always)]
+pub fn absent<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R, field: &str) -> Result<T, Stop> {
+    T::absent().ok_or_else(|| missing(reader, field, const { T::SHAPE.expected() }))
+}
+
+/// Refuses a struct that lacks `field`.
+#[cold]
+#[inline(never)]
+pub fn missing<'a>(reader: &mut impl Reader<'a>, field: &str, expected: &'static str) -> Stop {
+    reader.fail(Error::new(ErrorKind::MissingField).about(field).with_detail(expected))
+}
+
+/// Reads a field from its default.
+#[inline(always)]
+pub fn restore<'a, T>(
+    reader: &mut impl Reader<'a>,
+    default: Dynamic<'a>,
+    read: impl FnOnce(&mut TreeReader<'a>) -> Result<T, Stop>,
+) -> Result<T, Stop> {
+    TreeReader::read(default, read).map_err(|error| reader.fail(error))
+}
+
+/// Steps to the next item of an array of fixed length, or to its end.
+#[inline(always)]
+pub fn expect_item<'a, R: Reader<'a>>(reader: &mut R, array: &mut R::Array, is_due: bool) -> Result<(), Stop> {
+    if reader.next_item(array)? == is_due {
+        return Ok(());
+    }
+    let expected: &str = if is_due { "expected more items" } else { "expected fewer items" };
+    Err(refuse(reader, ErrorKind::WrongType, expected))
+}
+
+#[cold]
+#[inline(never)]
+pub(in crate::typed) fn refuse<'a>(reader: &mut impl Reader<'a>, kind: ErrorKind, expected: &'static str) -> Stop {
+    reader.fail(Error::new(kind).with_detail(expected))
+}
+
+/// An enum that is being read: a name, or a map of one entry from a name to the variant's data.
+pub struct Variant<'a, R: Reader<'a>> {
+    map: Option<R::Map>,
+    /// The variant's number.
+    pub index: usize,
+}
+
+impl<'a, R: Reader<'a>> Variant<'a, R> {
+    /// Reads the name. `expected` lists the variants.
+    #[inline(always)]
+    pub fn begin(reader: &mut R, names: Names, expected: &'static str) -> Result<Self, Stop> {
+        if !reader.is_at_map() {
+            return Ok(Self { map: None, index: find(names, reader.text(expected)?) });
+        }
+        let mut map: R::Map = reader.begin_map()?;
+        let index: usize = next_field(reader, &mut map, names)?.unwrap_or(UNKNOWN);
+        Ok(Self { map: Some(map), index })
+    }
+
+    /// Checks that the variant has no data.
+    #[inline(always)]
+    pub fn expect_unit(&self, reader: &mut R) -> Result<(), Stop> {
+        let is_unit: bool = self.map.is_none() || reader.take_null();
+        if is_unit { Ok(()) } else { Err(reader.mismatch("expected a variant without data")) }
+    }
+
+    /// Checks that the variant's data comes next.
+    #[inline(always)]
+    pub fn expect_data(&self, reader: &mut R) -> Result<(), Stop> {
+        if self.map.is_some() { Ok(()) } else { Err(refuse(reader, ErrorKind::WrongType, "expected the variant's data")) }
+    }
+
+    /// Refuses a name that the enum does not have.
+    pub fn unknown(reader: &mut R, expected: &'static str) -> Stop {
+        refuse(reader, ErrorKind::InvalidValue, expected)
+    }
+
+    /// Checks that nothing follows the variant.
+    #[inline(always)]
+    pub fn end(self, reader: &mut R) -> Result<(), Stop> {
+        if let Some(mut map) = self.map
+            && reader.next_key(&mut map)?.is_some()
+        {
+            return Err(refuse(reader, ErrorKind::WrongType, "expected one variant"));
+        }
+        Ok(())
+    }
+}

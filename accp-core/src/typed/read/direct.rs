@@ -1,0 +1,299 @@
+//! Reads straight from the input, checking all of it, with no nodes.
+
+use accp_schemas::spelling::{self, Bare};
+
+use super::containers::Cursor;
+use super::{Kind, Reader, ShortNumber};
+use crate::error::Fault;
+use crate::typed::any::copy;
+use crate::typed::sealed::Sealed;
+use crate::typed::text::Text;
+use crate::typed::write::direct::DirectWriter;
+use crate::typed::{Any, Stop};
+use crate::wire::output::Output;
+use crate::wire::parse::{self, byte_at};
+use crate::wire::scan::{self, SPECIAL};
+use crate::{Dynamic, Error, ErrorKind, Limits, Number};
+
+/// The [`Reader`] that needs no nodes.
+pub struct DirectReader<'a> {
+    pub(super) input: &'a str,
+    pub(super) at: usize,
+    /// Where the value that was read last starts.
+    pub(super) start: usize,
+    /// Not zero when the next value is a table's row, or a group in one: where its cells start. `at` is then at
+    /// the brace of its header, so that it looks like any other map.
+    pub(super) cells: usize,
+    pub(super) depth_left: usize,
+    /// How much more the keys that tables repeat may add.
+    pub(super) growth_left: usize,
+    scratch: &'a mut [u8],
+    /// How much scratch the text so far takes. Reading goes on when it runs out, to learn what would be enough.
+    scratch_needed: usize,
+    lacks_scratch: bool,
+    error: Option<Error>,
+}
+
+impl<'a> DirectReader<'a> {
+    #[inline(always)]
+    pub(in crate::typed) fn new(input: &'a str, at: usize, limits: &Limits, scratch: &'a mut [u8]) -> Self {
+        Self {
+            input,
+            at,
+            start: at,
+            cells: 0,
+            depth_left: limits.depth,
+            growth_left: limits.expanded_size,
+            scratch,
+            scratch_needed: 0,
+            lacks_scratch: false,
+            error: None,
+        }
+    }
+
+    /// Reads a lone value.
+    #[inline]
+    pub(super) fn value<T>(
+        limits: &Limits,
+        input: &'a [u8],
+        scratch: &'a mut [u8],
+        read: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Error> {
+        let (text, start): (&str, usize) = parse::content(input, limits)?;
+        if byte_at(text.as_bytes(), start) == b'@' {
+            return Err(Fault::new(ErrorKind::FrameStartInside, start).into());
+        }
+        Self::new(text, start, limits, scratch).read_all(read)
+    }
+
+    /// Calls `read`, which must come to the end of the input.
+    #[inline(always)]
+    pub(in crate::typed) fn read_all<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<T, Error> {
+        match read(self) {
+            Ok(value) if self.is_done() => Ok(value),
+            outcome => Err(self.explain(outcome.is_ok())),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_done(&self) -> bool {
+        self.at == self.input.len() && !self.lacks_scratch
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn explain(&self, is_read: bool) -> Error {
+        match self.error.filter(|_| !is_read) {
+            // Text that did not fit was read as empty, which may be all that is wrong.
+            _ if self.lacks_scratch => Error::new(ErrorKind::ScratchTooSmall)
+                .needing(self.scratch_needed.saturating_add(if is_read { 0 } else { self.input.len() })),
+            Some(error) => error,
+            None => Fault::new(ErrorKind::TrailingText, self.at).into(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &'a [u8] {
+        self.input.as_bytes()
+    }
+
+    #[inline(always)]
+    pub(super) fn byte(&self, at: usize) -> u8 {
+        byte_at(self.bytes(), at)
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn slice(&self, start: usize, end: usize) -> &'a str {
+        self.input.get(start..end).unwrap_or("")
+    }
+
+    /// A fault at `at`, unless the real cause is that the input ends there.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fault(&mut self, kind: ErrorKind, at: usize) -> Stop {
+        self.error = Some(parse::fault(self.bytes(), kind, at).into());
+        Stop(())
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn expect(&mut self, byte: u8, otherwise: ErrorKind) -> Result<(), Stop> {
+        if self.byte(self.at) != byte {
+            return Err(self.fault(otherwise, self.at));
+        }
+        self.at += 1;
+        Ok(())
+    }
+
+    /// Keeps the text that `write` writes into scratch.
+    #[inline]
+    pub(super) fn keep_written<T>(&mut self, write: impl FnOnce(&mut Output<'a>) -> T) -> (&'a str, T) {
+        let mut out: Output<'a> = Output::new(core::mem::take(&mut self.scratch));
+        let outcome: T = write(&mut out);
+        self.scratch_needed = self.scratch_needed.saturating_add(out.len());
+        let Some((used, rest)) = out.split() else {
+            self.lacks_scratch = true;
+            return ("", outcome);
+        };
+        self.scratch = rest;
+        (scan::utf8(used).unwrap_or(""), outcome)
+    }
+
+    /// A reader that is at the same value, and has no scratch.
+    fn twin(&self) -> Self {
+        Self { scratch: &mut [], ..*self }
+    }
+}
+
+impl Sealed for DirectReader<'_> {}
+
+impl<'a> Reader<'a> for DirectReader<'a> {
+    type Array = Cursor;
+    type Map = Cursor;
+    const GUESSES_KEYS: bool = cfg!(tuned);
+
+    #[cold]
+    fn fail(&mut self, error: Error) -> Stop {
+        self.error = Some(if error.kind() == ErrorKind::MissingField { error } else { error.at(self.start) });
+        Stop(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
+        if let Some(error) = &mut self.error {
+            *error = error.about(field);
+        }
+        stop
+    }
+
+    fn skip(&mut self) -> Result<(), Stop> {
+        match self.byte(self.at) {
+            b'[' | b'{' => self.skip_container(),
+            _ => self.scalar().map(drop),
+        }
+    }
+
+    fn kind(&self) -> Kind {
+        match self.byte(self.at) {
+            b'[' => Kind::Array,
+            b'{' => Kind::Map,
+            _ => match spelling::classify(self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at)).as_bytes()) {
+                Bare::Null => Kind::Null,
+                Bare::False | Bare::True => Kind::Bool,
+                Bare::Number => Kind::Number,
+                Bare::Reference => Kind::Reference,
+                Bare::Text => Kind::Text,
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn is_at_map(&self) -> bool {
+        self.byte(self.at) == b'{'
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn mismatch(&mut self, expected: &'static str) -> Stop {
+        let (start, is_inside): (usize, bool) = (if self.cells == 0 { self.at } else { self.cells }, self.is_inside());
+        // A value that is malformed, or cut short, has no type to be wrong.
+        if let Err(stop) = self.skip() {
+            return stop;
+        } else if is_inside && self.at == self.input.len() {
+            return self.fault(ErrorKind::UnexpectedEnd, self.at);
+        }
+        self.start = start;
+        self.fail(Error::new(ErrorKind::WrongType).with_detail(expected))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn take_null(&mut self) -> bool {
+        self.take_word("~")
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn bool(&mut self) -> Result<bool, Stop> {
+        let is_true: bool = self.take_word("true");
+        if is_true || self.take_word("false") { Ok(is_true) } else { Err(self.mismatch("expected true or false")) }
+    }
+
+    fn number(&mut self, expected: &'static str) -> Result<Number<'a>, Stop> {
+        self.bare(Bare::Number, expected).map(Number)
+    }
+
+    #[inline(always)]
+    fn short_number<T>(&mut self, convert: impl FnOnce(ShortNumber) -> Option<T>) -> Option<T> {
+        let (number, end): (ShortNumber, usize) = cfg!(tuned).then(|| self.scan_short_number())??;
+        convert(number).inspect(|_| (self.start, self.at) = (self.at, end))
+    }
+
+    fn reference(&mut self) -> Result<&'a str, Stop> {
+        self.bare(Bare::Reference, "expected a reference")
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop> {
+        if self.byte(self.at) == b'"' { self.quoted() } else { self.bare(Bare::Text, expected).map(Text::plain) }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn str(&mut self) -> Result<&'a str, Stop> {
+        if self.byte(self.at) == b'"' { self.quoted_str() } else { self.bare(Bare::Text, "expected text") }
+    }
+
+    #[inline]
+    fn keep(&mut self, text: Text<'a>) -> &'a str {
+        if !text.is_escaped {
+            return text.raw;
+        }
+        self.keep_written(|out| text.pieces(|piece| out.extend(piece.as_bytes()))).0
+    }
+
+    fn any(&mut self) -> Result<Any<'a>, Stop> {
+        let before: Self = self.twin();
+        self.skip()?;
+        let write = |writer: &mut DirectWriter<'_>| -> Result<(), Stop> { copy(&mut before.twin(), writer) };
+        let spelled: &'a str = self.slice(before.at, self.at);
+        if before.cells == 0 && DirectWriter::matches(spelled, write) {
+            return Ok(Any::canonical(spelled));
+        }
+        // Sorting may drop entries, so the room that it takes is learnt first.
+        let needed: usize = DirectWriter::part(&mut [], write).err().and_then(|error| error.needed()).unwrap_or(0);
+        self.scratch_needed = self.scratch_needed.saturating_add(needed);
+        let (text, rest): (&'a str, &'a mut [u8]) =
+            DirectWriter::part(core::mem::take(&mut self.scratch), write).unwrap_or(("", &mut []));
+        self.scratch = rest;
+        self.lacks_scratch |= text.is_empty();
+        Ok(Any::canonical(text))
+    }
+
+    fn dynamic(&mut self) -> Result<Dynamic<'a>, Stop> {
+        let detail: &str = "this field needs nodes: read it with `from_frame`, or make it `Any`";
+        Err(self.fail(Error::new(ErrorKind::InvalidValue).with_detail(detail)))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn begin_array(&mut self) -> Result<Cursor, Stop> {
+        if self.byte(self.at) == b'[' { self.open_array() } else { Err(self.mismatch("expected an array")) }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn next_item(&mut self, array: &mut Cursor) -> Result<bool, Stop> {
+        self.step_item(array)
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn begin_map(&mut self) -> Result<Cursor, Stop> {
+        if self.is_at_map() { self.open_map() } else { Err(self.mismatch("expected a map")) }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn next_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
+        self.step_key(map)
+    }
+
+    #[inline(always)]
+    fn take_key(&mut self, map: &mut Cursor, spelled: &str) -> bool {
+        self.take_entry(map, spelled, b',')
+    }
+}

@@ -1,0 +1,131 @@
+//! A frame's route and envelope, straight from the input.
+
+use accp_schemas::spelling::{self, is_name_byte};
+
+use super::Reader;
+use super::direct::DirectReader;
+use super::payload::{Payload, PayloadKeys};
+use super::scalars::Key;
+use crate::message::envelope::{MEMBERS, Member};
+use crate::typed::Stop;
+use crate::typed::text::Text;
+use crate::wire::number::whole_number;
+use crate::wire::parse;
+use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits, PartialEnvelope};
+
+/// Checks one whole frame and returns its header, with no nodes, so that the caller can choose the type to read.
+/// Any schema code is taken.
+///
+/// ```
+/// let header = accp_core::typed::decode_header(b"@ops>esc:page{schema:IR|sev:high}", &mut [])?;
+/// assert_eq!((header.operation, header.schema_code), ("page", Some("IR")));
+/// # Ok::<(), accp_core::Error>(())
+/// ```
+pub fn decode_header<'a>(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Header<'a>, Error> {
+    let skip_fields = |reader: &mut DirectReader<'a>, payload: &mut Payload<'a>| -> Result<(), Stop> {
+        while reader.next_payload_field(payload, &PayloadKeys { names: &[], short_forms: &[], code: None })?.is_some() {
+            reader.skip()?;
+        }
+        Ok(())
+    };
+    DirectReader::frame(&Limits::DEFAULT, input, scratch, skip_fields).map(|(header, ())| header)
+}
+
+impl<'a> DirectReader<'a> {
+    #[inline(always)]
+    pub(in crate::typed) fn frame<T>(
+        limits: &Limits,
+        input: &'a [u8],
+        scratch: &'a mut [u8],
+        read_payload: impl FnOnce(&mut Self, &mut Payload<'a>) -> Result<T, Stop>,
+    ) -> Result<(Header<'a>, T), Error> {
+        let (text, start): (&str, usize) = parse::content(input, limits)?;
+        let mut reader: Self = Self::new(text, start, limits, scratch);
+        let Ok((agent_id, intent, operation)) = reader.route() else { return Err(reader.explain(false)) };
+        let mut payload: Payload<'a> = Payload::new(reader.at, limits.fields);
+        let Ok(value) = read_payload(&mut reader, &mut payload) else { return Err(reader.explain(false)) };
+        let mut envelope: Option<Envelope<'a>> = None;
+        if reader.byte(reader.at) == b'[' && reader.envelope(&mut envelope).is_err() {
+            return Err(reader.explain(false));
+        } else if !reader.is_done() {
+            return Err(reader.explain(true));
+        }
+        Ok((Header { agent_id, intent, operation, schema_code: payload.code, envelope }, value))
+    }
+
+    /// Leaves the reader at the payload's brace.
+    #[cfg_attr(tuned, inline(always))]
+    fn route(&mut self) -> Result<(&'a str, Intent, &'a str), Stop> {
+        self.expect(b'@', ErrorKind::ExpectedFrame)?;
+        let agent_id: &'a str = self.name()?;
+        self.expect(b'>', ErrorKind::ExpectedIntent)?;
+        let word: &'a str = self.bare_name();
+        self.expect(b':', ErrorKind::ExpectedIntent)?;
+        let intent: Intent = Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word))?;
+        let operation: &'a str = self.name()?;
+        if !self.is_at_map() {
+            return Err(self.fault(ErrorKind::ExpectedPayload, self.at));
+        }
+        self.descend().map(|()| (agent_id, intent, operation))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, kind: ErrorKind, subject: &str) -> Stop {
+        self.fail(Error::new(kind).about(subject))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn bare_name(&mut self) -> &'a str {
+        let mut end: usize = self.at;
+        while is_name_byte(self.byte(end)) {
+            end += 1;
+        }
+        (self.start, self.at) = (self.at, end);
+        self.slice(self.start, end)
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn name(&mut self) -> Result<&'a str, Stop> {
+        match self.bare_name() {
+            "" => self.quoted_name(),
+            name => Ok(name),
+        }
+    }
+
+    #[cold]
+    fn quoted_name(&mut self) -> Result<&'a str, Stop> {
+        let has_text: bool = self.byte(self.at) == b'"' && self.byte(self.at + 1) != b'"';
+        if has_text { self.quoted_str() } else { Err(self.fault(ErrorKind::ExpectedName, self.at)) }
+    }
+
+    #[inline(never)]
+    fn envelope(&mut self, envelope: &mut Option<Envelope<'a>>) -> Result<(), Stop> {
+        let (bracket, mut members): (usize, [Member<'a>; MEMBERS.len()]) = (self.at, [Member::Absent; MEMBERS.len()]);
+        while self.at == bracket || self.byte(self.at) == b',' {
+            let key: Key<'a> = self.key_and_colon(self.at + 1)?;
+            let (value, is_bare): (Text<'a>, bool) = self.scalar()?;
+            let mut known = MEMBERS.iter().zip(&mut members);
+            let Some((&(name, _, is_id), member)) = known.find(|(known, _)| key.is_bare && key.text.raw == known.0)
+            else {
+                continue;
+            };
+            let digits: &[u8] = value.raw.as_bytes();
+            *member = match *member {
+                Member::Absent if is_id && digits.is_empty() => return Err(self.refuse(ErrorKind::EmptyId, name)),
+                Member::Absent if is_id => Member::Id(self.keep(value)),
+                Member::Absent => (whole_number(digits).filter(|_| is_bare && spelling::is_number(digits)))
+                    .map(Member::Number)
+                    .ok_or_else(|| self.refuse(ErrorKind::InvalidEnvelopeNumber, name))?,
+                _ => return Err(self.repeated(name)),
+            };
+        }
+        self.expect(b']', ErrorKind::ExpectedArrayEnd)?;
+        let partial: PartialEnvelope<'a> = PartialEnvelope::from_members(
+            |index| if let Some(&Member::Id(id)) = members.get(index) { Some(id) } else { None },
+            |index| if let Some(&Member::Number(number)) = members.get(index) { Some(number) } else { None },
+        );
+        *envelope = Some(partial.complete().map_err(|_| self.fault(ErrorKind::IncompleteEnvelope, bracket))?);
+        Ok(())
+    }
+}

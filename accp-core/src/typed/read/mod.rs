@@ -1,0 +1,180 @@
+//! Reading a typed value: straight from the input, or from a value that is already decoded.
+
+mod containers;
+pub(super) mod derived;
+pub(super) mod direct;
+pub(super) mod frame;
+pub(super) mod payload;
+mod scalars;
+mod table;
+pub(super) mod tree;
+
+use super::sealed::Sealed;
+use super::text::Text;
+use super::{Any, Encode, Stop};
+use crate::{Dynamic, Error, ErrorKind, Limits, Number, Value};
+use direct::DirectReader;
+use payload::Payload;
+use tree::TreeReader;
+
+/// A type that can be read from a value whose text lives for `'a`. To implement it by hand, read one value of
+/// another type.
+///
+/// ```
+/// use accp_core::typed::{Decode, Encode, Reader, Stop, Writer};
+/// use accp_core::{Error, ErrorKind};
+///
+/// struct Percent(u8);
+/// # impl Encode for Percent {
+/// #     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> { self.0.write_to(writer) }
+/// # }
+///
+/// impl<'a> Decode<'a> for Percent {
+///     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+///         match u8::read_from(reader)? {
+///             percent @ 0..=100 => Ok(Self(percent)),
+///             _ => Err(reader.fail(Error::new(ErrorKind::OutOfRange).with_detail("expected 0 to 100"))),
+///         }
+///     }
+/// }
+///
+/// assert_eq!(Percent::decode_value(b"42", &mut [])?.0, 42);
+/// assert!(Percent::decode_value(b"101", &mut []).is_err());
+/// # Ok::<(), Error>(())
+/// ```
+#[diagnostic::on_unimplemented(note = "`&T` and `&[T]` can be written but not read, and neither can a type that \
+    holds one: mark an outer type `#[accp(encode_only)]`")]
+pub trait Decode<'a>: Encode + Sized {
+    /// Reads exactly one value.
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop>;
+
+    /// What a missing field of this type is, if it may be missing.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn absent() -> Option<Self> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn read_payload(reader: &mut DirectReader<'a>, _payload: &mut Payload<'a>) -> Result<Self, Stop> {
+        Err(reader.fail(Error::new(ErrorKind::Internal)))
+    }
+
+    /// Reads one whole lone value, in either form. `scratch` takes borrowed text that has escapes.
+    fn decode_value(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Self, Error> {
+        DirectReader::value(&Limits::DEFAULT, input, scratch, Self::read_from)
+    }
+
+    /// Reads a value that is already decoded.
+    fn from_value(value: Value<'a, 'a>) -> Result<Self, Error> {
+        TreeReader::read(Dynamic::Decoded(value), Self::read_from)
+    }
+}
+
+/// The kind of the value that a reader is at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    Bool,
+    Number,
+    Text,
+    Reference,
+    Array,
+    Map,
+}
+
+/// A number of few digits and no exponent: `digits` divided by ten to the power of `scale`.
+#[derive(Clone, Copy)]
+pub struct ShortNumber {
+    pub(super) is_negative: bool,
+    pub(super) digits: u64,
+    pub(super) scale: usize,
+}
+
+/// Where a [`Decode`] type reads itself from.
+pub trait Reader<'a>: Sealed + Sized {
+    /// Ends the reading with `error`, which is placed at the value that was read last.
+    fn fail(&mut self, error: Error) -> Stop;
+
+    /// Reads an array, calling `read_item` for each item.
+    #[inline]
+    fn array(&mut self, mut read_item: impl FnMut(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+        let mut array: Self::Array = self.begin_array()?;
+        while self.next_item(&mut array)? {
+            read_item(self)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a map, calling `read_value` with each key. A key may stand twice, and the last should win.
+    fn map(&mut self, mut read_value: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>) -> Result<(), Stop> {
+        let mut map: Self::Map = self.begin_map()?;
+        while let Some(key) = self.next_key(&mut map)? {
+            let key: &'a str = self.keep(key);
+            read_value(self, key).map_err(|stop| self.blame(stop, key))?;
+        }
+        Ok(())
+    }
+
+    /// Checks one value and passes over it.
+    fn skip(&mut self) -> Result<(), Stop>;
+
+    #[doc(hidden)]
+    type Array;
+    #[doc(hidden)]
+    type Map;
+    /// Whether it pays to try the fields in canonical order first, with `take_key`.
+    #[doc(hidden)]
+    const GUESSES_KEYS: bool = false;
+
+    /// Names the field that the error is about.
+    #[doc(hidden)]
+    fn blame(&mut self, stop: Stop, field: &str) -> Stop;
+    #[doc(hidden)]
+    fn kind(&self) -> Kind;
+    #[doc(hidden)]
+    fn is_at_map(&self) -> bool;
+    /// Refuses the value that the reader is at.
+    #[doc(hidden)]
+    fn mismatch(&mut self, expected: &'static str) -> Stop;
+    #[doc(hidden)]
+    fn take_null(&mut self) -> bool;
+    #[doc(hidden)]
+    fn bool(&mut self) -> Result<bool, Stop>;
+    #[doc(hidden)]
+    fn number(&mut self, expected: &'static str) -> Result<Number<'a>, Stop>;
+    /// A quick way to read most numbers. It reads nothing when it returns `None`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn short_number<T>(&mut self, _convert: impl FnOnce(ShortNumber) -> Option<T>) -> Option<T> {
+        None
+    }
+    #[doc(hidden)]
+    fn reference(&mut self) -> Result<&'a str, Stop>;
+    #[doc(hidden)]
+    fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop>;
+    /// Reads text, unescaping it into scratch if need be.
+    #[doc(hidden)]
+    fn str(&mut self) -> Result<&'a str, Stop>;
+    /// Unescapes `text` into scratch if need be.
+    #[doc(hidden)]
+    fn keep(&mut self, text: Text<'a>) -> &'a str;
+    #[doc(hidden)]
+    fn any(&mut self) -> Result<Any<'a>, Stop>;
+    #[doc(hidden)]
+    fn dynamic(&mut self) -> Result<Dynamic<'a>, Stop>;
+    #[doc(hidden)]
+    fn begin_array(&mut self) -> Result<Self::Array, Stop>;
+    #[doc(hidden)]
+    fn next_item(&mut self, array: &mut Self::Array) -> Result<bool, Stop>;
+    #[doc(hidden)]
+    fn begin_map(&mut self) -> Result<Self::Map, Stop>;
+    #[doc(hidden)]
+    fn next_key(&mut self, map: &mut Self::Map) -> Result<Option<Text<'a>>, Stop>;
+    /// Takes the next key and its colon if they are spelled so.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn take_key(&mut self, _map: &mut Self::Map, _spelled: &str) -> bool {
+        false
+    }
+}

@@ -1,0 +1,180 @@
+//! A payload's own keys, straight from the input: short forms, the schema's code, and repeats.
+
+use accp_schemas::SCHEMA_KEY;
+
+use super::Reader;
+use super::containers::Cursor;
+use super::derived::{Names, UNKNOWN, find};
+use super::direct::DirectReader;
+use super::scalars::Key;
+use crate::registry::abbreviations::{self, NAMES};
+use crate::typed::Stop;
+use crate::typed::text::{KeyFilter, Text};
+use crate::{Error, ErrorKind, Registry};
+
+/// How many keys one pass of the search for repeats remembers.
+const KEYS_PER_PASS: usize = 16;
+
+/// The keys that a type knows.
+pub struct PayloadKeys {
+    /// The full names.
+    pub names: Names,
+    /// The schema's own short forms, each with its full name.
+    pub short_forms: &'static [(&'static str, &'static str)],
+    /// The one code that is taken, which is empty for a type without one. `None` takes any.
+    pub code: Option<&'static str>,
+}
+
+/// A payload that is being read.
+pub struct Payload<'a> {
+    cursor: Cursor,
+    brace: usize,
+    count: usize,
+    max_count: usize,
+    pub(super) code: Option<&'a str>,
+    /// The keys that the type does not know. It finds the repeats among its own.
+    unknown: KeyFilter,
+    may_repeat: bool,
+}
+
+impl Payload<'_> {
+    #[inline(always)]
+    pub(super) fn new(brace: usize, max_count: usize) -> Self {
+        let (cursor, unknown): (Cursor, KeyFilter) = (Cursor::plain(b'{'), KeyFilter::default());
+        Self { cursor, brace, count: 0, max_count, code: None, unknown, may_repeat: false }
+    }
+}
+
+#[cold]
+pub(in crate::typed) fn other_schema(kind: ErrorKind, code: &str) -> Error {
+    Error::new(kind).about(code).with_detail("this is not the type's schema")
+}
+
+/// The full name that `key` stands for, or `None` for the key of the schema's code.
+fn full_name<'a>(key: Key<'a>, keys: &PayloadKeys) -> Option<Text<'a>> {
+    let short: &str = key.text.raw;
+    if !key.is_bare {
+        return Some(key.text);
+    }
+    let own = || -> Option<&str> { keys.short_forms.iter().find(|pair| pair.0 == short).map(|pair| pair.1) };
+    let full: Option<&str> = abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
+    (short != SCHEMA_KEY).then(|| full.or_else(own).map_or(key.text, Text::plain))
+}
+
+impl<'a> DirectReader<'a> {
+    /// Takes the next key and its colon if they are spelled so.
+    #[inline(always)]
+    pub fn take_payload_key(&mut self, payload: &mut Payload<'a>, spelled: &str) -> bool {
+        let is_next: bool = self.take_entry(&mut payload.cursor, spelled, b'|');
+        payload.count += usize::from(is_next);
+        is_next
+    }
+
+    /// Takes the schema's key and `code`, if they come next.
+    #[inline(always)]
+    pub fn take_code(&mut self, payload: &mut Payload<'a>, spelled: &str, code: &'static str) {
+        if matches!(self.byte(self.at + 1 + spelled.len()), b'|' | b'}') && self.take_payload_key(payload, spelled) {
+            payload.code = Some(code);
+        }
+    }
+
+    /// Reads the next key, and returns the number of its field. At the end, it checks the payload as a whole.
+    #[inline(always)]
+    pub fn next_payload_field(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<Option<usize>, Stop> {
+        let is_sound: bool = !payload.may_repeat && payload.count <= payload.max_count;
+        if cfg!(tuned)
+            && is_sound
+            && (payload.code.is_some() || keys.short_forms.is_empty())
+            && self.take_close(payload.cursor, b'{', b'}')
+        {
+            return Ok(None);
+        }
+        self.next_any_field(payload, keys)
+    }
+
+    #[inline(never)]
+    fn next_any_field(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<Option<usize>, Stop> {
+        loop {
+            if payload.count > payload.max_count {
+                return Err(self.fault(ErrorKind::TooManyFields, payload.brace));
+            } else if self.take_close(payload.cursor, b'{', b'}') {
+                return self.check_payload(payload, keys).map(|()| None);
+            }
+            self.expect(core::mem::replace(&mut payload.cursor.separator, b'|'), ErrorKind::ExpectedPayloadEnd)?;
+            payload.count += 1;
+            let Some(name) = full_name(self.key_and_colon(self.at)?, keys) else {
+                self.schema_code(payload, keys)?;
+                continue;
+            };
+            let field: usize = find(keys.names, name);
+            payload.may_repeat |= field == UNKNOWN && payload.unknown.add(name);
+            return Ok(Some(field));
+        }
+    }
+
+    /// Refuses the key that was read last.
+    #[cold]
+    #[inline(never)]
+    pub fn repeated(&mut self, field: &str) -> Stop {
+        self.fail(Error::new(ErrorKind::RepeatedKey).about(field))
+    }
+
+    fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
+        if payload.code.is_some() {
+            return Err(self.repeated(SCHEMA_KEY));
+        } else if matches!(self.byte(self.at), b'[' | b'{') {
+            return Err(self.fault(ErrorKind::UnknownSchema, self.at));
+        }
+        let (found, _): (Text<'a>, bool) = self.scalar()?;
+        payload.code = Some(match keys.code {
+            _ if self.at == self.input.len() => return Err(self.fault(ErrorKind::UnexpectedEnd, self.at)),
+            Some(code) if !code.is_empty() && found.is(code) => code,
+            None => self.keep(found),
+            Some(_) => {
+                let is_known: bool = Registry::BUILTIN.schema(found.raw).is_some();
+                let kind: ErrorKind = if is_known { ErrorKind::WrongType } else { ErrorKind::UnknownSchema };
+                return Err(self.fail(other_schema(kind, found.raw)));
+            }
+        });
+        Ok(())
+    }
+
+    fn check_payload(&mut self, payload: &Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
+        if payload.code.is_none() && !keys.short_forms.is_empty() {
+            return Err(self.fail(Error::new(ErrorKind::MissingField).about(SCHEMA_KEY)));
+        }
+        if payload.may_repeat {
+            let (end, growth_left): (usize, usize) = (self.at, self.growth_left);
+            for first in (0..payload.count).step_by(KEYS_PER_PASS) {
+                self.growth_left = usize::MAX;
+                self.refuse_repeats(payload, keys, first)?;
+            }
+            (self.at, self.growth_left) = (end, growth_left);
+        }
+        Ok(())
+    }
+
+    /// Reads the payload again, and compares some keys from the `first` on with all that follow them.
+    #[cold]
+    #[inline(never)]
+    fn refuse_repeats(&mut self, payload: &Payload<'a>, keys: &PayloadKeys, first: usize) -> Result<(), Stop> {
+        // Each key's hash, and its place.
+        let mut held: heapless::Vec<(u32, u32), KEYS_PER_PASS> = heapless::Vec::new();
+        self.at = payload.brace;
+        for index in 0..payload.count {
+            let start: usize = self.at + 1;
+            if let Some(name) = full_name(self.key_and_colon(start)?, keys).filter(|_| index >= first) {
+                let hash: u32 = name.hash();
+                for &(_, other) in held.iter().filter(|held| held.0 == hash) {
+                    if full_name(self.key_at(other as usize)?, keys).is_some_and(|other| other.compare(name).is_eq()) {
+                        return Err(self.repeated(name.raw));
+                    }
+                }
+                // A key that finds no room is held by a later pass.
+                let _ = held.push((hash, start as u32));
+            }
+            self.skip()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! The largest encoded sizes, worked out at compile time. `None` means that there is no bound.
+
+use crate::Intent;
+use crate::message::envelope::MEMBERS;
+
+/// The longest escape, `\u00xx`, stands for one byte.
+const MOST_GROWTH: usize = 6;
+const U64_DIGITS: usize = 20;
+
+/// The most bytes that a frame takes before its payload, when neither name is longer than `name_len` bytes.
+pub const fn max_route_len(name_len: usize) -> usize {
+    let (mut longest, mut index): (usize, usize) = (0, 0);
+    while index < Intent::ALL.len() {
+        let len: usize = Intent::ALL[index].as_str().len();
+        longest = if len > longest { len } else { longest };
+        index += 1;
+    }
+    "@>:".len() + longest + 2 * quoted(name_len)
+}
+
+/// The most bytes that an envelope takes, when no id in it is longer than `id_len` bytes.
+pub const fn max_envelope_len(id_len: usize) -> usize {
+    let (mut len, mut index): (usize, usize) = ("]".len(), 0);
+    while index < MEMBERS.len() {
+        let (key, _, is_id) = MEMBERS[index];
+        len += ",:".len() + key.len() + if is_id { quoted(id_len) } else { U64_DIGITS };
+        index += 1;
+    }
+    len
+}
+
+pub(super) const fn quoted(len: usize) -> usize {
+    len.saturating_mul(MOST_GROWTH).saturating_add(2)
+}
+
+/// Brackets around `count` items with commas between them.
+pub(super) const fn list(item: Option<usize>, count: usize) -> Option<usize> {
+    match item {
+        _ if count == 0 => Some(2),
+        Some(len) => sum(1, &[len.saturating_add(1).checked_mul(count)]),
+        None => None,
+    }
+}
+
+/// `fixed` bytes and all of `parts`.
+pub const fn sum(fixed: usize, parts: &[Option<usize>]) -> Option<usize> {
+    let (mut total, mut index): (usize, usize) = (fixed, 0);
+    while index < parts.len() {
+        let Some(part) = parts[index] else { return None };
+        let Some(more) = total.checked_add(part) else { return None };
+        (total, index) = (more, index + 1);
+    }
+    Some(total)
+}
+
+/// Any one of `choices`.
+pub const fn largest(choices: &[Option<usize>]) -> Option<usize> {
+    let (mut most, mut index): (usize, usize) = (0, 0);
+    while index < choices.len() {
+        let Some(len) = choices[index] else { return None };
+        (most, index) = (if len > most { len } else { most }, index + 1);
+    }
+    Some(most)
+}

@@ -1,0 +1,82 @@
+//! Text that is compared and copied without being unescaped first, so that keys need no scratch.
+
+use core::cmp::Ordering;
+
+use accp_schemas::escape;
+
+use crate::wire::scan::{self, QUOTE_STOP};
+
+/// A key or a string, perhaps still as it stood between its quotes.
+#[derive(Clone, Copy, Debug)]
+pub struct Text<'a> {
+    pub(super) raw: &'a str,
+    /// Whether `raw` holds escapes or CR LF. They have been checked.
+    pub(super) is_escaped: bool,
+}
+
+impl<'a> Text<'a> {
+    #[inline(always)]
+    pub(super) const fn plain(raw: &'a str) -> Self {
+        Self { raw, is_escaped: false }
+    }
+
+    /// The character at `at`, and where the next starts.
+    fn char_at(self, at: usize) -> Option<(char, usize)> {
+        match self.raw.get(at..)?.chars().next()? {
+            '\\' if self.is_escaped => escape::read(self.raw.as_bytes(), at).ok(),
+            '\r' if self.is_escaped => Some(('\n', at + 2)),
+            character => Some((character, at + character.len_utf8())),
+        }
+    }
+
+    pub(super) fn chars(self) -> impl Iterator<Item = char> {
+        let mut at: usize = 0;
+        core::iter::from_fn(move || {
+            let character: char;
+            (character, at) = self.char_at(at)?;
+            Some(character)
+        })
+    }
+
+    /// Gives `take` the whole text, in pieces.
+    #[inline]
+    pub(super) fn pieces(self, mut take: impl FnMut(&str)) {
+        let mut at: usize = 0;
+        while self.is_escaped {
+            let stop: usize = scan::find::<QUOTE_STOP>(self.raw.as_bytes(), at);
+            let Some((character, next)) = self.char_at(stop) else { break };
+            take(self.raw.get(at..stop).unwrap_or(""));
+            take(character.encode_utf8(&mut [0; 4]));
+            at = next;
+        }
+        take(self.raw.get(at..).unwrap_or(""));
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn is(self, text: &str) -> bool {
+        if self.is_escaped { self.compare(Text::plain(text)).is_eq() } else { self.raw == text }
+    }
+
+    /// Characters compare in the same order as their UTF-8 bytes.
+    pub(super) fn compare(self, other: Text<'_>) -> Ordering {
+        if self.is_escaped || other.is_escaped { self.chars().cmp(other.chars()) } else { self.raw.cmp(other.raw) }
+    }
+
+    /// FNV-1a over the characters.
+    pub(super) fn hash(self) -> u32 {
+        self.chars().fold(0x811C_9DC5, |hash: u32, character| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193))
+    }
+}
+
+/// Tells cheaply, for most sets of keys, that none stands twice.
+#[derive(Default)]
+pub(super) struct KeyFilter([u32; 8]);
+
+impl KeyFilter {
+    /// Returns whether `key` may have been added before.
+    pub(super) fn add(&mut self, key: Text<'_>) -> bool {
+        let slot: u32 = key.hash().wrapping_mul(0x9E37_79B1) >> 24;
+        let (word, bit): (&mut u32, u32) = (&mut self.0[slot as usize / 32], 1 << (slot % 32));
+        core::mem::replace(word, *word | bit) & bit != 0
+    }
+}

@@ -1,0 +1,107 @@
+//! Writes a typed value onto a tape, from which either form can be written.
+
+use super::direct::Open;
+use super::{Encode, Writer};
+use crate::typed::Stop;
+use crate::typed::sealed::Sealed;
+use crate::typed::text::Text;
+use crate::{Builder, Error, ErrorKind, Limits, Number};
+
+impl Builder<'_> {
+    /// Adds a typed value. A struct becomes a map with full keys.
+    pub fn typed(&mut self, value: &(impl Encode + ?Sized)) -> &mut Self {
+        let mut writer: TapeWriter<'_, '_> = TapeWriter { builder: self, error: Error::new(ErrorKind::Internal) };
+        let outcome: Result<(), Error> = value.write_to(&mut writer).map_err(|Stop(())| writer.error);
+        if let Err(error) = outcome { self.fail(error) } else { self }
+    }
+}
+
+struct TapeWriter<'w, 'b> {
+    builder: &'w mut Builder<'b>,
+    error: Error,
+}
+
+impl TapeWriter<'_, '_> {
+    /// The builder checks the depth at its finish, which a type that holds itself might never reach.
+    fn descend(&mut self) -> Result<Open, Stop> {
+        let is_too_deep: bool = self.builder.depth() > Limits::DEFAULT.depth;
+        if is_too_deep { Err(self.fail(ErrorKind::TooDeep.into())) } else { Ok(Open::at(0)) }
+    }
+}
+
+impl Sealed for TapeWriter<'_, '_> {}
+
+impl Writer for TapeWriter<'_, '_> {
+    fn fail(&mut self, error: Error) -> Stop {
+        self.error = error;
+        Stop(())
+    }
+
+    #[cold]
+    fn blame(&mut self, _: Stop, field: &str) -> Stop {
+        self.fail(self.error.about(field))
+    }
+
+    fn null(&mut self) {
+        self.builder.null();
+    }
+
+    fn bool(&mut self, value: bool) {
+        self.builder.bool(value);
+    }
+
+    fn number(&mut self, spelling: &str) {
+        self.builder.number(Number(spelling));
+    }
+
+    fn reference(&mut self, spelling: &str) {
+        self.builder.reference(spelling);
+    }
+
+    fn text(&mut self, text: Text<'_>) {
+        self.builder.text("");
+        text.pieces(|piece| self.builder.append(piece));
+    }
+
+    fn json(&mut self, json: &str) -> Result<(), Stop> {
+        self.builder.json(json.as_bytes());
+        Ok(())
+    }
+
+    fn spelled_text(&mut self, text: &str, _: &str) {
+        self.builder.text(text);
+    }
+
+    fn canonical(&mut self, _: &str) -> bool {
+        false
+    }
+
+    fn begin_array(&mut self) -> Result<Open, Stop> {
+        self.builder.begin_array();
+        self.descend()
+    }
+
+    fn item(&mut self, _: &mut Open) {}
+
+    fn end_array(&mut self, _: Open) {
+        self.builder.end();
+    }
+
+    fn begin_map(&mut self) -> Result<Open, Stop> {
+        self.builder.begin_map();
+        self.descend()
+    }
+
+    fn key(&mut self, _: &mut Open, key: Text<'_>) {
+        self.builder.key("");
+        key.pieces(|piece| self.builder.append(piece));
+    }
+
+    fn spelled_key(&mut self, _: &mut Open, key: &str, _: &str) {
+        self.builder.key(key);
+    }
+
+    fn end_map(&mut self, _: Open, _: bool) {
+        self.builder.end();
+    }
+}

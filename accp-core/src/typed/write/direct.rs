@@ -1,0 +1,267 @@
+//! Writes canonical text straight into the caller's slice.
+
+use super::{Writer, scalar, sort};
+use crate::typed::Stop;
+use crate::typed::sealed::Sealed;
+use crate::typed::text::Text;
+use crate::wire::output::Output;
+use crate::wire::write::text;
+use crate::{Error, ErrorKind, Form, Header, Limits};
+
+/// An array, a map or a payload that is being written.
+#[derive(Clone, Copy)]
+pub struct Open {
+    /// Where its opening bracket stands.
+    start: usize,
+    count: usize,
+}
+
+impl Open {
+    #[inline(always)]
+    pub(super) const fn at(start: usize) -> Self {
+        Self { start, count: 0 }
+    }
+}
+
+/// The [`Writer`] that needs no nodes.
+pub struct DirectWriter<'o> {
+    out: Output<'o>,
+    depth_left: usize,
+    /// Whether a map could not be sorted because it was not stored.
+    is_unsorted: bool,
+    error: Option<Error>,
+}
+
+impl<'o> DirectWriter<'o> {
+    #[inline(always)]
+    fn new(out: Output<'o>, depth_left: usize) -> Self {
+        Self { out, depth_left, is_unsorted: false, error: None }
+    }
+
+    #[inline(always)]
+    pub(in crate::typed) fn frame(
+        limits: &Limits,
+        header: &Header<'_>,
+        out: &'o mut [u8],
+        write: impl FnOnce(&mut Self, &mut Open) -> Result<(), Stop>,
+    ) -> Result<usize, Error> {
+        let mut writer: Self = Self::new(Output::new(out), limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?);
+        header.write_route(&mut writer.out)?;
+        let mut payload: Open = Open::at(0);
+        write(&mut writer, &mut payload).map_err(|stop| writer.error(stop))?;
+        if payload.count > limits.fields {
+            return Err(Error::new(ErrorKind::TooManyFields));
+        }
+        header.write_end(&mut writer.out)?;
+        writer.out.finish(limits.size)
+    }
+
+    /// Writes a lone value.
+    #[inline]
+    pub(in crate::typed) fn value(
+        limits: &Limits,
+        out: &'o mut [u8],
+        write: impl Fn(&mut DirectWriter<'_>) -> Result<(), Stop>,
+    ) -> Result<usize, Error> {
+        let mut writer: Self = Self::new(Output::new(out), limits.depth);
+        write(&mut writer).map_err(|stop| writer.error(stop))?;
+        writer.out.finish(limits.size)
+    }
+
+    /// Writes a value as it stands inside a container, and returns it with the rest of `buffer`.
+    pub(in crate::typed) fn part(
+        buffer: &'o mut [u8],
+        write: impl FnOnce(&mut DirectWriter<'_>) -> Result<(), Stop>,
+    ) -> Result<(&'o str, &'o mut [u8]), Error> {
+        let mut writer: Self = Self::new(Output::new(buffer), Limits::DEFAULT.depth);
+        write(&mut writer).map_err(|stop| writer.error(stop))?;
+        if writer.out.written().starts_with(b"\"@") {
+            scalar::unquote_string(&mut writer.out, 0);
+        }
+        let needed: usize = writer.out.len();
+        let (used, rest): (&mut [u8], &mut [u8]) =
+            writer.out.split().ok_or_else(|| Error::new(ErrorKind::OutputTooSmall).needing(needed))?;
+        Ok((str::from_utf8(used).map_err(|_| ErrorKind::Internal)?, rest))
+    }
+
+    /// Whether `write` writes exactly `expected`, inside a container. Nothing is stored.
+    #[cold]
+    pub(in crate::typed) fn matches(
+        expected: &str,
+        write: impl FnOnce(&mut DirectWriter<'_>) -> Result<(), Stop>,
+    ) -> bool {
+        let mut is_whole: bool = false;
+        let is_same: bool = Output::matches(expected.as_bytes(), |out| {
+            let mut writer: DirectWriter<'_> = DirectWriter::new(core::mem::replace(out, Output::new(&mut [])), 0);
+            writer.depth_left = usize::MAX;
+            is_whole = write(&mut writer).is_ok() && !writer.is_unsorted;
+            *out = writer.out;
+        });
+        is_same && is_whole
+    }
+
+    #[cold]
+    fn error(&self, Stop(()): Stop) -> Error {
+        self.error.unwrap_or(Error::new(ErrorKind::Internal))
+    }
+
+    /// Writes a payload field unless its text equals `default`. `is_default` is the answer, if it is known.
+    #[inline(always)]
+    pub fn unless_default(
+        &mut self,
+        payload: &mut Open,
+        (spelled, default): (&str, &str),
+        is_default: Option<bool>,
+        write: impl Fn(&mut DirectWriter<'_>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        if is_default == Some(true) {
+            return Ok(());
+        }
+        let (before, mark): (Open, usize) = (*payload, self.out.len());
+        self.spelled_key(payload, "", spelled);
+        let start: usize = self.out.len();
+        write(self)?;
+        let equals = |out: &Output<'_>| -> bool {
+            out.written().get(start..).map_or_else(|| Self::matches(default, write), |text| text == default.as_bytes())
+        };
+        if is_default.is_none() && equals(&self.out) {
+            self.out.truncate(mark);
+            *payload = before;
+        }
+        Ok(())
+    }
+
+    /// A lone string that starts with `@` is quoted, or it would start a line as a frame does.
+    #[cfg_attr(tuned, inline(always))]
+    fn poses_as_frame(&self, text: &str) -> bool {
+        self.out.len() == 0 && self.depth_left != usize::MAX && text.starts_with('@')
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn begin(&mut self, bracket: u8) -> Result<Open, Stop> {
+        let Some(depth_left) = self.depth_left.checked_sub(1) else {
+            return Err(self.fail(Error::new(ErrorKind::TooDeep)));
+        };
+        self.depth_left = depth_left;
+        let open: Open = Open::at(self.out.len());
+        self.out.push(bracket);
+        Ok(open)
+    }
+}
+
+impl Sealed for DirectWriter<'_> {}
+
+impl Writer for DirectWriter<'_> {
+    #[cold]
+    fn fail(&mut self, error: Error) -> Stop {
+        self.error = Some(error);
+        Stop(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
+        self.fail(self.error(stop).about(field))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn null(&mut self) {
+        self.out.push(b'~');
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn bool(&mut self, value: bool) {
+        if value { self.out.extend(b"true") } else { self.out.extend(b"false") }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn number(&mut self, spelling: &str) {
+        self.out.extend(spelling.as_bytes());
+    }
+
+    fn reference(&mut self, spelling: &str) {
+        self.out.extend(spelling.as_bytes());
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn text(&mut self, text: Text<'_>) {
+        if text.is_escaped {
+            let start: usize = scalar::requote(&mut self.out, text);
+            if start > 0 || !self.out.written().starts_with(b"\"@") {
+                scalar::unquote_string(&mut self.out, start);
+            }
+        } else if self.poses_as_frame(text.raw) {
+            text::quoted(&mut self.out, text.raw.as_bytes(), Form::Canonical);
+        } else {
+            scalar::string(&mut self.out, text.raw.as_bytes());
+        }
+    }
+
+    fn json(&mut self, _: &str) -> Result<(), Stop> {
+        Err(self.fail(Error::new(ErrorKind::InvalidValue).with_detail("JSON text needs nodes: write it with `draft`")))
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn spelled_text(&mut self, text: &str, spelled: &str) {
+        if text.starts_with('@') { self.text(Text::plain(text)) } else { self.out.extend(spelled.as_bytes()) }
+    }
+
+    fn canonical(&mut self, text: &str) -> bool {
+        // The caller has counted nothing, so only a value too short to nest past the limit is copied whole.
+        let is_safe: bool = text.len() / 2 <= self.depth_left && !self.poses_as_frame(text);
+        if is_safe {
+            self.out.extend(text.as_bytes());
+        }
+        is_safe
+    }
+
+    #[inline(always)]
+    fn begin_array(&mut self) -> Result<Open, Stop> {
+        self.begin(b'[')
+    }
+
+    #[inline(always)]
+    fn item(&mut self, array: &mut Open) {
+        if array.count > 0 {
+            self.out.push(b',');
+        }
+        array.count += 1;
+    }
+
+    #[inline(always)]
+    fn end_array(&mut self, _: Open) {
+        self.depth_left += 1;
+        self.out.push(b']');
+    }
+
+    #[inline(always)]
+    fn begin_map(&mut self) -> Result<Open, Stop> {
+        self.begin(b'{')
+    }
+
+    fn key(&mut self, map: &mut Open, key: Text<'_>) {
+        self.item(map);
+        scalar::key(&mut self.out, key);
+        self.out.push(b':');
+    }
+
+    #[cfg_attr(tuned, inline(always))]
+    fn spelled_key(&mut self, map: &mut Open, _: &str, spelled: &str) {
+        // Two calls, so that each copies a length that is known at compile time.
+        match spelled.as_bytes() {
+            [_, first @ ..] if map.count == 0 => self.out.extend(first),
+            later => self.out.extend(later),
+        }
+        map.count += 1;
+    }
+
+    #[inline(always)]
+    fn end_map(&mut self, map: Open, is_sorted: bool) {
+        if !is_sorted {
+            self.is_unsorted |= self.out.is_overfull();
+            sort::entries(&mut self.out, map.start);
+        }
+        self.depth_left += 1;
+        self.out.push(b'}');
+    }
+}

@@ -1,0 +1,123 @@
+//! Writing a typed value: straight into a slice, or into a [`Builder`](crate::Builder).
+
+mod builder;
+pub(super) mod direct;
+mod scalar;
+mod sort;
+
+use super::Stop;
+use super::sealed::Sealed;
+use super::shape::Shape;
+use super::text::Text;
+use crate::{Dynamic, Error, Limits};
+use direct::{DirectWriter, Open};
+
+/// A type that can be written as a value. To implement it by hand, write one value of another type.
+///
+/// ```
+/// use accp_core::typed::{Encode, Stop, Writer};
+/// use core::time::Duration;
+///
+/// struct Timeout(Duration);
+///
+/// impl Encode for Timeout {
+///     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+///         (self.0.as_secs(), self.0.subsec_nanos()).write_to(writer)
+///     }
+/// }
+///
+/// let mut out = [0; 16];
+/// let len = Timeout(Duration::new(3, 5)).encode_value(&mut out)?;
+/// assert_eq!(&out[..len], b"[3,5]");
+/// # Ok::<(), accp_core::Error>(())
+/// ```
+pub trait Encode {
+    /// The most bytes that a value takes in either form, if there is a bound.
+    const MAX_LEN: Option<usize> = None;
+
+    #[doc(hidden)]
+    const SHAPE: Shape = Shape::Unknown;
+
+    /// Writes exactly one value.
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop>;
+
+    /// Whether the value would be written as `default` is, if that can be told without writing it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn equals_default(&self, _default: &Dynamic<'_>) -> Option<bool> {
+        None
+    }
+
+    /// Writes a lone value in canonical form, and returns its length. The rest of `out` is left unspecified.
+    fn encode_value(&self, out: &mut [u8]) -> Result<usize, Error> {
+        DirectWriter::value(&Limits::DEFAULT, out, |writer| self.write_to(writer))
+    }
+}
+
+/// Where an [`Encode`] type writes itself.
+pub trait Writer: Sealed + Sized {
+    /// Ends the writing with `error`.
+    fn fail(&mut self, error: Error) -> Stop;
+
+    /// Writes an array.
+    #[inline]
+    fn array(&mut self, items: impl IntoIterator<Item: Encode>) -> Result<(), Stop> {
+        let mut array: Open = self.begin_array()?;
+        for item in items {
+            self.item(&mut array);
+            item.write_to(self)?;
+        }
+        self.end_array(array);
+        Ok(())
+    }
+
+    /// Writes a map. Keys may come in any order, and the last of two equal ones wins.
+    fn map<'k>(&mut self, entries: impl IntoIterator<Item = (&'k str, impl Encode)>) -> Result<(), Stop> {
+        let (mut map, mut previous): (Open, Option<&str>) = (self.begin_map()?, None);
+        let mut is_sorted: bool = true;
+        for (key, value) in entries {
+            is_sorted &= previous.replace(key) < Some(key);
+            self.key(&mut map, Text::plain(key));
+            value.write_to(self).map_err(|stop| self.blame(stop, key))?;
+        }
+        self.end_map(map, is_sorted);
+        Ok(())
+    }
+
+    /// Names the field that the error is about.
+    #[doc(hidden)]
+    fn blame(&mut self, stop: Stop, field: &str) -> Stop;
+    #[doc(hidden)]
+    fn null(&mut self);
+    #[doc(hidden)]
+    fn bool(&mut self, value: bool);
+    #[doc(hidden)]
+    fn number(&mut self, spelling: &str);
+    #[doc(hidden)]
+    fn reference(&mut self, spelling: &str);
+    #[doc(hidden)]
+    fn text(&mut self, text: Text<'_>);
+    #[doc(hidden)]
+    fn json(&mut self, json: &str) -> Result<(), Stop>;
+    /// Writes a string that the generator has spelled.
+    #[doc(hidden)]
+    fn spelled_text(&mut self, text: &str, spelled: &str);
+    /// Writes a whole value from its canonical text, or returns `false` if it has to be taken apart.
+    #[doc(hidden)]
+    fn canonical(&mut self, text: &str) -> bool;
+    #[doc(hidden)]
+    fn begin_array(&mut self) -> Result<Open, Stop>;
+    #[doc(hidden)]
+    fn item(&mut self, array: &mut Open);
+    #[doc(hidden)]
+    fn end_array(&mut self, array: Open);
+    #[doc(hidden)]
+    fn begin_map(&mut self) -> Result<Open, Stop>;
+    #[doc(hidden)]
+    fn key(&mut self, map: &mut Open, key: Text<'_>);
+    /// Writes a key that the generator has spelled, with a separator before it and a colon after.
+    #[doc(hidden)]
+    fn spelled_key(&mut self, map: &mut Open, key: &str, spelled: &str);
+    #[doc(hidden)]
+    fn end_map(&mut self, map: Open, is_sorted: bool);
+}

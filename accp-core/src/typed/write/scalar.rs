@@ -1,0 +1,57 @@
+//! Writes strings and keys that no scanner has seen before.
+
+use accp_schemas::escape::Escape;
+use accp_schemas::spelling;
+
+use crate::Form;
+use crate::typed::text::Text;
+use crate::wire::output::Output;
+use crate::wire::write::text;
+
+#[inline]
+pub(super) fn string(out: &mut Output<'_>, string: &[u8]) {
+    if spelling::has_bare_ends(string) && text::is_unbroken(string) && !spelling::is_mistakable(string) {
+        out.extend(string);
+    } else {
+        text::quoted(out, string, Form::Canonical);
+    }
+}
+
+pub(super) fn key(out: &mut Output<'_>, key: Text<'_>) {
+    let raw: &[u8] = key.raw.as_bytes();
+    if key.is_escaped {
+        let start: usize = requote(out, key);
+        unquote(out, start, spelling::is_bare_key);
+    } else if spelling::has_bare_ends(raw) && text::is_unbroken_key(raw) {
+        out.extend(raw);
+    } else {
+        text::quoted(out, raw, Form::Canonical);
+    }
+}
+
+/// Writes text in quotes with canonical escapes, and returns where it starts.
+pub(super) fn requote(out: &mut Output<'_>, text: Text<'_>) -> usize {
+    let start: usize = out.len();
+    out.push(b'"');
+    for character in text.chars() {
+        let mut buffer: [u8; 4] = [0; 4];
+        let raw: &[u8] = character.encode_utf8(&mut buffer).as_bytes();
+        out.extend(Escape::at(raw, 0).as_ref().map_or(raw, Escape::as_bytes));
+    }
+    out.push(b'"');
+    start
+}
+
+pub(super) fn unquote_string(out: &mut Output<'_>, start: usize) {
+    unquote(out, start, spelling::is_bare_string);
+}
+
+/// Takes the quotes off the text that was written last, at `start`, if it does not need them.
+fn unquote(out: &mut Output<'_>, start: usize, is_bare: fn(&[u8]) -> bool) {
+    if let Some(quoted) = out.written_mut().get_mut(start..)
+        && matches!(quoted, [_, inside @ .., _] if is_bare(inside))
+    {
+        super::sort::swap_parts(quoted, 1);
+        out.truncate(out.len() - 2);
+    }
+}

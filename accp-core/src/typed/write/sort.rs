@@ -1,0 +1,110 @@
+//! Sorts the entries of a map after they are written, in place, for maps that do not come in order.
+//!
+//! The text is canonical, and each entry starts with one separator byte. Merging rotates bytes, so
+//! it takes no memory, and its recursion halves.
+
+use crate::typed::text::Text;
+use crate::wire::output::Output;
+use crate::wire::parse::byte_at;
+use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
+
+/// Sorts the open map whose brace is at `start`. Of equal keys the last stays.
+#[inline(never)]
+pub(super) fn entries(out: &mut Output<'_>, start: usize) {
+    let Some(map @ [_, ..]) = out.written_mut().get_mut(start..) else { return };
+    map[0] = b',';
+    let (mut count, mut at): (usize, usize) = (0, 0);
+    while at < map.len() {
+        (count, at) = (count + 1, entry_end(map, at));
+    }
+    sort(map, count);
+    let len: usize = drop_repeats(map);
+    map[0] = b'{';
+    out.truncate(start + len);
+}
+
+fn closing_quote(bytes: &[u8], open: usize) -> usize {
+    let mut at: usize = scan::find::<QUOTE_STOP>(bytes, open + 1);
+    while byte_at(bytes, at) == b'\\' {
+        at = scan::find::<QUOTE_STOP>(bytes, at + 2);
+    }
+    at
+}
+
+fn entry_end(bytes: &[u8], mut at: usize) -> usize {
+    let mut depth: isize = 0;
+    loop {
+        at = scan::find::<SPECIAL>(bytes, at + 1);
+        match bytes.get(at) {
+            Some(b'"') => at = closing_quote(bytes, at),
+            Some(b'[' | b'{') => depth += 1,
+            Some(b']' | b'}') => depth -= 1,
+            Some(_) if depth > 0 => {}
+            _ => return at,
+        }
+    }
+}
+
+fn key(bytes: &[u8], entry: usize) -> Text<'_> {
+    let is_escaped: bool = byte_at(bytes, entry + 1) == b'"';
+    let end: usize = if is_escaped { closing_quote(bytes, entry + 1) } else { scan::find::<KEY_END>(bytes, entry + 1) };
+    let raw: &[u8] = bytes.get(entry + 1 + usize::from(is_escaped)..end).unwrap_or(&[]);
+    Text { raw: str::from_utf8(raw).unwrap_or(""), is_escaped }
+}
+
+fn after(bytes: &[u8], entries: usize) -> usize {
+    (0..entries).fold(0, |at: usize, _| entry_end(bytes, at))
+}
+
+/// Moves the first `len` bytes to the end. Unlike the library's rotation, this cannot panic.
+pub(super) fn swap_parts(bytes: &mut [u8], len: usize) {
+    if let Some((first, second)) = bytes.split_at_mut_checked(len) {
+        first.reverse();
+        second.reverse();
+        bytes.reverse();
+    }
+}
+
+fn sort(bytes: &mut [u8], count: usize) {
+    let middle: usize = after(bytes, count / 2);
+    if let (2.., Some((left, right))) = (count, bytes.split_at_mut_checked(middle)) {
+        sort(left, count / 2);
+        sort(right, count - count / 2);
+        merge(bytes, middle, count / 2);
+    }
+}
+
+/// Merges the `left_count` entries before `middle` with those after it, keeping equal keys in order.
+fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
+    if left_count == 0 || middle >= bytes.len() {
+        return;
+    }
+    let pivot: usize = after(bytes, left_count / 2);
+    let (pivot_len, pivot_key): (usize, Text<'_>) = (entry_end(bytes, pivot) - pivot, key(bytes, pivot));
+    let mut cut: usize = middle;
+    while cut < bytes.len() && key(bytes, cut).compare(pivot_key).is_lt() {
+        cut = entry_end(bytes, cut);
+    }
+    swap_parts(bytes.get_mut(pivot..cut).unwrap_or(&mut []), middle - pivot);
+    let placed: usize = pivot + (cut - middle);
+    merge(bytes.get_mut(..placed).unwrap_or(&mut []), pivot, left_count / 2);
+    let later: &mut [u8] = bytes.get_mut(placed + pivot_len..).unwrap_or(&mut []);
+    merge(later, middle - pivot - pivot_len, left_count - left_count / 2 - 1);
+}
+
+/// Returns the length that is left.
+fn drop_repeats(bytes: &mut [u8]) -> usize {
+    let (mut kept, mut at): (usize, usize) = (0, 0);
+    while at < bytes.len() {
+        let end: usize = entry_end(bytes, at);
+        if end == bytes.len() || key(bytes, at).compare(key(bytes, end)).is_ne() {
+            for from in at..end {
+                let byte: u8 = byte_at(bytes, from);
+                bytes.get_mut(kept).into_iter().for_each(|slot| *slot = byte);
+                kept += 1;
+            }
+        }
+        at = end;
+    }
+    kept
+}
