@@ -1,5 +1,6 @@
 //! The generator: checked definitions in, Rust out.
 
 mod tables;
+pub mod typed;
 
 pub use tables::builtin_tables;

@@ -1,0 +1,61 @@
+//! Spells and orders keys at compile time, by the rules that the dynamic writer follows at run time.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use super::BUILTIN;
+use super::model::{Field, carried};
+use crate::spelling::{self, PayloadKey};
+use crate::{SCHEMA_KEY, escape};
+
+fn spell(text: &str, is_bare: bool) -> String {
+    let mut spelled: String = String::new();
+    if is_bare { spelled.push_str(text) } else { escape::push_quoted(&mut spelled, text) }
+    spelled
+}
+
+/// A string value in canonical form.
+pub fn spell_string(text: &str) -> String {
+    spell(text, spelling::is_bare_string(text.as_bytes()))
+}
+
+/// A nested map's key in canonical form.
+pub fn spell_key(key: &str) -> String {
+    spell(key, spelling::is_bare_key(key.as_bytes()))
+}
+
+/// One entry of a map or a payload, in writing order.
+pub(super) struct Entry<'a> {
+    /// `None` for the schema's code.
+    pub(super) field: Option<&'a Field>,
+    /// The key and its colon, and for the schema the code too.
+    pub(super) spelled: String,
+}
+
+pub(super) fn map_entries(fields: &[Field]) -> Vec<Entry<'_>> {
+    let mut sorted: Vec<&Field> = carried(fields).collect();
+    sorted.sort_by_key(|field| &field.name.text);
+    sorted.into_iter().map(|field| Entry { field: Some(field), spelled: spell_key(&field.name.text) + ":" }).collect()
+}
+
+/// The schema's own short forms, each with its full name.
+pub(super) fn short_forms(fields: &[Field]) -> impl Iterator<Item = (&str, &str)> + Clone {
+    carried(fields).filter_map(|field| Some((field.abbrev.as_ref()?.text.as_str(), field.name.text.as_str())))
+}
+
+pub(super) fn payload_entries<'a>(fields: &'a [Field], code: Option<&str>) -> Vec<Entry<'a>> {
+    let builtin = BUILTIN.abbreviations.iter().map(|pair| (pair.short.as_str(), pair.full.as_str()));
+    let pairs: Vec<(&str, &str)> = builtin.chain(short_forms(fields)).collect();
+    let entry = |field: &'a Field| -> (PayloadKey<'_>, Entry<'a>) {
+        let name: &str = &field.name.text;
+        let short: Option<&str> = pairs.iter().find(|pair| pair.1 == name).map(|pair| pair.0);
+        let key: PayloadKey<'_> = PayloadKey::new(name, short, pairs.iter().any(|pair| pair.0 == name));
+        let spelled: String = spell(key.text, spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed);
+        (key, Entry { field: Some(field), spelled: spelled + ":" })
+    };
+    let schema = code.map(|code| (PayloadKey::SCHEMA, Entry { field: None, spelled: format!("{SCHEMA_KEY}:{code}") }));
+    let mut entries: Vec<(PayloadKey<'_>, Entry<'a>)> = carried(fields).map(entry).chain(schema).collect();
+    entries.sort_by_key(|&(key, _)| key);
+    entries.into_iter().map(|(_, entry)| entry).collect()
+}

@@ -1,0 +1,65 @@
+//! Emits the impls of a typed message. `accp-derive` reads a Rust type into the [`model`], and calls [`impls`].
+
+mod check;
+mod default;
+mod keys;
+pub mod model;
+mod read;
+mod schema;
+mod write;
+
+use std::string::String;
+use std::sync::LazyLock;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use crate::builtin::{FILES, Tables};
+use crate::definition::SchemaDefinition;
+use model::{Body, Fields, Type};
+
+pub use keys::{spell_key, spell_string};
+
+static BUILTIN: LazyLock<Tables> = LazyLock::new(|| Tables::load(FILES).expect("the shipped tables are valid"));
+
+/// A mistake in a type or its attributes, and the token that makes it.
+#[derive(Debug)]
+pub struct Refusal {
+    /// Where the mistake is.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl Refusal {
+    fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into() }
+    }
+}
+
+/// Checks `item`, and emits `Encode`, `Decode` and, for a struct with named fields, `AccpSchema`.
+pub fn impls(mut item: Type) -> Result<TokenStream, Refusal> {
+    let definition: Option<SchemaDefinition> = check::check(&mut item)?;
+    let default_checks: TokenStream = default::checks(&item, false);
+    let encode: TokenStream = write::encode_impl(&item);
+    let decode: Option<TokenStream> = (!item.is_encode_only).then(|| read::decode_impl(&item));
+    let schema: Option<TokenStream> = match &item.body {
+        Body::Struct(Fields::Named(fields)) => Some(schema::schema_impl(&item, fields, definition.as_ref())),
+        _ => None,
+    };
+    let core: &TokenStream = &item.core_path;
+    Ok(quote! {
+        #[allow(unused_imports, unused_mut, unused_variables, unreachable_code, unused_qualifications, clippy::all)]
+        const _: () = {
+            use #core as __core;
+            use __core::typed as __typed;
+            use __typed::support as __support;
+            use ::core::option::Option::{None, Some};
+            use ::core::result::Result::{Err, Ok};
+            #default_checks
+            #encode
+            #decode
+            #schema
+        };
+    })
+}

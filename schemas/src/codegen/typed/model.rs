@@ -1,0 +1,184 @@
+//! A Rust type as the generator needs to know it.
+
+use std::string::String;
+use std::vec::Vec;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::definition::FieldType;
+
+/// Text, and the token that gave it.
+#[derive(Clone, Debug)]
+pub struct Spanned {
+    /// The text.
+    pub text: String,
+    /// The token.
+    pub span: Span,
+}
+
+/// A struct or an enum.
+#[derive(Debug)]
+pub struct Type {
+    /// Its name in Rust.
+    pub ident: Ident,
+    /// The path of `accp_core`.
+    pub core_path: TokenStream,
+    /// Its parameters.
+    pub generics: Generics,
+    /// Its schema, if it has a code.
+    pub heading: Option<Heading>,
+    /// Whether it is never read.
+    pub is_encode_only: bool,
+    /// What it holds.
+    pub body: Body,
+}
+
+/// The parameters of a [`Type`].
+#[derive(Debug)]
+pub struct Generics {
+    /// Each parameter with its bounds.
+    pub parameters: Vec<TokenStream>,
+    /// What follows the type's name, angle brackets included.
+    pub arguments: TokenStream,
+    /// The predicates of the `where` clause.
+    pub predicates: Vec<TokenStream>,
+    /// The lifetimes.
+    pub lifetimes: Vec<TokenStream>,
+    /// The type parameters that are written and read.
+    pub carried: Vec<Ident>,
+}
+
+/// All of a schema but its fields. What is left out takes the value that it has in a definition file.
+#[derive(Debug)]
+pub struct Heading {
+    /// The code that frames carry.
+    pub code: Spanned,
+    /// The schema's name.
+    pub name: Spanned,
+    /// The author's version.
+    pub version: Option<u32>,
+    /// The kind of traffic.
+    pub profile: Option<Spanned>,
+    /// What the schema is for.
+    pub doc: Option<String>,
+}
+
+/// What a [`Type`] holds.
+#[derive(Debug)]
+pub enum Body {
+    /// A struct's fields.
+    Struct(Fields),
+    /// An enum's variants.
+    Enum(Vec<Variant>),
+}
+
+/// One variant of an enum.
+#[derive(Debug)]
+pub struct Variant {
+    /// Its name in Rust.
+    pub ident: Ident,
+    /// Its name on the wire.
+    pub name: Spanned,
+    /// Other names that are read as it.
+    pub aliases: Vec<Spanned>,
+    /// Its data.
+    pub fields: Fields,
+}
+
+/// The fields of a struct or a variant.
+#[derive(Debug)]
+pub enum Fields {
+    /// None: null, or the variant's name.
+    Unit,
+    /// An array, or the one field itself.
+    Tuple(Vec<Field>),
+    /// A map.
+    Named(Vec<Field>),
+}
+
+/// One field.
+#[derive(Debug)]
+pub struct Field {
+    /// Its place among its siblings.
+    pub index: usize,
+    /// Its name or number in Rust.
+    pub member: TokenStream,
+    /// Its Rust type.
+    pub rust_type: TokenStream,
+    /// The same with every lifetime `'static`, unless it depends on another kind of parameter.
+    pub static_type: Option<TokenStream>,
+    /// Its type in a definition file.
+    pub field_type: FieldType,
+    /// Whether its type is spelled as an `Option`.
+    pub is_option: bool,
+    /// Its full key.
+    pub name: Spanned,
+    /// Other keys that are read as it.
+    pub aliases: Vec<Spanned>,
+    /// The short form of its key.
+    pub abbrev: Option<Spanned>,
+    /// Its default, as canonical text.
+    pub default: Option<Spanned>,
+    /// An expression for when it is missing and has no default. It is no part of the schema.
+    pub fallback: Option<TokenStream>,
+    /// The attribute that leaves it out when it is `None`.
+    pub omit_none: Option<Span>,
+    /// Whether it is neither written nor read.
+    pub is_skipped: bool,
+    /// The module that writes and reads it.
+    pub with: Option<TokenStream>,
+    /// What it means.
+    pub doc: Option<String>,
+}
+
+impl Type {
+    pub(super) fn field_lists(&self) -> Vec<&Fields> {
+        match &self.body {
+            Body::Struct(fields) => std::vec![fields],
+            Body::Enum(variants) => variants.iter().map(|variant| &variant.fields).collect(),
+        }
+    }
+
+    /// The head of an impl of `name`, in which each carried parameter has the bound `bound`.
+    pub(super) fn impl_head(&self, name: &TokenStream, bound: &TokenStream, extra: Option<TokenStream>) -> TokenStream {
+        let Generics { parameters, arguments, predicates, carried, .. } = &self.generics;
+        let ident: &Ident = &self.ident;
+        quote! {
+            #[automatically_derived]
+            impl<#extra #(#parameters),*> #name for #ident #arguments where #(#predicates,)* #(#carried: #bound,)*
+        }
+    }
+}
+
+impl Fields {
+    pub(super) fn all(&self) -> &[Field] {
+        match self {
+            Self::Unit => &[],
+            Self::Tuple(fields) | Self::Named(fields) => fields,
+        }
+    }
+}
+
+/// The fields that are on the wire.
+pub(super) fn carried(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone {
+    fields.iter().filter(|field| !field.is_skipped)
+}
+
+/// A pattern that binds each field that is on the wire.
+pub(super) fn pattern(path: &TokenStream, fields: &[Field]) -> TokenStream {
+    let (members, bindings) = (carried(fields).map(|field| &field.member), carried(fields).map(Field::binding));
+    quote!(#path { #(#members: #bindings,)* .. })
+}
+
+impl Field {
+    pub(super) fn binding(&self) -> Ident {
+        format_ident!("__field{}", self.index)
+    }
+
+    /// Its type as an `Encode`, unless a module writes it.
+    pub(super) fn as_encode(&self) -> Option<TokenStream> {
+        let rust_type: &TokenStream = &self.rust_type;
+        self.with.is_none().then(|| quote!(<#rust_type as __typed::Encode>))
+    }
+}

@@ -1,0 +1,79 @@
+//! Emits `AccpSchema`.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::keys::{Entry, payload_entries, short_forms};
+use super::model::{Field, Type, pattern};
+use super::write::{entries_bound, write_entry, write_value};
+use super::{BUILTIN, default};
+use crate::definition::{FieldDefinition, SchemaDefinition};
+use crate::packed;
+
+pub(super) fn schema_impl(item: &Type, fields: &[Field], definition: Option<&SchemaDefinition>) -> TokenStream {
+    let head: TokenStream = item.impl_head(&quote!(__typed::AccpSchema), &quote!(__typed::Encode), None);
+    let entries: Vec<Entry<'_>> = payload_entries(fields, definition.map(|definition| definition.code.as_str()));
+    let schema: TokenStream = definition.map_or(quote!(None), registry_entry);
+    let toml: String = definition.map(SchemaDefinition::to_toml).unwrap_or_default();
+    let mut added: String = String::new();
+    if let Some(definition) = definition.filter(|definition| !BUILTIN.schemas.contains(definition)) {
+        definition.with_schema(|schema| packed::pack(schema, &mut added)).expect("a String takes any text");
+    }
+    let (bound, needs_code): (TokenStream, bool) = (entries_bound(&entries), short_forms(fields).next().is_some());
+    let (bind, default_checks) = (pattern(&quote!(Self), fields), default::checks(item, true));
+    let writes = entries.iter().map(|entry| write_payload_entry(entry, definition.is_some()));
+    quote! {
+        #head {
+            const SCHEMA: ::core::option::Option<__core::Schema<'static>> = #schema;
+            const REGISTRY: __core::Registry<'static> = __core::Registry::from_packed(#added);
+            const DEFINITION: &'static str = #toml;
+            const PAYLOAD_BOUND: ::core::option::Option<usize> = #bound;
+            const NEEDS_CODE: bool = #needs_code;
+
+            #[inline]
+            fn write_payload(
+                &self,
+                __writer: &mut __support::DirectWriter<'_>,
+                __map: &mut __support::Open,
+            ) -> ::core::result::Result<(), __typed::Stop> {
+                #default_checks
+                let #bind = self;
+                #(#writes)*
+                Ok(())
+            }
+        }
+    }
+}
+
+fn registry_entry(definition: &SchemaDefinition) -> TokenStream {
+    let code: &str = &definition.code;
+    let fields = definition.fields.iter().map(|FieldDefinition { name, abbrev, default, .. }| {
+        let (abbrev, default) = (abbrev.iter(), default.iter());
+        quote!(__core::Field::new(#name) #(.with_abbrev(#abbrev))* #(.with_default(#default))*)
+    });
+    quote!(Some(__core::Schema::new(#code, &[#(#fields),*])))
+}
+
+/// A default is left out only under a schema, from which any reader can put it back.
+fn write_payload_entry(entry: &Entry<'_>, has_code: bool) -> TokenStream {
+    let spelled: String = format!("|{}", entry.spelled);
+    let Some(field) = entry.field else {
+        return quote!(__typed::Writer::spelled_key(__writer, __map, "", #spelled););
+    };
+    let Some(default) = field.default.as_ref().filter(|_| has_code) else {
+        return write_entry(field, &spelled);
+    };
+    let (name, text, binding): (&str, &str, Ident) = (&field.name.text, &default.text, field.binding());
+    let (constant, value): (TokenStream, TokenStream) = (default::constant(default), write_value(field));
+    let is_default: TokenStream =
+        field.as_encode().map_or(quote!(None), |encode| quote!(#encode::equals_default(#binding, &#constant)));
+    quote! {
+        __writer
+            .unless_default(__map, (#spelled, #text), #is_default, |__writer| #value)
+            .map_err(|__stop| __typed::Writer::blame(__writer, __stop, #name))?;
+    }
+}

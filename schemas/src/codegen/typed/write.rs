@@ -1,0 +1,179 @@
+//! Emits `Encode`.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::default;
+use super::keys::{Entry, map_entries, spell_key, spell_string};
+use super::model::{Body, Field, Fields, Type, Variant, pattern};
+
+pub(super) fn encode_impl(item: &Type) -> TokenStream {
+    let head: TokenStream = item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
+    let default_checks: TokenStream = default::checks(item, true);
+    let (members, body): (TokenStream, TokenStream) = match &item.body {
+        Body::Struct(fields) => {
+            let (bind, write): (TokenStream, TokenStream) = (pattern(&quote!(Self), fields.all()), write_fields(fields));
+            (struct_members(item, fields), quote!(let #bind = self; #write))
+        }
+        Body::Enum(variants) if variants.is_empty() => (enum_members(variants), quote!(match *self {})),
+        Body::Enum(variants) => {
+            let arms = variants.iter().map(write_variant);
+            (enum_members(variants), quote!(match self { #(#arms)* }))
+        }
+    };
+    quote! {
+        #head {
+            #members
+
+            #[inline]
+            fn write_to<__W: __typed::Writer>(&self, __writer: &mut __W) -> ::core::result::Result<(), __typed::Stop> {
+                #default_checks
+                #body
+                Ok(())
+            }
+        }
+    }
+}
+
+fn field_bound(field: &Field) -> TokenStream {
+    field.as_encode().map_or(quote!(None), |encode| quote!(#encode::MAX_LEN))
+}
+
+/// Braces around `entries`, with a separator between them.
+pub(super) fn entries_bound(entries: &[Entry<'_>]) -> TokenStream {
+    let fixed: usize = (1 + entries.iter().map(|entry| entry.spelled.len() + 1).sum::<usize>()).max(2);
+    let values = entries.iter().filter_map(|entry| entry.field).map(field_bound);
+    quote!(__support::sum(#fixed, &[#(#values),*]))
+}
+
+fn fields_bound(fields: &Fields) -> TokenStream {
+    match fields {
+        Fields::Unit => quote!(<() as __typed::Encode>::MAX_LEN),
+        Fields::Tuple(fields) if fields.len() == 1 => field_bound(&fields[0]),
+        Fields::Tuple(fields) => {
+            let (fixed, values): (usize, _) = ((1 + fields.len()).max(2), fields.iter().map(field_bound));
+            quote!(__support::sum(#fixed, &[#(#values),*]))
+        }
+        Fields::Named(fields) => entries_bound(&map_entries(fields)),
+    }
+}
+
+fn struct_members(item: &Type, fields: &Fields) -> TokenStream {
+    let bound: TokenStream = fields_bound(fields);
+    let shape: TokenStream = match (fields, fields.all()) {
+        (Fields::Unit, _) => quote!(__support::Shape::Null),
+        (Fields::Named(_), _) => quote!(__support::Shape::Map(&__support::Shape::Unknown)),
+        (_, [only]) => match only.as_encode().filter(|_| !mentions(only.rust_type.clone(), &item.ident)) {
+            Some(encode) => quote!(#encode::SHAPE),
+            None => quote!(__support::Shape::Unknown),
+        },
+        (_, all) => {
+            let len: usize = all.len();
+            quote!(__support::Shape::Array(&__support::Shape::Unknown, #len, #len))
+        }
+    };
+    quote! {
+        const MAX_LEN: ::core::option::Option<usize> = #bound;
+        const SHAPE: __support::Shape = #shape;
+    }
+}
+
+/// A constant cannot be defined by itself, as the shape of a newtype that holds itself would be.
+fn mentions(tokens: TokenStream, own: &Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        proc_macro2::TokenTree::Ident(ident) => ident == *own || ident == "Self",
+        proc_macro2::TokenTree::Group(group) => mentions(group.stream(), own),
+        _ => false,
+    })
+}
+
+fn enum_members(variants: &[Variant]) -> TokenStream {
+    let bounds = variants.iter().map(|variant| {
+        let (name_len, fixed): (usize, usize) =
+            (spell_string(&variant.name.text).len(), spell_key(&variant.name.text).len() + "{:}".len());
+        // Standing alone, a name that starts with `@` gains quotes.
+        let name_len: usize = name_len + 2 * usize::from(variant.name.text.starts_with('@'));
+        let data: TokenStream = fields_bound(&variant.fields);
+        if let Fields::Unit = variant.fields { quote!(Some(#name_len)) } else { quote!(__support::sum(#fixed, &[#data])) }
+    });
+    let (units, others): (Vec<&Variant>, Vec<&Variant>) =
+        variants.iter().partition(|variant| matches!(variant.fields, Fields::Unit));
+    let unit_names: Vec<&str> = units.iter().map(|variant| variant.name.text.as_str()).collect();
+    let (unit_idents, other_names) = (units.iter().map(|unit| &unit.ident), others.iter().map(|other| &other.name.text));
+    quote! {
+        const MAX_LEN: ::core::option::Option<usize> = __support::largest(&[#(#bounds),*]);
+        const SHAPE: __support::Shape = __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
+
+        #[inline(always)]
+        #[allow(unreachable_patterns)]
+        fn equals_default(&self, __default: &__core::Dynamic<'_>) -> ::core::option::Option<bool> {
+            match self {
+                #(Self::#unit_idents => __typed::Encode::equals_default(#unit_names, __default),)*
+                _ => None,
+            }
+        }
+    }
+}
+
+fn write_variant(variant: &Variant) -> TokenStream {
+    let (ident, name): (&Ident, &str) = (&variant.ident, &variant.name.text);
+    let bind: TokenStream = pattern(&quote!(Self::#ident), variant.fields.all());
+    if let Fields::Unit = variant.fields {
+        let spelled: String = spell_string(name);
+        return quote!(#bind => __writer.spelled_text(#name, #spelled),);
+    }
+    let (spelled, data): (String, TokenStream) = (format!(",{}:", spell_key(name)), write_fields(&variant.fields));
+    quote!(#bind => {
+        let mut __variant = __writer.begin_map()?;
+        __writer.spelled_key(&mut __variant, #name, #spelled);
+        #data
+        __writer.end_map(__variant, true);
+    })
+}
+
+/// An expression that writes the value of a field that is bound.
+pub(super) fn write_value(field: &Field) -> TokenStream {
+    let (binding, writer): (Ident, Option<TokenStream>) = (field.binding(), field.as_encode().or(field.with.clone()));
+    quote!(#writer::write_to(#binding, __writer))
+}
+
+/// Writes a field's key and value into the open `__map`.
+pub(super) fn write_entry(field: &Field, spelled: &str) -> TokenStream {
+    let (name, binding, value): (&str, Ident, TokenStream) = (&field.name.text, field.binding(), write_value(field));
+    let write: TokenStream = quote! {
+        __typed::Writer::spelled_key(__writer, __map, #name, #spelled);
+        #value.map_err(|__stop| __typed::Writer::blame(__writer, __stop, #name))?;
+    };
+    if field.omit_none.is_some() { quote!(if #binding.is_some() { #write }) } else { write }
+}
+
+fn write_fields(fields: &Fields) -> TokenStream {
+    match fields {
+        Fields::Unit => quote!(__writer.null();),
+        Fields::Tuple(fields) if fields.len() == 1 => {
+            let value: TokenStream = write_value(&fields[0]);
+            quote!(#value?;)
+        }
+        Fields::Tuple(fields) => {
+            let values = fields.iter().map(write_value);
+            quote! {
+                let mut __array = __writer.begin_array()?;
+                #(__writer.item(&mut __array); #values?;)*
+                __writer.end_array(__array);
+            }
+        }
+        Fields::Named(fields) => {
+            let entries: Vec<Entry<'_>> = map_entries(fields);
+            let entries = entries.iter().filter_map(|entry| Some(write_entry(entry.field?, &format!(",{}", entry.spelled))));
+            quote! {
+                let __map = &mut __writer.begin_map()?;
+                #(#entries)*
+                __writer.end_map(*__map, true);
+            }
+        }
+    }
+}
