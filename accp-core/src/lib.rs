@@ -23,6 +23,8 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+// Derived code names this crate, also when it stands inside it.
+extern crate self as accp_core;
 
 mod error;
 mod error_code;
@@ -41,6 +43,8 @@ pub mod serde;
 pub mod session;
 pub mod typed;
 
+#[cfg(feature = "derive")]
+pub use accp_derive::AccpSchema;
 pub use accp_schemas::{Field, Schema};
 pub use error::Error;
 pub use error_code::ErrorCode;
@@ -59,6 +63,7 @@ pub use registry::abbreviations::abbreviations;
 pub use registry::entry::RegisteredSchema;
 pub use registry::hash::RegistryHash;
 pub use registry::owned::RegistryBuffer;
+pub use typed::AccpSchema;
 pub use wire::collections::{Array, Entries, Items, Map};
 pub use wire::needs::Needs;
 pub use wire::node::Node;

@@ -35,7 +35,9 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
             }
             fields => Body::Struct(fields),
         },
-        Data::Enum(data) => Body::Enum(data.variants.iter().map(|each| context.variant(each)).collect::<Result<_, _>>()?),
+        Data::Enum(data) => {
+            Body::Enum(data.variants.iter().map(|each| context.variant(each)).collect::<Result<_, _>>()?)
+        }
         Data::Union(data) => return Err(syn::Error::new(data.union_token.span, "a union cannot be a message")),
     };
     Ok(Type {
@@ -52,7 +54,8 @@ fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
     let Some(code) = own.code.clone() else {
         let stray: Option<Span> = own.name.as_ref().or(own.profile.as_ref()).map(|text| text.span);
         let stray: Option<Span> = stray.or(own.version.as_ref().map(syn::LitInt::span));
-        return stray.map_or(Ok(None), |span| Err(syn::Error::new(span, "this describes a schema, which needs a `code`")));
+        return stray
+            .map_or(Ok(None), |span| Err(syn::Error::new(span, "this describes a schema, which needs a `code`")));
     };
     Ok(Some(Heading {
         code,
@@ -98,8 +101,10 @@ impl<'a> Context<'a> {
     }
 
     fn is_generic(&self, field_type: &syn::Type) -> bool {
-        let (generics, own_type): (&syn::Generics, Ident) = (&self.input.generics, Ident::new("Self", Span::call_site()));
-        let names = generics.type_params().map(|each| &each.ident).chain(generics.const_params().map(|each| &each.ident));
+        let (generics, own_type): (&syn::Generics, Ident) =
+            (&self.input.generics, Ident::new("Self", Span::call_site()));
+        let names =
+            generics.type_params().map(|each| &each.ident).chain(generics.const_params().map(|each| &each.ident));
         names.chain([&own_type]).any(|name| rust_type::mentions(field_type, name))
     }
 

@@ -10,9 +10,8 @@ fn parts(rust_type: &Type) -> Option<(String, Vec<&Type>)> {
     match rust_type {
         Type::Group(group) => parts(&group.elem),
         Type::Paren(paren) => parts(&paren.elem),
-        Type::Reference(reference) => parts(&reference.elem).map(|inner| {
-            if inner.0 == "str" { inner } else { ("&".into(), vec![&*reference.elem]) }
-        }),
+        Type::Reference(reference) => parts(&reference.elem)
+            .map(|inner| if inner.0 == "str" { inner } else { ("&".into(), vec![&*reference.elem]) }),
         Type::Array(array) => Some(("Vec".into(), vec![&array.elem])),
         Type::Slice(slice) => Some(("Vec".into(), vec![&slice.elem])),
         Type::Tuple(tuple) => Some(("()".into(), tuple.elems.iter().collect())),

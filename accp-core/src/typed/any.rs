@@ -16,8 +16,7 @@ use crate::{Dynamic, Error, ErrorKind, Limits, Value};
 /// It borrows from the input where that is canonical, and from scratch where it is not.
 ///
 /// ```
-/// # use accp_derive::AccpSchema;
-/// # use accp_core::typed::AccpSchema as _;
+/// # use accp_core::AccpSchema;
 /// use accp_core::typed::Any;
 ///
 /// #[derive(AccpSchema)]

@@ -56,7 +56,9 @@ impl Decimal {
         let factor: Option<i128> = 10i128.checked_pow(u32::from(scale.abs_diff(self.scale)));
         let units: i128 = match scale.cmp(&self.scale) {
             _ if self.units == 0 => 0,
-            Ordering::Less => self.units.checked_div(factor?).filter(|units| Some(self.units) == factor.map(|f| f * units))?,
+            Ordering::Less => {
+                self.units.checked_div(factor?).filter(|units| Some(self.units) == factor.map(|f| f * units))?
+            }
             _ => self.units.checked_mul(factor?)?,
         };
         Some(Self { units, scale })
@@ -72,7 +74,8 @@ impl Decimal {
             _ => buffer.format(magnitude),
         };
         let scale: usize = usize::from(self.scale);
-        let (whole, places): (&str, &str) = digits.split_at_checked(digits.len().saturating_sub(scale)).unwrap_or_default();
+        let (whole, places): (&str, &str) =
+            digits.split_at_checked(digits.len().saturating_sub(scale)).unwrap_or_default();
         if self.units < 0 {
             take("-");
         }
@@ -91,7 +94,9 @@ impl Decimal {
         let units: i128 = mantissa.bytes().filter(u8::is_ascii_digit).try_fold(0, push)?;
         let places: usize = mantissa.bytes().skip_while(|&byte| byte != b'.').skip(1).count();
         match i32::try_from(places).ok()?.checked_sub(exponent.parse().ok()?)? {
-            scale @ 0.. => Some(Self { units, scale: u8::try_from(scale).ok().filter(|&scale| scale <= Self::MAX_SCALE)? }),
+            scale @ 0.. => {
+                Some(Self { units, scale: u8::try_from(scale).ok().filter(|&scale| scale <= Self::MAX_SCALE)? })
+            }
             scale => Some(Self { units: units.checked_mul(10i128.checked_pow(scale.unsigned_abs())?)?, scale: 0 }),
         }
     }

@@ -3,9 +3,7 @@
 //! A derived type is written straight into a slice and read straight from the input, with no nodes and no heap.
 //!
 //! ```
-//! # use accp_derive::AccpSchema;
-//! # use accp_core::typed::AccpSchema as _;
-//! use accp_core::{Header, Intent};
+//! use accp_core::{AccpSchema, Header, Intent};
 //!
 //! #[derive(AccpSchema, Debug, PartialEq)]
 //! #[accp(code = "IR", name = "incident_report", version = 1, profile = "generic")]

@@ -23,8 +23,7 @@ pub trait AccpSchema: Encode {
     /// has no bound, such as one that holds `&str`, is a compile error.
     ///
     /// ```
-    /// # use accp_derive::AccpSchema;
-    /// # use accp_core::typed::AccpSchema as _;
+    /// # use accp_core::AccpSchema;
     /// use accp_core::{Header, Intent, typed};
     ///
     /// #[derive(AccpSchema)]
@@ -68,8 +67,7 @@ pub trait AccpSchema: Encode {
     /// not know another by its code. The buffers are as for a [`Builder`].
     ///
     /// ```
-    /// # use accp_derive::AccpSchema;
-    /// # use accp_core::typed::AccpSchema as _;
+    /// # use accp_core::AccpSchema;
     /// use accp_core::{Codec, Form, Header, Intent, Node};
     ///
     /// #[derive(AccpSchema, Debug, PartialEq)]

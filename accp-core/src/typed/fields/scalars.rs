@@ -141,6 +141,7 @@ impl Encode for ErrorCode {
 
 impl<'a> Decode<'a> for ErrorCode {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        Self::parse(reader.str()?).ok_or_else(|| refuse(reader, ErrorKind::InvalidValue, "expected `E` and four digits"))
+        Self::parse(reader.str()?)
+            .ok_or_else(|| refuse(reader, ErrorKind::InvalidValue, "expected `E` and four digits"))
     }
 }

@@ -97,7 +97,11 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
     /// Checks that the variant's data comes next.
     #[inline(always)]
     pub fn expect_data(&self, reader: &mut R) -> Result<(), Stop> {
-        if self.map.is_some() { Ok(()) } else { Err(refuse(reader, ErrorKind::WrongType, "expected the variant's data")) }
+        if self.map.is_some() {
+            Ok(())
+        } else {
+            Err(refuse(reader, ErrorKind::WrongType, "expected the variant's data"))
+        }
     }
 
     /// Refuses a name that the enum does not have.

@@ -68,7 +68,10 @@ impl<'a> DirectReader<'a> {
 
     /// Calls `read`, which must come to the end of the input.
     #[inline(always)]
-    pub(in crate::typed) fn read_all<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<T, Error> {
+    pub(in crate::typed) fn read_all<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<T, Error> {
         match read(self) {
             Ok(value) if self.is_done() => Ok(value),
             outcome => Err(self.explain(outcome.is_ok())),
@@ -177,7 +180,8 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         match self.byte(self.at) {
             b'[' => Kind::Array,
             b'{' => Kind::Map,
-            _ => match spelling::classify(self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at)).as_bytes()) {
+            _ => match spelling::classify(self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at)).as_bytes())
+            {
                 Bare::Null => Kind::Null,
                 Bare::False | Bare::True => Kind::Bool,
                 Bare::Number => Kind::Number,

@@ -108,7 +108,11 @@ impl<'a> Reader<'a> for TreeReader<'a> {
     }
 
     fn reference(&mut self) -> Result<&'a str, Stop> {
-        if let Some(View::Reference(text)) = self.view() { Ok(text) } else { Err(self.mismatch("expected a reference")) }
+        if let Some(View::Reference(text)) = self.view() {
+            Ok(text)
+        } else {
+            Err(self.mismatch("expected a reference"))
+        }
     }
 
     #[inline]

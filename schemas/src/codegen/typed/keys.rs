@@ -11,7 +11,11 @@ use crate::{SCHEMA_KEY, escape};
 
 fn spell(text: &str, is_bare: bool) -> String {
     let mut spelled: String = String::new();
-    if is_bare { spelled.push_str(text) } else { escape::push_quoted(&mut spelled, text) }
+    if is_bare {
+        spelled.push_str(text)
+    } else {
+        escape::push_quoted(&mut spelled, text)
+    }
     spelled
 }
 

@@ -145,10 +145,11 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
 
 fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
     let code: Option<&str> = item.heading.as_ref().map(|heading| heading.code.text.as_str());
-    let guesses = payload_entries(fields, code).into_iter().map(|Entry { field, spelled }| match field.map(fill_slot) {
-        Some(fill) => quote!(if __reader.take_payload_key(__payload, #spelled) { #fill }),
-        None => quote!(__reader.take_code(__payload, #spelled, #code);),
-    });
+    let guesses =
+        payload_entries(fields, code).into_iter().map(|Entry { field, spelled }| match field.map(fill_slot) {
+            Some(fill) => quote!(if __reader.take_payload_key(__payload, #spelled) { #fill }),
+            None => quote!(__reader.take_code(__payload, #spelled, #code);),
+        });
     let arms = carried(fields).map(|field| {
         let (index, binding, name, fill) = (field.index, field.binding(), &field.name.text, fill_slot(field));
         quote!(#index if #binding.is_some() => return Err(__reader.repeated(#name)), #index => { #fill })

@@ -16,7 +16,8 @@ pub(super) fn encode_impl(item: &Type) -> TokenStream {
     let default_checks: TokenStream = default::checks(item, true);
     let (members, body): (TokenStream, TokenStream) = match &item.body {
         Body::Struct(fields) => {
-            let (bind, write): (TokenStream, TokenStream) = (pattern(&quote!(Self), fields.all()), write_fields(fields));
+            let (bind, write): (TokenStream, TokenStream) =
+                (pattern(&quote!(Self), fields.all()), write_fields(fields));
             (struct_members(item, fields), quote!(let #bind = self; #write))
         }
         Body::Enum(variants) if variants.is_empty() => (enum_members(variants), quote!(match *self {})),
@@ -98,12 +99,17 @@ fn enum_members(variants: &[Variant]) -> TokenStream {
         // Standing alone, a name that starts with `@` gains quotes.
         let name_len: usize = name_len + 2 * usize::from(variant.name.text.starts_with('@'));
         let data: TokenStream = fields_bound(&variant.fields);
-        if let Fields::Unit = variant.fields { quote!(Some(#name_len)) } else { quote!(__support::sum(#fixed, &[#data])) }
+        if let Fields::Unit = variant.fields {
+            quote!(Some(#name_len))
+        } else {
+            quote!(__support::sum(#fixed, &[#data]))
+        }
     });
     let (units, others): (Vec<&Variant>, Vec<&Variant>) =
         variants.iter().partition(|variant| matches!(variant.fields, Fields::Unit));
     let unit_names: Vec<&str> = units.iter().map(|variant| variant.name.text.as_str()).collect();
-    let (unit_idents, other_names) = (units.iter().map(|unit| &unit.ident), others.iter().map(|other| &other.name.text));
+    let (unit_idents, other_names) =
+        (units.iter().map(|unit| &unit.ident), others.iter().map(|other| &other.name.text));
     quote! {
         const MAX_LEN: ::core::option::Option<usize> = __support::largest(&[#(#bounds),*]);
         const SHAPE: __support::Shape = __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
@@ -168,7 +174,8 @@ fn write_fields(fields: &Fields) -> TokenStream {
         }
         Fields::Named(fields) => {
             let entries: Vec<Entry<'_>> = map_entries(fields);
-            let entries = entries.iter().filter_map(|entry| Some(write_entry(entry.field?, &format!(",{}", entry.spelled))));
+            let entries =
+                entries.iter().filter_map(|entry| Some(write_entry(entry.field?, &format!(",{}", entry.spelled))));
             quote! {
                 let __map = &mut __writer.begin_map()?;
                 #(#entries)*
