@@ -15,6 +15,8 @@ mod schema;
 pub mod spelling;
 pub mod word_index;
 
+#[cfg(feature = "codegen")]
+pub mod build;
 #[cfg(feature = "toml")]
 pub mod builtin;
 #[cfg(feature = "codegen")]

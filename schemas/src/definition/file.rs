@@ -27,8 +27,22 @@ impl File<'_> {
 }
 
 /// A mistake in a definition file. Its text names the file, the entry and the cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct DefinitionError(String);
+
+#[cfg(feature = "codegen")]
+impl DefinitionError {
+    pub(crate) fn at(path: &std::path::Path, cause: impl fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// The same words, since this is what the `main` of a build script prints.
+impl fmt::Debug for DefinitionError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
 
 impl fmt::Display for DefinitionError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
