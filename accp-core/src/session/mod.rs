@@ -2,6 +2,24 @@
 //!
 //! A [`Session`] keeps its history in a [`Store`], and is lent everything else, call by call, in a
 //! [`Loan`]. An [`EnvelopeSession`] keeps no history and needs neither.
+//!
+//! ```
+//! use accp_core::session::{BoundedStore, Loan, Origin, Session, Settings, Tier};
+//! use accp_core::{Codec, Node};
+//!
+//! let mut session = Session::open(BoundedStore::new([0; 4096]), Settings::DEFAULT, Origin::BootCount(1))?;
+//! let (codec, now, mut nodes, mut scratch) = (Codec::new(), 0, [Node::EMPTY; 256], [0; 4096]);
+//!
+//! session.set(Loan::new(codec, now, &mut nodes, &mut scratch), "limit", b"42", Tier::Warm, None)?;
+//! let frame = b"@hub>req:check{max:$warm.limit}[mid:a1,seq:1,ts:0]";
+//! let received = session.decode(Loan::new(codec, now, &mut nodes, &mut scratch), frame)?;
+//! assert_eq!(received.frame.payload().require("max")?.as_integer::<u8>()?, 42);
+//!
+//! let mut out = [0; 64];
+//! let len = session.context(Loan::new(codec, now, &mut nodes, &mut scratch), &mut out)?;
+//! assert_eq!(&out[..len], b"@hub>req:check{max:42}\n");
+//! # Ok::<(), accp_core::Error>(())
+//! ```
 
 mod arrival;
 mod audit;

@@ -50,8 +50,9 @@ impl Settings {
         defer_checkpoints: false,
     };
 
-    /// The settings that keep the bill small where a cached prefix is cheap: each checkpoint breaks the cache.
-    pub const CACHED: Self = Self { checkpoint_tokens: 1600, rollup_tokens: 1600, ..Self::DEFAULT };
+    /// The settings that keep the bill small where a cached prefix is cheap. A checkpoint breaks the cache only from
+    /// its own summary on, and a roll-up before that, so summaries are short and roll up rarely.
+    pub const CACHED: Self = Self { summary_tokens: 100, rollup_tokens: 1600, ..Self::DEFAULT };
 }
 
 impl Default for Settings {
