@@ -62,7 +62,8 @@ fn errors() {
 #[test]
 fn schemas() {
     let many: String = (0..1024).map(|index| format!(r#"{{ name = "f{index}" }},"#)).collect();
-    let cases: [(&str, &str, &[&str]); 8] = [
+    let cases: [(&str, &str, &[&str]); 9] = [
+        (r#""task_assignment""#, r#""""#, &["schema `TA`: ", "name is empty"]),
         (r#""TA""#, r#""ta""#, &["schema `ta`: ", "upper-case"]),
         (r#""TA""#, r#""TASKTASK9""#, &["schema `TASKTASK9`: ", "up to seven more"]),
         (r#""TA""#, r#""SR""#, &["schema `SR`: ", "another schema"]),

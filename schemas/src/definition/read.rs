@@ -138,6 +138,9 @@ impl FieldDefinition {
 
 impl SchemaDefinition {
     fn check(&self, file: File<'_>, is_builtin: impl Fn(&str) -> bool) -> Result<(), DefinitionError> {
+        if self.name.trim().is_empty() {
+            return Err(self.error(file, None, "the name is empty"));
+        }
         self.with_schema(|schema| schema.check(is_builtin)).map_err(|Mistake { problem, field }| {
             self.error(file, field.and_then(|index| self.fields.get(index)).map(|field| field.name.as_str()), problem)
         })?;
