@@ -1,0 +1,142 @@
+//! Opening, batching and closing a session on disk.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{self, Path, PathBuf};
+use std::thread;
+
+use accp_core::session::{Audit, Settings};
+
+use super::disk::DiskStore;
+use super::host::Core;
+use super::sidecar::Publisher;
+use super::storage::Storage;
+use super::system::system_origin;
+use super::{Error, Session};
+use crate::contract;
+
+/// Where a durable session publishes its blocks.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SidecarPath {
+    /// The store's path with `.acp.json` added.
+    #[default]
+    BesideStore,
+    /// This path.
+    At(PathBuf),
+    /// Nowhere.
+    Off,
+}
+
+/// How a durable session is opened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// Whether a missing or empty file becomes a new store. It does by default.
+    pub creates: bool,
+    /// Where the sidecar goes.
+    pub sidecar: SidecarPath,
+}
+
+impl Default for OpenOptions {
+    fn default() -> Self {
+        Self { creates: true, sidecar: SidecarPath::default() }
+    }
+}
+
+impl OpenOptions {
+    /// Opens only a store that exists.
+    #[must_use]
+    pub fn existing(mut self) -> Self {
+        self.creates = false;
+        self
+    }
+
+    /// Moves the sidecar, or turns it off.
+    #[must_use]
+    pub fn with_sidecar(mut self, sidecar: SidecarPath) -> Self {
+        self.sidecar = sidecar;
+        self
+    }
+}
+
+impl Session {
+    /// The session in the store at `path`, which is created if need be. A call is on disk when it returns, and the
+    /// audit log is kept whole.
+    ///
+    /// A store that is newer, damaged or in use is refused, and left untouched.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_with(path, &OpenOptions::default())
+    }
+
+    /// As [`open`](Self::open), with options.
+    pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
+        let path: &Path = path.as_ref();
+        let sidecar: Option<PathBuf> = match &options.sidecar {
+            SidecarPath::BesideStore => Some(contract::path_beside(path)),
+            SidecarPath::At(sidecar) => Some(sidecar.clone()),
+            SidecarPath::Off => None,
+        };
+        // The working directory may change while the session is open.
+        let absolute = |path: PathBuf| path::absolute(&path).map_err(|source| Error::Sidecar { path, source });
+        let sidecar: Option<Publisher> = sidecar.map(absolute).transpose()?.map(Publisher::new);
+        let mut settings: Settings = Settings::DEFAULT;
+        settings.audit = Audit::All;
+        let mut session: Self = Self::around(open_core(DiskStore::open(path, options.creates)?, settings)?);
+        session.sidecar = sidecar;
+        session.catch_sidecar_up();
+        Ok(session)
+    }
+
+    /// Runs `calls`, and stores all that they did in one commit, which is far faster than one for each.
+    ///
+    /// Nothing is on disk until this returns `Ok`, so hold their frames back till then. After an error, none of it
+    /// has taken effect. A session in memory just runs `calls`.
+    pub fn batch<T>(&mut self, calls: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
+        self.recover()?;
+        let Some(store) = self.disk().filter(|store| !store.is_in_batch()) else { return Ok(calls(self)) };
+        store.begin_batch();
+        // A batch left open by a panic would keep later calls off the disk.
+        let outcome: thread::Result<T> = panic::catch_unwind(AssertUnwindSafe(|| calls(self)));
+        let stored: Result<(), Error> = self.disk().map_or(Ok(()), DiskStore::end_batch);
+        let result: T = outcome.unwrap_or_else(|cause| panic::resume_unwind(cause));
+        stored.map(|()| self.publish_if_due()).map(|()| result)
+    }
+
+    /// Brings the sidecar up to date and releases the store. Dropping does the same, but cannot report a failure.
+    pub fn close(mut self) -> Result<(), Error> {
+        let outcome: Result<(), Error> = self.publish_if_behind();
+        self.sidecar = None;
+        outcome
+    }
+
+    /// After a failure of the disk, takes up the session as the file has it.
+    pub(super) fn recover(&mut self) -> Result<(), Error> {
+        if let Some(store) = self.disk().filter(|store| store.awaits_reopening()) {
+            self.core = open_core(store.reopen()?, *self.core.settings())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn disk(&mut self) -> Option<&mut DiskStore> {
+        match self.core.store() {
+            Storage::Disk(store) => Some(store),
+            Storage::Memory(_) => None,
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if !thread::panicking() {
+            let _ = self.publish_if_behind();
+        }
+    }
+}
+
+fn open_core(mut store: DiskStore, settings: Settings) -> Result<Core, Error> {
+    // On loan first, so that the store is still here to explain a failure.
+    if let Err(error) = accp_core::session::Session::open(&mut store, settings, system_origin()) {
+        return Err(store.explain(error));
+    }
+    Ok(Core::open(Storage::Disk(Box::new(store)), settings, system_origin())?)
+}

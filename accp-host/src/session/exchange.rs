@@ -1,0 +1,155 @@
+//! Encoding and decoding through a session.
+
+use accp_core::session::{self as core_session, Gap, Stamp};
+use accp_core::{Codec, Draft, ErrorKind, Form, Frame, Node};
+
+use super::host::{Lent, written};
+use super::{Error, Message, Session};
+
+/// With policies, a decode starts with at least this much scratch, so that they seldom see a message twice.
+const POLICY_SCRATCH_BYTES: usize = 256 << 10;
+const POLICY_NODES: usize = 8 << 10;
+
+/// How one message is encoded.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct EncodeOptions<'a> {
+    /// The frame's form.
+    pub form: Form,
+    /// The envelope's optional members.
+    pub stamp: Stamp<'a>,
+    /// Whether the message stays in the context for good.
+    pub pins: bool,
+}
+
+impl<'a> EncodeOptions<'a> {
+    /// Writes the frame in this form.
+    #[must_use]
+    pub const fn with_form(mut self, form: Form) -> Self {
+        self.form = form;
+        self
+    }
+
+    /// Adds these members to the envelope.
+    #[must_use]
+    pub const fn with_stamp(mut self, stamp: Stamp<'a>) -> Self {
+        self.stamp = stamp;
+        self
+    }
+
+    /// Pins the message.
+    #[must_use]
+    pub const fn pinning(mut self) -> Self {
+        self.pins = true;
+        self
+    }
+}
+
+/// A message that a session has accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Received {
+    /// The message, as the policies left it and with its references resolved.
+    pub message: Message,
+    /// The sequence numbers that its sender skipped just before it.
+    pub gap: Option<Gap>,
+}
+
+impl Session {
+    /// Records `message` under a new envelope, and returns its canonical frame.
+    pub fn encode(&mut self, message: &Message) -> Result<String, Error> {
+        self.encode_with(message, &EncodeOptions::default())
+    }
+
+    /// As [`encode`](Self::encode), with a choice of form, envelope members and pinning.
+    pub fn encode_with(&mut self, message: &Message, options: &EncodeOptions<'_>) -> Result<String, Error> {
+        self.call(|Lent { core, work, codec, nodes, scratch, out }| {
+            send(core, work, message.draft(&codec, nodes, scratch)?, options, out)
+        })
+    }
+
+    /// As [`encode_with`](Self::encode_with), for a message as JSON.
+    pub fn encode_json(&mut self, json: &[u8], options: &EncodeOptions<'_>) -> Result<String, Error> {
+        self.encode_draft(json, options, |json, codec, nodes, scratch| codec.draft_json(json, nodes, scratch))
+    }
+
+    /// As [`encode_with`](Self::encode_with), for whatever `draft` makes of `source`. It may be called again, with
+    /// larger buffers.
+    pub fn encode_draft<T: ?Sized>(
+        &mut self,
+        source: &T,
+        options: &EncodeOptions<'_>,
+        mut draft: impl for<'a> FnMut(&'a T, Codec<'a>, &'a mut [Node], &'a mut [u8]) -> Result<Draft<'a>, accp_core::Error>,
+    ) -> Result<String, Error> {
+        self.call(|Lent { core, work, codec, nodes, scratch, out }| {
+            send(core, work, draft(source, codec, nodes, scratch)?, options, out)
+        })
+    }
+
+    /// Checks a frame's envelope, runs the policies, resolves its references and records it.
+    ///
+    /// A refused frame changes nothing but the audit log.
+    pub fn decode(&mut self, frame: &[u8]) -> Result<Received, Error> {
+        self.decode_with(frame, false, |frame, gap| Received { message: frame.into(), gap })
+    }
+
+    /// As [`decode`](Self::decode), but gives the message as minified JSON.
+    pub fn decode_to_json(&mut self, frame: &[u8]) -> Result<(String, Option<Gap>), Error> {
+        let (json, gap): (Result<String, accp_core::Error>, Option<Gap>) =
+            self.decode_with(frame, false, |decoded, gap| (to_text(2 * frame.len(), |out| decoded.write_json(out)), gap))?;
+        Ok((json?, gap))
+    }
+
+    /// As [`decode`](Self::decode), but lends the message to `read`, once it is recorded. `pins` pins it.
+    pub fn decode_with<T>(
+        &mut self,
+        frame: &[u8],
+        pins: bool,
+        mut read: impl FnMut(&Frame<'_, '_>, Option<Gap>) -> T,
+    ) -> Result<T, Error> {
+        let has_policies: bool = self.hooks.has_policies();
+        self.call(|Lent { core, work, nodes, scratch, .. }| {
+            if has_policies && nodes.len() < POLICY_NODES {
+                return Err(accp_core::Error::new(ErrorKind::NodesTooFew).needing(POLICY_NODES));
+            }
+            if has_policies && scratch.len() < POLICY_SCRATCH_BYTES {
+                return Err(accp_core::Error::new(ErrorKind::ScratchTooSmall).needing(POLICY_SCRATCH_BYTES));
+            }
+            core.decode(pinning_if(pins, work), frame).map(|received| read(&received.frame, received.gap))
+        })
+    }
+
+    /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
+    pub fn refuse(&mut self, input: &[u8], error: &accp_core::Error) -> Result<(), Error> {
+        self.call(|Lent { core, work, .. }| core.refuse(work, input, error))
+    }
+}
+
+fn send(
+    core: &mut super::host::Core,
+    work: core_session::Workspace<'_>,
+    draft: Draft<'_>,
+    options: &EncodeOptions<'_>,
+    out: &mut [u8],
+) -> Result<String, accp_core::Error> {
+    let len: usize = core.encode(pinning_if(options.pins, work), draft, &options.stamp, options.form, out)?;
+    written(out, len)
+}
+
+fn pinning_if(pins: bool, work: core_session::Workspace<'_>) -> core_session::Workspace<'_> {
+    if pins { work.pinning() } else { work }
+}
+
+/// What `write` writes. The call that gave its subject is committed, so only the writing may be repeated.
+fn to_text(
+    likely_len: usize,
+    write: impl Fn(&mut [u8]) -> Result<usize, accp_core::Error>,
+) -> Result<String, accp_core::Error> {
+    let mut out: Vec<u8> = vec![0; likely_len + 256];
+    let len: usize = write(&mut out).or_else(|error| {
+        out.resize(error.needed().ok_or(error)?, 0);
+        write(&mut out)
+    })?;
+    out.truncate(len);
+    String::from_utf8(out).map_err(|_| ErrorKind::InvalidUtf8.into())
+}

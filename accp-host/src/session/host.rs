@@ -1,0 +1,148 @@
+//! The session, and how it lends the core what each call needs.
+
+use std::fmt;
+
+use accp_core::session::{self as core_session, Settings, Status};
+use accp_core::{Codec, ErrorKind, Node, Registry};
+
+use super::hooks::OwnedHooks;
+use super::storage::Storage;
+use super::system::{system_origin, system_time};
+use super::Error;
+use crate::Workspace;
+
+pub(super) type Core = core_session::Session<Storage>;
+
+/// A conversation's state: its messages, named values, checkpoints and audit log.
+///
+/// Each call takes effect whole or not at all. The rules are those of [`accp_core::session`].
+pub struct Session {
+    pub(super) core: Core,
+    pub(super) hooks: OwnedHooks,
+    #[cfg(feature = "durable")]
+    pub(super) sidecar: Option<super::sidecar::Publisher>,
+    /// The codec without its registry, whose packed form is `schemas`.
+    codec: Codec<'static>,
+    schemas: String,
+    clock: Box<dyn FnMut() -> u64 + Send>,
+    buffers: Workspace,
+}
+
+/// What one attempt at a call has to work with.
+pub(super) struct Lent<'a> {
+    pub(super) core: &'a mut Core,
+    pub(super) work: core_session::Workspace<'a>,
+    pub(super) codec: Codec<'a>,
+    /// As much room again as `work` has, for a draft.
+    pub(super) nodes: &'a mut [Node],
+    pub(super) scratch: &'a mut [u8],
+    pub(super) out: &'a mut [u8],
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Session {
+    /// A session in memory. It makes its checkpoints when a call needs them, so encoding and decoding stay fast.
+    pub fn new() -> Self {
+        let mut settings: Settings = Settings::DEFAULT;
+        settings.defer_checkpoints = true;
+        Self::around(Core::open(Storage::Memory(Box::default()), settings, system_origin()).expect("the store is empty"))
+    }
+
+    pub(super) fn around(core: Core) -> Self {
+        Self {
+            core,
+            hooks: OwnedHooks::default(),
+            #[cfg(feature = "durable")]
+            sidecar: None,
+            codec: Codec::new(),
+            schemas: String::new(),
+            clock: Box::new(system_time),
+            buffers: Workspace::new(),
+        }
+    }
+
+    /// The settings. They are not stored, and a change holds from the next message on.
+    pub fn settings(&mut self) -> &mut Settings {
+        self.core.settings()
+    }
+
+    /// The codec for new messages.
+    pub fn codec(&self) -> Codec<'_> {
+        self.codec.with_registry(Registry::from_packed(&self.schemas))
+    }
+
+    /// Uses a copy of this codec's schemas and limits for new messages. Recorded ones keep the schemas that they had.
+    pub fn set_codec(&mut self, codec: &Codec<'_>) {
+        self.codec = codec.with_registry(Registry::BUILTIN);
+        codec.registry().packed().clone_into(&mut self.schemas);
+    }
+
+    /// Takes the time, in Unix seconds, from `clock` instead of the system.
+    pub fn set_clock(&mut self, clock: impl FnMut() -> u64 + Send + 'static) {
+        self.clock = Box::new(clock);
+    }
+
+    /// How much the session holds.
+    pub fn status(&mut self) -> Result<Status, Error> {
+        self.call(|Lent { core, work, .. }| core.settle(work).map(|()| core.status()))
+    }
+
+    /// Runs a call, and then publishes the sidecar if that is due.
+    pub(super) fn call<T>(&mut self, attempt: impl FnMut(Lent<'_>) -> Result<T, accp_core::Error>) -> Result<T, Error> {
+        let result: T = self.lend(attempt)?;
+        #[cfg(feature = "durable")]
+        self.publish_if_due();
+        Ok(result)
+    }
+
+    /// Repeats `attempt` with more room until it has enough.
+    pub(super) fn lend<T>(
+        &mut self,
+        mut attempt: impl FnMut(Lent<'_>) -> Result<T, accp_core::Error>,
+    ) -> Result<T, Error> {
+        #[cfg(feature = "durable")]
+        self.recover()?;
+        let codec: Codec<'_> = self.codec.with_registry(Registry::from_packed(&self.schemas));
+        let now: u64 = (self.clock)();
+        let outcome: Result<T, accp_core::Error> = self.buffers.run(|buffers| {
+            let (nodes, work_nodes): (&mut [Node], &mut [Node]) = halve(buffers.nodes);
+            let (scratch, work_scratch): (&mut [u8], &mut [u8]) = halve(buffers.scratch);
+            let work: core_session::Workspace<'_> =
+                core_session::Workspace::new(codec, now, work_nodes, work_scratch).with_hooks(&mut self.hooks);
+            attempt(Lent { core: &mut self.core, work, codec, nodes, scratch, out: buffers.out }).map_err(for_both_halves)
+        });
+        self.hooks.end_call();
+        outcome.map_err(|error| match self.core.store() {
+            #[cfg(feature = "durable")]
+            Storage::Disk(store) => store.explain(error),
+            Storage::Memory(_) => Error::Protocol(error),
+        })
+    }
+}
+
+fn halve<T>(buffer: &mut [T]) -> (&mut [T], &mut [T]) {
+    buffer.split_at_mut(buffer.len() / 2)
+}
+
+fn for_both_halves(error: accp_core::Error) -> accp_core::Error {
+    match (error.kind(), error.needed()) {
+        (ErrorKind::NodesTooFew | ErrorKind::ScratchTooSmall, Some(needed)) => error.needing(needed.saturating_mul(2)),
+        _ => error,
+    }
+}
+
+/// The text that the core wrote at the start of `out`.
+pub(super) fn written(out: &[u8], len: usize) -> Result<String, accp_core::Error> {
+    Ok(str::from_utf8(&out[..len]).map_err(|_| ErrorKind::InvalidUtf8)?.into())
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Session").field(&self.core.status()).finish()
+    }
+}
