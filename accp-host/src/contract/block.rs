@@ -118,6 +118,7 @@ fn active_unless_said() -> bool {
 /// JSON Schema takes `12.0` for an integer, and one of the two schemas lets a time have a fraction.
 fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     let number: serde_json::Number = serde_json::Number::deserialize(deserializer)?;
-    let rounded_down: Option<u64> = number.as_f64().filter(|float| (0.0..u64::MAX as f64).contains(float)).map(|float| float as u64);
+    let rounded_down: Option<u64> =
+        number.as_f64().filter(|float| (0.0..u64::MAX as f64).contains(float)).map(|float| float as u64);
     number.as_u64().or(rounded_down).ok_or_else(|| D::Error::custom(format!("{number} is not a count or a time")))
 }

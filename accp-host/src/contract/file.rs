@@ -1,10 +1,10 @@
 //! Replacing a sidecar whole, and only if it is ours.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::fmt;
 
 use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -102,7 +102,8 @@ impl Replacement {
     pub(crate) fn begin(path: &Path) -> io::Result<Self> {
         inspect_blocks::<IgnoredAny>(path)?;
         let (folder, prefix): (PathBuf, OsString) = temporary_place(path);
-        let file: NamedTempFile = tempfile::Builder::new().prefix(&prefix).suffix(TEMPORARY_SUFFIX).tempfile_in(folder)?;
+        let file: NamedTempFile =
+            tempfile::Builder::new().prefix(&prefix).suffix(TEMPORARY_SUFFIX).tempfile_in(folder)?;
         Ok(Self { file: BufWriter::with_capacity(64 << 10, file), path: path.into() })
     }
 

@@ -63,8 +63,8 @@ impl Session {
 
     /// As [`encode`](Self::encode), with a choice of form, envelope members and pinning.
     pub fn encode_with(&mut self, message: &Message, options: &EncodeOptions<'_>) -> Result<String, Error> {
-        self.call(|Lent { core, work, codec, nodes, scratch, out }| {
-            send(core, work, message.draft(&codec, nodes, scratch)?, options, out)
+        self.call(|Lent { core, loan, codec, nodes, scratch, out }| {
+            send(core, loan, message.draft(&codec, nodes, scratch)?, options, out)
         })
     }
 
@@ -81,8 +81,8 @@ impl Session {
         options: &EncodeOptions<'_>,
         mut draft: impl for<'a> FnMut(&'a T, Codec<'a>, &'a mut [Node], &'a mut [u8]) -> Result<Draft<'a>, accp_core::Error>,
     ) -> Result<String, Error> {
-        self.call(|Lent { core, work, codec, nodes, scratch, out }| {
-            send(core, work, draft(source, codec, nodes, scratch)?, options, out)
+        self.call(|Lent { core, loan, codec, nodes, scratch, out }| {
+            send(core, loan, draft(source, codec, nodes, scratch)?, options, out)
         })
     }
 
@@ -96,7 +96,9 @@ impl Session {
     /// As [`decode`](Self::decode), but gives the message as minified JSON.
     pub fn decode_to_json(&mut self, frame: &[u8]) -> Result<(String, Option<Gap>), Error> {
         let (json, gap): (Result<String, accp_core::Error>, Option<Gap>) =
-            self.decode_with(frame, false, |decoded, gap| (to_text(2 * frame.len(), |out| decoded.write_json(out)), gap))?;
+            self.decode_with(frame, false, |decoded, gap| {
+                (to_text(2 * frame.len(), |out| decoded.write_json(out)), gap)
+            })?;
         Ok((json?, gap))
     }
 
@@ -108,36 +110,36 @@ impl Session {
         mut read: impl FnMut(&Frame<'_, '_>, Option<Gap>) -> T,
     ) -> Result<T, Error> {
         let has_policies: bool = self.hooks.has_policies();
-        self.call(|Lent { core, work, nodes, scratch, .. }| {
+        self.call(|Lent { core, loan, nodes, scratch, .. }| {
             if has_policies && nodes.len() < POLICY_NODES {
                 return Err(accp_core::Error::new(ErrorKind::NodesTooFew).needing(POLICY_NODES));
             }
             if has_policies && scratch.len() < POLICY_SCRATCH_BYTES {
                 return Err(accp_core::Error::new(ErrorKind::ScratchTooSmall).needing(POLICY_SCRATCH_BYTES));
             }
-            core.decode(pinning_if(pins, work), frame).map(|received| read(&received.frame, received.gap))
+            core.decode(pinning_if(pins, loan), frame).map(|received| read(&received.frame, received.gap))
         })
     }
 
     /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
     pub fn refuse(&mut self, input: &[u8], error: &accp_core::Error) -> Result<(), Error> {
-        self.call(|Lent { core, work, .. }| core.refuse(work, input, error))
+        self.call(|Lent { core, loan, .. }| core.refuse(loan, input, error))
     }
 }
 
 fn send(
     core: &mut super::host::Core,
-    work: core_session::Workspace<'_>,
+    loan: core_session::Loan<'_>,
     draft: Draft<'_>,
     options: &EncodeOptions<'_>,
     out: &mut [u8],
 ) -> Result<String, accp_core::Error> {
-    let len: usize = core.encode(pinning_if(options.pins, work), draft, &options.stamp, options.form, out)?;
+    let len: usize = core.encode(pinning_if(options.pins, loan), draft, &options.stamp, options.form, out)?;
     written(out, len)
 }
 
-fn pinning_if(pins: bool, work: core_session::Workspace<'_>) -> core_session::Workspace<'_> {
-    if pins { work.pinning() } else { work }
+fn pinning_if(pins: bool, loan: core_session::Loan<'_>) -> core_session::Loan<'_> {
+    if pins { loan.pinning() } else { loan }
 }
 
 /// What `write` writes. The call that gave its subject is committed, so only the writing may be repeated.

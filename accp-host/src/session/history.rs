@@ -91,30 +91,30 @@ impl From<core_session::Block<'_>> for Block {
 impl Session {
     /// What to give a model, as one text.
     pub fn context(&mut self) -> Result<String, Error> {
-        self.call(|Lent { core, work, out, .. }| core.context(work, out).and_then(|len| written(out, len)))
+        self.call(|Lent { core, loan, out, .. }| core.context(loan, out).and_then(|len| written(out, len)))
     }
 
     /// What to give a model, as messages for a chat API.
     pub fn context_messages(&mut self) -> Result<Vec<ContextMessage>, Error> {
-        self.call(|Lent { core, work, .. }| {
+        self.call(|Lent { core, loan, .. }| {
             let mut entries: Vec<ContextMessage> = Vec::new();
-            core.context_messages(work, &mut |entry| entries.push(entry.into())).map(|()| entries)
+            core.context_messages(loan, &mut |entry| entries.push(entry.into())).map(|()| entries)
         })
     }
 
     /// Moves all that it can of hot state to a checkpoint. Returns `None` if there was nothing to move.
     pub fn checkpoint(&mut self) -> Result<Option<Block>, Error> {
-        self.call(|Lent { core, work, .. }| Ok(core.checkpoint(work)?.map(Block::from)))
+        self.call(|Lent { core, loan, .. }| Ok(core.checkpoint(loan)?.map(Block::from)))
     }
 
     /// The block with this number, from 1 to [`Status::blocks`](super::Status::blocks).
     pub fn block(&mut self, number: u64) -> Result<Block, Error> {
-        self.lend(|Lent { core, work, .. }| core.block(work, number).map(Block::from))
+        self.lend(|Lent { core, loan, .. }| core.block(loan, number).map(Block::from))
     }
 
     /// The block that a name such as `ckpt_1`, or a reference to it, stands for.
     pub fn find_block(&mut self, name: &str) -> Result<Block, Error> {
-        self.lend(|Lent { core, work, .. }| core.find_block(work, name).map(Block::from))
+        self.lend(|Lent { core, loan, .. }| core.find_block(loan, name).map(Block::from))
     }
 
     /// The original messages under a block such as `ckpt_1`.
@@ -129,14 +129,14 @@ impl Session {
 
     /// As [`message`](Self::message), but gives it as minified JSON.
     pub fn message_json(&mut self, number: u64) -> Result<String, Error> {
-        self.lend(|Lent { core, work, out, .. }| {
-            core.message(work, number)?.write_json(out).and_then(|len| written(out, len))
+        self.lend(|Lent { core, loan, out, .. }| {
+            core.message(loan, number)?.write_json(out).and_then(|len| written(out, len))
         })
     }
 
     /// As [`message`](Self::message), but lends it to `read`.
     pub fn read_message<T>(&mut self, number: u64, mut read: impl FnMut(&Frame<'_, '_>) -> T) -> Result<T, Error> {
-        self.lend(|Lent { core, work, .. }| core.message(work, number).map(|frame| read(&frame)))
+        self.lend(|Lent { core, loan, .. }| core.message(loan, number).map(|frame| read(&frame)))
     }
 
     /// Lends `read` the audit entry with this number, if it is still kept: see [`Status`](super::Status).
@@ -145,6 +145,6 @@ impl Session {
         number: u64,
         mut read: impl FnMut(&AuditEntry<'_>) -> T,
     ) -> Result<Option<T>, Error> {
-        self.lend(|Lent { core, work, .. }| Ok(core.audit_entry(work, number)?.map(|entry| read(&entry))))
+        self.lend(|Lent { core, loan, .. }| Ok(core.audit_entry(loan, number)?.map(|entry| read(&entry))))
     }
 }

@@ -5,10 +5,10 @@ use std::fmt;
 use accp_core::session::{self as core_session, Settings, Status};
 use accp_core::{Codec, ErrorKind, Node, Registry};
 
+use super::Error;
 use super::hooks::OwnedHooks;
 use super::storage::Storage;
 use super::system::{system_origin, system_time};
-use super::Error;
 use crate::Workspace;
 
 pub(super) type Core = core_session::Session<Storage>;
@@ -31,9 +31,9 @@ pub struct Session {
 /// What one attempt at a call has to work with.
 pub(super) struct Lent<'a> {
     pub(super) core: &'a mut Core,
-    pub(super) work: core_session::Workspace<'a>,
+    pub(super) loan: core_session::Loan<'a>,
     pub(super) codec: Codec<'a>,
-    /// As much room again as `work` has, for a draft.
+    /// As much room again as `loan` has, for a draft.
     pub(super) nodes: &'a mut [Node],
     pub(super) scratch: &'a mut [u8],
     pub(super) out: &'a mut [u8],
@@ -50,7 +50,9 @@ impl Session {
     pub fn new() -> Self {
         let mut settings: Settings = Settings::DEFAULT;
         settings.defer_checkpoints = true;
-        Self::around(Core::open(Storage::Memory(Box::default()), settings, system_origin()).expect("the store is empty"))
+        Self::around(
+            Core::open(Storage::Memory(Box::default()), settings, system_origin()).expect("the store is empty"),
+        )
     }
 
     pub(super) fn around(core: Core) -> Self {
@@ -89,7 +91,7 @@ impl Session {
 
     /// How much the session holds.
     pub fn status(&mut self) -> Result<Status, Error> {
-        self.call(|Lent { core, work, .. }| core.settle(work).map(|()| core.status()))
+        self.call(|Lent { core, loan, .. }| core.settle(loan).map(|()| core.status()))
     }
 
     /// Runs a call, and then publishes the sidecar if that is due.
@@ -110,11 +112,12 @@ impl Session {
         let codec: Codec<'_> = self.codec.with_registry(Registry::from_packed(&self.schemas));
         let now: u64 = (self.clock)();
         let outcome: Result<T, accp_core::Error> = self.buffers.run(|buffers| {
-            let (nodes, work_nodes): (&mut [Node], &mut [Node]) = halve(buffers.nodes);
-            let (scratch, work_scratch): (&mut [u8], &mut [u8]) = halve(buffers.scratch);
-            let work: core_session::Workspace<'_> =
-                core_session::Workspace::new(codec, now, work_nodes, work_scratch).with_hooks(&mut self.hooks);
-            attempt(Lent { core: &mut self.core, work, codec, nodes, scratch, out: buffers.out }).map_err(for_both_halves)
+            let (nodes, loan_nodes): (&mut [Node], &mut [Node]) = halve(buffers.nodes);
+            let (scratch, loan_scratch): (&mut [u8], &mut [u8]) = halve(buffers.scratch);
+            let loan: core_session::Loan<'_> =
+                core_session::Loan::new(codec, now, loan_nodes, loan_scratch).with_hooks(&mut self.hooks);
+            attempt(Lent { core: &mut self.core, loan, codec, nodes, scratch, out: buffers.out })
+                .map_err(for_both_halves)
         });
         self.hooks.end_call();
         outcome.map_err(|error| match self.core.store() {

@@ -55,7 +55,12 @@ impl Message {
     }
 
     /// Checks the message and makes it ready to be written, with or without a session.
-    pub fn draft<'a>(&'a self, codec: &Codec<'a>, nodes: &'a mut [Node], scratch: &'a mut [u8]) -> Result<Draft<'a>, Error> {
+    pub fn draft<'a>(
+        &'a self,
+        codec: &Codec<'a>,
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error> {
         let mut builder: Builder<'a> = Builder::new(nodes, scratch);
         self.payload.build(&mut builder);
         builder.finish_frame(codec, &self.header())

@@ -84,7 +84,7 @@ impl Session {
     }
 
     fn settled_status(&mut self) -> Result<Status, Error> {
-        self.lend(|lent| lent.core.settle(lent.work).map(|()| lent.core.status()))
+        self.lend(|lent| lent.core.settle(lent.loan).map(|()| lent.core.status()))
     }
 
     fn write_sidecar(&mut self, path: &Path, blocks: u64) -> Result<(), Error> {

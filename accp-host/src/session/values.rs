@@ -54,8 +54,14 @@ impl Session {
     }
 
     /// As [`set`](Self::set), for a lone value as ACCP text.
-    pub fn set_encoded(&mut self, name: &str, value: &[u8], tier: Tier, time_to_live: Option<u64>) -> Result<(), Error> {
-        self.call(|Lent { core, work, .. }| core.set(work, name, value, tier, time_to_live))
+    pub fn set_encoded(
+        &mut self,
+        name: &str,
+        value: &[u8],
+        tier: Tier,
+        time_to_live: Option<u64>,
+    ) -> Result<(), Error> {
+        self.call(|Lent { core, loan, .. }| core.set(loan, name, value, tier, time_to_live))
     }
 
     fn set_draft<T: ?Sized>(
@@ -65,32 +71,32 @@ impl Session {
         (tier, time_to_live): (Tier, Option<u64>),
         draft: impl for<'a> Fn(&'a T, Codec<'a>, &'a mut [Node], &'a mut [u8]) -> Result<Draft<'a>, accp_core::Error>,
     ) -> Result<(), Error> {
-        self.call(|Lent { core, work, codec, nodes, scratch, out }| {
+        self.call(|Lent { core, loan, codec, nodes, scratch, out }| {
             let len: usize = draft(source, codec, nodes, scratch)?.write(Form::Canonical, out)?;
-            core.set(work, name, &out[..len], tier, time_to_live)
+            core.set(loan, name, &out[..len], tier, time_to_live)
         })
     }
 
     /// The value under a reference such as `$warm.x`, with the references inside it resolved.
     pub fn get(&mut self, reference: &str) -> Result<OwnedValue, Error> {
-        self.call(|Lent { core, work, .. }| core.get(work, reference).map(|document| document.root().into()))
+        self.call(|Lent { core, loan, .. }| core.get(loan, reference).map(|document| document.root().into()))
     }
 
     /// As [`get`](Self::get), but gives the value as minified JSON.
     pub fn get_json(&mut self, reference: &str) -> Result<String, Error> {
-        self.call(|Lent { core, work, out, .. }| {
-            core.get(work, reference)?.root().write_json(out).and_then(|len| written(out, len))
+        self.call(|Lent { core, loan, out, .. }| {
+            core.get(loan, reference)?.root().write_json(out).and_then(|len| written(out, len))
         })
     }
 
     /// Moves the value under `reference` down to `tier`, if it is above it. References to it stay good.
     pub fn demote(&mut self, reference: &str, tier: Tier) -> Result<(), Error> {
-        self.call(|Lent { core, work, .. }| core.demote(work, reference, tier))
+        self.call(|Lent { core, loan, .. }| core.demote(loan, reference, tier))
     }
 
     /// Removes the value under `name`, and tells whether there was one.
     pub fn remove(&mut self, name: &str) -> Result<bool, Error> {
-        self.call(|Lent { core, work, .. }| core.remove(work, name))
+        self.call(|Lent { core, loan, .. }| core.remove(loan, name))
     }
 
     /// The names that have a value, expired ones too, in the order in which they first got one.
@@ -100,8 +106,8 @@ impl Session {
     }
 
     fn stored_value(&mut self, number: u64) -> Result<Option<StoredValue>, Error> {
-        self.call(|Lent { core, work, .. }| {
-            Ok(core.stored_value(work, number)?.map(|stored| StoredValue {
+        self.call(|Lent { core, loan, .. }| {
+            Ok(core.stored_value(loan, number)?.map(|stored| StoredValue {
                 name: stored.reference.name.into(),
                 tier: stored.reference.tier,
                 expires_at: stored.expires_at,
@@ -112,7 +118,7 @@ impl Session {
 
     /// Answers a call of the recall tool in at most `max_bytes`. Less than 256 counts as 256.
     pub fn recall(&mut self, call: &Recall<'_>, max_bytes: usize) -> Result<Recalled, Error> {
-        self.call(|lent| recall(lent.core, lent.work, call, page(lent.out, max_bytes)?))
+        self.call(|lent| recall(lent.core, lent.loan, call, page(lent.out, max_bytes)?))
     }
 
     /// As [`recall`](Self::recall), for the arguments as the JSON that a model gave.
@@ -121,9 +127,10 @@ impl Session {
             let len: usize = Codec::new().draft_json_value(arguments, nodes, scratch)?.write(Form::Canonical, out)?;
             written(out, len)
         })?;
-        self.call(|Lent { core, work, nodes, scratch, out, .. }| {
-            let document: accp_core::Document<'_, '_> = Codec::new().decode_value(encoded.as_bytes(), nodes, scratch)?;
-            recall(core, work, &Recall::from_arguments(document.root().as_map()?)?, page(out, max_bytes)?)
+        self.call(|Lent { core, loan, nodes, scratch, out, .. }| {
+            let document: accp_core::Document<'_, '_> =
+                Codec::new().decode_value(encoded.as_bytes(), nodes, scratch)?;
+            recall(core, loan, &Recall::from_arguments(document.root().as_map()?)?, page(out, max_bytes)?)
         })
     }
 }
@@ -137,10 +144,10 @@ fn page(out: &mut [u8], max_bytes: usize) -> Result<&mut [u8], accp_core::Error>
 
 fn recall(
     core: &mut super::host::Core,
-    work: accp_core::session::Workspace<'_>,
+    loan: accp_core::session::Loan<'_>,
     call: &Recall<'_>,
     out: &mut [u8],
 ) -> Result<Recalled, accp_core::Error> {
-    let accp_core::session::Recalled { text, content, total, next, is_too_large, .. } = core.recall(work, call, out)?;
+    let accp_core::session::Recalled { text, content, total, next, is_too_large, .. } = core.recall(loan, call, out)?;
     Ok(Recalled { text: text.into(), content: content.into(), total, next, is_too_large })
 }
