@@ -1,0 +1,194 @@
+//! What becomes of each frame that has decoded.
+
+use super::buffers::Memory;
+use super::calls::Call;
+use super::handshake::{REGISTRY, SCHEMAS};
+use super::harness::{Harness, Incoming};
+use super::outbox::{Answer, CallId, Outbox, Queue, Reply};
+use super::post::Post;
+use super::salvage;
+use super::sessions::{Accepted, AdapterSession};
+use crate::profile::{Failure, Message, Plain, ToolCall};
+use crate::session::Stamp;
+use crate::{Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Intent, Node};
+
+/// Why a frame went no further.
+pub(super) enum Setback {
+    /// The peer is told.
+    Refused(Error),
+    /// The peer is told, and so is the caller, since the cause is on our side.
+    Failed(Error),
+}
+
+pub(super) fn is_tool_call(frame: &Frame<'_, '_>) -> bool {
+    frame.intent() == Intent::Req && frame.schema_code().map_or(frame.operation() == "tool", |code| code == "TC")
+}
+
+/// A tool's error as E4002, whatever its own code.
+struct ToolError(Error);
+
+impl Message for ToolError {
+    fn draft<'a>(
+        &'a self,
+        codec: &Codec<'a>,
+        agent_id: &'a str,
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error> {
+        let failure: Failure<'a> = Failure::new(ErrorCode::TOOL_EXEC_FAILED, "");
+        failure.draft_saying(&self.0.cause(), codec, agent_id, Builder::new(nodes, scratch))
+    }
+}
+
+impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
+    /// Gives a frame to the session. A repeated tool call is dealt with here, and gives `None`.
+    pub(super) fn admit(
+        &mut self,
+        harness: &mut dyn Harness,
+        frame: &Frame<'_, '_>,
+        raw: &[u8],
+    ) -> Result<Option<Accepted>, Setback> {
+        self.handshake.has_just_answered &= frame.intent() == Intent::Sync;
+        // Refused before the session notes its id, the frame can be sent again once the handshake is done.
+        if let Some(code) = frame.schema_code() {
+            let verdict = self.handshake.check(self.sender.codec.registry, code, self.settings.assumes_same_registry);
+            verdict.map_err(|error| self.audited(error, raw))?;
+        }
+        if let Some(envelope) = frame.envelope().filter(|_| is_tool_call(frame))
+            && let Some(call) = self.calls.find(frame.agent_id(), envelope.msg_id)
+        {
+            return repeat(harness, &call, frame).map(|()| None).map_err(|error| self.audited(error, raw));
+        }
+        self.sender.with_session(|session, work| session.take_in(work, frame, raw)).map(Some).map_err(|error| {
+            let is_ours: bool =
+                error.code().is_none() || matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull);
+            if is_ours { Setback::Failed(error) } else { Setback::Refused(error) }
+        })
+    }
+
+    /// Puts a refusal that the session did not see into its audit log.
+    pub(super) fn audited(&mut self, error: Error, raw: &[u8]) -> Setback {
+        // The refusal is what the peer must learn, even where the log cannot take it.
+        let _ = self.sender.with_session(|session, work| session.note_refusal(work, raw, &error));
+        Setback::Refused(error)
+    }
+
+    /// Tells the peer and the harness of a setback. An error frame never gets one.
+    pub(super) fn report(
+        &mut self,
+        harness: &mut dyn Harness,
+        setback: Setback,
+        raw: &[u8],
+        envelope: Option<Envelope<'_>>,
+    ) -> Result<(), Error> {
+        let (error, mut outcome): (Error, Result<(), Error>) = match setback {
+            Setback::Refused(error) => (error, Ok(())),
+            Setback::Failed(error) => (error, Err(error)),
+        };
+        self.sender.flush(harness);
+        if !salvage::is_failure(raw) {
+            let stamp: Stamp<'_> = envelope.as_ref().map(Stamp::reply_to).unwrap_or_default();
+            outcome = outcome.and(self.tell(harness, &error, &stamp));
+            // The peer's handshake may have been lost, and ours makes it send another.
+            if error.kind() == ErrorKind::RegistryMismatch && self.handshake.is_open() {
+                outcome = outcome.and(self.announce_registry(&Stamp::NONE));
+                self.sender.flush(harness);
+            }
+        }
+        harness.on_error(&error, raw);
+        outcome
+    }
+
+    /// Sends a message at once.
+    pub(super) fn tell(
+        &mut self,
+        harness: &mut dyn Harness,
+        message: &dyn Message,
+        stamp: &Stamp<'_>,
+    ) -> Result<(), Error> {
+        let introduced: Result<(), Error> = self.introduce_schemas();
+        self.sender.flush(harness);
+        let queued: Result<(), Error> = self.sender.queue(message, stamp).map(drop);
+        self.sender.flush(harness);
+        introduced.and(queued)
+    }
+
+    /// Acts on any accepted frame but a chunk to be joined.
+    pub(super) fn dispatch(
+        &mut self,
+        harness: &mut dyn Harness,
+        message: &Incoming<'_>,
+        fingerprint: u64,
+    ) -> Result<(), Setback> {
+        let frame: &Frame<'_, '_> = &message.frame;
+        match (frame.intent(), frame.operation()) {
+            (Intent::Sync, REGISTRY) => self.hear_registry(harness, message),
+            (Intent::Sync, SCHEMAS) => {
+                self.handshake.hear_schemas(self.sender.codec.registry, frame.payload());
+                self.answer_with_schemas(message)
+            }
+            (Intent::Ping, operation) => {
+                let pong: Plain<'_> = Plain::new(Intent::Pong, operation, Dynamic::Map(&[]));
+                self.tell(harness, &pong, &message.reply_stamp()).map_err(Setback::Failed)
+            }
+            _ if is_tool_call(frame) => self.run_tool(harness, message, fingerprint),
+            _ => harness.on_message_in(message, &mut Outbox(self)).map_err(Setback::Refused),
+        }
+    }
+
+    fn hear_registry(&mut self, harness: &mut dyn Harness, message: &Incoming<'_>) -> Result<(), Setback> {
+        let is_reply: bool = message.frame.envelope().is_some_and(|envelope| envelope.causation_id.is_some());
+        let heard = self.handshake.hear_registry(self.sender.codec.registry, message.frame.payload());
+        let is_asking_again: bool = heard.map_err(Setback::Refused)? && !is_reply && !self.handshake.has_just_answered;
+        if is_asking_again || !self.handshake.has_sent_registry {
+            (self.handshake.has_just_answered, self.handshake.has_sent_schemas) = (true, false);
+            self.announce_registry(&message.reply_stamp()).map_err(Setback::Failed)?;
+            self.sender.flush(harness);
+        }
+        self.answer_with_schemas(message)
+    }
+
+    fn answer_with_schemas(&mut self, message: &Incoming<'_>) -> Result<(), Setback> {
+        if !self.handshake.is_same() && !self.handshake.has_sent_schemas {
+            self.announce_schemas(&message.reply_stamp()).map_err(Setback::Failed)?;
+        }
+        Ok(())
+    }
+
+    fn run_tool(&mut self, harness: &mut dyn Harness, request: &Incoming<'_>, fingerprint: u64) -> Result<(), Setback> {
+        let call: ToolCall<'_> = ToolCall::read(&request.frame).map_err(Setback::Refused)?;
+        let opened = self.calls.open(&request.frame, call.tool_name, fingerprint, &self.settings);
+        let id: CallId = opened.map_err(Setback::Refused)?;
+        let mut reply: Reply<'_> = Reply { outbox: Outbox(self), request, call: id, is_put_off: false };
+        let outcome: Result<(), Error> = harness.on_tool_call(&call, &mut reply);
+        let is_put_off: bool = reply.is_put_off;
+        self.sender.flush(harness);
+        let answer: Answer<'_> = match outcome {
+            Ok(()) if is_put_off || self.calls.waiting(id).is_none() => return Ok(()),
+            Err(error) if self.calls.waiting(id).is_none() => {
+                harness.on_error(&error, request.raw);
+                return Ok(());
+            }
+            Ok(()) => Answer::Result(Dynamic::Null),
+            Err(error) if error.kind() == ErrorKind::ToolNotFound => Answer::NotFound,
+            Err(error) => Answer::Message(&ToolError(error.about(call.tool_name))),
+        };
+        self.answer(id, answer).map_err(|error| {
+            self.calls.close(id, &[], &self.settings);
+            Setback::Failed(error)
+        })
+    }
+}
+
+/// Sends the same answer again, byte for byte, so that a peer which did get the first knows it for a repeat.
+fn repeat(harness: &mut dyn Harness, call: &Call<'_>, frame: &Frame<'_, '_>) -> Result<(), Error> {
+    let duplicate: Error = Error::new(ErrorKind::Duplicate).about(call.envelope.msg_id);
+    if !call.is_repeated_by(frame) {
+        return Err(duplicate.with_detail("another call had this id"));
+    } else if call.is_answered && call.answer.is_empty() {
+        return Err(duplicate.with_detail("the tool has run, and its answer was too large to keep"));
+    } else if call.is_answered {
+        harness.on_message_out(call.answer);
+    }
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! The adapter, and the calls that its user makes.
+
+use super::buffers::{Buffers, Memory, Space};
+use super::calls::{Calls, fingerprint};
+use super::dispatch::{Setback, is_tool_call};
+use super::handshake::Handshake;
+use super::harness::{Harness, Incoming};
+use super::outbox::{Answer, CallId, MessageId, Queue};
+use super::post::{Post, Sender};
+use super::salvage;
+use super::sessions::{Accepted, AdapterSession, Work};
+use super::settings::Settings;
+use crate::profile::{Message, Reassembler, split};
+use crate::session::Stamp;
+use crate::{Codec, Error, ErrorKind, Frame, Node, StreamReader};
+
+/// One end of a link to one peer. Each call is lent the [`Harness`] whose callbacks it runs.
+///
+/// An error from any call means that this side failed: its storage, its buffers, or a message that cannot be
+/// written. The adapter can be used again afterwards.
+pub struct Adapter<'r, S, M: Memory> {
+    reader: StreamReader<M::Bytes>,
+    inbound: Space<M>,
+    streams: Reassembler<M::Bytes>,
+    post: Post<'r, S, M>,
+}
+
+impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
+    /// An adapter that sends as `agent_id`, with the built-in schemas and the default settings.
+    pub fn new(agent_id: &'r str, session: S, buffers: Buffers<M>) -> Self {
+        let Buffers { frame, nodes, scratch, work_nodes, work_scratch, out, streams, calls } = buffers;
+        let work: Space<M> = Space { nodes: work_nodes, scratch: work_scratch };
+        let sender = Sender { agent_id, session_id: None, codec: Codec::new(), session, now: 0, work, out, queued: 0 };
+        Self {
+            reader: StreamReader::frames(frame),
+            inbound: Space { nodes, scratch },
+            streams: Reassembler::new(streams),
+            post: Post {
+                sender,
+                settings: Settings::DEFAULT,
+                handshake: Handshake::default(),
+                calls: Calls::new(calls),
+            },
+        }
+    }
+
+    /// Uses this codec's schemas and limits.
+    #[must_use]
+    pub fn with_codec(mut self, codec: Codec<'r>) -> Self {
+        self.reader = self.reader.with_limits(codec.limits);
+        self.post.sender.codec = codec;
+        self
+    }
+
+    /// Uses these settings.
+    #[must_use]
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        self.streams.set_bounds(settings.max_streams, settings.max_held_bytes);
+        self.post.calls.records.limit = settings.max_held_bytes;
+        self.post.settings = settings;
+        self
+    }
+
+    /// Gives this `sid` to every frame that has none of its own.
+    #[must_use]
+    pub fn with_session_id(mut self, session_id: &'r str) -> Self {
+        self.post.sender.session_id = Some(session_id);
+        self
+    }
+
+    /// The session.
+    pub fn session(&mut self) -> &mut S {
+        &mut self.post.sender.session
+    }
+
+    /// Gives the session back.
+    pub fn into_session(self) -> S {
+        self.post.sender.session
+    }
+
+    /// Runs one call at the harness's time, and sends what it has queued.
+    fn run<T>(&mut self, harness: &mut dyn Harness, call: impl FnOnce(&mut Self, &mut dyn Harness) -> T) -> T {
+        self.post.sender.now = harness.now();
+        let outcome: T = call(self, harness);
+        self.post.sender.flush(harness);
+        outcome
+    }
+
+    /// Sends `sync:registry`. Messages may follow at once.
+    pub fn on_session_start(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
+        self.run(harness, |adapter, _| adapter.post.announce_registry(&Stamp::NONE))
+    }
+
+    /// Stamps and sends a message.
+    pub fn send(
+        &mut self,
+        harness: &mut dyn Harness,
+        message: &dyn Message,
+        stamp: &Stamp<'_>,
+    ) -> Result<MessageId, Error> {
+        self.run(harness, |adapter, harness| {
+            adapter.post.introduce_schemas()?;
+            adapter.post.sender.flush(harness);
+            adapter.post.send(message, stamp)
+        })
+    }
+
+    /// Sends `text` in chunks of at most `max_bytes`. Returns the first one's id, which is also the stream's unless
+    /// `stamp` has a correlation id.
+    pub fn send_stream(
+        &mut self,
+        harness: &mut dyn Harness,
+        operation: &str,
+        text: &str,
+        max_bytes: usize,
+        stamp: &Stamp<'_>,
+    ) -> Result<MessageId, Error> {
+        let mut chunks = split(operation, text, max_bytes);
+        let first: MessageId = self.send(harness, &chunks.next().ok_or(ErrorKind::Internal)?, stamp)?;
+        let mut stamp: Stamp<'_> = *stamp;
+        stamp.correlation_id = stamp.correlation_id.or(Some(first.as_str()));
+        chunks.try_for_each(|chunk| self.send(harness, &chunk, &stamp).map(drop))?;
+        Ok(first)
+    }
+
+    /// Answers a tool call that was put off. After an error the call still waits.
+    pub fn answer(&mut self, harness: &mut dyn Harness, call: CallId, answer: Answer<'_>) -> Result<(), Error> {
+        self.run(harness, |adapter, _| adapter.post.answer(call, answer))
+    }
+
+    /// Takes bytes from the peer, in pieces of any size, and acts on each frame that they complete. It takes them
+    /// all, also after an error. With no bytes, it only gives up the streams that have stalled.
+    pub fn receive(&mut self, harness: &mut dyn Harness, mut bytes: &[u8]) -> Result<(), Error> {
+        self.run(harness, |adapter, harness| {
+            let mut outcome: Result<(), Error> = adapter.post.expire_streams(harness, &mut adapter.streams);
+            loop {
+                outcome = outcome.and(match adapter.reader.advance(&mut bytes) {
+                    Ok(false) => return outcome,
+                    Ok(true) => adapter.take_frame(harness),
+                    Err(error) => adapter.refuse_unread(harness, error),
+                });
+            }
+        })
+    }
+
+    /// Takes a last frame that lacks its line break, reports unfinished streams, answers open tool calls with
+    /// E4002, and makes the checkpoints that the session has put off, so that a durable store holds all of its state.
+    pub fn on_session_end(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
+        self.run(harness, |adapter, harness| {
+            let mut outcome: Result<(), Error> =
+                if adapter.reader.finish() { adapter.take_frame(harness) } else { Ok(()) };
+            let Self { streams, post, .. } = adapter;
+            while streams.unfinished().next().is_some() {
+                outcome = outcome.and(post.give_up(harness, streams, 0, "the session ended"));
+            }
+            while let Some(call) = post.calls.first_waiting() {
+                let answered = post.answer(call, Answer::Failed("the session ended before the tool answered"));
+                outcome = outcome.and(answered.inspect_err(|_| post.calls.close(call, &[], &post.settings)));
+                post.sender.flush(harness);
+            }
+            post.handshake = Handshake::default();
+            outcome.and(post.sender.with_session(|session, work| session.finish(work)))
+        })
+    }
+
+    fn take_frame(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
+        let Self { reader, inbound, streams, post } = self;
+        post.sender.now = harness.now();
+        let raw: &[u8] = reader.text().trim_ascii_end();
+        // A frame that the session has changed is read a second time, from its history.
+        let mut taken: Option<(Accepted, u64)> = None;
+        let error: Error = loop {
+            let (codec, now): (Codec<'r>, u64) = (post.sender.codec, post.sender.now);
+            let (nodes, scratch): (&mut [Node], &mut [u8]) = (inbound.nodes.as_mut(), inbound.scratch.as_mut());
+            let decoded: Result<Frame<'_, '_>, Error> = match taken {
+                None => codec.decode(raw, nodes, scratch),
+                Some(_) => post.sender.session.rewritten(Work { codec, now, nodes, scratch }),
+            };
+            let frame: Frame<'_, '_> = match decoded {
+                Ok(frame) => frame,
+                Err(error) => match inbound.grow(&error) {
+                    true => continue,
+                    false => break error,
+                },
+            };
+            let (accepted, fingerprint): (Accepted, u64) = match taken {
+                Some(taken) => taken,
+                None => match post.admit(harness, &frame, raw) {
+                    Ok(None) => return Ok(()),
+                    Ok(Some(accepted)) => (accepted, if is_tool_call(&frame) { fingerprint(&frame) } else { 0 }),
+                    Err(setback) => return post.report(harness, setback, raw, frame.envelope()),
+                },
+            };
+            if accepted.is_rewritten && taken.replace((accepted, fingerprint)).is_none() {
+                continue;
+            }
+            let message: Incoming<'_> = Incoming { frame, raw, gap: accepted.gap, stream: None };
+            let outcome: Result<(), Setback> = match frame.schema_code() {
+                Some("ST") if post.settings.reassembles_streams => post.join(harness, streams, &message),
+                _ => post.dispatch(harness, &message, fingerprint),
+            };
+            post.sender.flush(harness);
+            return outcome.or_else(|setback| post.report(harness, setback, raw, frame.envelope()));
+        };
+        self.refuse_unread(harness, error)
+    }
+
+    /// Refuses what the reader holds, which did not decode or did not fit.
+    fn refuse_unread(&mut self, harness: &mut dyn Harness, error: Error) -> Result<(), Error> {
+        self.reader.reject(&error);
+        let raw: &[u8] = self.reader.text().trim_ascii_end();
+        let setback: Setback = self.post.audited(error, raw);
+        self.post.report(harness, setback, raw, salvage::envelope(raw, self.inbound.scratch.as_mut()))
+    }
+}

@@ -1,0 +1,12 @@
+//! The adapter, against frames written out and against another adapter.
+
+mod agent;
+mod calls;
+mod frames;
+mod link;
+mod registries;
+mod sessions;
+mod streams;
+
+#[global_allocator]
+static ALLOCATOR: accp_testkit::CountingAllocator = accp_testkit::CountingAllocator;
