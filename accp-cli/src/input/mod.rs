@@ -55,6 +55,27 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// What a command does with its input. A closure that handles one message is one.
+pub(crate) trait Handler {
+    fn handle(&mut self, text: &[u8], out: &mut Stdout) -> Result<(), Failure>;
+
+    /// Notes input that was too bad to reach `handle`.
+    fn refuse(&mut self, _text: &[u8], _error: &Error) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    /// Writes the results that it has held back. Called before each report, and before each wait for input.
+    fn release(&mut self, _out: &mut Stdout) -> anyhow::Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(&[u8], &mut Stdout) -> Result<(), Failure>> Handler for F {
+    fn handle(&mut self, text: &[u8], out: &mut Stdout) -> Result<(), Failure> {
+        self(text, out)
+    }
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Input {
     /// The file to read; standard input if absent or `-`
@@ -73,9 +94,19 @@ impl Input {
     /// Calls `handle` for each message, and reports the bad ones. Fails if there was one.
     pub(crate) fn for_each(
         &self,
-        mut splitter: impl Splitter,
+        splitter: impl Splitter,
         keeps_going: bool,
         mut handle: impl FnMut(&[u8], &mut Stdout) -> Result<(), Failure>,
+    ) -> anyhow::Result<ExitCode> {
+        self.feed(splitter, keeps_going, &mut handle)
+    }
+
+    /// As [`for_each`](Self::for_each), for any handler.
+    pub(crate) fn feed(
+        &self,
+        mut splitter: impl Splitter,
+        keeps_going: bool,
+        handler: &mut impl Handler,
     ) -> anyhow::Result<ExitCode> {
         let (name, source): (String, Box<dyn Read>) = self.open()?;
         let mut source: BufReader<Box<dyn Read>> = BufReader::with_capacity(CHUNK_BYTES, source);
@@ -87,13 +118,14 @@ impl Input {
             loop {
                 let error: Error = match splitter.advance(&mut chunk, len == 0) {
                     Ok(false) => break,
-                    Err(error) => error,
-                    Ok(true) => match handle(splitter.message().0, &mut out) {
+                    Err(error) => handler.refuse(splitter.message().0, &error).map(|()| error)?,
+                    Ok(true) => match handler.handle(splitter.message().0, &mut out) {
                         Ok(()) => continue,
                         Err(Failure::Message(error)) => error,
                         Err(Failure::Fatal(error)) => return Err(error),
                     },
                 };
+                handler.release(&mut out)?;
                 // The report matters even where the output is gone, and the next flush meets that error again.
                 let _ = out.flush();
                 let (text, start): (&[u8], Position) = splitter.message();
@@ -107,6 +139,7 @@ impl Input {
                 }
             }
             // The next read may wait, and results must not wait with it.
+            handler.release(&mut out)?;
             out.flush().context("cannot write the output")?;
             if len == 0 {
                 return Ok(status);
