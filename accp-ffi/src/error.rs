@@ -34,8 +34,26 @@ pub(crate) struct Failure {
 opaque!(accp_error holds Failure, "the error was not set by a call");
 
 impl accp_error {
+    #[cfg(feature = "host")]
+    pub(crate) fn of(error: &Error) -> Self {
+        let mut this: Self =
+            Self { status: 0, has_offset: false, offset: 0, needed: 0, private_mark: 0, private_words: [0; 48] };
+        error.report(Some(&mut this));
+        this
+    }
+
     pub(crate) fn error(&self) -> Result<&Error, Error> {
         Self::held(Some(self)).map(|failure| &failure.error)
+    }
+
+    /// Replaces the core's words. Long ones lose their start, since a path stands before its cause.
+    #[cfg(feature = "host")]
+    pub(crate) fn explain(&mut self, words: &str) {
+        const CUT: &str = "…";
+        let Some(failure) = self.get_mut() else { return };
+        let excess: usize = words.len().saturating_sub(failure.words.capacity() - CUT.len());
+        let parts: [&str; 2] = [if excess > 0 { CUT } else { "" }, &words[words.ceil_char_boundary(excess)..]];
+        failure.words = parts.into_iter().collect();
     }
 }
 

@@ -1,7 +1,7 @@
 //! libaccp. cbindgen turns this crate into `include/accp.h`, so its doc comments speak to C programmers.
 //!
 //! No Rust code can link the crate. Every pointer therefore comes from a C caller, who vouches for it as
-//! the header's opening rules say. `memory` and `opaque` hold the code that relies on this.
+//! the header's opening rules say. `memory`, `growable` and `opaque` hold the code that relies on this.
 
 #![cfg_attr(target_os = "none", no_std)]
 #![allow(unsafe_code, non_camel_case_types)]
@@ -9,10 +9,15 @@
 #![allow(clippy::not_unsafe_ptr_arg_deref)]
 
 pub mod codec;
+pub mod envelopes;
 pub mod error;
+mod growable;
+#[cfg(feature = "host")]
+pub mod host;
 pub mod memory;
 mod opaque;
 pub mod status;
+mod storage;
 #[cfg(feature = "tape")]
 pub mod tape;
 

@@ -1,7 +1,7 @@
 //! The caller's memory: text, buffers, arrays and structs that can grow.
 
 use core::ffi::c_char;
-use core::{ptr, slice};
+use core::ptr;
 
 use accp_core::{Error, Node, raw};
 
@@ -141,57 +141,4 @@ impl accp_workspace {
 #[inline(always)]
 pub(crate) fn required<T>(pointer: Option<T>) -> Result<T, Error> {
     pointer.ok_or_else(|| invalid_argument("a required pointer is NULL"))
-}
-
-/// A struct whose first member is the size that the caller was compiled with.
-///
-/// # Safety
-/// The type is `repr(C)`, and starts with a `usize`.
-pub(crate) unsafe trait Growable: Sized {
-    /// The struct, if the caller's is as large as this one and sets no member that this library lacks.
-    ///
-    /// # Safety
-    /// `pointer` is NULL, or points to as many bytes as its first member says, unchanged for `'a`.
-    #[inline]
-    unsafe fn read<'a>(pointer: *const Self) -> Result<Option<&'a Self>, Error> {
-        if pointer.is_null() {
-            return Ok(None);
-        }
-        // SAFETY: the caller vouches for these bytes.
-        let newer: &[u8] = unsafe { slice::from_raw_parts(pointer.add(1).cast(), Self::excess(pointer)?) };
-        if newer.iter().any(|&byte| byte != 0) {
-            return Err(invalid_argument("a struct sets a member that this version of libaccp does not know"));
-        }
-        // SAFETY: the struct is at least as large as `Self`.
-        Ok(Some(unsafe { &*pointer }))
-    }
-
-    /// Stores `self`, and zero in the members that this library lacks. The caller's size stays.
-    ///
-    /// # Safety
-    /// `pointer` is NULL, or points to as many writable bytes as its first member says.
-    #[inline]
-    unsafe fn write(self, pointer: *mut Self) -> Result<(), Error> {
-        required((!pointer.is_null()).then_some(()))?;
-        // SAFETY: the caller vouches for these bytes.
-        unsafe {
-            let excess: usize = Self::excess(pointer)?;
-            pointer.write(self);
-            pointer.add(1).cast::<u8>().write_bytes(0, excess);
-            pointer.cast::<usize>().write(size_of::<Self>() + excess);
-        }
-        Ok(())
-    }
-
-    /// How much larger the caller's struct is.
-    ///
-    /// # Safety
-    /// `pointer` points to at least the first member.
-    #[inline]
-    unsafe fn excess(pointer: *const Self) -> Result<usize, Error> {
-        const MOST_EXCESS: usize = 1024;
-        // SAFETY: the first member is a `usize`.
-        let excess: usize = unsafe { pointer.cast::<usize>().read() }.wrapping_sub(size_of::<Self>());
-        if excess > MOST_EXCESS { Err(invalid_argument("`struct_size` is not the struct's size")) } else { Ok(excess) }
-    }
 }

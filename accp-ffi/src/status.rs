@@ -1,6 +1,8 @@
 //! What every call that can fail returns.
 
-use accp_core::{Error, ErrorKind};
+use accp_core::{Error, ErrorCode, ErrorKind};
+
+use crate::memory::accp_str;
 
 /// `ACCP_OK`, a status below 1000 that concerns only the caller, or a protocol code: 1001 is E1001.
 pub type accp_status = i32;
@@ -19,6 +21,10 @@ pub const ACCP_OUTPUT_TOO_SMALL: accp_status = 4;
 pub const ACCP_INVALID_ARGUMENT: accp_status = 5;
 /// The object is not ready for this call.
 pub const ACCP_OUT_OF_ORDER: accp_status = 6;
+/// Another process or session has the store open.
+pub const ACCP_LOCKED: accp_status = 7;
+/// A file cannot be read or written, or is not a sound store of a format that this version reads.
+pub const ACCP_FILE_ERROR: accp_status = 8;
 /// The text is malformed.
 pub const ACCP_PARSE_ERROR: accp_status = 1001;
 /// The intent is unknown.
@@ -45,7 +51,7 @@ pub const ACCP_TOOL_NOT_FOUND: accp_status = 4001;
 pub const ACCP_TOOL_EXEC_FAILED: accp_status = 4002;
 /// A policy denies the message.
 pub const ACCP_POLICY_DENIED: accp_status = 5001;
-/// Storage failed, or the library has a bug.
+/// The library has a bug, or storage failed under an adapter.
 pub const ACCP_INTERNAL_ERROR: accp_status = 9999;
 
 /// Marks an error of the core's type as one that only a C caller can make.
@@ -75,4 +81,31 @@ pub(crate) fn status_of(error: &Error) -> accp_status {
         ErrorKind::OutOfOrder => ACCP_OUT_OF_ORDER,
         _ => error.code().map_or(ACCP_INTERNAL_ERROR, |code| code.number().into()),
     }
+}
+
+pub(crate) fn code_of(status: accp_status) -> Option<ErrorCode> {
+    u16::try_from(status).ok().and_then(ErrorCode::from_number)
+}
+
+/// The status's name, such as "PARSE_ERROR", or empty text for an unknown one. The text is static.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_status_name(status: accp_status) -> accp_str {
+    match status {
+        ACCP_OK => "OK".into(),
+        ACCP_INCOMPLETE => "INCOMPLETE".into(),
+        ACCP_NODES_TOO_FEW => "NODES_TOO_FEW".into(),
+        ACCP_SCRATCH_TOO_SMALL => "SCRATCH_TOO_SMALL".into(),
+        ACCP_OUTPUT_TOO_SMALL => "OUTPUT_TOO_SMALL".into(),
+        ACCP_INVALID_ARGUMENT => "INVALID_ARGUMENT".into(),
+        ACCP_OUT_OF_ORDER => "OUT_OF_ORDER".into(),
+        ACCP_LOCKED => "LOCKED".into(),
+        ACCP_FILE_ERROR => "FILE_ERROR".into(),
+        _ => code_of(status).and_then(ErrorCode::name).into(),
+    }
+}
+
+/// Whether the status is a protocol code after which the same request may succeed.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_status_is_retryable(status: accp_status) -> bool {
+    code_of(status).is_some_and(ErrorCode::is_retryable)
 }

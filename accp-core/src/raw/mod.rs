@@ -40,6 +40,11 @@ impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
 }
 
 impl<'a> Decoded<'a> {
+    /// The same message, read from copies of its nodes and texts.
+    pub fn moved_to<'b>(&self, nodes: &'b [Node], texts: [&'b str; 4]) -> Decoded<'b> {
+        Decoded { nodes, texts, is_frame: self.is_frame }
+    }
+
     /// The nodes in use.
     #[inline]
     pub fn nodes(&self) -> &'a [Node] {

@@ -7,6 +7,7 @@ use super::header::accp_header;
 use super::settings::{accp_codec, codec_of};
 use super::value::accp_value;
 use crate::error::{accp_error, guard};
+use crate::growable::Growable;
 use crate::memory::{accp_str, accp_workspace};
 use crate::opaque::{Opaque, opaque};
 use crate::status::accp_status;

@@ -7,7 +7,8 @@ use super::header::accp_header;
 use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
 use super::value::accp_value;
 use crate::error::{accp_error, guard};
-use crate::memory::{Growable, accp_buffer, accp_str, accp_workspace, required};
+use crate::growable::Growable;
+use crate::memory::{accp_buffer, accp_str, accp_workspace, required};
 use crate::opaque::{Opaque, opaque};
 use crate::status::{accp_status, out_of_order};
 
@@ -22,6 +23,15 @@ pub struct accp_document {
 opaque!(accp_document holds Decoded<'static>, "nothing was decoded into the document");
 
 impl accp_document {
+    /// A document that may be used only for as long as `decoded` lives.
+    #[cfg(feature = "host")]
+    pub(crate) fn lending(decoded: Decoded<'_>) -> Self {
+        let mut document: Self = Self { private_mark: 0, private_words: [0; 16] };
+        // SAFETY: only C reads the document, and the function that hands it over says for how long.
+        document.hold(unsafe { core::mem::transmute::<Decoded<'_>, Decoded<'static>>(decoded) });
+        document
+    }
+
     pub(crate) fn frame(this: Option<&Self>) -> Result<Frame<'static, 'static>, Error> {
         Self::held(this)?.frame().ok_or_else(|| out_of_order("the document is a lone value, not a frame"))
     }
@@ -119,11 +129,7 @@ pub extern "C" fn accp_document_header(
     header: *mut accp_header,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || {
-        let found: accp_header = accp_document::frame(document)?.header().into();
-        // SAFETY: the C caller vouches for the header.
-        unsafe { found.write(header) }
-    })
+    guard(error, || accp_header::from(accp_document::frame(document)?.header()).store(header))
 }
 
 /// Writes the message, or the lone value, as minified JSON. A reference becomes a string.

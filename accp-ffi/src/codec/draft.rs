@@ -3,8 +3,10 @@
 use accp_core::{Codec, Draft, Error, Form};
 
 use super::document::accp_needs;
+use super::header::accp_header;
 use super::settings::{accp_codec, accp_form, accp_shape, codec_of, form_of, is_frame};
 use crate::error::{accp_error, guard};
+use crate::growable::Growable;
 use crate::memory::{accp_buffer, accp_str, accp_workspace, required};
 use crate::opaque::{Opaque, opaque};
 use crate::status::accp_status;
@@ -18,6 +20,15 @@ pub struct accp_draft {
 }
 
 opaque!(accp_draft holds Draft<'static>, "nothing was drafted");
+
+impl accp_draft {
+    /// The draft by value, for one attempt of a call that consumes one. The C caller's stays as it is.
+    #[inline(always)]
+    pub(crate) fn reborrow<'a>(draft: &'a mut Draft<'static>) -> Draft<'a> {
+        // SAFETY: a draft owns nothing, and the original cannot be used while the copy lives.
+        unsafe { core::ptr::read(draft) }
+    }
+}
 
 #[inline(always)]
 fn draft_json(
@@ -69,6 +80,19 @@ pub extern "C" fn accp_draft_from_text(
             codec.draft_value(input.bytes()?, nodes, scratch)?
         });
         Ok(())
+    })
+}
+
+/// Gives a frame the envelope of `header`, whose texts it borrows, or none if `header` is NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_draft_set_envelope(
+    draft: Option<&mut accp_draft>,
+    header: *const accp_header,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Error> {
+        let envelope = if header.is_null() { None } else { accp_header::argument(header)?.checked()?.envelope };
+        accp_draft::held_mut(draft).map(|draft| draft.set_envelope(envelope))
     })
 }
 

@@ -3,7 +3,8 @@
 use accp_core::{Envelope, Error, ErrorKind, Header, Intent};
 
 use crate::error::{accp_error, guard};
-use crate::memory::{Growable, accp_str, required};
+use crate::growable::growable;
+use crate::memory::{accp_str, required};
 use crate::status::accp_status;
 
 /// What a message is for.
@@ -69,21 +70,13 @@ pub struct accp_header {
     pub session_id: accp_str,
 }
 
-// SAFETY: it is `repr(C)`, and starts with its size.
-unsafe impl Growable for accp_header {}
+growable!(accp_header);
 
 pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
     Intent::ALL.get(intent as usize).copied().ok_or_else(|| Error::new(ErrorKind::UnknownIntent))
 }
 
 impl accp_header {
-    /// Only for a pointer that is a C caller's argument.
-    #[inline]
-    pub(crate) fn argument<'a>(header: *const Self) -> Result<&'a Self, Error> {
-        // SAFETY: the C caller vouches for the header.
-        required(unsafe { Self::read(header) }?)
-    }
-
     pub(crate) fn checked<'a>(&self) -> Result<Header<'a>, Error> {
         let mut header: Header<'a> =
             Header::new(self.agent_id.text()?, intent_of(self.intent)?, self.operation.text()?);

@@ -1,12 +1,13 @@
 //! Cutting a stream into frames or lone values.
 
-use accp_core::{Error, Limits, Position, StreamBuffer, StreamReader};
+use accp_core::{Error, Limits, Position, StreamReader};
 
 use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
 use crate::error::{accp_error, guard};
 use crate::memory::{accp_buffer, accp_str, required};
 use crate::opaque::{Opaque, opaque};
 use crate::status::{ACCP_INCOMPLETE, ACCP_OK, accp_status};
+use crate::storage::Storage;
 
 /// Finds the frames, or the lone values, in bytes that arrive in pieces of any size. It does no I/O.
 /// One thread at a time.
@@ -14,41 +15,6 @@ use crate::status::{ACCP_INCOMPLETE, ACCP_OK, accp_status};
 pub struct accp_reader {
     private_mark: u64,
     private_words: [usize; 24],
-}
-
-pub(crate) enum Storage {
-    Lent(&'static mut [u8]),
-    #[cfg(feature = "host")]
-    Growing(Vec<u8>),
-}
-
-impl AsRef<[u8]> for Storage {
-    fn as_ref(&self) -> &[u8] {
-        match self {
-            Self::Lent(bytes) => bytes,
-            #[cfg(feature = "host")]
-            Self::Growing(bytes) => bytes,
-        }
-    }
-}
-
-impl AsMut<[u8]> for Storage {
-    fn as_mut(&mut self) -> &mut [u8] {
-        match self {
-            Self::Lent(bytes) => bytes,
-            #[cfg(feature = "host")]
-            Self::Growing(bytes) => bytes,
-        }
-    }
-}
-
-impl StreamBuffer for Storage {
-    #[cfg(feature = "host")]
-    fn grow(&mut self, len: usize) {
-        if let Self::Growing(bytes) = self {
-            bytes.grow(len);
-        }
-    }
 }
 
 opaque!(accp_reader holds StreamReader<Storage>, "the reader was not initialised");

@@ -54,6 +54,11 @@ impl accp_registry {
 }
 
 impl Packed {
+    #[cfg(feature = "host")]
+    pub(crate) fn view(&self) -> Registry<'static> {
+        self.added
+    }
+
     /// Appends packed schemas.
     pub(crate) fn append(&mut self, schemas: impl fmt::Display) -> Result<(), Error> {
         let used: usize = self.added.packed().len();

@@ -3,7 +3,7 @@
 use accp_core::{Codec, Error, Form, Limits};
 
 use super::registry::accp_registry;
-use crate::memory::Growable;
+use crate::growable::{Growable, growable};
 use crate::status::invalid_argument;
 
 /// Whether text is a whole message or a value by itself.
@@ -40,8 +40,7 @@ pub struct accp_codec {
     pub reads_json_references: bool,
 }
 
-// SAFETY: it is `repr(C)`, and starts with its size.
-unsafe impl Growable for accp_codec {}
+growable!(accp_codec);
 
 /// Only for a pointer that is a C caller's argument.
 #[inline(always)]
@@ -50,15 +49,14 @@ pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error
 }
 
 fn configured(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
-    // SAFETY: the C caller vouches for the codec.
-    let Some(codec) = (unsafe { accp_codec::read(codec) })? else { return Ok(Codec::new()) };
+    let codec: &accp_codec = accp_codec::argument(codec)?;
     let or = |setting: usize, default: usize| -> usize { if setting == 0 { default } else { setting } };
     let limits: Limits = Limits::DEFAULT
         .with_depth(or(codec.max_depth, Limits::DEFAULT.depth()))
         .with_fields(or(codec.max_fields, Limits::DEFAULT.fields()))
         .with_size(or(codec.max_size, Limits::DEFAULT.size()))
         .with_expanded_size(or(codec.max_expanded_size, Limits::DEFAULT.expanded_size()));
-    // SAFETY: the C caller vouches for the codec's registry too.
+    // SAFETY: the C caller vouches for the codec's registry.
     let registry: Option<&accp_registry> = unsafe { codec.registry.as_ref() };
     let configured: Codec<'_> = Codec::new().with_limits(limits).with_json_references(codec.reads_json_references);
     Ok(configured.with_registry(accp_registry::view(registry)?))

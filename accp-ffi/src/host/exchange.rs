@@ -1,0 +1,167 @@
+//! Messages through a session, and the history that they leave.
+
+use accp_core::Draft;
+use accp_host::session::EncodeOptions;
+
+use super::session::{accp_session, call};
+use crate::codec::document::accp_document;
+use crate::codec::draft::accp_draft;
+use crate::codec::settings::{accp_form, form_of};
+use crate::envelopes::{accp_gap, accp_stamp, stamp_of};
+use crate::error::accp_error;
+use crate::memory::{accp_str, required};
+use crate::opaque::Opaque;
+use crate::status::{accp_status, invalid_argument};
+
+/// Choices for one message, joined with `|`.
+pub type accp_flags = u32;
+/// The message stays in the context for good.
+pub const ACCP_FLAG_PIN: accp_flags = 1;
+
+fn pins(flags: accp_flags) -> Result<bool, accp_core::Error> {
+    if flags > ACCP_FLAG_PIN { Err(invalid_argument("a flag is unknown")) } else { Ok(flags == ACCP_FLAG_PIN) }
+}
+
+fn options<'a>(
+    stamp: *const accp_stamp,
+    form: accp_form,
+    flags: accp_flags,
+) -> Result<EncodeOptions<'a>, accp_core::Error> {
+    let mut options: EncodeOptions<'a> =
+        EncodeOptions::default().with_form(form_of(form)?).with_stamp(stamp_of(stamp)?);
+    options.pins = pins(flags)?;
+    Ok(options)
+}
+
+/// A C caller's draft, for calls that ask for it anew at each attempt.
+pub(super) struct Redraft(*mut Draft<'static>);
+
+impl Redraft {
+    pub(super) fn new(draft: Option<&mut accp_draft>) -> Result<Self, accp_core::Error> {
+        accp_draft::held_mut(draft).map(|draft| Self(draft))
+    }
+
+    pub(super) fn again(&self) -> Draft<'_> {
+        // SAFETY: the draft is lent for the call, and each attempt is done with its copy before the next starts.
+        accp_draft::reborrow(unsafe { &mut *self.0 })
+    }
+}
+
+/// Records a message under a new envelope, and gives its frame, with no line break. `stamp` may be NULL.
+/// Draft it with the same schemas as the session has.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_encode(
+    session: *mut accp_session,
+    draft: Option<&mut accp_draft>,
+    stamp: *const accp_stamp,
+    form: accp_form,
+    flags: accp_flags,
+    frame: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, kept| {
+        let (draft, frame): (Redraft, &mut accp_str) = (Redraft::new(draft)?, required(frame)?);
+        *frame =
+            kept.text(session.encode_draft(&draft, &options(stamp, form, flags)?, |draft, _, _, _| Ok(draft.again()))?);
+        Ok(())
+    })
+}
+
+/// As `accp_session_encode`, for a message as JSON.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_encode_json(
+    session: *mut accp_session,
+    json: accp_str,
+    stamp: *const accp_stamp,
+    form: accp_form,
+    flags: accp_flags,
+    frame: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, kept| {
+        let frame: &mut accp_str = required(frame)?;
+        *frame = kept.text(session.encode_json(json.bytes()?, &options(stamp, form, flags)?)?);
+        Ok(())
+    })
+}
+
+/// Checks a frame's envelope, runs the policies, resolves its references and records it. A refused frame changes
+/// nothing but the audit log. The document does not borrow the input. `gap` may be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_decode(
+    session: *mut accp_session,
+    input: accp_str,
+    flags: accp_flags,
+    document: Option<&mut accp_document>,
+    gap: Option<&mut accp_gap>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, kept| {
+        let document: &mut accp_document = accp_document::emptied(document)?;
+        let found: accp_gap;
+        (*document, found) = session
+            .decode_with(input.bytes()?, pins(flags)?, |frame, gap| (kept.document((*frame).into()), gap.into()))?;
+        if let Some(gap) = gap {
+            *gap = found;
+        }
+        Ok(())
+    })
+}
+
+/// Logs that you have refused `input` for a `reason` that another call gave, without decoding it here.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_refuse(
+    session: *mut accp_session,
+    input: accp_str,
+    reason: Option<&accp_error>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, _| Ok(session.refuse(input.bytes()?, required(reason)?.error()?)?))
+}
+
+/// The message with this number, from 1 to `accp_counts.messages`, as it was encoded or decoded.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_message(
+    session: *mut accp_session,
+    number: u64,
+    document: Option<&mut accp_document>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, kept| {
+        let document: &mut accp_document = accp_document::emptied(document)?;
+        *document = session.read_message(number, |frame| kept.document((*frame).into()))?;
+        Ok(())
+    })
+}
+
+/// Every message, as JSON Lines.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_export(
+    session: *mut accp_session,
+    lines: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, kept| {
+        let line = (1..=session.status()?.messages).map(|number| session.message_json(number).map(|json| json + "\n"));
+        *required(lines)? = kept.text(line.collect::<Result<String, _>>()?);
+        Ok(())
+    })
+}
+
+/// The audit entry with this number, as one line of JSON or else as readable text. It is empty if the entry is
+/// not kept: see `accp_counts`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_audit_entry(
+    session: *mut accp_session,
+    number: u64,
+    as_json: bool,
+    entry: Option<&mut accp_str>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, kept| {
+        let text: Option<String> = session
+            .read_audit_entry(number, |entry| if as_json { entry.json().to_string() } else { entry.to_string() })?;
+        *required(entry)? = kept.text(text.unwrap_or_default());
+        Ok(())
+    })
+}

@@ -1,0 +1,40 @@
+//! A session's last result, kept until its next call.
+
+use accp_core::Node;
+use accp_core::raw::Decoded;
+
+use crate::codec::document::accp_document;
+use crate::memory::accp_str;
+
+#[derive(Default)]
+pub(crate) struct Kept {
+    nodes: Vec<Node>,
+    texts: [String; 4],
+    strings: Vec<String>,
+    numbers: Vec<u64>,
+}
+
+impl Kept {
+    /// The call that is ending may have been given the earlier results, so they go only now.
+    pub(crate) fn texts<const N: usize>(&mut self, texts: [String; N]) -> [accp_str; N] {
+        self.strings.clear();
+        self.strings.extend(texts);
+        std::array::from_fn(|index| self.strings[index].as_str().into())
+    }
+
+    pub(crate) fn text(&mut self, text: String) -> accp_str {
+        let [kept] = self.texts([text]);
+        kept
+    }
+
+    pub(crate) fn numbers(&mut self, numbers: Vec<u64>) -> *const u64 {
+        self.numbers = numbers;
+        if self.numbers.is_empty() { std::ptr::null() } else { self.numbers.as_ptr() }
+    }
+
+    pub(crate) fn document(&mut self, decoded: Decoded<'_>) -> accp_document {
+        decoded.nodes().clone_into(&mut self.nodes);
+        self.texts.iter_mut().zip(decoded.texts()).for_each(|(copy, &text)| text.clone_into(copy));
+        accp_document::lending(decoded.moved_to(&self.nodes, self.texts.each_ref().map(String::as_str)))
+    }
+}

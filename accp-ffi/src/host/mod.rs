@@ -1,0 +1,12 @@
+//! All that needs a heap or files.
+
+pub mod blocks;
+pub mod context;
+pub mod exchange;
+pub mod hooks;
+mod kept;
+pub mod options;
+pub mod schemas;
+pub mod session;
+mod trouble;
+pub mod values;

@@ -1,0 +1,56 @@
+//! The errors of a host, whose words can name a file.
+
+use accp_core::{Error, ErrorKind};
+use accp_host::schemas::SchemaError;
+use accp_host::session;
+
+use crate::error::{Report, accp_error};
+use crate::status::{ACCP_FILE_ERROR, ACCP_LOCKED, ACCP_TYPE_MISMATCH, accp_status};
+
+pub(crate) enum Trouble {
+    Core(Error),
+    Explained { status: accp_status, kind: ErrorKind, words: String },
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Core(error)
+    }
+}
+
+impl From<session::Error> for Trouble {
+    fn from(error: session::Error) -> Self {
+        let status: accp_status = match error {
+            session::Error::Protocol(error) => return Self::Core(error),
+            session::Error::Locked { .. } => ACCP_LOCKED,
+            _ => ACCP_FILE_ERROR,
+        };
+        Self::Explained { status, kind: error.kind(), words: error.to_string() }
+    }
+}
+
+impl From<SchemaError> for Trouble {
+    fn from(error: SchemaError) -> Self {
+        let (status, kind): (accp_status, ErrorKind) = match error.is_io() {
+            true => (ACCP_FILE_ERROR, ErrorKind::Storage),
+            false => (ACCP_TYPE_MISMATCH, ErrorKind::InvalidSchema),
+        };
+        Self::Explained { status, kind, words: error.to_string() }
+    }
+}
+
+impl Report for Trouble {
+    fn report(&self, out: Option<&mut accp_error>) -> accp_status {
+        match self {
+            Self::Core(error) => error.report(out),
+            Self::Explained { status, kind, words } => {
+                if let Some(out) = out {
+                    *out = accp_error::of(&Error::new(*kind));
+                    out.status = *status;
+                    out.explain(words);
+                }
+                *status
+            }
+        }
+    }
+}
