@@ -1,13 +1,19 @@
 //! `accp decode`: frames in, JSON out.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use accp_core::Codec;
 use accp_host::Workspace;
+use accp_host::schemas::Schemas;
+use accp_host::session::{DenyColdReferences, Error, Gap, Session};
 
 use crate::indent::write_indented;
 use crate::input::{FrameSplitter, Input};
+use crate::report;
+use crate::schema::SchemaPaths;
+use crate::session::{Recorder, StoreOptions};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -22,22 +28,62 @@ pub(crate) struct Arguments {
     /// Report each bad frame and go on
     #[arg(long)]
     keep_going: bool,
+    #[command(flatten)]
+    schemas: SchemaPaths,
+    /// Check, resolve and record each frame in this durable session, which is created if need be
+    #[arg(long, value_name = "PATH", conflicts_with = "value", help_heading = "Session")]
+    session: Option<PathBuf>,
+    /// Keep these messages in the context for good
+    #[arg(long, requires = "session", help_heading = "Session")]
+    pin: bool,
+    /// Refuse frames that refer to cold state
+    #[arg(long, requires = "session", help_heading = "Session")]
+    deny_cold: bool,
+    #[command(flatten)]
+    store: StoreOptions,
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let codec: Codec<'_> = Codec::new();
+    let schemas: Schemas = arguments.schemas.load()?;
+    let codec: Codec<'_> = schemas.codec();
+    let splitter: FrameSplitter = FrameSplitter::new(arguments.value);
     let mut workspace: Workspace = Workspace::new();
-    arguments.input.for_each(FrameSplitter::new(arguments.value), arguments.keep_going, |text, out| {
+    if let Some(path) = &arguments.session {
+        return arguments.store.with_session(path, true, |session| {
+            session.set_codec(&codec);
+            if arguments.deny_cold {
+                session.add_policy(DenyColdReferences);
+            }
+            let mut recorder =
+                Recorder::new(session, |session, frame, held| arguments.receive(session, frame, &mut workspace, held))
+                    .auditing_bad_input();
+            arguments.input.feed(splitter, arguments.keep_going, &mut recorder)
+        });
+    }
+    arguments.input.for_each(splitter, arguments.keep_going, |text, out| {
         let json: &str = if arguments.value {
             workspace.value_to_json(&codec, text)?
         } else {
             workspace.frame_to_json(&codec, text)?
         };
-        if arguments.pretty {
-            write_indented(out, json.as_bytes())?;
-        } else {
-            out.write_all(json.as_bytes())?;
-        }
+        arguments.write_json(out, json)?;
         Ok(out.write_all(b"\n")?)
     })
+}
+
+impl Arguments {
+    fn write_json(&self, out: &mut impl Write, json: &str) -> io::Result<()> {
+        if self.pretty { write_indented(out, json.as_bytes()) } else { out.write_all(json.as_bytes()) }
+    }
+
+    fn receive(&self, session: &mut Session, frame: &[u8], workspace: &mut Workspace, held: &mut Vec<u8>) -> Result<(), Error> {
+        Ok(session.decode_with(frame, self.pin, |frame, gap| {
+            if let Some(Gap { first, count, .. }) = gap {
+                let (sender, last): (&str, u64) = (frame.agent_id(), first + (count - 1));
+                report::print(format_args!("accp: warning: {sender:?} skipped sequence numbers {first} to {last}"));
+            }
+            let json: &str = workspace.write(|lent| frame.write_json(lent.out))?;
+            self.write_json(held, json).map_err(|_| accp_core::Error::new(accp_core::ErrorKind::Internal))
+        })??)
+    }
 }

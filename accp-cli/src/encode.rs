@@ -2,13 +2,17 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::SystemTime;
 
 use accp_core::{Codec, Draft, Envelope, Form};
 use accp_host::Workspace;
+use accp_host::schemas::Schemas;
+use accp_host::session::{EncodeOptions, system_time};
 
 use crate::input::{Input, JsonSplitter};
+use crate::schema::SchemaPaths;
+use crate::session::{Recorder, StoreOptions};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,11 +33,33 @@ pub(crate) struct Arguments {
     /// Report each bad message and go on
     #[arg(long)]
     keep_going: bool,
+    #[command(flatten)]
+    schemas: SchemaPaths,
+    /// Stamp and record each message in this durable session, which is created if need be
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["value", "no_envelope"], help_heading = "Session")]
+    session: Option<PathBuf>,
+    /// Keep these messages in the context for good
+    #[arg(long, requires = "session", help_heading = "Session")]
+    pin: bool,
+    #[command(flatten)]
+    store: StoreOptions,
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let codec: Codec<'_> = Codec::new().with_json_references(arguments.refs);
+    let schemas: Schemas = arguments.schemas.load()?;
+    let codec: Codec<'_> = schemas.codec().with_json_references(arguments.refs);
     let form: Form = if arguments.compact { Form::Compact } else { Form::Canonical };
+    if let Some(path) = &arguments.session {
+        let mut options: EncodeOptions<'_> = EncodeOptions::default().with_form(form);
+        options.pins = arguments.pin;
+        return arguments.store.with_session(path, true, |session| {
+            session.set_codec(&codec);
+            let mut recorder = Recorder::new(session, |session, json, held| {
+                session.encode_json(json, &options).map(|frame| held.extend(frame.bytes()))
+            });
+            arguments.input.feed(JsonSplitter::new(false), arguments.keep_going, &mut recorder)
+        });
+    }
     let mut workspace: Workspace = Workspace::new();
     let mut stamper: Stamper = Stamper::new();
     arguments.input.for_each(JsonSplitter::new(arguments.value), arguments.keep_going, |json, out| {
@@ -69,8 +95,7 @@ impl Stamper {
     ) -> Result<&'w str, accp_core::Error> {
         let id: String = format!("{:016x}", self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
-        let now: u64 = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs());
-        let fresh: Envelope<'_> = Envelope::new(&id, self.sequence.saturating_add(1), now);
+        let fresh: Envelope<'_> = Envelope::new(&id, self.sequence.saturating_add(1), system_time());
         workspace.write(|lent| {
             let mut draft: Draft<'_> = codec.draft_json(json, lent.nodes, lent.scratch)?;
             let envelope: Envelope<'_> = draft.envelope().unwrap_or_default().or(&fresh);

@@ -92,14 +92,29 @@ impl Session {
     /// Nothing is on disk until this returns `Ok`, so hold their frames back till then. After an error, none of it
     /// has taken effect. A session in memory just runs `calls`.
     pub fn batch<T>(&mut self, calls: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
-        self.recover()?;
-        let Some(store) = self.disk().filter(|store| !store.is_in_batch()) else { return Ok(calls(self)) };
-        store.begin_batch();
+        if !self.begin_batch()? {
+            return Ok(calls(self));
+        }
         // A batch left open by a panic would keep later calls off the disk.
         let outcome: thread::Result<T> = panic::catch_unwind(AssertUnwindSafe(|| calls(self)));
-        let stored: Result<(), Error> = self.disk().map_or(Ok(()), DiskStore::end_batch);
+        let stored: Result<(), Error> = self.end_batch();
         let result: T = outcome.unwrap_or_else(|cause| panic::resume_unwind(cause));
-        stored.map(|()| self.publish_if_due()).map(|()| result)
+        stored.map(|()| result)
+    }
+
+    /// The first half of [`batch`](Self::batch), for a caller that cannot be a closure. Tells whether one began.
+    #[doc(hidden)]
+    pub fn begin_batch(&mut self) -> Result<bool, Error> {
+        self.recover()?;
+        Ok(self.disk().filter(|store| !store.is_in_batch()).map(DiskStore::begin_batch).is_some())
+    }
+
+    /// The second half of [`batch`](Self::batch).
+    #[doc(hidden)]
+    pub fn end_batch(&mut self) -> Result<(), Error> {
+        self.disk().filter(|store| store.is_in_batch()).map_or(Ok(()), DiskStore::end_batch)?;
+        self.publish_if_due();
+        Ok(())
     }
 
     /// Brings the sidecar up to date and releases the store. Dropping does the same, but cannot report a failure.

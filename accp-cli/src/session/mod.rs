@@ -1,0 +1,171 @@
+//! `accp session`, and what `encode` and `decode` share with it.
+
+mod options;
+mod recorder;
+mod show;
+
+use std::io::{self, BufWriter, Read, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use accp_core::{Codec, Form};
+use accp_host::Workspace;
+use accp_host::session::{Session, Tier};
+use anyhow::Context;
+
+pub(crate) use options::StoreOptions;
+pub(crate) use recorder::Recorder;
+
+use crate::input::Stdout;
+use crate::{replay, report};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Args)]
+struct Store {
+    /// The session's store
+    #[arg(value_name = "PATH")]
+    session: PathBuf,
+    #[command(flatten)]
+    options: StoreOptions,
+}
+
+#[derive(clap::Args)]
+struct Listing {
+    #[command(flatten)]
+    store: Store,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+struct Set {
+    #[command(flatten)]
+    store: Store,
+    /// The name: letters, digits and `_.-`
+    key: String,
+    /// The value; `-` reads it from standard input
+    #[arg(allow_negative_numbers = true)]
+    json: String,
+    /// hot (in the prompt), warm (at hand) or cold (archived)
+    #[arg(long, default_value = "warm", value_parser = parse_tier)]
+    tier: Tier,
+    /// Let the value expire after this long
+    #[arg(long, value_name = "SECONDS")]
+    ttl: Option<u64>,
+    /// Take strings such as "$warm.x" for references (not for untrusted text)
+    #[arg(long)]
+    refs: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Store a value and print its reference; the store is created if need be
+    Set(Set),
+    /// Print a value as JSON
+    Get {
+        #[command(flatten)]
+        store: Store,
+        /// Such as '$warm.x', in single quotes; a bare name finds its value in any tier
+        reference: String,
+    },
+    /// Print how much the session holds, and the names of its values
+    Show(Listing),
+    /// Print what to give a model: one text, or with --json an array of chat messages
+    Context(Listing),
+    /// Move hot state to a checkpoint now, and print its reference and summary
+    Checkpoint(Store),
+    /// Print the audit log: readable text, or with --json JSON Lines
+    Audit(Listing),
+    /// Print original messages as JSON Lines
+    Expand {
+        #[command(flatten)]
+        store: Store,
+        /// Such as ckpt_1 [default: all messages]
+        checkpoint: Option<String>,
+    },
+    /// Measure what sessions would save on a recorded log
+    Replay(replay::Arguments),
+}
+
+fn parse_tier(name: &str) -> Result<Tier, &'static str> {
+    name.parse().map_err(|_| "expected hot, warm or cold")
+}
+
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    match arguments.command {
+        Command::Set(arguments) => set(&arguments),
+        Command::Get { store, reference } => store.run(false, |session, out| get(session, &reference, out)),
+        Command::Show(Listing { store, json }) => store.run(false, |session, out| show::status(session, json, out)),
+        Command::Context(Listing { store, json }) => store.run(false, |session, out| show::context(session, json, out)),
+        Command::Checkpoint(store) => store.run(false, checkpoint),
+        Command::Audit(Listing { store, json }) => store.run(false, |session, out| show::audit(session, json, out)),
+        Command::Expand { store, checkpoint } => store.run(false, |session, out| expand(session, checkpoint, out)),
+        Command::Replay(arguments) => replay::run(arguments),
+    }
+}
+
+impl Store {
+    fn run(
+        &self,
+        creates: bool,
+        work: impl FnOnce(&mut Session, &mut Stdout) -> anyhow::Result<()>,
+    ) -> anyhow::Result<ExitCode> {
+        let mut out: Stdout = BufWriter::new(io::stdout().lock());
+        self.options.with_session(&self.session, creates, |session| work(session, &mut out))?;
+        Ok(out.flush().map(|()| ExitCode::SUCCESS)?)
+    }
+}
+
+/// The value is read before the store is opened: a mistake creates nothing, and a pipe from `get` finds no lock.
+fn set(Set { store, key, json, tier, ttl, refs }: &Set) -> anyhow::Result<ExitCode> {
+    let mut text: Vec<u8> = Vec::new();
+    if json == "-" {
+        io::stdin().read_to_end(&mut text).context("cannot read standard input")?;
+    } else {
+        text.extend(json.bytes());
+    }
+    let mut workspace: Workspace = Workspace::new();
+    let value: &str = workspace
+        .json_to_value(&Codec::new().with_json_references(*refs), &text, Form::Canonical)
+        .context(r#"cannot read the value as JSON, in which text has double quotes: '"like this"'"#)?;
+    store.run(true, |session, out| {
+        session.set_encoded(key, value.as_bytes(), *tier, *ttl)?;
+        Ok(writeln!(out, "${}.{key}", tier.name())?)
+    })
+}
+
+fn get(session: &mut Session, reference: &str, out: &mut Stdout) -> anyhow::Result<()> {
+    // A reference finds its value in the tier that it names, or in a lower one.
+    let tier: &str = if reference.starts_with('$') { "" } else { "$hot." };
+    let json: String = session.get_json(&format!("{tier}{reference}")).map_err(|error| match reference.starts_with('.') {
+        true => anyhow::anyhow!("{error}\n  hint: the shell took `$` for a variable: put the reference in single quotes"),
+        false => error.into(),
+    })?;
+    Ok(writeln!(out, "{json}")?)
+}
+
+fn checkpoint(session: &mut Session, out: &mut Stdout) -> anyhow::Result<()> {
+    match session.checkpoint()? {
+        Some(block) => writeln!(out, "$warm.{} {}", block.name, block.summary)?,
+        None => report::print("accp: hot state holds nothing that can move to a checkpoint"),
+    }
+    Ok(())
+}
+
+fn expand(session: &mut Session, checkpoint: Option<String>, out: &mut Stdout) -> anyhow::Result<()> {
+    let numbers: RangeInclusive<u64> = match checkpoint {
+        Some(name) => session.find_block(&name)?.messages,
+        None => 1..=session.status()?.messages,
+    };
+    for number in numbers {
+        writeln!(out, "{}", session.message_json(number)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! The options of every command that opens a store.
+
+use std::path::{Path, PathBuf};
+
+use accp_host::session::{Audit, Error, OpenOptions, Session, Settings, SidecarPath, Tokenizer};
+use clap::builder::PossibleValuesParser;
+
+use crate::report;
+
+const EXACT_TOKENIZER: &str = "o200k";
+
+#[derive(clap::Args)]
+pub(crate) struct StoreOptions {
+    /// Whose tokens to estimate; o200k counts them exactly [default: claude]
+    #[arg(long, value_name = "NAME", value_parser = tokenizer_names(), requires = "session", help_heading = "Session")]
+    tokenizer: Option<String>,
+    /// Use the settings that are cheapest with a prompt cache
+    #[arg(long, requires = "session", help_heading = "Session")]
+    cached: bool,
+    /// Make a checkpoint when hot state passes this many tokens [default: 400]
+    #[arg(long, value_name = "TOKENS", requires = "session", help_heading = "Session")]
+    checkpoint_tokens: Option<u32>,
+    /// Add nothing to the audit log
+    #[arg(long, requires = "session", help_heading = "Session")]
+    no_audit: bool,
+    /// Publish the blocks in this file [default: the store's path with .acp.json added]
+    #[arg(long, value_name = "FILE", requires = "session", help_heading = "Session")]
+    sidecar: Option<PathBuf>,
+    /// Publish no sidecar
+    #[arg(long, conflicts_with = "sidecar", requires = "session", help_heading = "Session")]
+    no_sidecar: bool,
+}
+
+fn tokenizer_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(Tokenizer::ALL.iter().map(|tokenizer| tokenizer.name()).chain([EXACT_TOKENIZER]))
+}
+
+impl StoreOptions {
+    /// Opens the store, runs `work` and closes it. A sidecar that cannot be published is only a warning, since the
+    /// work is stored and must not be done again.
+    pub(crate) fn with_session<T>(
+        &self,
+        path: &Path,
+        creates: bool,
+        work: impl FnOnce(&mut Session) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let mut session: Session = self.open(path, creates)?;
+        let result: T = work(&mut session)?;
+        match session.close() {
+            Err(error @ Error::Sidecar { .. }) => report::print(format_args!("accp: warning: {error}")),
+            other => other?,
+        }
+        Ok(result)
+    }
+
+    fn open(&self, path: &Path, creates: bool) -> anyhow::Result<Session> {
+        let mut options: OpenOptions = OpenOptions::default().with_sidecar(match &self.sidecar {
+            Some(file) => SidecarPath::At(file.clone()),
+            None if self.no_sidecar => SidecarPath::Off,
+            None => SidecarPath::BesideStore,
+        });
+        options.creates = creates;
+        let mut session: Session = Session::open_with(path, &options)?;
+        let mut settings: Settings = if self.cached { Settings::CACHED } else { Settings::DEFAULT };
+        settings.audit = if self.no_audit { Audit::Off } else { Audit::All };
+        settings.checkpoint_tokens = self.checkpoint_tokens.unwrap_or(settings.checkpoint_tokens);
+        match self.tokenizer.as_deref() {
+            Some(EXACT_TOKENIZER) => session.set_token_counter(accp_host::count_o200k_tokens),
+            Some(name) => settings.tokenizer = name.parse()?,
+            None => {}
+        }
+        *session.settings() = settings;
+        Ok(session)
+    }
+}
