@@ -76,7 +76,13 @@ impl Arguments {
         if self.pretty { write_indented(out, json.as_bytes()) } else { out.write_all(json.as_bytes()) }
     }
 
-    fn receive(&self, session: &mut Session, frame: &[u8], workspace: &mut Workspace, held: &mut Vec<u8>) -> Result<(), Error> {
+    fn receive(
+        &self,
+        session: &mut Session,
+        frame: &[u8],
+        workspace: &mut Workspace,
+        held: &mut Vec<u8>,
+    ) -> Result<(), Error> {
         Ok(session.decode_with(frame, self.pin, |frame, gap| {
             if let Some(Gap { first, count, .. }) = gap {
                 let (sender, last): (&str, u64) = (frame.agent_id(), first + (count - 1));

@@ -28,7 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut session: Session = Session::open(&path)?;
         for batch in messages.chunks(per_commit.max(1)) {
             session.batch(|session| {
-                batch.iter().try_for_each(|json| session.encode_json(json.as_bytes(), &EncodeOptions::default()).map(drop))
+                batch
+                    .iter()
+                    .try_for_each(|json| session.encode_json(json.as_bytes(), &EncodeOptions::default()).map(drop))
             })??;
         }
         session.close()?;

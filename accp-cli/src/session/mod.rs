@@ -144,10 +144,13 @@ fn set(Set { store, key, json, tier, ttl, refs }: &Set) -> anyhow::Result<ExitCo
 fn get(session: &mut Session, reference: &str, out: &mut Stdout) -> anyhow::Result<()> {
     // A reference finds its value in the tier that it names, or in a lower one.
     let tier: &str = if reference.starts_with('$') { "" } else { "$hot." };
-    let json: String = session.get_json(&format!("{tier}{reference}")).map_err(|error| match reference.starts_with('.') {
-        true => anyhow::anyhow!("{error}\n  hint: the shell took `$` for a variable: put the reference in single quotes"),
-        false => error.into(),
-    })?;
+    let json: String =
+        session.get_json(&format!("{tier}{reference}")).map_err(|error| match reference.starts_with('.') {
+            true => anyhow::anyhow!(
+                "{error}\n  hint: the shell took `$` for a variable: put the reference in single quotes"
+            ),
+            false => error.into(),
+        })?;
     Ok(writeln!(out, "{json}")?)
 }
 

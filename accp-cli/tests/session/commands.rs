@@ -17,7 +17,8 @@ fn parsed(lines: &str) -> Vec<Value> {
 #[test]
 fn checkpoints_expand_to_the_messages_that_went_in() {
     let folder = Folder::new();
-    let frames = folder.ok("encode --session s", &chat(1..=20)) + &folder.ok("encode --session s --compact", &chat(21..=40));
+    let frames =
+        folder.ok("encode --session s", &chat(1..=20)) + &folder.ok("encode --session s --compact", &chat(21..=40));
     assert!(frames.lines().last().unwrap().contains(",seq:40,"));
     assert_eq!(folder.ok("decode --session peer", &frames), folder.ok("session expand s", ""));
     assert!(folder.ok("session checkpoint s", "").starts_with("$warm.ckpt_"));
@@ -77,7 +78,8 @@ fn refusals_and_gaps_are_reported_and_audited() {
     for words in [":2:1: E3002", ":3:1: E3001", "E1001", "skipped sequence numbers 2 to 4"] {
         assert!(outcome.errors.contains(words), "{}", outcome.errors);
     }
-    let actions: Vec<_> = parsed(&folder.ok("session audit s --json", "")).iter().map(|entry| entry["action"].clone()).collect();
+    let actions: Vec<_> =
+        parsed(&folder.ok("session audit s --json", "")).iter().map(|entry| entry["action"].clone()).collect();
     assert_eq!(actions, ["decode", "refusal", "refusal", "refusal", "decode"]);
     assert!(folder.ok("session audit s", "").contains("E3002"));
 }
@@ -95,7 +97,8 @@ fn history_outlives_its_schema_file() {
     let folder = Folder::new();
     let schema = "[[schema]]\ncode = 'IR'\nname = 'incident'\nfields = [{ name = 'severity', default = 'low' }]";
     fs::write(folder.path("ir.toml"), schema).unwrap();
-    let message = r#"{"agent_id":"a","intent":"esc","operation":"page","schema_code":"IR","payload":{"severity":"low"}}"#;
+    let message =
+        r#"{"agent_id":"a","intent":"esc","operation":"page","schema_code":"IR","payload":{"severity":"low"}}"#;
     let frame = folder.ok("encode --session s --schemas ir.toml", message);
     assert!(frame.starts_with("@a>esc:page{schema:IR}"), "{frame}");
     assert_eq!(without_envelopes(&folder.ok("decode --schemas ir.toml", &frame)), without_envelopes(message));

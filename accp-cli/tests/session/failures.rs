@@ -88,7 +88,8 @@ fn on_a_small_disk(program: impl AsRef<std::ffi::OsStr>) -> Command {
 #[test]
 fn a_full_disk_stops_the_program_and_loses_nothing() {
     let folder = Folder::new();
-    let outcome = folder.run_command(on_a_small_disk(ACCP).args(["encode", "--keep-going", "--session", "s"]), &chat(1..=5000));
+    let outcome =
+        folder.run_command(on_a_small_disk(ACCP).args(["encode", "--keep-going", "--session", "s"]), &chat(1..=5000));
     assert!(!outcome.is_success && outcome.errors.contains("s: File too large"), "{}", outcome.errors);
     assert!((1..5000).contains(&outcome.out.lines().count()));
     assert_eq!(folder.ok("session expand s", ""), folder.ok("decode", &outcome.out));

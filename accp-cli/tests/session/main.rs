@@ -57,9 +57,11 @@ impl Folder {
 /// Chat messages of about 60 tokens each, as JSON Lines.
 fn chat(numbers: std::ops::RangeInclusive<u64>) -> String {
     let line = |number: u64| {
-        let content = format!("Parcel P-{number} goes to dock {}. {}", number % 7, "Keep it dry and upright. ".repeat(5));
+        let content =
+            format!("Parcel P-{number} goes to dock {}. {}", number % 7, "Keep it dry and upright. ".repeat(5));
         let payload = serde_json::json!({"role": "user", "content": content, "lang": "en"});
-        format!(r#"{{"agent_id":"a","intent":"done","operation":"chat","schema_code":"CH","payload":{payload}}}"#) + "\n"
+        format!(r#"{{"agent_id":"a","intent":"done","operation":"chat","schema_code":"CH","payload":{payload}}}"#)
+            + "\n"
     };
     numbers.map(line).collect()
 }

@@ -127,13 +127,13 @@ impl Session {
     /// After a failure of the disk, takes up the session as the file has it.
     pub(super) fn recover(&mut self) -> Result<(), Error> {
         if let Some(store) = self.disk().filter(|store| store.awaits_reopening()) {
-            self.core = open_core(store.reopen()?, *self.core.settings())?;
+            self.hooked.session = open_core(store.reopen()?, *self.hooked.session.settings())?;
         }
         Ok(())
     }
 
     pub(super) fn disk(&mut self) -> Option<&mut DiskStore> {
-        match self.core.store() {
+        match self.hooked.session.store() {
             Storage::Disk(store) => Some(store),
             Storage::Memory(_) => None,
         }

@@ -109,7 +109,7 @@ impl Session {
         pins: bool,
         mut read: impl FnMut(&Frame<'_, '_>, Option<Gap>) -> T,
     ) -> Result<T, Error> {
-        let has_policies: bool = self.hooks.has_policies();
+        let has_policies: bool = self.hooked.hooks.has_policies();
         self.call(|Lent { core, loan, nodes, scratch, .. }| {
             if has_policies && nodes.len() < POLICY_NODES {
                 return Err(accp_core::Error::new(ErrorKind::NodesTooFew).needing(POLICY_NODES));

@@ -56,16 +56,16 @@ impl Summariser for OwnedHooks {
 impl Session {
     /// Adds a policy, to run after those added before. It may be shown one message more than once.
     pub fn add_policy(&mut self, policy: impl Policy + Send + 'static) {
-        self.hooks.policies.push(Box::new(policy));
+        self.hooked.hooks.policies.push(Box::new(policy));
     }
 
     /// Has `summarise` write the summaries. Where it gives `None`, the built-in summariser steps in.
     pub fn set_summariser(&mut self, summarise: impl FnMut(&SummaryRequest<'_>) -> Option<String> + Send + 'static) {
-        self.hooks.summarise = Some(Box::new(summarise));
+        self.hooked.hooks.summarise = Some(Box::new(summarise));
     }
 
     /// Has `count_tokens` count what would otherwise be estimated. `accp_host::count_o200k_tokens` is one.
     pub fn set_token_counter(&mut self, count_tokens: impl FnMut(&str) -> usize + Send + 'static) {
-        self.hooks.count_tokens = Some(Box::new(count_tokens));
+        self.hooked.hooks.count_tokens = Some(Box::new(count_tokens));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use accp_core::adapter::Hooked;
 use accp_core::session::{self as core_session, Settings, Status};
 use accp_core::{Codec, ErrorKind, Node, Registry};
 
@@ -17,8 +18,7 @@ pub(super) type Core = core_session::Session<Storage>;
 ///
 /// Each call takes effect whole or not at all. The rules are those of [`accp_core::session`].
 pub struct Session {
-    pub(super) core: Core,
-    pub(super) hooks: OwnedHooks,
+    pub(super) hooked: Hooked<Storage, OwnedHooks>,
     #[cfg(feature = "durable")]
     pub(super) sidecar: Option<super::sidecar::Publisher>,
     /// The codec without its registry, whose packed form is `schemas`.
@@ -57,8 +57,7 @@ impl Session {
 
     pub(super) fn around(core: Core) -> Self {
         Self {
-            core,
-            hooks: OwnedHooks::default(),
+            hooked: Hooked { session: core, hooks: OwnedHooks::default() },
             #[cfg(feature = "durable")]
             sidecar: None,
             codec: Codec::new(),
@@ -70,7 +69,7 @@ impl Session {
 
     /// The settings. They are not stored, and a change holds from the next message on.
     pub fn settings(&mut self) -> &mut Settings {
-        self.core.settings()
+        self.hooked.session.settings()
     }
 
     /// The codec for new messages.
@@ -115,16 +114,21 @@ impl Session {
             let (nodes, loan_nodes): (&mut [Node], &mut [Node]) = halve(buffers.nodes);
             let (scratch, loan_scratch): (&mut [u8], &mut [u8]) = halve(buffers.scratch);
             let loan: core_session::Loan<'_> =
-                core_session::Loan::new(codec, now, loan_nodes, loan_scratch).with_hooks(&mut self.hooks);
-            attempt(Lent { core: &mut self.core, loan, codec, nodes, scratch, out: buffers.out })
+                core_session::Loan::new(codec, now, loan_nodes, loan_scratch).with_hooks(&mut self.hooked.hooks);
+            attempt(Lent { core: &mut self.hooked.session, loan, codec, nodes, scratch, out: buffers.out })
                 .map_err(for_both_halves)
         });
-        self.hooks.end_call();
-        outcome.map_err(|error| match self.core.store() {
+        self.hooked.hooks.end_call();
+        outcome.map_err(|error| self.explain(error))
+    }
+
+    /// The failure of the disk behind `error`, if there was one.
+    pub(super) fn explain(&mut self, error: accp_core::Error) -> Error {
+        match self.hooked.session.store() {
             #[cfg(feature = "durable")]
             Storage::Disk(store) => store.explain(error),
             Storage::Memory(_) => Error::Protocol(error),
-        })
+        }
     }
 }
 
@@ -146,6 +150,6 @@ pub(super) fn written(out: &[u8], len: usize) -> Result<String, accp_core::Error
 
 impl fmt::Debug for Session {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Session").field(&self.core.status()).finish()
+        formatter.debug_tuple("Session").field(&self.hooked.session.status()).finish()
     }
 }

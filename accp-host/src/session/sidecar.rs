@@ -58,7 +58,7 @@ impl Session {
     /// Publishing each time that a tenth of the blocks are new keeps the total work linear.
     pub(super) fn publish_if_due(&mut self) {
         let Some(publisher) = &self.sidecar else { return };
-        let blocks: u64 = self.core.status().blocks;
+        let blocks: u64 = self.hooked.session.status().blocks;
         if blocks > publisher.attempted && (blocks - publisher.attempted) * 10 >= blocks {
             // The call is stored, so it must not fail. `close` tries again, and reports.
             let _ = self.publish();
@@ -73,7 +73,7 @@ impl Session {
     /// On opening. The last block is compared whole, since the file may be that of an earlier store at this path.
     pub(super) fn catch_sidecar_up(&mut self) {
         let Some(path) = self.sidecar_path().map(PathBuf::from) else { return };
-        let blocks: u64 = self.core.status().blocks;
+        let blocks: u64 = self.hooked.session.status().blocks;
         let last: Option<contract::Block> = self.published_block(blocks, blocks, &mut MessageIds::default()).ok();
         if matches!(inspect(&path), Ok(Found::Ours(tail)) if tail.count == blocks && tail.last == last) {
             self.sidecar = Some(Publisher { path, published: Some(blocks), attempted: blocks });
