@@ -1,7 +1,118 @@
-#![allow(dead_code)]
-#[derive(clap::Args)]
-pub(crate) struct Arguments {}
+//! `accp session replay`: what sessions would save on a recorded log.
 
-pub(crate) fn run(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use accp_core::Error;
+use accp_core::session::{Settings, Tokenizer};
+use accp_host::count_o200k_tokens;
+use accp_host::replay::{Figures, Log};
+use accp_host::schemas::Schemas;
+use serde::Serialize;
+
+use crate::input::{Input, JsonSplitter};
+use crate::schema::SchemaPaths;
+
+/// Tried beside the two presets, with the default's other settings.
+const THRESHOLDS: [u32; 5] = [200, 800, 1600, 3200, 6400];
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    schemas: SchemaPaths,
+    /// Try these checkpoint thresholds beside the presets
+    #[arg(long, value_name = "TOKENS", value_delimiter = ',', default_values_t = THRESHOLDS)]
+    threshold: Vec<u32>,
+    /// The estimator by which the sessions make checkpoints: claude, gpt, gemini or generic
+    #[arg(long, value_name = "PROFILE", default_value = "claude")]
+    tokenizer: Tokenizer,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    messages: u64,
+    conversations: usize,
+    runs: Vec<Run>,
+}
+
+#[derive(Serialize)]
+struct Run {
+    preset: Option<&'static str>,
+    checkpoint_tokens: u32,
+    summary_tokens: u32,
+    rollup_tokens: u32,
+    context_share: Option<f64>,
+    held_share: Option<f64>,
+    prompt_share: Option<f64>,
+    cached_share: Option<f64>,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let schemas: Schemas = arguments.schemas.load()?;
+    let mut log: Log<'_> = Log::new(schemas.codec(), &count_o200k_tokens);
+    let status: ExitCode = arguments.input.for_each(JsonSplitter::new(false), false, |json, _| Ok(log.push(json)?))?;
+    if status != ExitCode::SUCCESS {
+        return Ok(status);
+    }
+    let mut choices: Vec<(Option<&str>, Settings)> =
+        vec![(Some("default"), Settings::DEFAULT), (Some("cached"), Settings::CACHED)];
+    for &threshold in &arguments.threshold {
+        let mut settings: Settings = Settings::DEFAULT;
+        settings.checkpoint_tokens = threshold;
+        choices.push((None, settings));
+    }
+    let runs = choices.into_iter().map(|(preset, mut settings)| {
+        settings.tokenizer = arguments.tokenizer;
+        replay(&log, preset, settings)
+    });
+    let runs: Vec<Run> = runs.collect::<Result<_, Error>>()?;
+    let report: Report = Report { messages: log.messages(), conversations: log.conversations(), runs };
+    if arguments.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
+    } else {
+        write_table(&mut io::stdout().lock(), &report)?;
+    }
+    Ok(status)
+}
+
+fn replay(log: &Log<'_>, preset: Option<&'static str>, settings: Settings) -> Result<Run, Error> {
+    let figures: Figures = log.replay(settings)?;
+    Ok(Run {
+        preset,
+        checkpoint_tokens: settings.checkpoint_tokens,
+        summary_tokens: settings.summary_tokens,
+        rollup_tokens: settings.rollup_tokens,
+        context_share: figures.context_share(),
+        held_share: figures.held_share(),
+        prompt_share: figures.prompt_share(),
+        cached_share: figures.cached_share(),
+        figures,
+    })
+}
+
+fn write_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let Figures { turns, tool_calls, needed_values, .. } = report.runs[0].figures;
+    writeln!(out, "messages {}, conversations {}, model turns {turns},", report.messages, report.conversations)?;
+    writeln!(out, "tool calls {tool_calls}, values that they needed from earlier messages {needed_values}\n")?;
+    writeln!(out, "preset   threshold  checkpoints  context   held  prompt  cached")?;
+    for run in &report.runs {
+        let [context, held, prompt, cached]: [String; 4] =
+            [run.context_share, run.held_share, run.prompt_share, run.cached_share]
+                .map(|share| share.map_or_else(|| "-".to_owned(), |share| format!("{share:.3}")));
+        let (preset, threshold, checkpoints): (&str, u32, u64) =
+            (run.preset.unwrap_or(""), run.checkpoint_tokens, run.figures.checkpoints);
+        writeln!(out, "{preset:8} {threshold:>9} {checkpoints:>12} {context:>8} {held:>6} {prompt:>7} {cached:>7}")?;
+    }
+    writeln!(out, "\nAgainst the whole history in minified JSON, in o200k_base tokens; above 1, sessions cost more:")?;
+    writeln!(out, "  context  the context before each tool call, without system prompts")?;
+    writeln!(out, "  prompt   the whole prompt at each model turn")?;
+    writeln!(out, "  cached   its cost where an unchanged prefix costs a tenth")?;
+    writeln!(out, "held is the share of the needed values that the context held.")
 }
