@@ -73,3 +73,7 @@ pub use wire::scan::scanner_name;
 pub use wire::stream::{StreamBuffer, StreamReader};
 pub use wire::value::{Document, Value, View};
 pub use wire::write::Form;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/derive.md")]
+struct DeriveManual;

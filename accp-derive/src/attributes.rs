@@ -1,6 +1,7 @@
 //! Reads `#[accp(…)]` and doc comments.
 
 use accp_schemas::codegen::typed::model::Spanned;
+use accp_schemas::definition::FieldType;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::meta::ParseNestedMeta;
@@ -69,15 +70,15 @@ fn path(input: ParseStream<'_>) -> syn::Result<TokenStream> {
 }
 
 impl Attributes {
-    pub(crate) fn read(attributes: &[Attribute], place: Place) -> syn::Result<Self> {
+    pub(crate) fn read(attributes: &[Attribute], place: Place, field_type: &FieldType) -> syn::Result<Self> {
         let mut found: Self = Self { doc: doc(attributes), ..Self::default() };
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("accp")) {
-            attribute.parse_nested_meta(|meta| found.add(&meta, place))?;
+            attribute.parse_nested_meta(|meta| found.add(&meta, place, field_type))?;
         }
         Ok(found)
     }
 
-    fn add(&mut self, meta: &ParseNestedMeta<'_>, place: Place) -> syn::Result<()> {
+    fn add(&mut self, meta: &ParseNestedMeta<'_>, place: Place, field_type: &FieldType) -> syn::Result<()> {
         let text = || -> syn::Result<Spanned> { Ok(spanned(&meta.value()?.parse()?)) };
         match place.allowed().iter().copied().find(|name| meta.path.is_ident(name)) {
             Some("code") => set(&mut self.code, meta, text()?),
@@ -93,7 +94,11 @@ impl Attributes {
             Some("abbrev") => set(&mut self.abbrev, meta, text()?),
             Some("default") => {
                 let value: ParseStream<'_> = meta.value()?;
-                set(&mut self.default, meta, Spanned { span: value.span(), text: default::canonical(value)? })
+                set(
+                    &mut self.default,
+                    meta,
+                    Spanned { span: value.span(), text: default::canonical(value, field_type)? },
+                )
             }
             Some("default_accp") => set(&mut self.default, meta, text()?),
             Some("omit_none") => set(&mut self.omit_none, meta, meta.path.span()),

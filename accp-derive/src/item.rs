@@ -23,7 +23,7 @@ struct Context<'a> {
 }
 
 pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
-    let mut own: Attributes = Attributes::read(&input.attrs, Place::Type)?;
+    let mut own: Attributes = Attributes::read(&input.attrs, Place::Type, &FieldType::Any)?;
     if own.ignore_serde.is_none() {
         serde::add(&mut own, &input.attrs, Place::Type)?;
     }
@@ -72,8 +72,8 @@ fn wire_name(ident: &Ident, case: Option<Case>, respell: fn(Case, &str) -> Strin
 }
 
 impl<'a> Context<'a> {
-    fn attributes(&self, attributes: &[Attribute], place: Place) -> syn::Result<Attributes> {
-        let mut found: Attributes = Attributes::read(attributes, place)?;
+    fn attributes(&self, attributes: &[Attribute], place: Place, field_type: &FieldType) -> syn::Result<Attributes> {
+        let mut found: Attributes = Attributes::read(attributes, place, field_type)?;
         if self.own.ignore_serde.is_none() {
             serde::add(&mut found, attributes, place)?;
         }
@@ -81,7 +81,7 @@ impl<'a> Context<'a> {
     }
 
     fn variant(&mut self, variant: &'a syn::Variant) -> syn::Result<Variant> {
-        let found: Attributes = self.attributes(&variant.attrs, Place::Variant)?;
+        let found: Attributes = self.attributes(&variant.attrs, Place::Variant, &FieldType::Any)?;
         Ok(Variant {
             ident: variant.ident.clone(),
             name: found.rename.unwrap_or_else(|| wire_name(&variant.ident, self.own.rename_all, Case::of_variant)),
@@ -110,7 +110,8 @@ impl<'a> Context<'a> {
 
     fn field(&mut self, index: usize, field: &'a syn::Field, case: Option<Case>) -> syn::Result<Field> {
         let place: Place = if field.ident.is_some() { Place::NamedField } else { Place::TupleField };
-        let (found, ty): (Attributes, &syn::Type) = (self.attributes(&field.attrs, place)?, &field.ty);
+        let (ty, spelled_type): (&syn::Type, FieldType) = (&field.ty, rust_type::field_type(&field.ty));
+        let found: Attributes = self.attributes(&field.attrs, place, &spelled_type)?;
         let member: Member = field.ident.clone().map_or(Member::from(index), Member::Named);
         let fallback: Option<TokenStream> =
             found.fallback.or_else(|| self.own.fallback.as_ref().map(|whole| quote!(#whole.#member)));
@@ -125,7 +126,7 @@ impl<'a> Context<'a> {
         let unnamed = || Spanned { text: index.to_string(), span: ty.span() };
         let name: Spanned = field.ident.as_ref().map_or_else(unnamed, |ident| wire_name(ident, case, Case::of_field));
         let field_type: FieldType = match (&found.with, rust_type::is_option(ty)) {
-            (None, _) => rust_type::field_type(ty),
+            (None, _) => spelled_type,
             (_, true) => FieldType::Nullable(Box::new(FieldType::Any)),
             _ => FieldType::Any,
         };
@@ -160,10 +161,12 @@ impl<'a> Context<'a> {
         };
         let given = generics.where_clause.iter().flat_map(|clause| &clause.predicates).map(ToTokens::to_token_stream);
         let is_carried = |name: &Ident| -> bool { self.carried.iter().any(|each| rust_type::mentions(each, name)) };
+        let declared = generics.lifetimes().map(|parameter| parameter.lifetime.to_token_stream());
+        let borrows_static: bool = is_carried(&Ident::new("static", Span::call_site()));
         Generics {
             parameters: generics.params.iter().cloned().map(without_default).collect(),
             arguments: generics.split_for_impl().1.into_token_stream(),
-            lifetimes: generics.lifetimes().map(|parameter| parameter.lifetime.to_token_stream()).collect(),
+            lifetimes: declared.chain(borrows_static.then(|| quote!('static))).collect(),
             carried: generics.type_params().map(|parameter| parameter.ident.clone()).filter(is_carried).collect(),
             predicates: given.chain(self.predicates).collect(),
         }

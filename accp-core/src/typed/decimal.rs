@@ -5,7 +5,9 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 
+use super::fields::numbers::WHOLE_POWERS;
 use super::shape::Shape;
+use super::write::quick::{Fraction, WORD_DIGITS};
 use super::{Decode, Encode, Reader, Stop, Writer};
 use crate::wire::output::Output;
 use crate::{Error, ErrorKind, Number};
@@ -68,11 +70,7 @@ impl Decimal {
     #[inline]
     fn spell(self, mut take: impl FnMut(&str)) {
         let mut buffer: itoa::Buffer = itoa::Buffer::new();
-        let magnitude: u128 = self.units.unsigned_abs();
-        let digits: &str = match u64::try_from(magnitude) {
-            Ok(small) if cfg!(tuned) => buffer.format(small),
-            _ => buffer.format(magnitude),
-        };
+        let digits: &str = buffer.format(self.units.unsigned_abs());
         let scale: usize = usize::from(self.scale);
         let (whole, places): (&str, &str) =
             digits.split_at_checked(digits.len().saturating_sub(scale)).unwrap_or_default();
@@ -85,6 +83,13 @@ impl Decimal {
             (places.len()..scale).for_each(|_| take("0"));
             take(places);
         }
+    }
+
+    #[inline(always)]
+    fn short_parts(self) -> Option<(bool, u64, Fraction)> {
+        let (magnitude, places): (u64, usize) = (self.units.unsigned_abs().try_into().ok()?, self.scale.into());
+        let (power, padding): (u64, u64) = (*WHOLE_POWERS.get(places)?, *WHOLE_POWERS.get(WORD_DIGITS - places)?);
+        Some((self.units < 0, magnitude.checked_div(power)?, Fraction::Places(magnitude % power * padding, places)))
     }
 
     fn from_spelling(spelling: &str) -> Option<Self> {
@@ -177,6 +182,9 @@ impl Encode for Decimal {
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
         if self.scale > Self::MAX_SCALE {
             return Err(writer.fail(out_of_range()));
+        }
+        if writer.short_number(|| self.short_parts()) {
+            return Ok(());
         }
         let mut buffer: [u8; MAX_LEN] = [0; MAX_LEN];
         let mut out: Output<'_> = Output::new(&mut buffer);

@@ -37,7 +37,17 @@ pub trait AccpSchema: Encode {
     /// Reading { level: 255, trend: [-128; 2] }.encode(&Header::new("tank", Intent::Sync, "read"), &mut out)?;
     /// # Ok::<(), accp_core::Error>(())
     /// ```
-    const MAX_PAYLOAD_LEN: usize = Self::PAYLOAD_BOUND.expect("a field of this type has no largest size");
+    ///
+    /// ```compile_fail,E0080
+    /// #[derive(accp_core::AccpSchema)]
+    /// struct Note<'a> { text: &'a str }
+    ///
+    /// const LEN: usize = <Note as accp_core::AccpSchema>::MAX_PAYLOAD_LEN;
+    /// ```
+    const MAX_PAYLOAD_LEN: usize = match Self::PAYLOAD_BOUND {
+        Some(len) => len,
+        None => panic!("a field of this type has no largest size"),
+    };
 
     #[doc(hidden)]
     const PAYLOAD_BOUND: Option<usize>;

@@ -41,8 +41,11 @@ impl<'a> Text<'a> {
     /// Gives `take` the whole text, in pieces.
     #[inline]
     pub(super) fn pieces(self, mut take: impl FnMut(&str)) {
+        if !self.is_escaped {
+            return take(self.raw);
+        }
         let mut at: usize = 0;
-        while self.is_escaped {
+        loop {
             let stop: usize = scan::find::<QUOTE_STOP>(self.raw.as_bytes(), at);
             let Some((character, next)) = self.char_at(stop) else { break };
             take(self.raw.get(at..stop).unwrap_or(""));

@@ -3,6 +3,6 @@
 mod containers;
 #[cfg(feature = "alloc")]
 mod heap;
-mod numbers;
+pub(super) mod numbers;
 pub(super) mod reference;
 mod scalars;

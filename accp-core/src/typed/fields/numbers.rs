@@ -4,6 +4,7 @@ use accp_schemas::spelling::FloatBuffer;
 
 use crate::typed::read::ShortNumber;
 use crate::typed::shape::Shape;
+use crate::typed::write::quick::{Fraction, WORD_DIGITS};
 use crate::typed::{Decode, Encode, Reader, Stop, Writer};
 use crate::{Error, ErrorKind, Number};
 
@@ -11,9 +12,12 @@ use crate::{Error, ErrorKind, Number};
 const POWERS: [f64; 20] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19];
 
+pub(in crate::typed) const WHOLE_POWERS: [u64; WORD_DIGITS + 1] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
 /// Reads the numbers that the quick path leaves.
 #[inline(never)]
-fn convert<'a, T: Encode>(
+fn convert<'a, T>(
     reader: &mut impl Reader<'a>,
     convert: impl FnOnce(Number<'a>) -> Result<T, Error>,
     expected: &'static str,
@@ -30,15 +34,55 @@ fn integer<T: TryFrom<u64> + TryFrom<i64>>(number: ShortNumber) -> Option<T> {
     }
 }
 
+#[inline(never)]
+fn any_integer(writer: &mut impl Writer, value: impl itoa::Integer) {
+    writer.number(itoa::Buffer::new().format(value));
+}
+
+#[inline(never)]
+fn any_float(writer: &mut impl Writer, spell: impl FnOnce(&mut FloatBuffer) -> Option<&str>) -> Result<(), Stop> {
+    match spell(&mut FloatBuffer::default()) {
+        Some(spelling) => writer.number(spelling),
+        None => return Err(writer.fail(Error::new(ErrorKind::NotFinite))),
+    }
+    Ok(())
+}
+
+/// The parts of a float that has few decimal places, as most measured values and prices do.
+///
+/// It tries the finest decimal grid that is coarser than the float's own. At most one point of that grid reads back
+/// as the float, and every shorter spelling lies on it too, so a point that does is the shortest.
+#[inline(always)]
+fn short_float(value: f64, bits: u32, reads_back: impl FnOnce(f64, f64) -> bool) -> Option<(bool, u64, Fraction)> {
+    let magnitude: f64 = value.abs();
+    let exponent: i64 = (magnitude.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i64 - i64::from(f64::MAX_EXP - 1);
+    // Smaller floats are written with an exponent.
+    let is_plain: bool = magnitude >= 1e-4 || magnitude == 0.0;
+    let fraction_bits: usize =
+        usize::try_from(i64::from(bits) - 1 - exponent).ok().filter(|&bits| bits > 0 && is_plain)?;
+    // 1233 / 4096 is just under the logarithm of 2.
+    let places: usize = ((fraction_bits * 1233) >> 12).min(WORD_DIGITS);
+    let (power, whole): (f64, u64) = (POWERS[places], magnitude as i64 as u64);
+    let units: i64 = (magnitude * power + 0.5) as i64;
+    reads_back(units as f64, power).then(|| {
+        let fraction: u64 = (units as u64 - whole * WHOLE_POWERS[places]) * WHOLE_POWERS[WORD_DIGITS - places];
+        (value.is_sign_negative(), whole, Fraction::Shortest(fraction))
+    })
+}
+
 macro_rules! integers {
     ($($integer:ident)*) => {$(
         impl Encode for $integer {
             const MAX_LEN: Option<usize> = Some(Self::MAX.ilog10() as usize + 1 + (Self::MIN != 0) as usize);
             const SHAPE: Shape = Shape::Integer((Self::MIN as i128).unsigned_abs(), Self::MAX as u128);
 
-            #[inline]
+            #[cfg_attr(tuned, inline(always))]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-                writer.number(itoa::Buffer::new().format(*self));
+                let is_negative: bool = Self::MIN != 0 && self.leading_zeros() == 0;
+                let magnitude = || -> Option<u64> { u64::try_from(self.abs_diff(0)).ok() };
+                if !writer.short_number(|| Some((is_negative, magnitude()?, Fraction::None))) {
+                    any_integer(writer, *self);
+                }
                 Ok(())
             }
         }
@@ -61,13 +105,13 @@ macro_rules! floats {
             const MAX_LEN: Option<usize> = Some($longest.len());
             const SHAPE: Shape = Shape::Number;
 
-            #[inline]
+            #[cfg_attr(tuned, inline(always))]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-                match FloatBuffer::default().$spell(*self) {
-                    Some(spelling) => writer.number(spelling),
-                    None => return Err(writer.fail(Error::new(ErrorKind::NotFinite))),
+                let reads_back = |units: f64, power: f64| -> bool { units as Self / power as Self == self.abs() };
+                if writer.short_number(|| short_float(f64::from(*self), Self::MANTISSA_DIGITS, reads_back)) {
+                    return Ok(());
                 }
-                Ok(())
+                any_float(writer, |buffer| buffer.$spell(*self))
             }
         }
 

@@ -9,6 +9,7 @@ use super::scalars::Key;
 use crate::message::envelope::{MEMBERS, Member};
 use crate::typed::Stop;
 use crate::typed::text::Text;
+use crate::typed::write::quick::NAME_BYTES;
 use crate::wire::number::whole_number;
 use crate::wire::parse;
 use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits, PartialEnvelope};
@@ -78,7 +79,9 @@ impl<'a> DirectReader<'a> {
     #[cfg_attr(tuned, inline(always))]
     fn bare_name(&mut self) -> &'a str {
         let mut end: usize = self.at;
-        while is_name_byte(self.byte(end)) {
+        let is_name =
+            |byte: u8| -> bool { if cfg!(tuned) { NAME_BYTES[usize::from(byte)] } else { is_name_byte(byte) } };
+        while is_name(self.byte(end)) {
             end += 1;
         }
         (self.start, self.at) = (self.at, end);

@@ -1,5 +1,6 @@
 //! Writes canonical text straight into the caller's slice.
 
+use super::quick::{self, Fraction};
 use super::{Writer, scalar, sort};
 use crate::typed::Stop;
 use crate::typed::sealed::Sealed;
@@ -46,7 +47,9 @@ impl<'o> DirectWriter<'o> {
         write: impl FnOnce(&mut Self, &mut Open) -> Result<(), Stop>,
     ) -> Result<usize, Error> {
         let mut writer: Self = Self::new(Output::new(out), limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?);
-        header.write_route(&mut writer.out)?;
+        if !(cfg!(tuned) && quick::route(&mut writer.out, header)) {
+            header.write_route(&mut writer.out)?;
+        }
         let mut payload: Open = Open::at(0);
         write(&mut writer, &mut payload).map_err(|stop| writer.error(stop))?;
         if payload.count > limits.fields {
@@ -177,6 +180,14 @@ impl Writer for DirectWriter<'_> {
     #[cfg_attr(tuned, inline(always))]
     fn number(&mut self, spelling: &str) {
         self.out.extend(spelling.as_bytes());
+    }
+
+    #[inline(always)]
+    fn short_number(&mut self, parts: impl FnOnce() -> Option<(bool, u64, Fraction)>) -> bool {
+        cfg!(tuned)
+            && parts().is_some_and(|(is_negative, whole, fraction)| {
+                quick::number(&mut self.out, is_negative, whole, fraction)
+            })
     }
 
     fn reference(&mut self, spelling: &str) {

@@ -2,6 +2,7 @@
 
 mod builder;
 pub(super) mod direct;
+pub(super) mod quick;
 mod scalar;
 mod sort;
 
@@ -11,6 +12,7 @@ use super::shape::Shape;
 use super::text::Text;
 use crate::{Dynamic, Error, Limits};
 use direct::{DirectWriter, Open};
+use quick::Fraction;
 
 /// A type that can be written as a value. To implement it by hand, write one value of another type.
 ///
@@ -93,6 +95,12 @@ pub trait Writer: Sealed + Sized {
     fn bool(&mut self, value: bool);
     #[doc(hidden)]
     fn number(&mut self, spelling: &str);
+    /// A quick way to write most numbers. It writes nothing when it returns `false`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn short_number(&mut self, _parts: impl FnOnce() -> Option<(bool, u64, Fraction)>) -> bool {
+        false
+    }
     #[doc(hidden)]
     fn reference(&mut self, spelling: &str);
     #[doc(hidden)]

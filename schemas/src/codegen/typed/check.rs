@@ -9,7 +9,7 @@ use proc_macro2::Span;
 use super::model::{Body, Field, Fields, Heading, Spanned, Type, carried};
 use super::{BUILTIN, Refusal};
 use crate::canonical::is_canonical;
-use crate::definition::{FieldDefinition, SchemaDefinition};
+use crate::definition::{FieldDefinition, FieldType, File, SchemaDefinition, load_schemas};
 use crate::{Mistake, Problem};
 
 /// Also gives the fields of a type with a built-in code their built-in defaults.
@@ -73,14 +73,26 @@ fn check_field(field: &Field, has_code: bool) -> Result<(), Refusal> {
 
 fn field_definition(field: &Field) -> FieldDefinition {
     let text = |spanned: &Option<Spanned>| -> Option<String> { spanned.as_ref().map(|spanned| spanned.text.clone()) };
-    FieldDefinition {
+    let typed: FieldDefinition = FieldDefinition {
         field_type: field.field_type.clone(),
         abbrev: text(&field.abbrev),
         default: text(&field.default),
         omit_none: field.omit_none.is_some(),
         doc: field.doc.clone(),
         ..FieldDefinition::new(&field.name.text)
+    };
+    // A type is only told from its spelling, and the file must load even where that misleads.
+    if typed.default.is_none() || loads(&typed) {
+        typed
+    } else {
+        FieldDefinition { field_type: FieldType::Any, ..typed }
     }
+}
+
+fn loads(field: &FieldDefinition) -> bool {
+    let alone: SchemaDefinition =
+        SchemaDefinition { fields: std::vec![field.clone()], ..SchemaDefinition::new("A", "a") };
+    load_schemas(File { name: "", text: &alone.to_toml() }, |_| false).is_ok()
 }
 
 fn definition(

@@ -43,7 +43,7 @@ pub struct Generics {
     pub arguments: TokenStream,
     /// The predicates of the `where` clause.
     pub predicates: Vec<TokenStream>,
-    /// The lifetimes.
+    /// The lifetimes that the input must outlive.
     pub lifetimes: Vec<TokenStream>,
     /// The type parameters that are written and read.
     pub carried: Vec<Ident>,

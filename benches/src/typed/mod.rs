@@ -1,0 +1,148 @@
+//! Races on typed messages: the derive against serde's formats, on the same structs.
+//!
+//! A frame always carries its route. So each struct is raced twice: with the peers carrying the route as well, and
+//! with the peers carrying the struct alone (`-bare`), which is less work than ACCP does.
+
+mod messages;
+
+use std::fmt::Debug;
+use std::hint::black_box;
+
+use accp_core::typed::Decode;
+use accp_core::{AccpSchema, Header, Intent};
+use serde::{Deserialize, Serialize};
+
+use crate::{Race, Role};
+
+/// Larger than any message, and than the room that sonic-rs reserves for one.
+const BUFFER_LEN: usize = 4096;
+
+/// A message as JSON holds it.
+#[derive(Serialize, Deserialize, Debug, PartialEq)]
+struct Routed<'a, T> {
+    agent_id: &'a str,
+    intent: &'a str,
+    operation: &'a str,
+    payload: T,
+}
+
+trait Message: Serialize + Deserialize<'static> + Debug + PartialEq + 'static {}
+impl<T: Serialize + Deserialize<'static> + Debug + PartialEq + 'static> Message for T {}
+
+/// The encoding race and the decoding race of one case.
+struct Pair {
+    encode: Race,
+    decode: Race,
+}
+
+impl Pair {
+    /// Adds a library to both races, once it has read back every message that it wrote.
+    fn with<T: Debug + PartialEq + 'static>(
+        self,
+        (role, name): (Role, &'static str),
+        messages: &'static [T],
+        encode: impl Fn(&T, &mut Vec<u8>) -> usize + 'static,
+        mut decode: impl FnMut(&'static [u8]) -> T + 'static,
+    ) -> Self {
+        let mut buffer: Vec<u8> = vec![0; BUFFER_LEN];
+        let mut encoded: Vec<&'static [u8]> = Vec::new();
+        for message in messages {
+            let len: usize = encode(message, &mut buffer);
+            let bytes: &'static [u8] = buffer[..len].to_vec().leak();
+            assert_eq!(decode(bytes), *message, "{name} changed a message");
+            encoded.push(bytes);
+        }
+        let total_len: u64 = encoded.iter().map(|bytes| bytes.len() as u64).sum();
+        let encode_all = move || -> u64 {
+            messages.iter().map(|message| encode(black_box(message), black_box(&mut buffer)) as u64).sum()
+        };
+        let decode_all = move || -> u64 {
+            let mut count: u64 = 0;
+            for &bytes in &encoded {
+                black_box(&decode(black_box(bytes)));
+                count += 1;
+            }
+            count
+        };
+        Self {
+            encode: self.encode.with(role, name, total_len, encode_all),
+            decode: self.decode.with(role, name, messages.len() as u64, decode_all),
+        }
+    }
+
+    fn with_peers<T: Message>(self, messages: &'static [T]) -> [Race; 2] {
+        let mut unescaped: [u8; 256] = [0; 256];
+        let pair: Self = self
+            .with(
+                (Role::Rival, "sonic-rs"),
+                messages,
+                |message, out| refill(out, |out| sonic_rs::to_writer(out, message).expect("JSON")),
+                |bytes| sonic_rs::from_slice(bytes).expect("JSON"),
+            )
+            .with(
+                (Role::Rival, "serde_json"),
+                messages,
+                |message, out| refill(out, |out| serde_json::to_writer(out, message).expect("JSON")),
+                |bytes| serde_json::from_slice(bytes).expect("JSON"),
+            )
+            .with(
+                (Role::Rival, "serde-json-core"),
+                messages,
+                |message, out| serde_json_core::to_slice(message, out).expect("JSON"),
+                move |bytes| serde_json_core::from_slice_escaped(bytes, &mut unescaped).expect("JSON").0,
+            )
+            .with(
+                (Role::Yardstick, "postcard"),
+                messages,
+                |message, out| postcard::to_slice(message, out).expect("room").len(),
+                |bytes| postcard::from_bytes(bytes).expect("postcard"),
+            );
+        [pair.encode, pair.decode]
+    }
+}
+
+#[inline(always)]
+fn refill(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) -> usize {
+    out.clear();
+    write(out);
+    out.len()
+}
+
+fn races_of<T>(case: &str, intent: Intent, operation: &'static str, batch: fn() -> &'static [T]) -> Vec<Race>
+where
+    T: Message + AccpSchema + Decode<'static>,
+{
+    let (header, messages): (Header<'static>, &'static [T]) = (Header::new("planner", intent, operation), batch());
+    let ours = |case: &str| -> Pair {
+        let race = |name: &'static str| -> Race { Race::new(name, case, messages.len()) };
+        Pair { encode: race("derived-encode"), decode: race("derived-decode") }.with(
+            (Role::Ours, "accp"),
+            messages,
+            move |message, out| message.encode(black_box(&header), out).expect("room"),
+            |bytes| {
+                let (header, message): (Header<'_>, T) = T::decode(bytes, &mut []).expect("a frame");
+                black_box((header.agent_id, header.intent, header.operation));
+                message
+            },
+        )
+    };
+    let route = |message: &T| -> Routed<'static, T> {
+        let copy: &'static [u8] = postcard::to_slice(message, vec![0; BUFFER_LEN].leak()).expect("room");
+        let payload: T = postcard::from_bytes(copy).expect("postcard");
+        Routed { agent_id: header.agent_id, intent: intent.as_str(), operation, payload }
+    };
+    let routed: &'static [Routed<'static, T>] = messages.iter().map(route).collect::<Vec<_>>().leak();
+    ours(case).with_peers(routed).into_iter().chain(ours(&format!("{case}-bare")).with_peers(messages)).collect()
+}
+
+pub(crate) fn races() -> Vec<Race> {
+    let cases: [Vec<Race>; 4] = [
+        races_of("chat", Intent::Done, "chat", messages::chat_turns),
+        races_of("tool-call", Intent::Req, "tool", messages::tool_calls),
+        races_of("transaction", Intent::Req, "transaction", messages::transactions),
+        races_of("telemetry", Intent::Sync, "telemetry", messages::telemetry),
+    ];
+    let mut races: Vec<Race> = cases.into_iter().flatten().collect();
+    races.sort_by_key(|race| race.name);
+    races
+}
