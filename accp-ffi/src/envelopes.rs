@@ -39,6 +39,18 @@ pub(crate) fn stamp_of<'a>(stamp: *const accp_stamp) -> Result<Stamp<'a>, Error>
     Ok(checked)
 }
 
+impl From<Stamp<'_>> for accp_stamp {
+    fn from(stamp: Stamp<'_>) -> Self {
+        Self {
+            struct_size: size_of::<Self>(),
+            correlation_id: stamp.correlation_id.into(),
+            causation_id: stamp.causation_id.into(),
+            session_id: stamp.session_id.into(),
+            time_to_live: stamp.time_to_live.unwrap_or(0),
+        }
+    }
+}
+
 /// Fills in the stamp of a reply to `request`, into whose texts it points.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_stamp_reply_to(
@@ -47,16 +59,8 @@ pub extern "C" fn accp_stamp_reply_to(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let reply: Stamp<'_> =
-            Stamp::reply_to(&accp_document::frame(request)?.envelope().ok_or(ErrorKind::MissingEnvelope)?);
-        let filled: accp_stamp = accp_stamp {
-            struct_size: size_of::<accp_stamp>(),
-            correlation_id: reply.correlation_id.into(),
-            causation_id: reply.causation_id.into(),
-            session_id: reply.session_id.into(),
-            time_to_live: 0,
-        };
-        filled.store(stamp)
+        let request = accp_document::frame(request)?.envelope().ok_or(ErrorKind::MissingEnvelope)?;
+        accp_stamp::from(Stamp::reply_to(&request)).store(stamp)
     })
 }
 

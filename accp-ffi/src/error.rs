@@ -34,7 +34,6 @@ pub(crate) struct Failure {
 opaque!(accp_error holds Failure, "the error was not set by a call");
 
 impl accp_error {
-    #[cfg(feature = "host")]
     pub(crate) fn of(error: &Error) -> Self {
         let mut this: Self =
             Self { status: 0, has_offset: false, offset: 0, needed: 0, private_mark: 0, private_words: [0; 48] };

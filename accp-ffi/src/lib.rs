@@ -8,6 +8,7 @@
 // Marking every exported function `unsafe` would tell a C caller nothing.
 #![allow(clippy::not_unsafe_ptr_arg_deref)]
 
+pub mod adapter;
 pub mod codec;
 pub mod envelopes;
 pub mod error;
@@ -16,6 +17,7 @@ mod growable;
 pub mod host;
 pub mod memory;
 mod opaque;
+pub mod profile;
 pub mod status;
 mod storage;
 #[cfg(feature = "tape")]

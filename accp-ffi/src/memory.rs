@@ -77,6 +77,10 @@ impl accp_str {
     pub(crate) fn optional<'a>(self) -> Result<Option<&'a str>, Error> {
         self.text().map(|text| (!text.is_empty()).then_some(text))
     }
+
+    pub(crate) fn or(self, default: &str) -> Result<&str, Error> {
+        self.optional().map(|text| text.unwrap_or(default))
+    }
 }
 
 impl From<&[u8]> for accp_str {
@@ -141,4 +145,10 @@ impl accp_workspace {
 #[inline(always)]
 pub(crate) fn required<T>(pointer: Option<T>) -> Result<T, Error> {
     pointer.ok_or_else(|| invalid_argument("a required pointer is NULL"))
+}
+
+/// `text`, which is shorter than `N`, and then NUL.
+pub(crate) fn terminated<const N: usize>(text: &str) -> [c_char; N] {
+    let mut bytes = text.bytes();
+    core::array::from_fn(|_| bytes.next().unwrap_or(0) as c_char)
 }

@@ -25,6 +25,8 @@ pub const ACCP_OUT_OF_ORDER: accp_status = 6;
 pub const ACCP_LOCKED: accp_status = 7;
 /// A file cannot be read or written, or is not a sound store of a format that this version reads.
 pub const ACCP_FILE_ERROR: accp_status = 8;
+/// What `on_tool_call` returns to answer its call later.
+pub const ACCP_LATER: accp_status = 9;
 /// The text is malformed.
 pub const ACCP_PARSE_ERROR: accp_status = 1001;
 /// The intent is unknown.
@@ -83,6 +85,28 @@ pub(crate) fn status_of(error: &Error) -> accp_status {
     }
 }
 
+/// The most general cause that has the status which a callback returned.
+pub(crate) fn kind_of(status: accp_status) -> ErrorKind {
+    match status {
+        ACCP_PARSE_ERROR => ErrorKind::ExpectedValue,
+        ACCP_INVALID_INTENT => ErrorKind::UnknownIntent,
+        ACCP_LIMIT_EXCEEDED | ACCP_NODES_TOO_FEW | ACCP_SCRATCH_TOO_SMALL | ACCP_OUTPUT_TOO_SMALL => {
+            ErrorKind::TooLarge
+        }
+        ACCP_UNKNOWN_SCHEMA => ErrorKind::UnknownSchema,
+        ACCP_TYPE_MISMATCH => ErrorKind::InvalidValue,
+        ACCP_REGISTRY_MISMATCH => ErrorKind::RegistryMismatch,
+        ACCP_REF_NOT_FOUND => ErrorKind::ReferenceNotFound,
+        ACCP_REF_EXPIRED => ErrorKind::ReferenceExpired,
+        ACCP_TIMEOUT => ErrorKind::Expired,
+        ACCP_DUPLICATE => ErrorKind::Duplicate,
+        ACCP_TOOL_NOT_FOUND => ErrorKind::ToolNotFound,
+        ACCP_TOOL_EXEC_FAILED => ErrorKind::ToolFailed,
+        ACCP_POLICY_DENIED => ErrorKind::PolicyDenied,
+        _ => ErrorKind::Internal,
+    }
+}
+
 pub(crate) fn code_of(status: accp_status) -> Option<ErrorCode> {
     u16::try_from(status).ok().and_then(ErrorCode::from_number)
 }
@@ -100,6 +124,7 @@ pub extern "C" fn accp_status_name(status: accp_status) -> accp_str {
         ACCP_OUT_OF_ORDER => "OUT_OF_ORDER".into(),
         ACCP_LOCKED => "LOCKED".into(),
         ACCP_FILE_ERROR => "FILE_ERROR".into(),
+        ACCP_LATER => "LATER".into(),
         _ => code_of(status).and_then(ErrorCode::name).into(),
     }
 }

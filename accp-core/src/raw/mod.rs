@@ -77,6 +77,11 @@ impl<'a> Decoded<'a> {
     }
 }
 
+/// The value of a draft, unless that is a frame.
+pub fn value_of<'t, 'a>(draft: &'t crate::Draft<'a>) -> Option<Value<'t, 'a>> {
+    draft.lone_value()
+}
+
 /// The node of a value, within its tape.
 #[inline]
 pub fn node_of<'t>(value: Value<'t, '_>) -> &'t Node {
@@ -90,8 +95,10 @@ pub struct Fields {
     pub kind: u32,
     /// Whether it is an array or a map.
     pub is_container: bool,
-    /// Whether it is a map.
-    pub is_map: bool,
+    /// Whether it is a number, text or a reference.
+    pub has_text: bool,
+    /// Whether it is a map's key.
+    pub is_key: bool,
     /// The index of its text in [`Decoded::texts`].
     pub source: usize,
     /// Where its text starts.
@@ -108,7 +115,8 @@ impl From<&Node> for Fields {
         Self {
             kind: node.kind(),
             is_container: node.is_container(),
-            is_map: node.kind() == tag::MAP,
+            has_text: (tag::NUMBER..=tag::REFERENCE).contains(&node.kind()),
+            is_key: node.has(tag::KEY),
             source: node.source(),
             start: node.start as usize,
             len: node.len as usize,

@@ -24,7 +24,6 @@ opaque!(accp_document holds Decoded<'static>, "nothing was decoded into the docu
 
 impl accp_document {
     /// A document that may be used only for as long as `decoded` lives.
-    #[cfg(feature = "host")]
     pub(crate) fn lending(decoded: Decoded<'_>) -> Self {
         let mut document: Self = Self { private_mark: 0, private_words: [0; 16] };
         // SAFETY: only C reads the document, and the function that hands it over says for how long.

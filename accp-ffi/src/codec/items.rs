@@ -1,23 +1,23 @@
-//! Walking an array or a map, with one call for each item.
+//! Loops over arrays and maps: one item to a call, or many.
 
 use core::hint::select_unpredictable;
 use core::ptr;
 
 use accp_core::Node;
-use accp_core::raw::{Decoded, Fields};
+use accp_core::raw::Fields;
 
 use super::document::accp_document;
 use super::value::{accp_kind, accp_value, kind_of};
 use crate::memory::{accp_node, accp_str};
 use crate::opaque::Opaque;
 
-/// A loop over an array or a map, valid for as long as the document is.
+/// A loop over what an array or a map holds, valid for as long as the document is. All zeros is an empty loop.
 #[repr(C)]
 pub struct accp_items {
     private_next: *const accp_node,
     private_end: *const accp_node,
     private_document: *const accp_document,
-    private_has_keys: bool,
+    private_descends: bool,
 }
 
 /// One item, with all that is known of it without a conversion.
@@ -25,51 +25,87 @@ pub struct accp_items {
 pub struct accp_item {
     /// Its key, which is empty in an array.
     pub key: accp_str,
-    /// A string, a reference, or the spelling of a number. For other kinds it is unspecified.
+    /// A string, a reference, or the spelling of a number. For other kinds it is empty.
     pub text: accp_str,
     /// The item, for the `accp_value_` functions.
     pub value: accp_value,
     /// What it holds.
     pub kind: accp_kind,
+    /// How many items an array or a map holds, and 0 for other kinds.
+    pub count: u32,
+}
+
+#[inline(always)]
+fn start(container: accp_value, descends: bool) -> accp_items {
+    accp_items {
+        private_next: container.private_node.wrapping_add(1),
+        private_end: container.private_node.wrapping_add(container.fields().map_or(1, |found| found.extent)),
+        private_document: container.private_document,
+        private_descends: descends,
+    }
 }
 
 /// Starts a loop over an array's items or a map's entries, in the order of the text. Other values have none.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_items(container: accp_value) -> accp_items {
-    let (extent, has_keys): (usize, bool) = container.fields().map_or((1, false), |found| (found.extent, found.is_map));
-    accp_items {
-        private_next: container.private_node.wrapping_add(1),
-        private_end: container.private_node.wrapping_add(extent),
-        private_document: container.private_document,
-        private_has_keys: has_keys,
-    }
+    start(container, false)
+}
+
+/// As `accp_value_items`, at every depth: an array or a map is followed by its own `count` items, each with theirs.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_descendants(container: accp_value) -> accp_items {
+    start(container, true)
 }
 
 #[inline(always)]
-fn text_of(decoded: &Decoded<'_>, fields: &Fields) -> accp_str {
-    // A container's numbers are not a place in a text.
-    let len: usize = if fields.is_container { 0 } else { fields.len };
-    let data: *const u8 = decoded.texts()[fields.source].as_ptr().wrapping_add(fields.start);
+fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
+    let len: usize = select_unpredictable(has_text, fields.len, 0);
+    let data: *const u8 = texts[fields.source].as_ptr().wrapping_add(fields.start);
     accp_str { data: select_unpredictable(len == 0, accp_str::EMPTY.data, data.cast()), len }
+}
+
+/// The kinds of items cannot be predicted, so nothing here branches on them.
+#[inline(always)]
+fn read(items: &mut accp_items, out: *mut accp_item, capacity: usize, descends: bool) -> usize {
+    let document: *const accp_document = items.private_document;
+    // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
+    let Some(decoded) = unsafe { document.as_ref() }.and_then(Opaque::get) else { return 0 };
+    let (mut next, end): (*const Node, *const Node) = (items.private_next.cast(), items.private_end.cast());
+    let mut stored: usize = 0;
+    while next < end && stored < capacity {
+        // SAFETY: the node lies within the container.
+        let first: Fields = unsafe { &*next }.into();
+        let node: *const Node = next.wrapping_add(usize::from(first.is_key));
+        // SAFETY: a key is always followed by its value.
+        let fields: Fields = unsafe { &*node }.into();
+        let item: accp_item = accp_item {
+            key: text_of(decoded.texts(), &first, !ptr::eq(next, node)),
+            text: text_of(decoded.texts(), &fields, fields.has_text),
+            value: accp_value { private_node: node.cast(), private_document: document },
+            kind: kind_of(&fields),
+            count: select_unpredictable(fields.is_container, fields.len as u32, 0),
+        };
+        // SAFETY: the C caller lends room for `capacity` items.
+        unsafe { out.add(stored).write(item) };
+        (next, stored) = (node.wrapping_add(if descends { 1 } else { fields.extent }), stored + 1);
+    }
+    items.private_next = next.cast();
+    stored
 }
 
 /// Reads the next item, or returns false if there is none.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_items_next(items: Option<&mut accp_items>, item: Option<&mut accp_item>) -> bool {
-    let (Some(items), Some(item)) = (items, item) else { return false };
-    if items.private_next >= items.private_end {
-        return false;
+pub extern "C" fn accp_items_next(items: Option<&mut accp_items>, item: *mut accp_item) -> bool {
+    items.is_some_and(|items| !item.is_null() && read(items, item, 1, items.private_descends) > 0)
+}
+
+/// Reads the next items into `out`, and returns how many. Fewer than `capacity` means that the loop has ended.
+/// With `accp_value_descendants`, this is the fastest way to read a whole message.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_items_read(items: Option<&mut accp_items>, out: *mut accp_item, capacity: usize) -> usize {
+    match items {
+        Some(items) if !out.is_null() && items.private_descends => read(items, out, capacity, true),
+        Some(items) if !out.is_null() => read(items, out, capacity, false),
+        _ => 0,
     }
-    // SAFETY: the pointer came from this library, and the C caller keeps the document in place.
-    let Some(decoded) = unsafe { items.private_document.as_ref() }.and_then(Opaque::get) else { return false };
-    let first: *const Node = items.private_next.cast();
-    let node: *const Node = first.wrapping_add(usize::from(items.private_has_keys));
-    // SAFETY: both lie within the container, since a key is always followed by its value.
-    let (key, fields): (Fields, Fields) = unsafe { ((&*first).into(), (&*node).into()) };
-    items.private_next = node.wrapping_add(fields.extent).cast();
-    item.key = if ptr::eq(first, node) { accp_str::EMPTY } else { text_of(decoded, &key) };
-    item.text = text_of(decoded, &fields);
-    item.value = accp_value { private_node: node.cast(), private_document: items.private_document };
-    item.kind = kind_of(&fields);
-    true
 }

@@ -131,8 +131,7 @@ pub extern "C" fn accp_registry_hash(
             Some(code) => registry.schema(code).ok_or(Error::new(ErrorKind::UnknownSchema).about(code))?.hash(),
             None => registry.hash(),
         };
-        let mut digits = found.as_str().bytes();
-        required(hash)?.digits = core::array::from_fn(|_| digits.next().unwrap_or(0) as core::ffi::c_char);
+        required(hash)?.digits = memory::terminated(found.as_str());
         Ok(())
     })
 }

@@ -48,14 +48,18 @@ pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error
     if codec.is_null() { Ok(Codec::new()) } else { configured(codec) }
 }
 
+/// A setting that is zero takes its default.
+pub(crate) fn or_default<T: Default + PartialEq>(setting: T, default: T) -> T {
+    if setting == T::default() { default } else { setting }
+}
+
 fn configured(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
     let codec: &accp_codec = accp_codec::argument(codec)?;
-    let or = |setting: usize, default: usize| -> usize { if setting == 0 { default } else { setting } };
     let limits: Limits = Limits::DEFAULT
-        .with_depth(or(codec.max_depth, Limits::DEFAULT.depth()))
-        .with_fields(or(codec.max_fields, Limits::DEFAULT.fields()))
-        .with_size(or(codec.max_size, Limits::DEFAULT.size()))
-        .with_expanded_size(or(codec.max_expanded_size, Limits::DEFAULT.expanded_size()));
+        .with_depth(or_default(codec.max_depth, Limits::DEFAULT.depth()))
+        .with_fields(or_default(codec.max_fields, Limits::DEFAULT.fields()))
+        .with_size(or_default(codec.max_size, Limits::DEFAULT.size()))
+        .with_expanded_size(or_default(codec.max_expanded_size, Limits::DEFAULT.expanded_size()));
     // SAFETY: the C caller vouches for the codec's registry.
     let registry: Option<&accp_registry> = unsafe { codec.registry.as_ref() };
     let configured: Codec<'_> = Codec::new().with_limits(limits).with_json_references(codec.reads_json_references);

@@ -1,5 +1,6 @@
 //! All that needs a heap or files.
 
+pub mod adapter;
 pub mod blocks;
 pub mod context;
 pub mod exchange;
