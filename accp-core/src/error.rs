@@ -22,9 +22,20 @@ pub struct Error {
 impl Error {
     /// An error with nothing but its cause.
     #[cold]
+    #[cfg_attr(not(tuned), inline(never))]
     pub const fn new(kind: ErrorKind) -> Self {
         let subject: [u8; SUBJECT_CAPACITY] = [0; SUBJECT_CAPACITY];
         Self { kind, subject_len: 0, subject_is_cut: false, subject, offset: NO_OFFSET, needed: 0, detail: "" }
+    }
+
+    /// The same as `new`, `about` and `with_detail`, without a copy of the error for each.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn described(kind: ErrorKind, subject: &str, detail: &'static str) -> Self {
+        let mut error: Self = Self::new(kind);
+        error.name(subject);
+        error.detail = detail;
+        error
     }
 
     /// Places the error at a byte of the input.
@@ -36,15 +47,22 @@ impl Error {
 
     /// Names what the error is about, such as a field. The first name given stays, so the innermost wins.
     #[must_use]
-    #[cold]
+    #[inline]
     pub fn about(mut self, subject: &str) -> Self {
+        self.name(subject);
+        self
+    }
+
+    /// [`about`](Self::about), in place.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn name(&mut self, subject: &str) {
         if self.subject_len == 0 {
             let len: usize = subject.floor_char_boundary(SUBJECT_CAPACITY);
             self.subject.iter_mut().zip(subject.bytes()).for_each(|(slot, byte)| *slot = byte);
             self.subject_len = len as u8;
             self.subject_is_cut = len < subject.len();
         }
-        self
     }
 
     /// Adds words to the cause, such as what was expected.

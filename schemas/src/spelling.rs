@@ -99,14 +99,11 @@ fn looks_numeric(text: &[u8]) -> bool {
 
 /// Whether `text` is spelled as a reference to session state.
 pub fn is_reference(text: &[u8]) -> bool {
-    match text {
-        [b'$', b'h', b'o', b't', b'.', name @ ..]
-        | [b'$', b'w', b'a', b'r', b'm', b'.', name @ ..]
-        | [b'$', b'c', b'o', b'l', b'd', b'.', name @ ..] => {
-            !name.is_empty() && name.iter().all(|&byte| byte != b'/' && is_name_byte(byte))
-        }
-        _ => false,
-    }
+    let name: &[u8] = match text.iter().position(|&byte| byte == b'.').and_then(|dot| text.split_at_checked(dot + 1)) {
+        Some((tier, name)) if [&b"$hot."[..], b"$warm.", b"$cold."].contains(&tier) => name,
+        _ => &[],
+    };
+    !name.is_empty() && name.iter().all(|&byte| byte != b'/' && is_name_byte(byte))
 }
 
 /// Whether `text` is not empty and has no space at either end.

@@ -133,7 +133,7 @@ fn write<L: Layout>(writer: &mut Writer<'_, '_, L>, header: Option<&Header<'_>>)
     if let Some(header) = header {
         header.write_route(writer.out)?;
         payload::write(writer, header.schema_code);
-        return header.write_end(writer.out);
+        return Ok(header.write_end(writer.out)?);
     }
     let root: Node = Node::at(writer.nodes, 0);
     match root.bytes(writer.texts) {

@@ -1,6 +1,6 @@
 //! Ids and times, which follow a frame's payload.
 
-use super::header::not_empty;
+use super::header::{EmptyText, not_empty};
 use crate::wire::output::Output;
 use crate::wire::write::text;
 use crate::{Error, ErrorKind};
@@ -73,7 +73,29 @@ impl<'a> Envelope<'a> {
         }
     }
 
-    pub(crate) fn write(&self, out: &mut Output<'_>) -> Result<(), Error> {
+    /// Sets the id at `index` in [`MEMBERS`].
+    #[inline]
+    pub(crate) fn set_id(&mut self, index: usize, id: &'a str) {
+        match index {
+            0 => self.msg_id = id,
+            3 => self.correlation_id = Some(id),
+            4 => self.causation_id = Some(id),
+            _ => self.session_id = Some(id),
+        }
+    }
+
+    /// Sets the number at `index` in [`MEMBERS`].
+    #[inline]
+    pub(crate) fn set_number(&mut self, index: usize, number: u64) {
+        match index {
+            1 => self.sequence = number,
+            2 => self.timestamp = number,
+            _ => self.time_to_live = Some(number),
+        }
+    }
+
+    #[cfg_attr(not(tuned), inline(never))]
+    pub(crate) fn write(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
         for (index, (short, full, _)) in MEMBERS.iter().enumerate() {
             let member: Member<'_> = self.member(index);
             if !matches!(member, Member::Absent) {

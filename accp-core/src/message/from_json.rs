@@ -112,7 +112,7 @@ fn members<'t, 'a, const N: usize>(
 
 #[inline]
 fn text<'a>(value: Value<'_, 'a>) -> Result<&'a str, Error> {
-    not_empty(value.as_str()?, "")
+    Ok(not_empty(value.as_str()?, "")?)
 }
 
 #[inline]

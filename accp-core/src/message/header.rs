@@ -54,7 +54,7 @@ impl<'a> Header<'a> {
 
     /// Writes the frame up to its payload's opening brace.
     #[inline]
-    pub(crate) fn write_route(&self, out: &mut Output<'_>) -> Result<(), Error> {
+    pub(crate) fn write_route(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
         not_empty(self.agent_id, member::AGENT_ID)?;
         not_empty(self.operation, member::OPERATION)?;
         out.push(b'@');
@@ -69,16 +69,23 @@ impl<'a> Header<'a> {
 
     /// Writes the frame from its payload's closing brace on.
     #[inline]
-    pub(crate) fn write_end(&self, out: &mut Output<'_>) -> Result<(), Error> {
+    pub(crate) fn write_end(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
         out.push(b'}');
         self.envelope.as_ref().map_or(Ok(()), |envelope| envelope.write(out))
     }
 }
 
-#[inline]
-pub(crate) fn not_empty<'a>(text: &'a str, member: &str) -> Result<&'a str, Error> {
-    if text.is_empty() {
-        return Err(Error::new(ErrorKind::InvalidValue).about(member).with_detail("expected text that is not empty"));
+/// The member of a header that may not be empty, but is.
+pub(crate) struct EmptyText(&'static str);
+
+impl From<EmptyText> for Error {
+    #[cold]
+    fn from(EmptyText(member): EmptyText) -> Self {
+        Self::described(ErrorKind::InvalidValue, member, "expected text that is not empty")
     }
-    Ok(text)
+}
+
+#[inline(always)]
+pub(crate) fn not_empty<'a>(text: &'a str, member: &'static str) -> Result<&'a str, EmptyText> {
+    if text.is_empty() { Err(EmptyText(member)) } else { Ok(text) }
 }

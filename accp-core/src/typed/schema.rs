@@ -3,7 +3,7 @@
 use accp_schemas::SCHEMA_KEY;
 
 use super::read::direct::DirectReader;
-use super::read::payload::other_schema;
+use super::read::payload::OTHER_SCHEMA;
 use super::write::direct::{DirectWriter, Open};
 use super::{Decode, Encode, Stop};
 use crate::{Builder, Codec, Draft, Error, ErrorKind, Frame, Header, Limits, Node, Registry, Schema};
@@ -141,7 +141,9 @@ pub trait AccpSchema: Encode {
         Self: Decode<'a>,
     {
         match frame.schema_code() {
-            Some(found) if Some(found) != code::<Self>() => Err(other_schema(ErrorKind::WrongType, found)),
+            Some(found) if Some(found) != code::<Self>() => {
+                Err(Error::described(ErrorKind::WrongType, found, OTHER_SCHEMA))
+            }
             None if Self::NEEDS_CODE => Err(Error::new(ErrorKind::MissingField).about(SCHEMA_KEY)),
             _ => Self::from_value(frame.payload().as_value()),
         }
@@ -156,7 +158,7 @@ fn code<T: AccpSchema + ?Sized>() -> Option<&'static str> {
 #[inline(always)]
 fn check_header<T: AccpSchema + ?Sized>(header: &Header<'_>) -> Result<(), Error> {
     match header.schema_code {
-        Some(given) if Some(given) != code::<T>() => Err(other_schema(ErrorKind::WrongType, given)),
+        Some(given) if Some(given) != code::<T>() => Err(Error::described(ErrorKind::WrongType, given, OTHER_SCHEMA)),
         _ => Ok(()),
     }
 }

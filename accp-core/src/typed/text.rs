@@ -71,14 +71,14 @@ impl<'a> Text<'a> {
     }
 }
 
-/// Tells cheaply, for most sets of keys, that none stands twice.
+/// Tells cheaply, for most sets of keys, that none stands twice. Where flash is scarce, it vouches only for one key.
 #[derive(Default)]
-pub(super) struct KeyFilter([u32; 8]);
+pub(super) struct KeyFilter([u32; if cfg!(tuned) { 8 } else { 1 }]);
 
 impl KeyFilter {
     /// Returns whether `key` may have been added before.
     pub(super) fn add(&mut self, key: Text<'_>) -> bool {
-        let slot: u32 = key.hash().wrapping_mul(0x9E37_79B1) >> 24;
+        let slot: u32 = if cfg!(tuned) { key.hash().wrapping_mul(0x9E37_79B1) >> 24 } else { 0 };
         let (word, bit): (&mut u32, u32) = (&mut self.0[slot as usize / 32], 1 << (slot % 32));
         core::mem::replace(word, *word | bit) & bit != 0
     }

@@ -87,3 +87,25 @@ pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
         value.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
     })
 }
+
+/// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more flash.
+#[inline(never)]
+pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 21]) -> &[u8] {
+    let (mut bytes, mut start): ([u8; 8], usize) = (magnitude.to_be_bytes(), buffer.len());
+    while let Some(digit) = buffer.get_mut(start.wrapping_sub(1)) {
+        let (mut remainder, mut rest): (u32, u8) = (0, 0);
+        for byte in &mut bytes {
+            let dividend: u32 = remainder << 8 | u32::from(*byte);
+            (*byte, remainder) = ((dividend / 10) as u8, dividend % 10);
+            rest |= *byte;
+        }
+        (*digit, start) = (b'0' + remainder as u8, start - 1);
+        if rest == 0 {
+            break;
+        }
+    }
+    if let Some(sign) = buffer.get_mut(start.wrapping_sub(1)).filter(|_| is_negative) {
+        (*sign, start) = (b'-', start - 1);
+    }
+    buffer.get(start..).unwrap_or(&[])
+}

@@ -3,6 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
+use super::number::spell_small;
 use crate::{Error, ErrorKind};
 
 /// Copies up to this long are made as one block of fixed size, which needs no branch on the length.
@@ -104,8 +105,12 @@ impl<'o> Output<'o> {
     }
 
     #[inline]
-    pub(crate) fn integer(&mut self, value: impl itoa::Integer) {
-        self.extend(itoa::Buffer::new().format(value).as_bytes());
+    pub(crate) fn integer(&mut self, value: u64) {
+        if cfg!(tuned) {
+            self.extend(itoa::Buffer::new().format(value).as_bytes());
+        } else {
+            self.extend(spell_small(value, false, &mut [0; _]));
+        }
     }
 
     #[cold]

@@ -52,13 +52,19 @@ pub(crate) fn read(
             _ => return Err(Fault::new(ErrorKind::ControlCharacter, stop)),
         };
         scratch.extend_from(bytes, copied..stop);
-        if character.is_ascii() {
-            scratch.push(character as u8);
-        } else {
-            scratch.extend(character.encode_utf8(&mut [0; 4]).as_bytes());
-        }
+        push_char(scratch, character);
         (found, copied) = (Quoted::Unescaped, end);
         stop = scan::find::<QUOTE_STOP>(bytes, end);
+    }
+}
+
+/// Where it is not inlined, `char::encode_utf8` links a panic with its formatting.
+#[cfg_attr(tuned, inline(always))]
+pub(crate) fn push_char(out: &mut Output<'_>, character: char) {
+    let (code, more): (u32, u32) = (character.into(), character.len_utf8() as u32 - 1);
+    out.push(if more == 0 { code } else { 0xFF80 >> more | code >> (6 * more) } as u8);
+    for place in (0..more).rev() {
+        out.push(0x80 | (code >> (6 * place)) as u8 & 0x3F);
     }
 }
 

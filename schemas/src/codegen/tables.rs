@@ -4,7 +4,7 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, vec};
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::builtin::{Abbreviation, ErrorDefinition, IntentDefinition, Tables};
@@ -115,5 +115,12 @@ fn schemas(definitions: &[SchemaDefinition]) -> TokenStream {
     for definition in definitions {
         definition.with_schema(|schema| packed::pack(schema, &mut text)).expect("a String takes any text");
     }
-    quote!(const BUILTIN_SCHEMAS: &str = #text;)
+    let codes = definitions
+        .iter()
+        .map(|definition| definition.with_schema(|schema| Literal::byte_string(schema.code.as_bytes())));
+    quote! {
+        const BUILTIN_SCHEMAS: &str = #text;
+        /// For a reader that needs no more of them, and should not link them.
+        pub(crate) const BUILTIN_CODES: &[[u8; 2]] = &[#(*#codes),*];
+    }
 }

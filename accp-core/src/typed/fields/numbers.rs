@@ -6,6 +6,8 @@ use crate::typed::read::ShortNumber;
 use crate::typed::shape::Shape;
 use crate::typed::write::quick::{Fraction, WORD_DIGITS};
 use crate::typed::{Decode, Encode, Reader, Stop, Writer};
+use crate::wire::number::spell_small;
+use crate::wire::scan;
 use crate::{Error, ErrorKind, Number};
 
 /// The powers of ten that an `f64` holds exactly, as far as a short number needs them.
@@ -70,6 +72,10 @@ fn short_float(value: f64, bits: u32, reads_back: impl FnOnce(f64, f64) -> bool)
     })
 }
 
+fn small_integer(writer: &mut impl Writer, magnitude: u64, is_negative: bool) {
+    writer.number(scan::utf8(spell_small(magnitude, is_negative, &mut [0; _])).unwrap_or(""));
+}
+
 macro_rules! integers {
     ($($integer:ident)*) => {$(
         impl Encode for $integer {
@@ -80,7 +86,9 @@ macro_rules! integers {
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
                 let is_negative: bool = Self::MIN != 0 && self.leading_zeros() == 0;
                 let magnitude = || -> Option<u64> { u64::try_from(self.abs_diff(0)).ok() };
-                if !writer.short_number(|| Some((is_negative, magnitude()?, Fraction::None))) {
+                if !cfg!(tuned) && Self::BITS <= u64::BITS {
+                    small_integer(writer, self.abs_diff(0) as u64, is_negative);
+                } else if !writer.short_number(|| Some((is_negative, magnitude()?, Fraction::None))) {
                     any_integer(writer, *self);
                 }
                 Ok(())

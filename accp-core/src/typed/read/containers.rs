@@ -8,12 +8,15 @@ use crate::typed::text::Text;
 
 /// No UTF-8 text holds this byte, so the quick paths for plain containers never match inside a table.
 const IN_TABLE: u8 = 0xFF;
+const LEVELS_PER_CALL: usize = 8;
 
 /// A place in an array, a map or a payload. Between items, the reader is at the bracket or separator before the next.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     /// The byte that stands before the next item.
     pub(super) separator: u8,
+    /// Set only while skipping, since a type knows what it reads.
+    is_map: bool,
     /// Whether the map is a table's row, or a group in one.
     pub(super) is_cells: bool,
     /// In a table, whether no row or cell has been read.
@@ -25,11 +28,11 @@ pub struct Cursor {
 impl Cursor {
     #[inline(always)]
     pub(super) const fn plain(bracket: u8) -> Self {
-        Self { separator: bracket, is_cells: false, is_empty: true, header: 0 }
+        Self { separator: bracket, is_map: false, is_cells: false, is_empty: true, header: 0 }
     }
 
     pub(super) const fn table(header: usize, is_cells: bool) -> Self {
-        Self { separator: IN_TABLE, is_cells, is_empty: true, header: header as u32 }
+        Self { separator: IN_TABLE, is_map: false, is_cells, is_empty: true, header: header as u32 }
     }
 }
 
@@ -110,24 +113,25 @@ impl<'a> DirectReader<'a> {
         is_next
     }
 
-    /// The recursion is as deep as the depth limit at most.
+    /// One call holds several levels, so that the stack grows by little more than a cursor for each.
+    #[inline(never)]
     pub(super) fn skip_container(&mut self) -> Result<(), Stop> {
-        let is_map: bool = self.is_at_map();
-        let mut cursor: Cursor = self.open_either(is_map)?;
-        while self.step_either(&mut cursor, is_map)? {
-            self.skip()?;
+        let mut open: heapless::Vec<Cursor, LEVELS_PER_CALL, u8> = heapless::Vec::new();
+        loop {
+            if open.is_full() || !matches!(self.byte(self.at), b'[' | b'{') {
+                self.skip()?;
+            } else {
+                let is_map: bool = self.is_at_map();
+                let cursor: Cursor = if is_map { self.open_map() } else { self.open_array() }?;
+                let _ = open.push(Cursor { is_map, ..cursor });
+            }
+            loop {
+                let Some(cursor) = open.last_mut() else { return Ok(()) };
+                if if cursor.is_map { self.step_key(cursor)?.is_some() } else { self.step_item(cursor)? } {
+                    break;
+                }
+                open.pop();
+            }
         }
-        Ok(())
-    }
-
-    /// Apart from the recursion, so that its frames stay small.
-    #[inline(never)]
-    fn open_either(&mut self, is_map: bool) -> Result<Cursor, Stop> {
-        if is_map { self.open_map() } else { self.open_array() }
-    }
-
-    #[inline(never)]
-    fn step_either(&mut self, cursor: &mut Cursor, is_map: bool) -> Result<bool, Stop> {
-        if is_map { self.step_key(cursor).map(|key| key.is_some()) } else { self.step_item(cursor) }
     }
 }

@@ -4,7 +4,7 @@ use super::Reader;
 use super::tree::TreeReader;
 use crate::typed::text::Text;
 use crate::typed::{Decode, Stop};
-use crate::{Dynamic, Error, ErrorKind};
+use crate::{Dynamic, ErrorKind};
 
 /// A name on the wire, and the number of the field or variant that it stands for.
 pub type Names = &'static [(&'static str, usize)];
@@ -32,14 +32,16 @@ pub fn present<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<Optio
 /// The value of a field that is missing and has no default.
 #[inline(always)]
 pub fn absent<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R, field: &str) -> Result<T, Stop> {
-    T::absent().ok_or_else(|| missing(reader, field, const { T::SHAPE.expected() }))
+    match T::absent() {
+        Some(value) => Ok(value),
+        None => Err(missing(reader, field, const { T::SHAPE.expected() })),
+    }
 }
 
 /// Refuses a struct that lacks `field`.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 pub fn missing<'a>(reader: &mut impl Reader<'a>, field: &str, expected: &'static str) -> Stop {
-    reader.fail(Error::new(ErrorKind::MissingField).about(field).with_detail(expected))
+    reader.refuse(ErrorKind::MissingField, field, expected)
 }
 
 /// Reads a field from its default.
@@ -62,10 +64,9 @@ pub fn expect_item<'a, R: Reader<'a>>(reader: &mut R, array: &mut R::Array, is_d
     Err(refuse(reader, ErrorKind::WrongType, expected))
 }
 
-#[cold]
-#[inline(never)]
+#[inline(always)]
 pub(in crate::typed) fn refuse<'a>(reader: &mut impl Reader<'a>, kind: ErrorKind, expected: &'static str) -> Stop {
-    reader.fail(Error::new(kind).with_detail(expected))
+    reader.refuse(kind, "", expected)
 }
 
 /// An enum that is being read: a name, or a map of one entry from a name to the variant's data.

@@ -19,7 +19,7 @@ use crate::{Dynamic, Error, ErrorKind, Limits, Number};
 pub struct DirectReader<'a> {
     pub(super) input: &'a str,
     pub(super) at: usize,
-    /// Where the value that was read last starts.
+    /// Where the value that was read last starts, and so where an error is placed.
     pub(super) start: usize,
     /// Not zero when the next value is a table's row, or a group in one: where its cells start. `at` is then at
     /// the brace of its header, so that it looks like any other map.
@@ -90,7 +90,8 @@ impl<'a> DirectReader<'a> {
             // Text that did not fit was read as empty, which may be all that is wrong.
             _ if self.lacks_scratch => Error::new(ErrorKind::ScratchTooSmall)
                 .needing(self.scratch_needed.saturating_add(if is_read { 0 } else { self.input.len() })),
-            Some(error) => error,
+            Some(error) if error.kind() == ErrorKind::MissingField => error,
+            Some(error) => error.at(self.start),
             None => Fault::new(ErrorKind::TrailingText, self.at).into(),
         }
     }
@@ -114,8 +115,9 @@ impl<'a> DirectReader<'a> {
     #[cold]
     #[inline(never)]
     pub(super) fn fault(&mut self, kind: ErrorKind, at: usize) -> Stop {
-        self.error = Some(parse::fault(self.bytes(), kind, at).into());
-        Stop(())
+        let fault: Fault = parse::fault(self.bytes(), kind, at);
+        self.start = fault.offset as usize;
+        self.refuse(fault.kind, "", "")
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -156,7 +158,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
-        self.error = Some(if error.kind() == ErrorKind::MissingField { error } else { error.at(self.start) });
+        self.error = Some(error);
         Stop(())
     }
 
@@ -164,7 +166,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[inline(never)]
     fn blame(&mut self, stop: Stop, field: &str) -> Stop {
         if let Some(error) = &mut self.error {
-            *error = error.about(field);
+            error.name(field);
         }
         stop
     }
@@ -207,7 +209,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
             return self.fault(ErrorKind::UnexpectedEnd, self.at);
         }
         self.start = start;
-        self.fail(Error::new(ErrorKind::WrongType).with_detail(expected))
+        self.refuse(ErrorKind::WrongType, "", expected)
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -273,7 +275,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     fn dynamic(&mut self) -> Result<Dynamic<'a>, Stop> {
         let detail: &str = "this field needs nodes: read it with `from_frame`, or make it `Any`";
-        Err(self.fail(Error::new(ErrorKind::InvalidValue).with_detail(detail)))
+        Err(self.refuse(ErrorKind::InvalidValue, "", detail))
     }
 
     #[cfg_attr(tuned, inline(always))]

@@ -6,13 +6,13 @@ use super::Reader;
 use super::direct::DirectReader;
 use super::payload::{Payload, PayloadKeys};
 use super::scalars::Key;
-use crate::message::envelope::{MEMBERS, Member};
+use crate::message::envelope::{MEMBERS, REQUIRED};
 use crate::typed::Stop;
 use crate::typed::text::Text;
 use crate::typed::write::quick::NAME_BYTES;
 use crate::wire::number::whole_number;
 use crate::wire::parse;
-use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits, PartialEnvelope};
+use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
 
 /// Checks one whole frame and returns its header, with no nodes, so that the caller can choose the type to read.
 /// Any schema code is taken.
@@ -46,7 +46,7 @@ impl<'a> DirectReader<'a> {
         let mut payload: Payload<'a> = Payload::new(reader.at, limits.fields);
         let Ok(value) = read_payload(&mut reader, &mut payload) else { return Err(reader.explain(false)) };
         let mut envelope: Option<Envelope<'a>> = None;
-        if reader.byte(reader.at) == b'[' && reader.envelope(&mut envelope).is_err() {
+        if reader.byte(reader.at) == b'[' && reader.envelope(envelope.insert(Envelope::new("", 0, 0))).is_err() {
             return Err(reader.explain(false));
         } else if !reader.is_done() {
             return Err(reader.explain(true));
@@ -62,18 +62,12 @@ impl<'a> DirectReader<'a> {
         self.expect(b'>', ErrorKind::ExpectedIntent)?;
         let word: &'a str = self.bare_name();
         self.expect(b':', ErrorKind::ExpectedIntent)?;
-        let intent: Intent = Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word))?;
+        let intent: Intent = Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word, ""))?;
         let operation: &'a str = self.name()?;
         if !self.is_at_map() {
             return Err(self.fault(ErrorKind::ExpectedPayload, self.at));
         }
         self.descend().map(|()| (agent_id, intent, operation))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn refuse(&mut self, kind: ErrorKind, subject: &str) -> Stop {
-        self.fail(Error::new(kind).about(subject))
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -103,32 +97,39 @@ impl<'a> DirectReader<'a> {
     }
 
     #[inline(never)]
-    fn envelope(&mut self, envelope: &mut Option<Envelope<'a>>) -> Result<(), Stop> {
-        let (bracket, mut members): (usize, [Member<'a>; MEMBERS.len()]) = (self.at, [Member::Absent; MEMBERS.len()]);
+    fn envelope(&mut self, envelope: &mut Envelope<'a>) -> Result<(), Stop> {
+        // A bit for each member that has been read.
+        let (bracket, mut seen): (usize, u32) = (self.at, 0);
         while self.at == bracket || self.byte(self.at) == b',' {
             let key: Key<'a> = self.key_and_colon(self.at + 1)?;
             let (value, is_bare): (Text<'a>, bool) = self.scalar()?;
-            let mut known = MEMBERS.iter().zip(&mut members);
-            let Some((&(name, _, is_id), member)) = known.find(|(known, _)| key.is_bare && key.text.raw == known.0)
+            let mut known = MEMBERS.iter().enumerate();
+            let Some((index, &(name, _, is_id))) = known.find(|(_, known)| key.is_bare && key.text.raw == known.0)
             else {
                 continue;
             };
             let digits: &[u8] = value.raw.as_bytes();
-            *member = match *member {
-                Member::Absent if is_id && digits.is_empty() => return Err(self.refuse(ErrorKind::EmptyId, name)),
-                Member::Absent if is_id => Member::Id(self.keep(value)),
-                Member::Absent => (whole_number(digits).filter(|_| is_bare && spelling::is_number(digits)))
-                    .map(Member::Number)
-                    .ok_or_else(|| self.refuse(ErrorKind::InvalidEnvelopeNumber, name))?,
-                _ => return Err(self.repeated(name)),
+            let refusal: ErrorKind = match if is_id { None } else { whole_number(digits) } {
+                _ if seen >> index & 1 != 0 => ErrorKind::RepeatedKey,
+                _ if is_id && digits.is_empty() => ErrorKind::EmptyId,
+                _ if is_id => {
+                    envelope.set_id(index, self.keep(value));
+                    seen |= 1 << index;
+                    continue;
+                }
+                Some(number) if is_bare && spelling::is_number(digits) => {
+                    envelope.set_number(index, number);
+                    seen |= 1 << index;
+                    continue;
+                }
+                _ => ErrorKind::InvalidEnvelopeNumber,
             };
+            return Err(self.refuse(refusal, name, ""));
         }
         self.expect(b']', ErrorKind::ExpectedArrayEnd)?;
-        let partial: PartialEnvelope<'a> = PartialEnvelope::from_members(
-            |index| if let Some(&Member::Id(id)) = members.get(index) { Some(id) } else { None },
-            |index| if let Some(&Member::Number(number)) = members.get(index) { Some(number) } else { None },
-        );
-        *envelope = Some(partial.complete().map_err(|_| self.fault(ErrorKind::IncompleteEnvelope, bracket))?);
+        if (seen.trailing_ones() as usize) < REQUIRED {
+            return Err(self.fault(ErrorKind::IncompleteEnvelope, bracket));
+        }
         Ok(())
     }
 }

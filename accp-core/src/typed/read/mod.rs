@@ -127,6 +127,13 @@ pub trait Reader<'a>: Sealed + Sized {
     #[doc(hidden)]
     const GUESSES_KEYS: bool = false;
 
+    /// [`fail`](Self::fail), with the error built out of line.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) -> Stop {
+        self.fail(Error::described(kind, subject, detail))
+    }
     /// Names the field that the error is about.
     #[doc(hidden)]
     fn blame(&mut self, stop: Stop, field: &str) -> Stop;

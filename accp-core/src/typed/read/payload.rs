@@ -7,13 +7,14 @@ use super::containers::Cursor;
 use super::derived::{Names, UNKNOWN, find};
 use super::direct::DirectReader;
 use super::scalars::Key;
+use crate::ErrorKind;
+use crate::registry::BUILTIN_CODES;
 use crate::registry::abbreviations::{self, NAMES};
 use crate::typed::Stop;
 use crate::typed::text::{KeyFilter, Text};
-use crate::{Error, ErrorKind, Registry};
 
 /// How many keys one pass of the search for repeats remembers.
-const KEYS_PER_PASS: usize = 16;
+const KEYS_PER_PASS: usize = if cfg!(tuned) { 16 } else { 1 };
 
 /// The keys that a type knows.
 pub struct PayloadKeys {
@@ -45,10 +46,8 @@ impl Payload<'_> {
     }
 }
 
-#[cold]
-pub(in crate::typed) fn other_schema(kind: ErrorKind, code: &str) -> Error {
-    Error::new(kind).about(code).with_detail("this is not the type's schema")
-}
+/// Why a frame's schema is refused.
+pub(in crate::typed) const OTHER_SCHEMA: &str = "this is not the type's schema";
 
 /// The full name that `key` stands for, or `None` for the key of the schema's code.
 fn full_name<'a>(key: Key<'a>, keys: &PayloadKeys) -> Option<Text<'a>> {
@@ -114,9 +113,8 @@ impl<'a> DirectReader<'a> {
 
     /// Refuses the key that was read last.
     #[cold]
-    #[inline(never)]
     pub fn repeated(&mut self, field: &str) -> Stop {
-        self.fail(Error::new(ErrorKind::RepeatedKey).about(field))
+        self.refuse(ErrorKind::RepeatedKey, field, "")
     }
 
     fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
@@ -131,9 +129,9 @@ impl<'a> DirectReader<'a> {
             Some(code) if !code.is_empty() && found.is(code) => code,
             None => self.keep(found),
             Some(_) => {
-                let is_known: bool = Registry::BUILTIN.schema(found.raw).is_some();
+                let is_known: bool = BUILTIN_CODES.iter().any(|code| code == found.raw.as_bytes());
                 let kind: ErrorKind = if is_known { ErrorKind::WrongType } else { ErrorKind::UnknownSchema };
-                return Err(self.fail(other_schema(kind, found.raw)));
+                return Err(self.refuse(kind, found.raw, OTHER_SCHEMA));
             }
         });
         Ok(())
@@ -141,7 +139,7 @@ impl<'a> DirectReader<'a> {
 
     fn check_payload(&mut self, payload: &Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
         if payload.code.is_none() && !keys.short_forms.is_empty() {
-            return Err(self.fail(Error::new(ErrorKind::MissingField).about(SCHEMA_KEY)));
+            return Err(self.refuse(ErrorKind::MissingField, SCHEMA_KEY, ""));
         }
         if payload.may_repeat {
             let (end, growth_left): (usize, usize) = (self.at, self.growth_left);
@@ -164,7 +162,7 @@ impl<'a> DirectReader<'a> {
         for index in 0..payload.count {
             let start: usize = self.at + 1;
             if let Some(name) = full_name(self.key_and_colon(start)?, keys).filter(|_| index >= first) {
-                let hash: u32 = name.hash();
+                let hash: u32 = if cfg!(tuned) { name.hash() } else { 0 };
                 for &(_, other) in held.iter().filter(|held| held.0 == hash) {
                     if full_name(self.key_at(other as usize)?, keys).is_some_and(|other| other.compare(name).is_eq()) {
                         return Err(self.repeated(name.raw));

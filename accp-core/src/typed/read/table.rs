@@ -26,20 +26,25 @@ impl<'a> DirectReader<'a> {
     pub(super) fn open_table(&mut self) -> Result<Cursor, Stop> {
         let header: usize = self.at + 1;
         self.at = header;
-        self.check_header(1, &mut 0).map(|()| Cursor::table(header, false))
+        self.check_header().map(|()| Cursor::table(header, false))
     }
 
-    fn check_header(&mut self, depth: usize, columns: &mut usize) -> Result<(), Stop> {
-        let (brace, mut seen): (usize, KeyFilter) = (self.at, KeyFilter::default());
-        while self.at == brace || self.byte(self.at) == b',' {
+    fn check_header(&mut self) -> Result<(), Stop> {
+        // Where the header and each open group in it start.
+        let mut braces: [usize; MAX_HEADER_DEPTH] = [self.at; _];
+        let (mut depth, mut columns, mut seen): (usize, usize, KeyFilter) = (0, 0, KeyFilter::default());
+        loop {
             let start: usize = self.at + 1;
             let key: Key<'a> = self.key_at(start)?;
             let is_group: bool = self.byte(key.end) == b'{';
-            *columns += 1;
-            if key.end - start > MAX_KEY_BYTES || *columns > MAX_COLUMNS || (is_group && depth == MAX_HEADER_DEPTH) {
+            columns += 1;
+            if key.end - start > MAX_KEY_BYTES
+                || columns > MAX_COLUMNS
+                || depth + usize::from(is_group) >= MAX_HEADER_DEPTH
+            {
                 return Err(self.fault(ErrorKind::HeaderTooLarge, start));
             }
-            let mut earlier: usize = if seen.add(key.text) { brace } else { self.at };
+            let mut earlier: usize = if seen.add(key.text) { braces[depth % MAX_HEADER_DEPTH] } else { self.at };
             while earlier < self.at {
                 let other: Key<'a> = self.key_at(earlier + 1)?;
                 if other.text.compare(key.text).is_eq() {
@@ -49,10 +54,16 @@ impl<'a> DirectReader<'a> {
             }
             self.at = key.end;
             if is_group {
-                self.check_header(depth + 1, columns)?;
+                depth += 1;
+                braces[depth % MAX_HEADER_DEPTH] = self.at;
+                continue;
+            }
+            while self.byte(self.at) != b',' {
+                self.expect(b'}', ErrorKind::ExpectedMapEnd)?;
+                let Some(outer) = depth.checked_sub(1) else { return Ok(()) };
+                depth = outer;
             }
         }
-        self.expect(b'}', ErrorKind::ExpectedMapEnd)
     }
 
     /// Where the checked column whose key ends at `at` ends, and how many commas stand between its cells.

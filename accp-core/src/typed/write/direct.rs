@@ -51,8 +51,9 @@ impl<'o> DirectWriter<'o> {
             header.write_route(&mut writer.out)?;
         }
         let mut payload: Open = Open::at(0);
-        write(&mut writer, &mut payload).map_err(|stop| writer.error(stop))?;
-        if payload.count > limits.fields {
+        if let Err(stop) = write(&mut writer, &mut payload) {
+            return Err(writer.error(stop));
+        } else if payload.count > limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
         header.write_end(&mut writer.out)?;
@@ -141,6 +142,22 @@ impl<'o> DirectWriter<'o> {
     }
 
     #[cfg_attr(tuned, inline(always))]
+    fn plain_text(&mut self, text: &str) {
+        if self.poses_as_frame(text) {
+            text::quoted(&mut self.out, text.as_bytes(), Form::Canonical);
+        } else {
+            scalar::string(&mut self.out, text.as_bytes());
+        }
+    }
+
+    fn escaped_text(&mut self, text: Text<'_>) {
+        let start: usize = scalar::requote(&mut self.out, text);
+        if start > 0 || !self.out.written().starts_with(b"\"@") {
+            scalar::unquote_string(&mut self.out, start);
+        }
+    }
+
+    #[cfg_attr(tuned, inline(always))]
     fn begin(&mut self, bracket: u8) -> Result<Open, Stop> {
         let Some(depth_left) = self.depth_left.checked_sub(1) else {
             return Err(self.fail(Error::new(ErrorKind::TooDeep)));
@@ -164,7 +181,10 @@ impl Writer for DirectWriter<'_> {
     #[cold]
     #[inline(never)]
     fn blame(&mut self, stop: Stop, field: &str) -> Stop {
-        self.fail(self.error(stop).about(field))
+        if let Some(error) = &mut self.error {
+            error.name(field);
+        }
+        stop
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -194,18 +214,10 @@ impl Writer for DirectWriter<'_> {
         self.out.extend(spelling.as_bytes());
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    /// Always inlined, so that a program which writes only Rust strings does not link the other case.
+    #[inline(always)]
     fn text(&mut self, text: Text<'_>) {
-        if text.is_escaped {
-            let start: usize = scalar::requote(&mut self.out, text);
-            if start > 0 || !self.out.written().starts_with(b"\"@") {
-                scalar::unquote_string(&mut self.out, start);
-            }
-        } else if self.poses_as_frame(text.raw) {
-            text::quoted(&mut self.out, text.raw.as_bytes(), Form::Canonical);
-        } else {
-            scalar::string(&mut self.out, text.raw.as_bytes());
-        }
+        if text.is_escaped { self.escaped_text(text) } else { self.plain_text(text.raw) }
     }
 
     fn json(&mut self, _: &str) -> Result<(), Stop> {

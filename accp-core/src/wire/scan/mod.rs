@@ -37,8 +37,11 @@ pub(crate) const SPECIAL: Class = QUOTE_STOP | PUNCTUATION;
 pub(crate) const KEY_END: Class = SPECIAL | COLON;
 
 /// The first place at or after `from` that holds a byte of `CLASS`, or the length of `bytes`.
-#[cfg_attr(tuned, inline(always))]
+#[inline(always)]
 pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
+    if cfg!(all(scanner = "portable", not(tuned))) {
+        return portable::find_bytewise(bytes, from, CLASS);
+    }
     best::find::<CLASS>(bytes, from)
 }
 

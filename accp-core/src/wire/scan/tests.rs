@@ -12,6 +12,7 @@ fn belongs(class: Class, byte: u8) -> bool {
 fn agree<const CLASS: Class>(bytes: &[u8], from: usize) {
     let naive = (from..bytes.len()).find(|&at| belongs(CLASS, bytes[at])).unwrap_or(bytes.len());
     assert_eq!(portable::find::<CLASS>(bytes, from), naive, "portable, class {CLASS}, {bytes:?} from {from}");
+    assert_eq!(portable::find_bytewise(bytes, from, CLASS), naive, "bytewise, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(find::<CLASS>(bytes, from), naive, "{}, class {CLASS}, {bytes:?} from {from}", scanner_name());
     #[cfg(scanner = "x86")]
     assert_eq!(x86::find_sse2::<CLASS>(bytes, from), naive, "sse2, class {CLASS}, {bytes:?} from {from}");
