@@ -38,11 +38,24 @@ impl Error {
         error
     }
 
+    /// The same as `new` and `needing`, out of line.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn too_small(kind: ErrorKind, needed: usize) -> Self {
+        Self::new(kind).needing(needed)
+    }
+
     /// Places the error at a byte of the input.
     #[must_use]
     pub fn at(mut self, offset: usize) -> Self {
-        self.offset = u32::try_from(offset).unwrap_or(NO_OFFSET);
+        self.place(offset);
         self
+    }
+
+    /// [`at`](Self::at), in place.
+    #[inline]
+    pub(crate) fn place(&mut self, offset: usize) {
+        self.offset = u32::try_from(offset).unwrap_or(NO_OFFSET);
     }
 
     /// Names what the error is about, such as a field. The first name given stays, so the innermost wins.
@@ -164,6 +177,7 @@ impl Fault {
 
 impl From<Fault> for Error {
     #[cold]
+    #[inline(never)]
     fn from(fault: Fault) -> Self {
         Self { offset: fault.offset, ..Self::new(fault.kind) }
     }

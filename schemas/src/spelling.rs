@@ -99,10 +99,8 @@ fn looks_numeric(text: &[u8]) -> bool {
 
 /// Whether `text` is spelled as a reference to session state.
 pub fn is_reference(text: &[u8]) -> bool {
-    let name: &[u8] = match text.iter().position(|&byte| byte == b'.').and_then(|dot| text.split_at_checked(dot + 1)) {
-        Some((tier, name)) if [&b"$hot."[..], b"$warm.", b"$cold."].contains(&tier) => name,
-        _ => &[],
-    };
+    const TIERS: &[&[u8]] = &[b"$hot.", b"$warm.", b"$cold."];
+    let name: &[u8] = TIERS.iter().find_map(|&tier| text.strip_prefix(tier)).unwrap_or(&[]);
     !name.is_empty() && name.iter().all(|&byte| byte != b'/' && is_name_byte(byte))
 }
 

@@ -251,7 +251,7 @@ impl<'b> Builder<'b> {
         self.begin_item();
         let (text, start): (&str, usize) = match parse::content(json, &Limits::DEFAULT.with_size(usize::MAX)) {
             Ok(content) => content,
-            Err(error) => return self.fail(error),
+            Err(fault) => return self.fail(fault.into()),
         };
         let (first, open, depth): (usize, usize, usize) = (self.tape.len, self.tape.open, self.tape.depth);
         if let Err(fault) = json::document(text.as_bytes(), start, &mut self.tape, Limits::DEFAULT.depth) {

@@ -61,6 +61,7 @@ impl<'a> Envelope<'a> {
     }
 
     /// The member at `index` in [`MEMBERS`].
+    #[cfg_attr(not(tuned), inline(never))]
     pub(crate) fn member(&self, index: usize) -> Member<'a> {
         match index {
             0 => Member::Id(self.msg_id),

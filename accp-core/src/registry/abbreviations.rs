@@ -30,20 +30,30 @@ impl Pair {
 
 #[inline(always)]
 fn spells(name: Node, key: &[u8]) -> bool {
-    // The words are so short that a call to `memcmp` would cost more than the loop.
-    NAMES.as_bytes().get(name.range()).is_some_and(|name| name.len() == key.len() && name.iter().eq(key))
+    // The words are so short that a call to `memcmp` would cost more time than the loop.
+    let is_key = |name: &[u8]| -> bool {
+        if cfg!(tuned) { name.len() == key.len() && name.iter().eq(key) } else { name == key }
+    };
+    NAMES.as_bytes().get(name.range()).is_some_and(is_key)
+}
+
+/// The pair whose `side` is `key`. Where flash is scarce, the index is not linked.
+#[inline(always)]
+fn find(index: &WordIndex, side: impl Fn(&Pair) -> Node, key: &[u8]) -> Option<&'static Pair> {
+    let is_match = |pair: &&Pair| -> bool { spells(side(pair), key) };
+    if cfg!(tuned) { PAIRS.get(index.candidate(key)).filter(is_match) } else { PAIRS.iter().find(is_match) }
 }
 
 /// The full key that `key` is the short form of.
 #[cfg_attr(tuned, inline(always))]
 pub(crate) fn expand(key: &[u8]) -> Option<Node> {
-    PAIRS.get(BY_SHORT.candidate(key)).filter(|pair| spells(pair.short(), key)).map(Pair::full)
+    find(&BY_SHORT, Pair::short, key).map(Pair::full)
 }
 
 /// The short form of `key`.
 #[cfg_attr(tuned, inline(always))]
 pub(crate) fn shorten(key: &[u8]) -> Option<Node> {
-    PAIRS.get(BY_FULL.candidate(key)).filter(|pair| spells(pair.full(), key)).map(Pair::short)
+    find(&BY_FULL, Pair::full, key).map(Pair::short)
 }
 
 /// Every built-in abbreviation, as its short form and its full key.

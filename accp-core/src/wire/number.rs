@@ -81,7 +81,8 @@ impl fmt::Display for Number<'_> {
 }
 
 /// The value of a run of digits, if it is nothing else and fits.
-#[inline]
+#[cfg_attr(tuned, inline)]
+#[cfg_attr(not(tuned), inline(never))]
 pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
     digits.iter().try_fold(0, |value: u64, &byte| {
         value.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)

@@ -127,7 +127,7 @@ impl<'o> Output<'o> {
         if self.len > limit {
             Err(Error::new(ErrorKind::TooLarge))
         } else if self.is_overfull() {
-            Err(Error::new(ErrorKind::OutputTooSmall).needing(self.len))
+            Err(Error::too_small(ErrorKind::OutputTooSmall, self.len))
         } else {
             Ok(self.len)
         }

@@ -12,6 +12,7 @@ use crate::typed::write::direct::DirectWriter;
 use crate::typed::{Any, Stop};
 use crate::wire::output::Output;
 use crate::wire::parse::{self, byte_at};
+use crate::wire::quoted::push_char;
 use crate::wire::scan::{self, SPECIAL};
 use crate::{Dynamic, Error, ErrorKind, Limits, Number};
 
@@ -86,14 +87,14 @@ impl<'a> DirectReader<'a> {
     #[cold]
     #[inline(never)]
     pub(super) fn explain(&self, is_read: bool) -> Error {
-        match self.error.filter(|_| !is_read) {
+        if self.lacks_scratch {
             // Text that did not fit was read as empty, which may be all that is wrong.
-            _ if self.lacks_scratch => Error::new(ErrorKind::ScratchTooSmall)
-                .needing(self.scratch_needed.saturating_add(if is_read { 0 } else { self.input.len() })),
-            Some(error) if error.kind() == ErrorKind::MissingField => error,
-            Some(error) => error.at(self.start),
-            None => Fault::new(ErrorKind::TrailingText, self.at).into(),
+            let needed: usize = self.scratch_needed.saturating_add(if is_read { 0 } else { self.input.len() });
+            return Error::too_small(ErrorKind::ScratchTooSmall, needed);
+        } else if is_read {
+            return Fault::new(ErrorKind::TrailingText, self.at).into();
         }
+        self.error.unwrap_or_else(|| Error::new(ErrorKind::Internal))
     }
 
     #[inline(always)]
@@ -158,7 +159,10 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
-        self.error = Some(error);
+        let error: &mut Error = self.error.insert(error);
+        if error.kind() != ErrorKind::MissingField {
+            error.place(self.start);
+        }
         Stop(())
     }
 
@@ -252,7 +256,11 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         if !text.is_escaped {
             return text.raw;
         }
-        self.keep_written(|out| text.pieces(|piece| out.extend(piece.as_bytes()))).0
+        let unescape = |out: &mut Output<'a>| match cfg!(tuned) {
+            true => text.pieces(|piece| out.extend(piece.as_bytes())),
+            false => text.chars().for_each(|character| push_char(out, character)),
+        };
+        self.keep_written(unescape).0
     }
 
     fn any(&mut self) -> Result<Any<'a>, Stop> {

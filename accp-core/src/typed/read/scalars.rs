@@ -90,8 +90,11 @@ impl<'a> DirectReader<'a> {
         Ok(Key { text, is_bare: false, end: close + 1 })
     }
 
-    /// Checks and unescapes in one pass.
+    /// Checks and unescapes in one pass, or in two where flash is scarce.
     pub(super) fn quoted_str(&mut self) -> Result<&'a str, Stop> {
+        if !cfg!(tuned) {
+            return self.quoted().map(|text| self.keep(text));
+        }
         let (bytes, first): (&[u8], usize) = (self.bytes(), self.at + 1);
         let stop: usize = scan::find::<QUOTE_STOP>(bytes, first);
         let (kept, outcome): (&'a str, Result<(Quoted, usize), Fault>) = match self.byte(stop) {

@@ -7,7 +7,7 @@ pub(crate) mod value;
 
 use super::scan;
 use crate::error::Fault;
-use crate::{Error, ErrorKind, Limits};
+use crate::{ErrorKind, Limits};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -31,7 +31,7 @@ pub(crate) fn fault(bytes: &[u8], kind: ErrorKind, at: usize) -> Fault {
 
 /// Checks the input's size and encoding. Returns it without trailing blanks, and where its content starts.
 #[inline]
-pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a str, usize), Error> {
+pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a str, usize), Fault> {
     while let [rest @ .., last] = input
         && is_blank(*last)
     {
@@ -42,11 +42,11 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
         start += 1;
     }
     if input.len() - start > limits.size || u32::try_from(input.len()).is_err() {
-        return Err(Error::new(ErrorKind::TooLarge).at(start));
+        return Err(Fault::new(ErrorKind::TooLarge, start));
     }
     match scan::utf8(input) {
         Ok(text) => Ok((text, start)),
-        Err(offset) => Err(Error::new(ErrorKind::InvalidUtf8).at(offset)),
+        Err(offset) => Err(Fault::new(ErrorKind::InvalidUtf8, offset)),
     }
 }
 
