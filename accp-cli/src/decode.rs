@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use accp_core::Codec;
 use accp_host::Workspace;
 use accp_host::schemas::Schemas;
-use accp_host::session::{DenyColdReferences, Error, Gap, Session};
+use accp_host::session::{DecodeOptions, DenyColdReferences, Error, Gap, Session};
 
 use crate::indent::write_indented;
 use crate::input::{FrameSplitter, Input};
@@ -83,7 +83,9 @@ impl Arguments {
         workspace: &mut Workspace,
         held: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        Ok(session.decode_with(frame, self.pin, |frame, gap| {
+        let mut options: DecodeOptions = DecodeOptions::default();
+        options.pins = self.pin;
+        Ok(session.decode_with(frame, &options, |frame, gap| {
             if let Some(Gap { first, count, .. }) = gap {
                 let (sender, last): (&str, u64) = (frame.agent_id(), first + (count - 1));
                 report::print(format_args!("accp: warning: {sender:?} skipped sequence numbers {first} to {last}"));

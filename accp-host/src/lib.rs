@@ -15,6 +15,7 @@ mod tokenizer;
 mod workspace;
 
 pub mod contract;
+#[doc(hidden)]
 pub mod replay;
 pub mod schemas;
 pub mod session;

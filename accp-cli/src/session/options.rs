@@ -62,14 +62,14 @@ impl StoreOptions {
         options.creates = creates;
         let mut session: Session = Session::open_with(path, &options)?;
         let mut settings: Settings = if self.cached { Settings::CACHED } else { Settings::DEFAULT };
-        settings.audit = if self.no_audit { Audit::Off } else { Audit::All };
+        settings.audit = if self.no_audit { Audit::Off } else { settings.audit };
         settings.checkpoint_tokens = self.checkpoint_tokens.unwrap_or(settings.checkpoint_tokens);
         match self.tokenizer.as_deref() {
             Some(EXACT_TOKENIZER) => session.set_token_counter(accp_host::count_o200k_tokens),
             Some(name) => settings.tokenizer = name.parse()?,
             None => {}
         }
-        *session.settings() = settings;
+        *session.settings_mut() = settings;
         Ok(session)
     }
 }

@@ -62,5 +62,7 @@ pub use buffers::{Buffers, Lent, Memory};
 pub use engine::Adapter;
 pub use harness::{Harness, Incoming};
 pub use outbox::{Answer, CallId, MessageId, Outbox, Reply};
+#[doc(hidden)]
+pub use sessions::{Accepted, Work};
 pub use sessions::{AdapterSession, Hooked};
 pub use settings::Settings;

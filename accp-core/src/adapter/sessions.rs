@@ -19,8 +19,8 @@ pub struct Accepted {
     pub(super) is_rewritten: bool,
 }
 
-/// An [`EnvelopeSession`], a [`Session`], a [`Hooked`] session, or a mutable reference to one.
-/// Only this crate implements it.
+/// An [`EnvelopeSession`], a [`Session`], a [`Hooked`] session, accp-host's, or a mutable reference to one.
+/// Only ACCP's own crates implement it.
 pub trait AdapterSession {
     #[doc(hidden)]
     fn keeps_history(&self) -> bool;

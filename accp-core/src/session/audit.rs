@@ -12,6 +12,7 @@ use crate::{Error, Frame, Header};
 /// How much of a refused input is kept, and of its id and each part of its route.
 const REFUSED_INPUT_BYTES: usize = 4096;
 const REFUSED_NAME_BYTES: usize = 128;
+const ENTRIES_IN_MEMORY: u64 = 1024;
 
 /// What an [`AuditEntry`] records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +95,7 @@ impl AuditEntry<'_> {
 
 impl fmt::Display for AuditEntry<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "#{} {} {} {}", self.number, self.time, self.action.direction(), self.action.name())?;
+        write!(formatter, "#{} {} {} {}", self.number, utc(self.time), self.action.direction(), self.action.name())?;
         for text in [self.id, self.route].into_iter().filter(|text| !text.is_empty()) {
             write!(formatter, " {}", escaped(text))?;
         }
@@ -109,6 +110,32 @@ impl fmt::Display for AuditEntry<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Unix seconds in RFC 3339, or `-` for no time.
+fn utc(time: u64) -> impl fmt::Display {
+    const DAYS_IN_400_YEARS: u64 = 146_097;
+    fmt::from_fn(move |formatter| {
+        if time == 0 {
+            return formatter.write_str("-");
+        }
+        let (days, second): (u64, u64) = (time / 86_400, time % 86_400);
+        let (mut year, mut month, mut day): (u64, u64, u64) =
+            (1970 + days / DAYS_IN_400_YEARS * 400, 1, days % DAYS_IN_400_YEARS);
+        while let Some(rest) = day.checked_sub(days_in(year, month)) {
+            (year, month, day) = (year + month / 12, month % 12 + 1, rest);
+        }
+        let (hour, minute): (u64, u64) = (second / 3600, second / 60 % 60);
+        write!(formatter, "{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{:02}Z", day + 1, second % 60)
+    })
+}
+
+fn days_in(year: u64, month: u64) -> u64 {
+    match month {
+        2 => 28 + u64::from(year.is_multiple_of(if year.is_multiple_of(100) { 400 } else { 4 })),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
     }
 }
 
@@ -132,7 +159,8 @@ impl Engine<'_, '_> {
         let kept: u64 = match self.settings.audit {
             Audit::Off | Audit::Last(0) => return Ok(()),
             Audit::Last(entries) => u64::from(entries),
-            Audit::All => u64::MAX,
+            Audit::Auto if !self.store.is_durable() => ENTRIES_IN_MEMORY,
+            Audit::Auto | Audit::All => u64::MAX,
         };
         self.state.audited += 1;
         while self.state.audited - self.state.audit_dropped > kept {

@@ -1,14 +1,13 @@
-//! Blocks, which are checkpoints and roll-ups, and what their references expand to.
+//! Blocks, which are checkpoints and roll-ups.
 
 use core::fmt;
 use core::ops::RangeInclusive;
 
-use super::arrival::has_passed;
-use super::engine::{Engine, Loan, Session, plain};
-use super::records::{BlockHead, Line, SHOWN_BLOCKS, Table};
-use super::room::{Room, Text, damaged, quoted};
+use super::engine::{Engine, Loan, Session};
+use super::records::{BlockHead, SHOWN_BLOCKS, Table};
+use super::room::{Room, damaged};
 use super::store::Store;
-use crate::{Draft, Error, ErrorKind, Form, Frame, Header};
+use crate::{Error, ErrorKind};
 
 pub(super) const RESERVED_PREFIX: &str = "ckpt_";
 /// The name of the list of blocks that have left the context.
@@ -24,6 +23,7 @@ pub(super) type Shown = heapless::Vec<u64, MAX_SHOWN>;
 
 /// The name under which a block is referred to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BlockName {
     /// `ckpt_1`, `ckpt_2`, …: tier 1.
     Checkpoint(u64),
@@ -133,14 +133,22 @@ impl Engine<'_, '_> {
         self.put(SHOWN_BLOCKS, &(), words.as_flattened())
     }
 
-    pub(super) fn block<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<Block<'r>, Error> {
-        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
+    pub(super) fn children(
+        &mut self,
+        number: u64,
+        head: &BlockHead,
+    ) -> Result<heapless::Vec<u64, MAX_CHILDREN>, Error> {
         let mut children: heapless::Vec<u64, MAX_CHILDREN> = heapless::Vec::new();
         for earlier in head.first_child..number {
             if self.head::<BlockHead>(Table::Block.key(earlier))?.parent == number {
                 children.push(earlier).map_err(|_| damaged())?;
             }
         }
+        Ok(children)
+    }
+
+    pub(super) fn block<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<Block<'r>, Error> {
+        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
         Ok(Block {
             number,
             name: head.name(),
@@ -152,71 +160,7 @@ impl Engine<'_, '_> {
             created_at: head.created_at,
             parent: Some(head.parent).filter(|&parent| parent != 0),
             is_in_context: self.shown_blocks()?.contains(&number),
-            children,
+            children: self.children(number, &head)?,
         })
     }
-
-    /// Appends an array: a checkpoint's messages and then the hot values that it took, or a roll-up's blocks.
-    pub(super) fn write_block(&mut self, number: u64, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
-        let head: BlockHead = self.head(Table::Block.key(number))?;
-        if head.tier > 1 {
-            let children: heapless::Vec<u64, MAX_CHILDREN> = self.block(number, room.again())?.children;
-            return write_array(out, children, |child, out| self.write_listing(child, out, room.again()));
-        }
-        // By way of JSON, so that a reference in an old message is text and is not followed.
-        let mut json: Text<'_> = Text::new(room.share(3));
-        let messages: RangeInclusive<u64> = head.first_message..=head.last_message;
-        let mut separator: &str = "";
-        json.push("[");
-        for message in messages {
-            json.push(core::mem::replace(&mut separator, ","));
-            let frame: Frame<'_, '_> = self.message(message, room.again())?;
-            let Header { agent_id, intent, operation, .. } = frame.header();
-            json.show(format_args!(r#"{{"agent_id":{},"intent":"{intent}","#, quoted(agent_id)));
-            json.show(format_args!(r#""operation":{},"payload":"#, quoted(operation)));
-            json.fill(|to| frame.payload().as_value().write_json(to))?;
-            json.push("}");
-        }
-        for line in head.first_line..=head.last_line {
-            let mut spare: Room<'_> = room.again();
-            let (line, body): (Line, &str) = self.load(Table::Line.key(line), &mut spare)?;
-            if line.kind == Line::VALUE && !has_passed(line.expires, self.now) {
-                let (name, value): (&str, &str) = body.split_once('=').ok_or_else(damaged)?;
-                json.show(format_args!(r#"{}{{"name":"{name}","value":"#, core::mem::replace(&mut separator, ",")));
-                let document: crate::Document<'_, '_> = spare.document(plain(), value.as_bytes())?;
-                json.fill(|to| document.root().write_json(to))?;
-                json.push("}");
-            }
-        }
-        json.push("]");
-        let mut draft: Draft<'_> = plain().draft_json_value(json.as_bytes()?, room.nodes, room.bytes)?;
-        out.fill(|to| draft.write(Form::Canonical, to))
-    }
-
-    pub(super) fn write_index(&mut self, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
-        write_array(out, 1..=self.state.retired, |place, out| {
-            let number: u64 = self.head(Table::Retired.key(place))?;
-            self.write_listing(number, out, room.again())
-        })
-    }
-
-    fn write_listing(&mut self, number: u64, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
-        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
-        out.show(format_args!(r#"{{reference:"$cold.{}",summary:{}}}"#, head.name(), quoted(summary)));
-        Ok(())
-    }
-}
-
-fn write_array(
-    out: &mut Text<'_>,
-    numbers: impl IntoIterator<Item = u64>,
-    mut write_item: impl FnMut(u64, &mut Text<'_>) -> Result<(), Error>,
-) -> Result<(), Error> {
-    out.push("[");
-    for (place, number) in numbers.into_iter().enumerate() {
-        out.push(if place == 0 { "" } else { "," });
-        write_item(number, out)?;
-    }
-    out.push("]");
-    Ok(())
 }

@@ -103,7 +103,12 @@ impl<S: Store> Session<S> {
     }
 
     /// The store.
-    pub fn store(&mut self) -> &mut S {
+    pub fn store(&self) -> &S {
+        &self.store
+    }
+
+    /// The store, for its own methods. Its records are the session's to change.
+    pub fn store_mut(&mut self) -> &mut S {
         &mut self.store
     }
 
@@ -112,8 +117,13 @@ impl<S: Store> Session<S> {
         self.store
     }
 
-    /// The settings. A change holds from the next message on.
-    pub fn settings(&mut self) -> &mut Settings {
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The settings, to change them from the next message on.
+    pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.settings
     }
 
@@ -160,7 +170,7 @@ impl<S: Store> Session<S> {
             hooks,
         };
         let outcome: Result<T, Error> = call(&mut engine, room).and_then(|result| engine.commit().map(|()| result));
-        engine.roll_back();
+        drop(engine);
         // A step knows only what its own share of a buffer lacked.
         let larger = |error: Error, len: usize| error.needing(len.max(error.needed().unwrap_or(0)).saturating_mul(2));
         outcome.map_err(|error| match error.kind() {
@@ -192,6 +202,13 @@ pub(super) struct Engine<'e, 'a> {
     pub(super) codec: Codec<'a>,
     pub(super) now: u64,
     pub(super) hooks: Option<&'a mut dyn Hooks>,
+}
+
+/// Also when a hook panics, or the next call would commit half of this one.
+impl Drop for Engine<'_, '_> {
+    fn drop(&mut self) {
+        self.store.roll_back();
+    }
 }
 
 impl<'a> Engine<'_, 'a> {

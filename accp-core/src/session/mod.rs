@@ -31,6 +31,7 @@ mod context;
 mod engine;
 mod envelopes;
 mod exchange;
+mod expansion;
 mod hash;
 mod hooks;
 mod lines;

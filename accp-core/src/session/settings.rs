@@ -6,6 +6,8 @@ use super::tokens::Tokenizer;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Audit {
+    /// Every entry in a [durable](super::Store::is_durable) store, and the newest 1,024 in any other.
+    Auto,
     /// Nothing is recorded.
     Off,
     /// The newest entries, this many.
@@ -46,7 +48,7 @@ impl Settings {
         rollup_tokens: 400,
         repeat_window: 4096,
         pin_system_prompts: true,
-        audit: Audit::Last(1024),
+        audit: Audit::Auto,
         defer_checkpoints: false,
     };
 

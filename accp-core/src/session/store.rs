@@ -43,6 +43,11 @@ pub trait Store {
 
     /// Takes back the transaction's changes.
     fn roll_back(&mut self);
+
+    /// Whether the store is on a disk, which has room for the whole audit log.
+    fn is_durable(&self) -> bool {
+        false
+    }
 }
 
 impl<S: Store + ?Sized> Store for &mut S {
@@ -64,6 +69,10 @@ impl<S: Store + ?Sized> Store for &mut S {
 
     fn roll_back(&mut self) {
         (**self).roll_back();
+    }
+
+    fn is_durable(&self) -> bool {
+        (**self).is_durable()
     }
 }
 

@@ -115,14 +115,17 @@ impl Engine<'_, '_> {
             room.again().write_value(plain(), document.root(), Form::Canonical, &mut text)?;
             self.put(Table::ValueText.key(id), &(), text.as_bytes()?)?;
         }
+        text.clear();
+        text.show(format_args!("{}=", reference.name));
+        let line: Line = Line { kind: Line::VALUE, message: self.state.settled, link: id, expires, ..Line::default() };
         if reference.tier == Tier::Hot {
-            text.clear();
-            text.show(format_args!("{}=", reference.name));
             room.again().write_value(plain(), document.root(), Form::Compact, &mut text)?;
-            let line: Line =
-                Line { kind: Line::VALUE, message: self.state.settled, link: id, expires, ..Line::default() };
             self.add_line(line, text.as_str()?, room)?;
             head.line = self.state.lines;
+        } else if old.is_some_and(|old| old.line != 0) {
+            // The context may still show the old value, so it must say where the new one is.
+            text.show(reference);
+            self.add_line(line, text.as_str()?, room)?;
         }
         self.put(Table::Value.key(id), &head, reference.name.as_bytes())
     }

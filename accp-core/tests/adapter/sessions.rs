@@ -56,7 +56,7 @@ fn after_a_crash_a_stored_session_does_not_run_a_call_again() {
 #[test]
 fn the_end_makes_the_checkpoints_that_were_put_off() {
     let mut session = session();
-    session.settings().defer_checkpoints = true;
+    session.settings_mut().defer_checkpoints = true;
     let mut agent = Agent::new(Adapter::new("me", session, Buffers::growing()));
     agent.receive(&call("1", "echo", "1"));
     assert_eq!(agent.adapter.session().status().deferred_messages, 2);

@@ -23,7 +23,10 @@ fn every_action_is_logged() {
     let expected = json!({"number": 1, "time": 1000, "action": "decode", "direction": "in", "id": "m",
         "route": "a>req:go", "frame": frame, "payload": {"data": [1]}});
     assert_eq!(decoded, expected);
-    assert_eq!(text, format!("#1 1000 in decode m a>req:go\n  frame   {frame}\n  payload {{\"data\":[1]}}"));
+    assert_eq!(
+        text,
+        format!("#1 1970-01-01T00:16:40Z in decode m a>req:go\n  frame   {frame}\n  payload {{\"data\":[1]}}")
+    );
     let refused = entry(&mut harness, 2).unwrap().0;
     assert_eq!([&refused["action"], &refused["id"], &refused["frame"]], ["refusal", "m", frame]);
     assert!(refused["error"].as_str().unwrap().starts_with("E3002"));
@@ -38,7 +41,30 @@ fn the_log_is_bounded_or_off() {
     (0..50).for_each(|_| _ = harness.decode("junk").unwrap_err());
     assert_eq!([48, 49, 50, 51].map(|number| entry(&mut harness, number).is_some()), [false, true, true, false]);
     assert_eq!(harness.records().len(), 3);
-    harness.session.settings().audit = Audit::Off;
+    harness.session.settings_mut().audit = Audit::Off;
     harness.say("user", "Hello");
     assert_eq!(harness.session.status().audit_entries, 50);
+}
+
+#[test]
+fn a_store_in_memory_keeps_1024_entries_by_default() {
+    let mut harness = Harness::new();
+    (0..1030).for_each(|_| _ = harness.decode("junk").unwrap_err());
+    assert_eq!(harness.session.status().audit_dropped, 6);
+}
+
+#[test]
+fn times_read_as_dates() {
+    let mut harness = Harness::new();
+    for (number, (now, shown)) in (1..).zip([
+        (0, "-"),
+        (951_868_799, "2000-02-29T23:59:59Z"),
+        (1_798_761_599, "2026-12-31T23:59:59Z"),
+        (4_107_542_400, "2100-03-01T00:00:00Z"),
+        (253_402_300_799, "9999-12-31T23:59:59Z"),
+    ]) {
+        harness.now = now;
+        harness.decode("junk").unwrap_err();
+        assert_eq!(entry(&mut harness, number).unwrap().1.split(' ').nth(1), Some(shown));
+    }
 }

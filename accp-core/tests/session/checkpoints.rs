@@ -142,3 +142,39 @@ fn a_hosts_summary_is_one_bounded_line_and_its_failure_loses_nothing() {
         assert_eq!(summary(failure), r#"user: "Book a table for four.""#);
     }
 }
+
+struct Panicking;
+
+impl Summariser for Panicking {
+    fn summarise(&mut self, _: &SummaryRequest, _: &mut [u8]) -> Option<usize> {
+        panic!("the model is down")
+    }
+}
+
+#[test]
+fn a_hook_that_panics_leaves_nothing_half_done() {
+    let mut harness = Harness::with(|settings| settings.checkpoint_tokens = 1);
+    harness.say("user", "Hello");
+    let (records, frame) = (harness.records(), "@a>req:go{n:1}[mid:once,seq:1,ts:0]");
+    harness.plugs.summariser = Some(Box::new(Panicking));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| harness.decode(frame))).is_err());
+    assert_eq!(harness.records(), records);
+    harness.plugs.summariser = None;
+    harness.decode(frame).unwrap();
+}
+
+#[test]
+fn what_is_too_deep_to_be_an_item_of_its_checkpoint_comes_back_as_text() {
+    let mut harness = Harness::new();
+    let nested = |depth: usize| format!("{}1{}", "[".repeat(depth), "]".repeat(depth));
+    let frame = format!("@a>req:go{{n:{}}}[mid:deep,seq:1,ts:0]", nested(127));
+    harness.call(|session, loan| session.decode(loan, frame.as_bytes()).map(drop)).unwrap();
+    harness.set("x", &nested(128), Tier::Hot, None);
+    harness.say("user", "Hello");
+    harness.checkpoint();
+    let items = harness.get("$warm.ckpt_1").unwrap();
+    assert_eq!(
+        [&items[0]["text"], &items[1]["payload"]["content"], &items[2]["text"]],
+        [&frame, "Hello", &nested(128)]
+    );
+}

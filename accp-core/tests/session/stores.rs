@@ -12,7 +12,7 @@ fn a_store_that_fails_at_any_write_loses_nothing() {
         let frame = format!("@a>req:x{{order:ORD-{number}00|note:several words}}[mid:m{number},seq:1,ts:0]");
         let (records, status) = (harness.records(), harness.session.status());
         for writes in 0.. {
-            harness.session.store().fails_after = Some(writes);
+            harness.session.store_mut().fails_after = Some(writes);
             let Err(error) = harness.decode(&frame) else { break };
             assert_eq!((error.kind(), harness.session.status()), (ErrorKind::StorageFull, status));
             assert_eq!(harness.records(), records);

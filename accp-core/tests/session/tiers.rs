@@ -134,3 +134,14 @@ fn a_stored_value_cannot_smuggle_a_reference_past_a_policy() {
     assert_eq!(code(recalled), "E5001");
     assert_eq!(harness.get("$warm.to_cold").unwrap(), json!({"a": [1]}));
 }
+
+#[test]
+fn the_context_says_when_a_hot_value_is_replaced_in_a_lower_tier() {
+    let mut harness = Harness::new();
+    for (value, tier) in [("1", Tier::Hot), ("2", Tier::Cold), ("3", Tier::Cold)] {
+        harness.set("x", value, tier, None);
+    }
+    assert_eq!(harness.context(), "$hot.x=1\n$hot.x=$cold.x\n");
+    assert_eq!(harness.get("$hot.x").unwrap(), 3);
+    assert_eq!(harness.checkpoint().unwrap(), "set: reference=$warm.x");
+}

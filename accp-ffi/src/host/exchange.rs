@@ -1,7 +1,7 @@
 //! Messages through a session, and the history that they leave.
 
 use accp_core::Draft;
-use accp_host::session::EncodeOptions;
+use accp_host::session::{DecodeOptions, EncodeOptions};
 
 use super::session::{accp_session, call};
 use crate::codec::document::accp_document;
@@ -20,6 +20,10 @@ pub const ACCP_FLAG_PIN: accp_flags = 1;
 
 fn pins(flags: accp_flags) -> Result<bool, accp_core::Error> {
     if flags > ACCP_FLAG_PIN { Err(invalid_argument("a flag is unknown")) } else { Ok(flags == ACCP_FLAG_PIN) }
+}
+
+fn decode_options(flags: accp_flags) -> Result<DecodeOptions, accp_core::Error> {
+    Ok(if pins(flags)? { DecodeOptions::default().pinning() } else { DecodeOptions::default() })
 }
 
 fn options<'a>(
@@ -99,8 +103,9 @@ pub extern "C" fn accp_session_decode(
     call(session, error, |session, kept| {
         let document: &mut accp_document = accp_document::emptied(document)?;
         let found: accp_gap;
-        (*document, found) = session
-            .decode_with(input.bytes()?, pins(flags)?, |frame, gap| (kept.document((*frame).into()), gap.into()))?;
+        (*document, found) = session.decode_with(input.bytes()?, &decode_options(flags)?, |frame, gap| {
+            (kept.document((*frame).into()), gap.into())
+        })?;
         if let Some(gap) = gap {
             *gap = found;
         }

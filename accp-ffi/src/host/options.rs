@@ -92,7 +92,7 @@ impl accp_session_options {
             None => Session::new(),
         };
         session.set_codec(&codec);
-        let settings: &mut Settings = session.settings();
+        let settings: &mut Settings = session.settings_mut();
         let base: Settings = if self.favours_caching { Settings::CACHED } else { Settings::DEFAULT };
         let or = |setting: u32, default: u32| -> u32 { if setting == 0 { default } else { setting } };
         settings.checkpoint_tokens = or(self.checkpoint_tokens, base.checkpoint_tokens);

@@ -13,6 +13,7 @@ use tempfile::NamedTempFile;
 
 use super::reader::BYTE_ORDER_MARK;
 use super::{Block, PRODUCER_NAME, Producer, SCHEMA_VERSION, SUFFIX};
+use crate::session::STORE_TITLE;
 
 /// Unlike the sidecar's own ending, this keeps a temporary file from those who scan for sidecars.
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -55,6 +56,9 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
     let mut file: BufReader<File> = BufReader::new(File::open(path)?);
     if file.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
         file.consume(BYTE_ORDER_MARK.len());
+    }
+    if file.fill_buf()?.starts_with(STORE_TITLE.as_bytes()) {
+        return Err(occupied("the file is a session store, and is left alone".into()));
     }
     let is_named_as_sidecar: bool = path.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes());
     match serde_json::from_reader(file) {

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{self, Path, PathBuf};
 use std::thread;
 
-use accp_core::session::{Audit, Settings};
+use accp_core::session::Settings;
 
 use super::disk::DiskStore;
 use super::host::Core;
@@ -79,9 +79,7 @@ impl Session {
         // The working directory may change while the session is open.
         let absolute = |path: PathBuf| path::absolute(&path).map_err(|source| Error::Sidecar { path, source });
         let sidecar: Option<Publisher> = sidecar.map(absolute).transpose()?.map(Publisher::new);
-        let mut settings: Settings = Settings::DEFAULT;
-        settings.audit = Audit::All;
-        let mut session: Self = Self::around(open_core(DiskStore::open(path, options.creates)?, settings)?);
+        let mut session: Self = Self::around(open_core(DiskStore::open(path, options.creates)?, Settings::DEFAULT)?);
         session.sidecar = sidecar;
         session.catch_sidecar_up();
         Ok(session)
@@ -133,7 +131,7 @@ impl Session {
     }
 
     pub(super) fn disk(&mut self) -> Option<&mut DiskStore> {
-        match self.hooked.session.store() {
+        match self.hooked.session.store_mut() {
             Storage::Disk(store) => Some(store),
             Storage::Memory(_) => None,
         }

@@ -45,6 +45,23 @@ impl<'a> EncodeOptions<'a> {
     }
 }
 
+/// How one frame is decoded.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct DecodeOptions {
+    /// Whether the message stays in the context for good.
+    pub pins: bool,
+}
+
+impl DecodeOptions {
+    /// Pins the message.
+    #[must_use]
+    pub const fn pinning(mut self) -> Self {
+        self.pins = true;
+        self
+    }
+}
+
 /// A message that a session has accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -90,23 +107,23 @@ impl Session {
     ///
     /// A refused frame changes nothing but the audit log.
     pub fn decode(&mut self, frame: &[u8]) -> Result<Received, Error> {
-        self.decode_with(frame, false, |frame, gap| Received { message: frame.into(), gap })
+        self.decode_with(frame, &DecodeOptions::default(), |frame, gap| Received { message: frame.into(), gap })
     }
 
     /// As [`decode`](Self::decode), but gives the message as minified JSON.
     pub fn decode_to_json(&mut self, frame: &[u8]) -> Result<(String, Option<Gap>), Error> {
         let (json, gap): (Result<String, accp_core::Error>, Option<Gap>) =
-            self.decode_with(frame, false, |decoded, gap| {
+            self.decode_with(frame, &DecodeOptions::default(), |decoded, gap| {
                 (to_text(2 * frame.len(), |out| decoded.write_json(out)), gap)
             })?;
         Ok((json?, gap))
     }
 
-    /// As [`decode`](Self::decode), but lends the message to `read`, once it is recorded. `pins` pins it.
+    /// As [`decode`](Self::decode), with options, and lends the message to `read` once it is recorded.
     pub fn decode_with<T>(
         &mut self,
         frame: &[u8],
-        pins: bool,
+        options: &DecodeOptions,
         mut read: impl FnMut(&Frame<'_, '_>, Option<Gap>) -> T,
     ) -> Result<T, Error> {
         let has_policies: bool = self.hooked.hooks.has_policies();
@@ -117,7 +134,7 @@ impl Session {
             if has_policies && scratch.len() < POLICY_SCRATCH_BYTES {
                 return Err(accp_core::Error::new(ErrorKind::ScratchTooSmall).needing(POLICY_SCRATCH_BYTES));
             }
-            core.decode(pinning_if(pins, loan), frame).map(|received| read(&received.frame, received.gap))
+            core.decode(pinning_if(options.pins, loan), frame).map(|received| read(&received.frame, received.gap))
         })
     }
 

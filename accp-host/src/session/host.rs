@@ -67,9 +67,14 @@ impl Session {
         }
     }
 
-    /// The settings. They are not stored, and a change holds from the next message on.
-    pub fn settings(&mut self) -> &mut Settings {
+    /// The settings. They are not stored.
+    pub fn settings(&self) -> &Settings {
         self.hooked.session.settings()
+    }
+
+    /// The settings, to change them from the next message on.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        self.hooked.session.settings_mut()
     }
 
     /// The codec for new messages.
@@ -124,7 +129,7 @@ impl Session {
 
     /// The failure of the disk behind `error`, if there was one.
     pub(super) fn explain(&mut self, error: accp_core::Error) -> Error {
-        match self.hooked.session.store() {
+        match self.hooked.session.store_mut() {
             #[cfg(feature = "durable")]
             Storage::Disk(store) => store.explain(error),
             Storage::Memory(_) => Error::Protocol(error),

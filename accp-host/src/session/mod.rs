@@ -14,6 +14,7 @@
 //! # Ok::<(), accp_host::session::Error>(())
 //! ```
 
+mod adapter;
 #[cfg(feature = "durable")]
 mod disk;
 #[cfg(feature = "durable")]
@@ -37,9 +38,11 @@ pub use accp_core::session::{
     Status, SummaryRequest, Tier, Tokenizer, Verdict,
 };
 #[cfg(feature = "durable")]
+pub(crate) use disk::STORE_TITLE;
+#[cfg(feature = "durable")]
 pub use durable::{OpenOptions, SidecarPath};
 pub use error::Error;
-pub use exchange::{EncodeOptions, Received};
+pub use exchange::{DecodeOptions, EncodeOptions, Received};
 pub use history::{Block, ContextMessage};
 pub use host::Session;
 pub use memory::MemoryStore;

@@ -41,4 +41,8 @@ impl Store for Storage {
     fn roll_back(&mut self) {
         either!(self, store => store.roll_back());
     }
+
+    fn is_durable(&self) -> bool {
+        !matches!(self, Self::Memory(_))
+    }
 }

@@ -1,6 +1,7 @@
 //! Sessions on a host: in memory, on disk, and their sidecars.
 #![cfg(feature = "durable")]
 
+mod adapter;
 mod contract;
 mod in_memory;
 mod refusals;

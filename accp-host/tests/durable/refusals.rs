@@ -98,3 +98,16 @@ fn a_store_whose_creation_was_interrupted_starts_again() {
     let mut session = open(&folder.path().join("s"), &bytes).unwrap();
     assert_eq!(talk(&mut session, 1..=2).len(), history(&mut session).len());
 }
+
+#[test]
+fn damage_to_the_last_commit_before_a_crash_is_refused_and_not_rolled_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::open(folder.path().join("s")).unwrap();
+    talk(&mut session, 1..=2);
+    talk(&mut session, 777..=777);
+    let mut crashed = fs::read(folder.path().join("s")).unwrap();
+    let at = crashed.windows(5).position(|bytes| bytes == b"P-777").unwrap();
+    crashed[at] ^= 1;
+    let outcome = open(&folder.path().join("copy"), &crashed);
+    assert!(matches!(outcome, Err(Error::Damaged { .. })), "{outcome:?}");
+}

@@ -111,3 +111,13 @@ fn only_the_owner_can_read_the_files() {
     let mode = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!(fs::read_dir(folder.path()).unwrap().map(mode).collect::<Vec<_>>(), [0o600; 4]);
 }
+
+#[test]
+fn a_preset_does_not_shorten_the_audit_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::open(folder.path().join("s")).unwrap();
+    *session.settings_mut() = accp_host::session::Settings::CACHED;
+    session.batch(|session| (0..1030).for_each(|_| _ = session.decode(b"junk").unwrap_err())).unwrap();
+    let status = session.status().unwrap();
+    assert_eq!((status.audit_entries, status.audit_dropped), (1030, 0));
+}

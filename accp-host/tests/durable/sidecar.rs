@@ -9,7 +9,7 @@ use crate::{chat, talk};
 fn the_sidecar_tells_what_the_store_holds() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::open(folder.path().join("s")).unwrap();
-    session.settings().rollup_tokens = 60;
+    session.settings_mut().rollup_tokens = 60;
     talk(&mut session, 1..=300);
     session.publish().unwrap();
     let Sidecar { blocks, warnings, producer, .. } = Sidecar::read(folder.path().join("s.acp.json")).unwrap();
@@ -100,4 +100,13 @@ fn its_path_is_a_setting() {
     }
     assert!(!Sidecar::read(elsewhere).unwrap().blocks.is_empty());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_store_with_a_sidecars_name_is_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let other = folder.path().join("s.acp.json");
+    talk(&mut Session::open(&other).unwrap(), 1..=3);
+    assert!(matches!(Session::open(folder.path().join("s")).unwrap().close(), Err(Error::Sidecar { .. })));
+    assert_eq!(Session::open(&other).unwrap().status().unwrap().messages, 3);
 }

@@ -56,7 +56,9 @@ impl Database {
     pub(super) fn commit(&mut self, changes: Changes) -> Result<(), redb::Error> {
         self.snapshot = None;
         self.backend.release_writes()?;
-        let transaction: WriteTransaction = self.redb.begin_write()?;
+        let mut transaction: WriteTransaction = self.redb.begin_write()?;
+        // With one phase, damage to the last commit before a crash passes for a torn write, and is dropped in silence.
+        transaction.set_two_phase_commit(true);
         let mut table: Table<'_, RecordKey, &[u8]> = transaction.open_table(RECORDS)?;
         for (key, change) in changes {
             match change {

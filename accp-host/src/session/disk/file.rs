@@ -11,7 +11,7 @@ use crate::session::Error;
 
 /// The database starts on a page boundary.
 const HEADING_LEN: u64 = 4096;
-const TITLE: &str = "accp session store, format ";
+pub(crate) const TITLE: &str = "accp session store, format ";
 /// The heading until the database is complete. No flipped bit or zeroed sector turns a title into it.
 const UNFINISHED: &str = "This file is being made into a session store.";
 

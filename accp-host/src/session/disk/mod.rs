@@ -14,6 +14,7 @@ use accp_core::session::{Key, Store, copy_record};
 use super::Error;
 use database::{Changes, Database, explain};
 use file::StoreFile;
+pub(crate) use file::TITLE as STORE_TITLE;
 
 pub(super) struct DiskStore {
     /// `None` after a failure, when only the file knows whether the last commit took place.
