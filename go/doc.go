@@ -1,0 +1,10 @@
+// Package accp reads and writes the Agent Context Compression Protocol, in the manner of encoding/json.
+// It links libaccp statically, so a program that uses it ships alone.
+//
+// [Marshal] and [Unmarshal] convert Go values, [FromJSON] and [ToJSON] convert JSON text, [Encoder] and
+// [Decoder] work on streams, and a [View] reads a message without copying it. A [Session] keeps a
+// conversation's state and history, and an [Adapter] runs the protocol for a [Harness].
+//
+// The package's functions, [Codec], [Registry], [Session], [Adapter] and [Call] are safe for concurrent use.
+// Every other type is for one goroutine at a time.
+package accp

@@ -1,0 +1,3 @@
+module accp
+
+go 1.24

@@ -1,0 +1,5 @@
+//go:build !race
+
+package accp_test
+
+const isRaceBuild = false

@@ -1,0 +1,216 @@
+package accp
+
+import (
+	"iter"
+	"strconv"
+)
+
+// A Kind is what a [Value] holds.
+type Kind uint8
+
+// The kinds. A table reads as the array or the map that it stands for.
+const (
+	KindMissing Kind = iota
+	KindNull
+	KindBool
+	KindNumber
+	KindText
+	KindReference
+	KindArray
+	KindMap
+)
+
+var kindNames = [...]string{"nothing", "null", "a boolean", "a number", "text", "a reference", "an array", "a map"}
+
+// String returns the kind in words, such as "a number".
+func (k Kind) String() string {
+	if int(k) >= len(kindNames) {
+		return "Kind(" + strconv.Itoa(int(k)) + ")"
+	}
+	return kindNames[k]
+}
+
+var kindOfNode = [8]Kind{KindNull, KindBool, KindBool, KindNumber, KindText, KindReference, KindArray, KindMap}
+
+// A Value is a place in a [View]. The zero Value is missing, and so is one whose view has moved on to
+// another message. Every method accepts a missing value, so look-ups can be chained and checked once.
+type Value struct {
+	view       *View
+	index      uint32
+	generation uint32
+}
+
+func (v Value) node() *node {
+	if v.view == nil || v.view.generation != v.generation {
+		return nil
+	}
+	return &v.view.nodes[v.index]
+}
+
+func (v Value) at(index uint32) Value {
+	return Value{v.view, index, v.generation}
+}
+
+// Kind returns what the value holds.
+func (v Value) Kind() Kind {
+	if n := v.node(); n != nil {
+		return kindOfNode[n.kind()]
+	}
+	return KindMissing
+}
+
+// Len returns how many items an array or a map holds, and 0 for any other value.
+func (v Value) Len() int {
+	if n := v.node(); n != nil && n.kind() >= nodeArray {
+		return n.count()
+	}
+	return 0
+}
+
+// Bytes returns text, a reference or a number's spelling without copying it, and nil for any other value.
+func (v Value) Bytes() []byte {
+	if n := v.node(); n != nil && n.kind() >= nodeNumber && n.kind() <= nodeReference {
+		return v.view.text(n)
+	}
+	return nil
+}
+
+// Get returns the value under key, the last if it stands twice.
+func (v Value) Get(key string) (found Value) {
+	for name, value := range v.Fields() {
+		if string(name) == key {
+			found = value
+		}
+	}
+	return found
+}
+
+// Index returns an array's item. It steps over those before it, so loop with Items.
+func (v Value) Index(index int) Value {
+	for place, item := range v.Items() {
+		if place == index {
+			return item
+		}
+	}
+	return Value{}
+}
+
+// Items ranges over an array. Other values have no items.
+func (v Value) Items() iter.Seq2[int, Value] {
+	return func(yield func(int, Value) bool) {
+		n := v.node()
+		if n == nil || n.kind() != nodeArray {
+			return
+		}
+		for place, count, next := 0, n.count(), v.index+1; place < count && v.view.generation == v.generation; place++ {
+			item := v.at(next)
+			next += v.view.nodes[next].extent()
+			if !yield(place, item) {
+				return
+			}
+		}
+	}
+}
+
+// Fields ranges over a map's keys and values, in the order of the text. Other values have no fields.
+func (v Value) Fields() iter.Seq2[[]byte, Value] {
+	return func(yield func([]byte, Value) bool) {
+		n := v.node()
+		if n == nil || n.kind() != nodeMap {
+			return
+		}
+		for next, end := v.index+1, v.index+n.extent(); next < end && v.view.generation == v.generation; {
+			key, value := v.view.text(&v.view.nodes[next]), v.at(next+1)
+			next += 1 + v.view.nodes[next+1].extent()
+			if !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// Interface returns a copy as nil, bool, [Number], string, [Reference], []any or map[string]any.
+// A missing value gives nil.
+func (v Value) Interface() any {
+	switch v.Kind() {
+	case KindBool:
+		return v.node().kind() == nodeTrue
+	case KindNumber:
+		return Number(v.Bytes())
+	case KindText:
+		return string(v.Bytes())
+	case KindReference:
+		return Reference(v.Bytes())
+	case KindArray:
+		items := make([]any, v.Len())
+		for place, item := range v.Items() {
+			items[place] = item.Interface()
+		}
+		return items
+	case KindMap:
+		fields := make(map[string]any, v.Len())
+		for key, value := range v.Fields() {
+			fields[string(key)] = value.Interface()
+		}
+		return fields
+	}
+	return nil
+}
+
+// MarshalJSON returns the value as minified JSON. A reference becomes a string.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v.Kind() == KindMissing {
+		return nil, v.mismatch("a value")
+	}
+	return v.appendJSON(nil), nil
+}
+
+func (v Value) appendJSON(out []byte) []byte {
+	switch v.Kind() {
+	case KindBool:
+		return strconv.AppendBool(out, v.node().kind() == nodeTrue)
+	case KindNumber:
+		return append(out, v.Bytes()...)
+	case KindText, KindReference:
+		return appendJSONString(out, v.Bytes())
+	case KindArray:
+		out = append(out, '[')
+		for place, item := range v.Items() {
+			if place > 0 {
+				out = append(out, ',')
+			}
+			out = item.appendJSON(out)
+		}
+		return append(out, ']')
+	case KindMap:
+		out = append(out, '{')
+		start := len(out)
+		for key, value := range v.Fields() {
+			if len(out) > start {
+				out = append(out, ',')
+			}
+			out = value.appendJSON(append(appendJSONString(out, key), ':'))
+		}
+		return append(out, '}')
+	}
+	return append(out, "null"...)
+}
+
+// appendJSONString escapes only what it must, where encoding/json also escapes U+2028 and U+2029.
+func appendJSONString(out, text []byte) []byte {
+	const hexDigits, shortEscapes = "0123456789abcdef", "\x00\x00\x00\x00\x00\x00\x00\x00btn\x00fr"
+	out = append(out, '"')
+	for _, char := range text {
+		switch {
+		case char == '"' || char == '\\':
+			out = append(out, '\\', char)
+		case char >= ' ':
+			out = append(out, char)
+		case int(char) < len(shortEscapes) && shortEscapes[char] != 0:
+			out = append(out, '\\', shortEscapes[char])
+		default:
+			out = append(out, '\\', 'u', '0', '0', hexDigits[char>>4], hexDigits[char&15])
+		}
+	}
+	return append(out, '"')
+}

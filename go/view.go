@@ -1,0 +1,136 @@
+package accp
+
+import (
+	"bytes"
+	"sync"
+)
+
+// A View reads a frame or a lone value without copying it. Used again, it allocates nothing.
+// The zero View is ready, and has the default options.
+//
+// Its values, and the byte slices that they give, point into the input and into the view. Do not change
+// them, and do not keep them past the next Decode. Goroutines may read one view at the same time.
+type View struct {
+	tape
+	codec   *Codec
+	isFrame bool
+	// generation tells a Value of an earlier message from one of this.
+	generation uint32
+	workspace  workspace
+}
+
+// NewView returns a view that decodes with the codec's options.
+func (c *Codec) NewView() *View {
+	return &View{codec: c}
+}
+
+// Decode validates data, which is a frame or a lone value in either form. A frame's keys come out in
+// full, and its defaults are restored. After an error the view is empty.
+func (v *View) Decode(data []byte) error {
+	return v.decode(shapeOf(data), data)
+}
+
+// DecodeFrame is like Decode, but refuses a lone value.
+func (v *View) DecodeFrame(data []byte) error {
+	return v.decode(shapeFrame, data)
+}
+
+func (v *View) decode(shape shape, data []byte) (err error) {
+	v.generation++
+	v.tape, err = v.workspace.decode(v.codec, shape, data)
+	v.isFrame = err == nil && shape == shapeFrame
+	return err
+}
+
+func (v *View) clear() {
+	v.generation++
+	v.tape, v.isFrame = tape{}, false
+}
+
+var byteOrderMark = []byte("\uFEFF")
+
+// skipBlank returns data from where its first message starts.
+func skipBlank(data []byte) []byte {
+	return bytes.TrimLeft(bytes.TrimPrefix(data, byteOrderMark), " \t\r\n")
+}
+
+// shapeOf needs no guess: a lone string that starts with @ is always quoted.
+func shapeOf(data []byte) shape {
+	if len(data) > 0 && data[0] != '@' {
+		data = skipBlank(data)
+	}
+	if len(data) > 0 && data[0] == '@' {
+		return shapeFrame
+	}
+	return shapeValue
+}
+
+// IsFrame reports whether the view holds a frame. If it does not, the parts of a header are empty.
+func (v *View) IsFrame() bool {
+	return v.isFrame
+}
+
+// Root returns a frame's payload, or the lone value.
+func (v *View) Root() Value {
+	switch {
+	case v.isFrame:
+		return Value{v, payloadNode, v.generation}
+	case len(v.nodes) > 0:
+		return Value{v, 0, v.generation}
+	}
+	return Value{}
+}
+
+// AgentID returns the sender.
+func (v *View) AgentID() []byte {
+	return v.headerText(agentNode)
+}
+
+// Intent returns what the frame is for.
+func (v *View) Intent() Intent {
+	if !v.isFrame {
+		return ""
+	}
+	return v.intent()
+}
+
+// Operation returns the action that the frame is about.
+func (v *View) Operation() []byte {
+	return v.headerText(operationNode)
+}
+
+// SchemaCode returns the code of the frame's schema, or nil.
+func (v *View) SchemaCode() []byte {
+	return v.headerText(schemaNode)
+}
+
+// Envelope returns a copy of the frame's envelope, which is zero if there is none.
+func (v *View) Envelope() Envelope {
+	if !v.isFrame {
+		return Envelope{}
+	}
+	return v.envelope()
+}
+
+func (v *View) headerText(index int) []byte {
+	if !v.isFrame {
+		return nil
+	}
+	return v.optionalText(&v.nodes[index])
+}
+
+var views = sync.Pool{New: func() any { return new(View) }}
+
+func takeView(codec *Codec) *View {
+	view := views.Get().(*View)
+	view.codec = codec
+	return view
+}
+
+func (v *View) release() {
+	v.clear()
+	v.codec = nil
+	if v.workspace.size() <= maxPooledBytes {
+		views.Put(v)
+	}
+}
