@@ -54,7 +54,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
 
 fn main() -> ExitCode {
     run(Command::parse()).unwrap_or_else(|error| {
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if report::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
         report::print(format_args!("accp: {error:#}"));

@@ -3,14 +3,19 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use accp_core::{Error, ErrorCode, Position};
+use accp_core::{Error, ErrorCode, ErrorKind, Position};
 
 /// How many bytes of the line are shown on each side of the fault.
 const CONTEXT_BYTES: usize = 50;
 
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
 pub(crate) fn print(line: impl fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Whether the reader of the output has gone, which is no fault.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// An error in one message of the input.
@@ -51,6 +56,11 @@ impl fmt::Display for BadInput<'_> {
         if !self.text.is_empty() {
             write!(formatter, "\n  {lead}{rest}\n  {:indent$}^", "", indent = lead.chars().count())?;
         }
-        self.hint.map_or(Ok(()), |hint| write!(formatter, "\n  hint: {hint}"))
+        if self.error.kind() == ErrorKind::UnexpectedEnd && line != self.start.line {
+            write!(formatter, "\n  the message starts on line {}", self.start.line)?;
+        }
+        let lacks_schema: bool = self.error.kind() == ErrorKind::UnknownSchema;
+        let hint: Option<&str> = self.hint.or(lacks_schema.then_some("add its file with --schemas"));
+        hint.map_or(Ok(()), |hint| write!(formatter, "\n  hint: {hint}"))
     }
 }

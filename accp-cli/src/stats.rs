@@ -5,11 +5,14 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use accp_core::Codec;
+use accp_host::schemas::Schemas;
 use accp_host::{Cost, Savings, Workspace};
 
 use crate::input::{Input, JsonSplitter};
+use crate::schema::SchemaPaths;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+const TOKENIZER: &str = "o200k_base";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -21,37 +24,71 @@ pub(crate) struct Arguments {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    schemas: SchemaPaths,
+}
+
+#[derive(serde::Serialize)]
+struct Figures {
+    #[serde(flatten)]
+    savings: Savings,
+    tokenizer: &'static str,
+}
+
+/// A line on a terminal that counts what has been read. Dropping it clears the line.
+struct Progress {
+    shown_at: Instant,
+    width: usize,
+}
+
+impl Progress {
+    fn update(&mut self, savings: &Savings, noun: &str) {
+        if self.shown_at.elapsed() > PROGRESS_INTERVAL {
+            let line: String = format!("{} {noun}s, {} MB", savings.messages, savings.json.bytes / 1_000_000);
+            // The cursor goes back to the line's start, so that a report of bad input covers this.
+            let _ = write!(io::stderr(), "{line}\r");
+            (self.shown_at, self.width) = (Instant::now(), line.len());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.width > 0 {
+            let _ = write!(io::stderr(), "{:width$}\r", "", width = self.width);
+        }
+    }
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let codec: Codec<'_> = Codec::new();
+    let schemas: Schemas = arguments.schemas.load()?;
+    let codec: Codec<'_> = schemas.codec();
+    let noun: &str = if arguments.value { "value" } else { "message" };
     let mut workspace: Workspace = Workspace::new();
     let mut savings: Savings = Savings::default();
-    let mut last_progress: Option<Instant> = io::stderr().is_terminal().then(Instant::now);
+    let mut progress: Option<Progress> =
+        io::stderr().is_terminal().then(|| Progress { shown_at: Instant::now(), width: 0 });
     let status: ExitCode = arguments.input.for_each(JsonSplitter::new(arguments.value), false, |json, _| {
         if arguments.value {
             savings.add_value(&mut workspace, &codec, json)?;
         } else {
             savings.add_message(&mut workspace, &codec, json)?;
         }
-        if let Some(last) = last_progress.as_mut().filter(|last| last.elapsed() > PROGRESS_INTERVAL) {
-            // The cursor goes back to the line's start, so whatever is printed next covers this.
-            let _ = write!(io::stderr(), "{} read…\r", savings.messages);
-            *last = Instant::now();
-        }
+        progress.iter_mut().for_each(|progress| progress.update(&savings, noun));
         Ok(())
     })?;
+    drop(progress);
     if status == ExitCode::SUCCESS && arguments.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&savings)?)?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(&Figures { savings, tokenizer: TOKENIZER })?)?;
     } else if status == ExitCode::SUCCESS {
-        write_table(&mut io::stdout().lock(), &savings, if arguments.value { "value" } else { "message" })?;
+        write_table(&mut io::stdout().lock(), &savings, noun)?;
     }
     Ok(status)
 }
 
 fn write_table(out: &mut impl Write, savings: &Savings, noun: &str) -> io::Result<()> {
     let plural: &str = if savings.messages == 1 { "" } else { "s" };
-    writeln!(out, "{} {noun}{plural}, without envelopes; tokens are o200k_base", savings.messages)?;
+    writeln!(out, "{} {noun}{plural}, without envelopes; tokens are {TOKENIZER}", savings.messages)?;
     if savings.messages == 0 {
         return Ok(());
     }

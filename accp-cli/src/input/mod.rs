@@ -1,7 +1,6 @@
 //! Streams a file or standard input through a command, one message at a time.
 
-mod frames;
-mod json;
+mod split;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, StdoutLock, Write};
@@ -11,29 +10,13 @@ use std::process::ExitCode;
 use accp_core::{Error, Position};
 use anyhow::Context;
 
-pub(crate) use frames::FrameSplitter;
-pub(crate) use json::JsonSplitter;
+pub(crate) use split::{FrameSplitter, JsonSplitter, Splitter};
 
 use crate::report::{self, BadInput};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
 pub(crate) type Stdout = BufWriter<StdoutLock<'static>>;
-
-/// Cuts input into messages.
-pub(crate) trait Splitter {
-    /// Takes bytes off `input` until a message ends (`true`) or they run out. `is_last` says that no more will come.
-    fn advance(&mut self, input: &mut &[u8], is_last: bool) -> Result<bool, Error>;
-
-    /// The message that has just ended or failed, and where it starts.
-    fn message(&self) -> (&[u8], Position);
-
-    /// Says that the message was bad. Returns whether reading can go on.
-    fn reject(&mut self, error: &Error) -> bool;
-
-    /// What the user may have meant to do.
-    fn hint(&self, error: &Error) -> Option<&'static str>;
-}
 
 /// Why a command could not handle one message.
 pub(crate) enum Failure {
@@ -104,14 +87,27 @@ impl Input {
     /// As [`for_each`](Self::for_each), for any handler.
     pub(crate) fn feed(
         &self,
-        mut splitter: impl Splitter,
+        splitter: impl Splitter,
         keeps_going: bool,
         handler: &mut impl Handler,
     ) -> anyhow::Result<ExitCode> {
+        let mut status: ExitCode = ExitCode::SUCCESS;
+        match self.pump(splitter, keeps_going, handler, &mut status) {
+            Err(error) if status == ExitCode::SUCCESS || !report::is_closed_pipe(&error) => Err(error),
+            _ => Ok(status),
+        }
+    }
+
+    fn pump(
+        &self,
+        mut splitter: impl Splitter,
+        keeps_going: bool,
+        handler: &mut impl Handler,
+        status: &mut ExitCode,
+    ) -> anyhow::Result<()> {
         let (name, source): (String, Box<dyn Read>) = self.open()?;
         let mut source: BufReader<Box<dyn Read>> = BufReader::with_capacity(CHUNK_BYTES, source);
         let mut out: Stdout = BufWriter::with_capacity(CHUNK_BYTES, io::stdout().lock());
-        let mut status: ExitCode = ExitCode::SUCCESS;
         loop {
             let mut chunk: &[u8] = source.fill_buf().with_context(|| format!("cannot read {name}"))?;
             let len: usize = chunk.len();
@@ -130,19 +126,19 @@ impl Input {
                 let _ = out.flush();
                 let (text, start): (&[u8], Position) = splitter.message();
                 report::print(BadInput { file: &name, text, start, error, hint: splitter.hint(&error) });
-                status = ExitCode::FAILURE;
+                *status = ExitCode::FAILURE;
                 if !keeps_going {
-                    return Ok(status);
+                    return Ok(());
                 } else if !splitter.reject(&error) {
                     report::print("accp: stopped, since lone values have no mark to recover by");
-                    return Ok(status);
+                    return Ok(());
                 }
             }
             // The next read may wait, and results must not wait with it.
             handler.release(&mut out)?;
             out.flush().context("cannot write the output")?;
             if len == 0 {
-                return Ok(status);
+                return Ok(());
             }
             source.consume(len);
         }

@@ -1,23 +1,18 @@
 //! Cuts input into JSON documents: lines, indented ones, or the items of one array.
-//!
-//! Only quotes and brackets are followed here. The codec's parser judges each document.
 
 use accp_core::{Error, ErrorCode, ErrorKind, Limits, Position};
 
 use super::Splitter;
+use super::brackets::{Brackets, End};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-/// A message's own object and its payload's containers. One more is enough for the parser to refuse it.
-const MAX_DEPTH: usize = Limits::DEFAULT.depth() + 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     Between,
     Inside,
-    /// A document was handed out. It is whole if its brackets and quotes closed.
-    Ended {
-        is_whole: bool,
-    },
+    /// A document was handed out.
+    Ended(End),
     /// After a bad document, until a line can start the next one.
     Skipping {
         resume: Resume,
@@ -46,16 +41,12 @@ enum InArray {
 pub(crate) struct JsonSplitter {
     holds_values: bool,
     buffer: Vec<u8>,
-    /// The current document is `buffer[start..end]`, and `position` is that of `start`.
+    /// Where the current document starts, in the buffer and in the input.
     start: usize,
-    end: usize,
     position: Position,
     state: State,
     array: InArray,
-    depth: usize,
-    is_quoted: bool,
-    /// The last byte that was outside quotes and not blank.
-    previous: u8,
+    brackets: Brackets,
 }
 
 impl JsonSplitter {
@@ -64,25 +55,22 @@ impl JsonSplitter {
             holds_values,
             buffer: Vec::new(),
             start: 0,
-            end: 0,
             position: Position::START,
             state: State::Between,
             array: InArray::No,
-            depth: 0,
-            is_quoted: false,
-            previous: 0,
+            brackets: Brackets::default(),
         }
     }
 
-    fn discard_to(&mut self, end: usize) {
-        self.position = self.position.after(&self.buffer[self.start..end]);
-        (self.start, self.end) = (end, end);
+    fn discard(&mut self, len: usize) {
+        self.position = self.position.after(&self.buffer[self.start..][..len]);
+        self.start += len;
     }
 
     /// Hands out the rest of the line, for the report to show, with an error of the array around the messages.
     fn stray(&mut self, kind: ErrorKind, next: InArray) -> Error {
         let rest: &[u8] = &self.buffer[self.start..];
-        self.end = self.start + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+        self.brackets.len = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
         (self.array, self.state) = (next, State::Between);
         Error::new(kind).at(0)
     }
@@ -110,56 +98,23 @@ impl JsonSplitter {
                 (Some(_), InArray::CommaOrEnd) => return Err(self.stray(ErrorKind::ExpectedArrayEnd, InArray::Item)),
                 (Some(&first), array) => {
                     self.array = if array == InArray::No { array } else { InArray::CommaOrEnd };
-                    (self.end, self.previous) = (self.start + 1, first);
-                    (self.depth, self.is_quoted) = (usize::from(matches!(first, b'[' | b'{')), first == b'"');
+                    self.brackets.begin(first, self.position.column, array != InArray::No);
                     return Ok(true);
                 }
             };
-            self.discard_to(self.start + 1);
+            self.discard(1);
         }
     }
 
-    /// Follows the document as far as the buffer goes. Once it ends, says whether it is whole.
-    fn follow(&mut self) -> Option<bool> {
-        while let Some(&byte) = self.buffer.get(self.end) {
-            if self.is_quoted {
-                let rest: &[u8] = &self.buffer[self.end..];
-                self.end += memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len());
-                match self.buffer[self.end..] {
-                    [] | [b'\\'] => return None,
-                    [b'\n', ..] | [b'\\', b'\n', ..] => return Some(false),
-                    [b'\\', ..] => self.end += 1,
-                    _ => self.is_quoted = false,
-                }
-                self.end += 1;
-                if self.depth == 0 && !self.is_quoted {
-                    return Some(true);
-                }
-                continue;
-            }
-            match byte {
-                b' ' | b'\t' | b'\r' | b'\n' | b'"' | b'[' | b'{' | b']' | b',' if self.depth == 0 => {
-                    return Some(true);
-                }
-                b' ' | b'\t' | b'\r' | b'\n' => {
-                    self.end += 1;
-                    continue;
-                }
-                // No value can start here, so a line that starts one is the next document.
-                b'"' | b'[' | b'{' if !b"[{,:".contains(&self.previous) && self.buffer[self.end - 1] == b'\n' => {
-                    return Some(false);
-                }
-                b'"' => self.is_quoted = true,
-                b'[' | b'{' => self.depth += 1,
-                b']' | b'}' => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
-            (self.end, self.previous) = (self.end + 1, byte);
-            if self.depth > MAX_DEPTH || (self.depth == 0 && matches!(byte, b']' | b'}')) {
-                return Some(self.depth == 0);
-            }
+    /// A line of JSON Lines that is cut before a value takes the next line for that value. This gives it back, so
+    /// that the fault is found on its own line.
+    fn give_back_next_line(&mut self) {
+        let mut lines = self.message().0.split(|&byte| byte == b'\n');
+        let first: &[u8] = lines.next().unwrap_or_default();
+        let next: Option<&[u8]> = lines.map(<[u8]>::trim_ascii_end).find(|line| !line.is_empty());
+        if first.starts_with(b"{") && next.is_some_and(|line| line.starts_with(b"{") && !line.ends_with(b",")) {
+            (self.brackets.len, self.brackets.is_quoted) = (first.len(), false);
         }
-        None
     }
 
     /// Returns whether the next document was found. `indent` is the column while the line is blank so far.
@@ -180,7 +135,7 @@ impl JsonSplitter {
             };
             resumes
         });
-        self.discard_to(found.map_or(self.buffer.len(), |at| self.start + at));
+        self.discard(found.unwrap_or(self.buffer.len() - self.start));
         self.state = if found.is_some() { State::Between } else { State::Skipping { resume, indent } };
         found.is_some()
     }
@@ -190,11 +145,11 @@ impl Splitter for JsonSplitter {
     fn advance(&mut self, input: &mut &[u8], is_last: bool) -> Result<bool, Error> {
         if !input.is_empty() {
             self.buffer.drain(..self.start);
-            (self.start, self.end) = (0, self.end.saturating_sub(self.start));
+            self.start = 0;
             self.buffer.extend_from_slice(std::mem::take(input));
         }
-        if let State::Ended { .. } = self.state {
-            self.discard_to(self.end);
+        if let State::Ended(_) = self.state {
+            self.discard(self.brackets.len);
         } else if let State::Skipping { resume, indent } = self.state
             && !self.skip(resume, indent)
         {
@@ -206,23 +161,25 @@ impl Splitter for JsonSplitter {
                 return Ok(false);
             }
         }
-        let is_whole: Option<bool> = self.follow();
-        let is_cut: bool = is_last || self.end - self.start > Limits::DEFAULT.size();
-        self.state = is_whole.or(is_cut.then_some(false)).map_or(State::Inside, |is_whole| State::Ended { is_whole });
-        if self.end - self.start > Limits::DEFAULT.size() {
+        let end: Option<End> = self.brackets.follow(&self.buffer[self.start..]);
+        let is_too_large: bool = self.brackets.len > Limits::DEFAULT.size();
+        self.state = end.or((is_last || is_too_large).then_some(End::Broken)).map_or(State::Inside, State::Ended);
+        if is_too_large {
             return Err(Error::new(ErrorKind::TooLarge));
+        } else if self.state == State::Ended(End::Broken) {
+            self.give_back_next_line();
         }
         Ok(self.state != State::Inside)
     }
 
     fn message(&self) -> (&[u8], Position) {
-        (&self.buffer[self.start..self.end], self.position)
+        (&self.buffer[self.start..][..self.brackets.len], self.position)
     }
 
     fn reject(&mut self, error: &Error) -> bool {
         let resume: Resume = match self.state {
-            State::Ended { is_whole: false } => {
-                // The document has swallowed what follows it, so look for the next one from its second line on.
+            State::Ended(End::Broken) => {
+                // The document may have swallowed what follows it, so look for the next one from its second line on.
                 let first_line: &[u8] = self.message().0.split(|&byte| byte == b'\n').next().unwrap_or_default();
                 let is_indented: bool = matches!(first_line.trim_ascii(), b"{" | b"[");
                 self.array = if self.array == InArray::No { InArray::No } else { InArray::ItemOrEnd };
@@ -232,8 +189,8 @@ impl Splitter for JsonSplitter {
                     Resume::NextOpener(self.position.column)
                 }
             }
-            State::Ended { .. } if self.array == InArray::No && error.code() == Some(ErrorCode::PARSE_ERROR) => {
-                self.discard_to(self.end);
+            State::Ended(End::Closed) if self.array == InArray::No && error.code() == Some(ErrorCode::PARSE_ERROR) => {
+                self.discard(self.brackets.len);
                 Resume::AnyLine
             }
             _ => return true,
@@ -243,11 +200,18 @@ impl Splitter for JsonSplitter {
     }
 
     fn hint(&self, error: &Error) -> Option<&'static str> {
-        if self.is_quoted && error.kind() == ErrorKind::UnexpectedEnd {
-            return Some("a string is not closed on this line; a line break inside one is written \\n");
-        }
         let is_about_shape: bool = !self.holds_values && error.code() == Some(ErrorCode::TYPE_MISMATCH);
-        is_about_shape
-            .then_some("a message has agent_id, intent, operation and payload; for any other JSON, add --value")
+        Some(match (error.kind(), self.message().0) {
+            _ if is_about_shape => {
+                "a message has agent_id, intent, operation and payload; for any other JSON, add --value"
+            }
+            (ErrorKind::UnexpectedEnd, []) => "the array of messages is not closed",
+            (ErrorKind::UnexpectedEnd, _) if self.brackets.is_quoted => {
+                "a string is not closed on this line; a line break inside one is written \\n"
+            }
+            (_, [b'@', ..]) => "to read frames, use `accp decode`",
+            (_, [b',', ..]) if self.array == InArray::No => "commas stand between documents only inside one array",
+            _ => return None,
+        })
     }
 }
