@@ -9,6 +9,8 @@ macro_rules! error_kinds {
         /// The cause of an [`Error`](crate::Error).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
+        // A narrower kind makes the compiler split the nodes that share a `Result` with it.
+        #[repr(u32)]
         pub enum ErrorKind { $($(#[doc = $words] $kind,)*)* }
 
         impl ErrorKind {

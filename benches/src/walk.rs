@@ -28,23 +28,20 @@ pub(crate) fn member_names(message: &serde_json::Value) -> u64 {
     message.as_object().into_iter().flatten().map(|(name, _)| text(name)).sum()
 }
 
-#[inline(always)]
+/// Straight along the tape, as for simd-json.
 fn accp(value: Value<'_, '_>) -> u64 {
-    match value.view() {
-        View::Text(string) | View::Reference(string) => text(string),
-        View::Number(digits) if digits.is_integer() => number(digits.to_integer::<i64>().ok()),
-        View::Number(digits) => number(digits.to_f64().ok()),
-        View::Null | View::Bool(_) => 1,
-        View::Array(_) | View::Map(_) => accp_container(value),
-    }
-}
-
-fn accp_container(value: Value<'_, '_>) -> u64 {
-    match value.view() {
-        View::Array(items) => items.iter().map(accp).sum(),
-        View::Map(entries) => entries.iter().map(|(key, value)| text(key) + accp(value)).sum(),
-        _ => 0,
-    }
+    let read = |value: Value<'_, '_>| -> u64 {
+        match value.view() {
+            View::Text(string) | View::Reference(string) => text(string),
+            View::Number(digits) => match digits.to_integer::<i64>() {
+                Ok(integer) => number(integer),
+                Err(_) => number(digits.to_f64().ok()),
+            },
+            View::Null | View::Bool(_) => 1,
+            View::Array(_) | View::Map(_) => 0,
+        }
+    };
+    value.descend().map(read).sum()
 }
 
 #[inline(always)]

@@ -138,7 +138,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[cfg_attr(tuned, inline(always))]
     fn name_end(&self, mut at: usize) -> usize {
-        while is_name_byte(self.parser.byte(at)) {
+        while self.parser.bytes.get(at).is_some_and(|&byte| is_name_byte(byte)) {
             at += 1;
         }
         at

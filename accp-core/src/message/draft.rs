@@ -2,7 +2,7 @@
 
 use super::codec::Codec;
 use super::decode::Filled;
-use super::envelope::{Envelope, PartialEnvelope};
+use super::envelope::{Envelope, MEMBERS, PartialEnvelope};
 use super::header::Header;
 use super::payload;
 use crate::registry::entry::RegisteredSchema;
@@ -22,53 +22,46 @@ pub struct Draft<'a> {
     skipped: usize,
     texts: Texts<'a>,
     max_size: usize,
-    /// The header without its envelope. A lone value has none.
-    route: Option<Header<'a>>,
-    envelope: Option<PartialEnvelope<'a>>,
+    /// A lone value has none.
+    header: Option<Header<'a>>,
+    /// Which required members of the header's envelope JSON left out, one bit each.
+    unset: u8,
+}
+
+#[inline]
+fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
+    let extent: usize = Node::at(nodes, 0).extent();
+    nodes.split_at_mut_checked(extent).unwrap_or((&mut [], &mut []))
 }
 
 impl<'a> Draft<'a> {
     #[inline]
-    fn new(codec: &Codec<'_>, filled: Filled<'a, 'a>, root: usize) -> Self {
-        let nodes: &'a mut [Node] = filled.nodes.get_mut(root..).unwrap_or(&mut []);
-        Self { nodes, skipped: root, texts: filled.texts, max_size: codec.limits.size, route: None, envelope: None }
-    }
-
-    #[inline]
-    fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
-        let extent: usize = Node::at(nodes, 0).extent();
-        nodes.split_at_mut_checked(extent).unwrap_or((&mut [], &mut []))
-    }
-
-    #[inline]
-    pub(super) fn of_value(codec: &Codec<'_>, filled: Filled<'a, 'a>) -> Self {
-        let draft: Self = Self::new(codec, filled, 0);
-        order::sort_all(Self::split(draft.nodes).0, &raw(&draft.texts));
-        draft
+    pub(super) fn of_value(codec: &Codec<'_>, Filled { nodes, texts, .. }: Filled<'a, 'a>) -> Self {
+        order::sort_all(split(nodes).0, &raw(&texts));
+        Self { nodes, skipped: 0, texts, max_size: codec.limits.size, header: None, unset: 0 }
     }
 
     /// The payload is the map at `root`.
-    #[inline]
+    #[cfg_attr(tuned, inline(always))]
     pub(super) fn of_frame(
         codec: &Codec<'a>,
         header: &Header<'a>,
-        filled: Filled<'a, 'a>,
+        Filled { nodes, mut texts, .. }: Filled<'a, 'a>,
         root: usize,
     ) -> Result<Self, Error> {
-        let mut draft: Self = Self::new(codec, filled, root);
+        let nodes: &'a mut [Node] = nodes.get_mut(root..).unwrap_or(&mut []);
         let schema: Option<RegisteredSchema<'a>> = header.schema_code.map(|code| codec.schema(code)).transpose()?;
-        draft.texts[3] = schema.map_or("", |schema| schema.text);
-        if payload::prepare(Self::split(draft.nodes).0, &draft.texts, schema) > codec.limits.fields {
+        texts[3] = schema.map_or("", |schema| schema.text);
+        if payload::prepare(split(nodes).0, &texts, schema) > codec.limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
-        draft.route = Some(Header { envelope: None, ..*header });
-        draft.set_envelope(header.envelope);
-        Ok(draft)
+        Ok(Self { nodes, skipped: root, texts, max_size: codec.limits.size, header: Some(*header), unset: 0 })
     }
 
     /// The header without its envelope, or `None` for a lone value.
+    #[inline]
     pub fn route(&self) -> Option<Header<'a>> {
-        self.route
+        self.header.map(|header| Header { envelope: None, ..header })
     }
 
     /// The lone value, for libaccp. A frame's keys have been respelled, so it has none.
@@ -78,17 +71,26 @@ impl<'a> Draft<'a> {
 
     /// The envelope. One from JSON may lack required members, which must be set before writing.
     pub fn envelope(&self) -> Option<PartialEnvelope<'a>> {
-        self.envelope
+        let mut envelope: PartialEnvelope<'a> = self.header.as_ref()?.envelope?.into();
+        envelope.msg_id.take_if(|_| self.unset & 1 != 0);
+        envelope.sequence.take_if(|_| self.unset & 2 != 0);
+        envelope.timestamp.take_if(|_| self.unset & 4 != 0);
+        Some(envelope)
     }
 
-    /// Replaces the envelope, or leaves it off. A lone value is written without one.
+    /// Replaces the envelope, or leaves it off. A lone value takes none.
     #[inline]
     pub fn set_envelope(&mut self, envelope: Option<Envelope<'a>>) {
-        self.envelope = envelope.map(PartialEnvelope::from);
+        if let Some(header) = &mut self.header {
+            (header.envelope, self.unset) = (envelope, 0);
+        }
     }
 
-    pub(super) fn set_partial_envelope(&mut self, envelope: Option<PartialEnvelope<'a>>) {
-        self.envelope = envelope;
+    pub(super) fn set_partial_envelope(&mut self, envelope: &PartialEnvelope<'a>) {
+        self.set_envelope(Some(envelope.or(&Envelope::new("", 0, 0))));
+        let PartialEnvelope { msg_id, sequence, timestamp, .. } = envelope;
+        self.unset =
+            u8::from(msg_id.is_none()) | u8::from(sequence.is_none()) << 1 | u8::from(timestamp.is_none()) << 2;
     }
 
     /// Writes the text, without a line break, and returns its length. The rest of `out` is left unspecified.
@@ -102,25 +104,33 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn header(&self) -> Result<Option<Header<'a>>, Error> {
-        let Some(route) = self.route else { return Ok(None) };
-        Ok(Some(Header { envelope: self.envelope.as_ref().map(PartialEnvelope::complete).transpose()?, ..route }))
+    #[inline]
+    fn check_envelope(&self) -> Result<(), Error> {
+        match MEMBERS.get(self.unset.trailing_zeros() as usize) {
+            Some((_, name, _)) => Err(Error::new(ErrorKind::MissingField).about(name)),
+            None => Ok(()),
+        }
     }
 
     fn write_canonical(&mut self, out: &mut [u8]) -> Result<usize, Error> {
-        let (header, texts): (Option<Header<'a>>, RawTexts<'a>) = (self.header()?, raw(&self.texts));
+        self.check_envelope()?;
+        let texts: RawTexts<'a> = raw(&self.texts);
         let mut out: Output<'_> = Output::new(out);
-        write(&mut Writer { out: &mut out, nodes: self.nodes, texts: &texts, layout: Canonical }, header.as_ref())?;
+        write(
+            &mut Writer { out: &mut out, nodes: self.nodes, texts: &texts, layout: Canonical },
+            self.header.as_ref(),
+        )?;
         out.finish(self.max_size)
     }
 
     fn write_compact(&mut self, out: &mut [u8]) -> Result<usize, Error> {
-        let (header, texts): (Option<Header<'a>>, RawTexts<'a>) = (self.header()?, raw(&self.texts));
-        let (nodes, spare): (&mut [Node], &mut [Node]) = Self::split(self.nodes);
+        self.check_envelope()?;
+        let texts: RawTexts<'a> = raw(&self.texts);
+        let (nodes, spare): (&mut [Node], &mut [Node]) = split(self.nodes);
         let needed: usize = self.skipped + nodes.len() + planning_nodes(nodes.len());
         let mut out: Output<'_> = Output::new(out);
         let mut writer = Writer { out: &mut out, nodes, texts: &texts, layout: Compact::new(spare) };
-        write(&mut writer, header.as_ref())?;
+        write(&mut writer, self.header.as_ref())?;
         if writer.layout.ran_out_of_nodes() {
             return Err(Error::new(ErrorKind::NodesTooFew).needing(needed));
         }

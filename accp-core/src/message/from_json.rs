@@ -36,8 +36,10 @@ pub(super) fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>
     let payload: usize = payload.require(|value| value.as_map().map(|_| filled.len - 1 - value.rest.len()))?;
     let envelope: Option<PartialEnvelope<'a>> = envelope.read(envelope_of)?;
     settle(codec, &mut filled, payload)?;
+    // Most messages have no envelope, and their draft is then built in its final place.
+    let Some(envelope) = envelope else { return Draft::of_frame(codec, &header, filled, payload) };
     let mut draft: Draft<'a> = Draft::of_frame(codec, &header, filled, payload)?;
-    draft.set_partial_envelope(envelope);
+    draft.set_partial_envelope(&envelope);
     Ok(draft)
 }
 

@@ -84,6 +84,11 @@ impl fmt::Display for Number<'_> {
 #[cfg_attr(tuned, inline)]
 #[cfg_attr(not(tuned), inline(never))]
 pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
+    if cfg!(tuned) && digits.len() <= u64::MAX.ilog10() as usize {
+        return digits
+            .iter()
+            .try_fold(0, |value: u64, &byte| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0')));
+    }
     digits.iter().try_fold(0, |value: u64, &byte| {
         value.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
     })

@@ -66,6 +66,18 @@ impl<'t, 'a> Value<'t, 'a> {
         }
     }
 
+    /// The value and all that is inside it, in the order of the text and without recursion. A map
+    /// is followed by its keys, as text, and its values by turns.
+    #[inline]
+    pub fn descend(self) -> impl Iterator<Item = Value<'t, 'a>> {
+        let (mut next, mut left): (Option<&'t Node>, &'t [Node]) = (Some(self.node), self.inner());
+        core::iter::from_fn(move || {
+            let value: Self = Self { node: next?, rest: left, texts: self.texts };
+            next = left.split_off_first();
+            Some(value)
+        })
+    }
+
     /// Whether the value is null.
     #[inline]
     pub fn is_null(self) -> bool {

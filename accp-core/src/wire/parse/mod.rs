@@ -1,7 +1,9 @@
 //! Parsers that fill a tape in one validating pass, without recursion.
 
+mod bare;
 pub(crate) mod expansion;
 pub(crate) mod json;
+mod plain;
 mod table;
 pub(crate) mod value;
 

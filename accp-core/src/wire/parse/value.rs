@@ -1,9 +1,7 @@
 //! Parses ACCP values: scalars, keys, arrays and maps.
 
-use accp_schemas::spelling::{self, Bare};
-
 use super::table::Rows;
-use super::{byte_at, fault};
+use super::{bare, byte_at, fault};
 use crate::error::Fault;
 use crate::wire::node::{Node, tag};
 use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
@@ -70,6 +68,11 @@ impl<'t, 'a> Parser<'t, 'a> {
         self.tape.quoted(self.bytes, (at + 1, stop), false, flags)
     }
 
+    #[inline(always)]
+    fn has_bare_ends(&self, at: usize, end: usize) -> bool {
+        end > at && self.byte(at) != b' ' && self.byte(end - 1) != b' '
+    }
+
     #[cold]
     fn bad_bare(&self, at: usize, end: usize, if_empty: ErrorKind) -> Fault {
         match self.byte(at) {
@@ -82,7 +85,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[cfg_attr(tuned, inline(always))]
     pub(crate) fn key(&mut self, at: usize) -> Result<(Node, usize), Fault> {
         let end: usize = scan::find::<KEY_END>(self.bytes, at);
-        if spelling::has_bare_ends(self.bytes.get(at..end).unwrap_or(&[])) {
+        if self.has_bare_ends(at, end) {
             Ok((Node::span(tag::TEXT | tag::KEY | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
         } else if self.byte(at) == b'"' {
             self.quoted(at, tag::KEY)
@@ -105,18 +108,10 @@ impl<'t, 'a> Parser<'t, 'a> {
             return self.quoted(at, 0);
         }
         let end: usize = scan::find::<SPECIAL>(self.bytes, at);
-        let bare: &[u8] = self.bytes.get(at..end).unwrap_or(&[]);
-        if !spelling::has_bare_ends(bare) {
+        if !self.has_bare_ends(at, end) {
             return Err(self.bad_bare(at, end, ErrorKind::ExpectedValue));
         }
-        let kind: u32 = match spelling::classify(bare) {
-            Bare::Null => tag::NULL,
-            Bare::False => tag::FALSE,
-            Bare::True => tag::TRUE,
-            Bare::Number => tag::NUMBER,
-            Bare::Reference => tag::REFERENCE,
-            Bare::Text => tag::TEXT,
-        };
+        let kind: u32 = bare::kind(self.bytes, at, end);
         Ok((Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
     }
 
@@ -196,7 +191,11 @@ impl<'t, 'a> Parser<'t, 'a> {
             return self.rows(at).map(Rows::into_step);
         }
         match (container & tag::KIND == tag::MAP, self.byte(at)) {
-            (true, b',') => return self.push_key(at + 1).map(|next| (next, false)),
+            (true, b',') => {
+                let (at, is_at_value): (usize, bool) =
+                    if cfg!(tuned) { self.plain_fields(at + 1) } else { (at + 1, false) };
+                return if is_at_value { Ok(at) } else { self.push_key(at) }.map(|next| (next, false));
+            }
             (false, b',') => return Ok((at + 1, false)),
             (true, b'}') | (false, b']') => self.tape.close(),
             (true, _) => return Err(self.fault(ErrorKind::ExpectedMapEnd, at)),

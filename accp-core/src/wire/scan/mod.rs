@@ -45,6 +45,18 @@ pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
     best::find::<CLASS>(bytes, from)
 }
 
+/// The length of a block, which most tokens fit in.
+pub(crate) const BLOCK: usize = 32;
+
+/// As [`find`] from the start of a block. The compiler knows the result's bound, so indexing by it is free.
+#[inline(always)]
+pub(crate) fn find_in<const CLASS: Class>(block: &[u8; BLOCK]) -> usize {
+    #[cfg(scanner = "x86")]
+    return x86::find_in::<CLASS>(block);
+    #[cfg(not(scanner = "x86"))]
+    find::<CLASS>(block, 0).min(BLOCK)
+}
+
 /// `bytes` as text, or the offset of the first byte that is not UTF-8.
 #[inline]
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, usize> {

@@ -14,6 +14,9 @@ fn agree<const CLASS: Class>(bytes: &[u8], from: usize) {
     assert_eq!(portable::find::<CLASS>(bytes, from), naive, "portable, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(portable::find_bytewise(bytes, from, CLASS), naive, "bytewise, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(find::<CLASS>(bytes, from), naive, "{}, class {CLASS}, {bytes:?} from {from}", scanner_name());
+    if let Some(block) = bytes.get(from..).and_then(<[u8]>::first_chunk) {
+        assert_eq!(find_in::<CLASS>(block), (naive - from).min(BLOCK), "block, class {CLASS}, {bytes:?} from {from}");
+    }
     #[cfg(scanner = "x86")]
     assert_eq!(x86::find_sse2::<CLASS>(bytes, from), naive, "sse2, class {CLASS}, {bytes:?} from {from}");
 }

@@ -4,7 +4,7 @@
 use core::arch::x86_64::*;
 
 use super::vector::{self, Vector, first_lane, marks_at};
-use super::{Class, Lanes};
+use super::{BLOCK, Class, Lanes};
 
 cpufeatures::new!(avx2, "avx2");
 
@@ -70,13 +70,23 @@ type Baseline = Sse2;
 
 #[inline(always)]
 pub(super) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
-    if bytes.len().saturating_sub(from) < Baseline::WIDTH {
+    if from >= bytes.len().saturating_sub(Baseline::WIDTH - 1) {
         return find_sse2::<CLASS>(bytes, from);
     }
     // SAFETY: the vector fits, and the build requires its instructions.
     match unsafe { marks_at::<CLASS, Baseline>(bytes, from) } {
         0 => find_long::<CLASS>(bytes, from + Baseline::WIDTH),
         marks => from + first_lane::<Baseline>(marks),
+    }
+}
+
+#[inline(always)]
+pub(super) fn find_in<const CLASS: Class>(block: &[u8; BLOCK]) -> usize {
+    // SAFETY: the block holds one baseline vector or two, and the build requires their instructions.
+    let marks = |at: usize| -> u32 { (unsafe { marks_at::<CLASS, Baseline>(block, at) } << at) as u32 };
+    match marks(0) {
+        0 if Baseline::WIDTH < BLOCK => marks(BLOCK - Baseline::WIDTH).trailing_zeros() as usize,
+        first => first.trailing_zeros() as usize,
     }
 }
 
