@@ -37,11 +37,14 @@ fn choose_scanner() {
     };
     println!("cargo::rerun-if-env-changed=ACCP_SCANNER");
     println!(r#"cargo::rustc-check-cfg=cfg(scanner, values("portable", "x86", "neon"))"#);
-    println!("cargo::rustc-check-cfg=cfg(tuned)");
+    println!("cargo::rustc-check-cfg=cfg(tuned, quick)");
     println!(r#"cargo::rustc-cfg=scanner="{scanner}""#);
     // Forced inlining and wide copies buy speed with flash, which a microcontroller lacks.
     let is_small: bool = setting("CARGO_CFG_TARGET_OS") == "none" || matches!(setting("OPT_LEVEL").as_str(), "s" | "z");
     if !is_small && !is_forced_portable {
         println!("cargo::rustc-cfg=tuned");
+        if scanner != "portable" {
+            println!("cargo::rustc-cfg=quick");
+        }
     }
 }

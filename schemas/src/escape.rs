@@ -61,16 +61,24 @@ pub enum BadEscape {
 /// Reads the escape whose backslash is at `at`: its character, and where it ends.
 #[inline]
 pub fn read(text: &[u8], at: usize) -> Result<(char, usize), BadEscape> {
-    let character: char = match text.get(at + 1) {
-        Some(b'n') => '\n',
-        Some(&byte @ (b'"' | b'\\' | b'/')) => char::from(byte),
-        Some(b'b') => '\u{8}',
-        Some(b'f') => '\u{C}',
-        Some(b'r') => '\r',
-        Some(b't') => '\t',
-        _ => return read_numeric(text, at),
-    };
-    Ok((character, at + 2))
+    match text.get(at + 1).copied().and_then(short) {
+        Some(byte) => Ok((char::from(byte), at + 2)),
+        None => read_numeric(text, at),
+    }
+}
+
+/// What a backslash and `letter` stand for, if they are a whole escape.
+#[inline]
+pub const fn short(letter: u8) -> Option<u8> {
+    match letter {
+        b'n' => Some(b'\n'),
+        b'"' | b'\\' | b'/' => Some(letter),
+        b'b' => Some(0x08),
+        b'f' => Some(0x0C),
+        b'r' => Some(b'\r'),
+        b't' => Some(b'\t'),
+        _ => None,
+    }
 }
 
 fn read_numeric(text: &[u8], at: usize) -> Result<(char, usize), BadEscape> {

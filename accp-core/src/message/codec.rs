@@ -66,6 +66,7 @@ impl<'r> Codec<'r> {
     }
 
     /// Decodes one whole frame, in either form.
+    #[inline]
     pub fn decode<'t, 'a>(
         &self,
         input: &'a [u8],
@@ -75,7 +76,7 @@ impl<'r> Codec<'r> {
     where
         'r: 'a,
     {
-        let filled: Filled<'t, 'a> = decode::frame(self, input, Tape::new(nodes, scratch))?;
+        let filled: Filled<'t, 'a> = decode::frame(self, input, nodes, scratch)?;
         Ok(Frame { texts: filled.texts, nodes: filled.into_used() })
     }
 
@@ -146,7 +147,7 @@ impl<'r> Codec<'r> {
     where
         'r: 'a,
     {
-        let filled: Filled<'a, 'a> = decode::frame(self, input, Tape::new(nodes, scratch))?;
+        let filled: Filled<'a, 'a> = decode::frame(self, input, nodes, scratch)?;
         let header: Header<'a> = Frame { nodes: filled.used(), texts: filled.texts }.header();
         Draft::of_frame(self, &header, filled, PAYLOAD)
     }

@@ -51,9 +51,26 @@ impl<'t, 'a> Filled<'t, 'a> {
 }
 
 #[inline]
-pub(super) fn value<'t, 'a>(codec: &Codec<'_>, input: &'a [u8], tape: Tape<'t, 'a>) -> Result<Filled<'t, 'a>, Error> {
+pub(super) fn value<'t, 'a>(
+    codec: &Codec<'_>,
+    input: &'a [u8],
+    #[cfg_attr(not(quick), expect(unused_mut))] mut tape: Tape<'t, 'a>,
+) -> Result<Filled<'t, 'a>, Error> {
+    #[cfg(quick)]
+    if let Some(text) = parse::quick::document::read::<false>(input, &mut tape, &codec.limits, codec.limits.depth) {
+        return Filled::new(tape, text, "");
+    }
+    plain_value(codec, input, tape)
+}
+
+#[cfg_attr(quick, inline(never))]
+pub(super) fn plain_value<'t, 'a>(
+    codec: &Codec<'_>,
+    input: &'a [u8],
+    tape: Tape<'t, 'a>,
+) -> Result<Filled<'t, 'a>, Error> {
     let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
-    let mut parser: Parser<'t, 'a> = Parser::new(text, tape, &codec.limits);
+    let mut parser: Parser<'t, 'a> = Parser::new(text.as_bytes(), tape, &codec.limits);
     let end: Result<usize, Fault> = match parser.byte(start) {
         b'@' => Err(Fault::new(ErrorKind::FrameStartInside, start)),
         _ => parser.value(start),
@@ -64,10 +81,29 @@ pub(super) fn value<'t, 'a>(codec: &Codec<'_>, input: &'a [u8], tape: Tape<'t, '
     expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
 }
 
-#[inline]
-pub(super) fn frame<'t, 'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'t, 'a>) -> Result<Filled<'t, 'a>, Error> {
+#[cfg(not(quick))]
+#[inline(always)]
+pub(super) fn frame<'t, 'a>(
+    codec: &Codec<'a>,
+    input: &'a [u8],
+    nodes: &'t mut [Node],
+    scratch: &'a mut [u8],
+) -> Result<Filled<'t, 'a>, Error> {
+    plain_frame(codec, input, Tape::new(nodes, scratch))
+}
+
+#[cfg(quick)]
+pub(super) use super::quick::frame;
+
+#[cfg_attr(quick, inline(never))]
+#[cfg_attr(not(quick), inline)]
+pub(super) fn plain_frame<'t, 'a>(
+    codec: &Codec<'a>,
+    input: &'a [u8],
+    tape: Tape<'t, 'a>,
+) -> Result<Filled<'t, 'a>, Error> {
     let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
-    let parser: Parser<'t, 'a> = Parser::new(text, tape, &codec.limits);
+    let parser: Parser<'t, 'a> = Parser::new(text.as_bytes(), tape, &codec.limits);
     let mut reader: FrameReader<'_, 't, 'a> = FrameReader { parser, codec, schema: None, subject: Node::EMPTY };
     if let Err(fault) = reader.frame(start) {
         return Err(reader.explain(fault, input));
@@ -77,6 +113,35 @@ pub(super) fn frame<'t, 'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'t, '
     let filled: Filled<'t, 'a> = Filled::new(reader.parser.tape, text, schema)?;
     let payload: &[Node] = filled.nodes.get(PAYLOAD..PAYLOAD + Node::at(filled.nodes, PAYLOAD).extent()).unwrap_or(&[]);
     expansion::check(payload, &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
+}
+
+/// Applies the schema to a payload that the quick parser has read, and looks for keys that stand twice.
+#[cfg(quick)]
+#[inline(never)]
+pub(super) fn settle_payload(
+    codec: &Codec<'_>,
+    input: &[u8],
+    nodes: &mut [Node],
+    scratch: &mut crate::wire::output::Output<'_>,
+    schema: Option<RegisteredSchema<'_>>,
+    may_repeat: bool,
+) -> Option<()> {
+    let len: usize = PAYLOAD + nodes.get(PAYLOAD)?.extent();
+    let tape: Tape<'_, '_> =
+        Tape { floor: nodes.len(), nodes, len, open: PAYLOAD, depth: 1, scratch: scratch.resume() };
+    let parser: Parser<'_, '_> = Parser::new(input, tape, &codec.limits);
+    let mut reader: FrameReader<'_, '_, '_> = FrameReader { parser, codec, schema, subject: Node::EMPTY };
+    reader.close_payload(0, may_repeat).ok()?;
+    let used: usize = reader.parser.tape.scratch.len();
+    scratch.truncate(used);
+    Some(())
+}
+
+/// The first `len` bytes of scratch, which hold whole characters.
+#[cfg(quick)]
+#[inline(never)]
+pub(super) fn unescaped(scratch: &[u8], len: usize) -> Result<&str, Error> {
+    scratch.get(..len).and_then(|used| crate::wire::scan::utf8(used).ok()).ok_or(Error::new(ErrorKind::Internal))
 }
 
 #[inline]
@@ -171,14 +236,16 @@ impl<'a> FrameReader<'_, '_, 'a> {
             }
         }
         let end: usize = self.parser.expect(at, b'}', ErrorKind::ExpectedPayloadEnd)?;
+        self.close_payload(start, seen.may_repeat).map(|()| end)
+    }
+
+    #[inline]
+    fn close_payload(&mut self, start: usize, mut may_repeat: bool) -> Result<(), Fault> {
         if let Some(schema) = self.schema {
-            seen.may_repeat |= self.apply_schema(schema)?;
+            may_repeat |= self.apply_schema(schema)?;
         }
         self.parser.tape.close();
-        if seen.may_repeat {
-            self.refuse_repeats(start)?;
-        }
-        Ok(end)
+        if may_repeat { self.refuse_repeats(start) } else { Ok(()) }
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -194,7 +261,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 (key, name) = (full, NAMES.as_bytes().get(full.range()).unwrap_or(&[]));
             }
         }
-        seen.add(name);
+        seen.add(fingerprint(name));
         self.parser.tape.push(key)?;
         self.parser.tape.count_item();
         self.parser.value(at)
@@ -308,15 +375,14 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
 /// Tells cheaply, for nearly every payload, that no key stands twice.
 #[derive(Default)]
-struct KeyFilter {
+pub(super) struct KeyFilter {
     fingerprints: [u32; 8],
-    may_repeat: bool,
+    pub(super) may_repeat: bool,
 }
 
 impl KeyFilter {
     #[inline(always)]
-    fn add(&mut self, key: &[u8]) {
-        let fingerprint: u8 = fingerprint(key);
+    pub(super) fn add(&mut self, fingerprint: u8) {
         let (word, bit): (&mut u32, u32) =
             (&mut self.fingerprints[usize::from(fingerprint / 32)], 1 << (fingerprint % 32));
         self.may_repeat |= *word & bit != 0;

@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
 
     /// The lone value, for libaccp. A frame's keys have been respelled, so it has none.
     pub(crate) fn lone_value(&self) -> Option<crate::Value<'_, 'a>> {
-        self.route.is_none().then(|| crate::Value::first(self.nodes, &self.texts))
+        self.header.is_none().then(|| crate::Value::first(self.nodes, &self.texts))
     }
 
     /// The envelope. One from JSON may lack required members, which must be set before writing.

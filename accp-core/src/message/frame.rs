@@ -104,7 +104,7 @@ impl<'a> Frame<'_, 'a> {
         }
         json_key(&mut out, b',', member::PAYLOAD);
         let payload: Value<'_, '_> = self.payload().as_value();
-        json::value(&mut out, *payload.node, payload.rest, &texts);
+        json::value(&mut out, *payload.node, payload.rest(), &texts);
         if let Some(envelope) = self.envelope() {
             json_key(&mut out, b',', member::ENVELOPE);
             json_envelope(&mut out, &envelope);

@@ -33,7 +33,7 @@ pub(super) fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>
     let mut header: Header<'a> =
         Header::new(agent.require(text)?, intent.require(intent_of)?, operation.require(text)?);
     header.schema_code = schema.read(|value| value.as_str().and_then(|code| codec.schema(code).map(|_| code)))?;
-    let payload: usize = payload.require(|value| value.as_map().map(|_| filled.len - 1 - value.rest.len()))?;
+    let payload: usize = payload.require(|value| value.as_map().map(|_| filled.len - value.tape.len()))?;
     let envelope: Option<PartialEnvelope<'a>> = envelope.read(envelope_of)?;
     settle(codec, &mut filled, payload)?;
     // Most messages have no envelope, and their draft is then built in its final place.
@@ -45,6 +45,20 @@ pub(super) fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>
 
 #[inline]
 pub(super) fn fill<'t, 'a>(
+    codec: &Codec<'_>,
+    input: &'a [u8],
+    #[cfg_attr(not(quick), expect(unused_mut))] mut tape: Tape<'t, 'a>,
+    depth: usize,
+) -> Result<Filled<'t, 'a>, Error> {
+    #[cfg(quick)]
+    if let Some(text) = parse::quick::document::read::<true>(input, &mut tape, &codec.limits, depth) {
+        return Filled::new(tape, text, "");
+    }
+    plain_fill(codec, input, tape, depth)
+}
+
+#[cfg_attr(quick, inline(never))]
+pub(super) fn plain_fill<'t, 'a>(
     codec: &Codec<'_>,
     input: &'a [u8],
     mut tape: Tape<'t, 'a>,
@@ -64,7 +78,7 @@ fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result
     if codec.reads_json_references {
         for node in nodes.iter_mut().filter(|node| node.kind() == tag::TEXT && !node.has(tag::KEY)) {
             if spelling::is_reference(node.text(&filled.texts).as_bytes()) {
-                node.tag = node.tag & !tag::KIND | tag::REFERENCE;
+                node.tag = node.tag & !(tag::KIND | tag::VERBATIM) | tag::REFERENCE;
             }
         }
     }
@@ -75,14 +89,22 @@ fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result
 #[derive(Clone, Copy)]
 struct Found<'t, 'a> {
     name: &'static str,
-    /// The key, whose place stands in for a value that has none, and the value.
-    entry: Option<(Value<'t, 'a>, Value<'t, 'a>)>,
+    object: Value<'t, 'a>,
+    /// How many nodes after the object's its key stands, or 0.
+    place: usize,
 }
 
 impl<'t, 'a> Found<'t, 'a> {
+    /// The key, whose place stands in for a value that has none, and the value.
+    #[inline(always)]
+    fn entry(self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
+        let tape: &'t [Node] = self.object.tape.get(self.place..).filter(|tape| self.place != 0 && tape.len() > 1)?;
+        Some((Value::first(tape, self.object.texts), Value::first(tape.get(1..)?, self.object.texts)))
+    }
+
     #[inline(always)]
     fn require<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<T, Error> {
-        let (key, value) = self.entry.ok_or_else(|| Error::new(ErrorKind::MissingField).about(self.name))?;
+        let (key, value) = self.entry().ok_or_else(|| Error::new(ErrorKind::MissingField).about(self.name))?;
         read(value).map_err(|error| match error.offset() {
             Some(_) => error.about(self.name),
             None => value.locate(key.locate(error.about(self.name))),
@@ -92,7 +114,7 @@ impl<'t, 'a> Found<'t, 'a> {
     /// Null means absent.
     #[inline(always)]
     fn read<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<Option<T>, Error> {
-        self.entry.filter(|(_, value)| !value.is_null()).map(|_| self.require(read)).transpose()
+        self.entry().filter(|(_, value)| !value.is_null()).map(|_| self.require(read)).transpose()
     }
 }
 
@@ -101,15 +123,15 @@ fn members<'t, 'a, const N: usize>(
     object: Value<'t, 'a>,
     names: [&'static str; N],
 ) -> Result<[Found<'t, 'a>; N], Error> {
-    let mut found: [Found<'t, 'a>; N] = names.map(|name| Found { name, entry: None });
+    let mut places: [usize; N] = [0; N];
     let mut entries: Entries<'t, 'a> = object.as_map()?.iter();
-    while let Some((key, value)) = entries.next_pair() {
+    while let Some((key, _)) = entries.next_pair() {
         let name: &str = key.node.text(key.texts);
         let slot: Option<usize> = names.iter().position(|&known| known == name);
         let slot: usize = slot.ok_or_else(|| key.locate(Error::new(ErrorKind::UnknownField).about(name)))?;
-        found[slot].entry = Some((key, value));
+        places[slot] = object.tape.len() - key.tape.len();
     }
-    Ok(found)
+    Ok(core::array::from_fn(|slot| Found { name: names[slot], object, place: places[slot] }))
 }
 
 #[inline]

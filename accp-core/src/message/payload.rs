@@ -45,7 +45,7 @@ fn spell(key: Node, texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> 
         }
     }
     let is_shadowed: bool = PayloadKey::new(name, None, is_short_form).shadowed;
-    Node { tag: key.tag | if is_shadowed { tag::SHADOWED } else { 0 }, ..key }
+    if is_shadowed { Node { tag: key.tag & !tag::VERBATIM | tag::SHADOWED, ..key } } else { key }
 }
 
 #[inline(never)]

@@ -72,8 +72,8 @@ impl<'a> Decoded<'a> {
     /// The value whose node has this index.
     #[inline]
     pub fn value(&self, index: usize) -> Option<Value<'_, 'a>> {
-        let (node, rest): (&Node, &[Node]) = self.nodes.get(index..)?.split_first()?;
-        Some(Value { node, rest, texts: &self.texts })
+        let tape: &[Node] = self.nodes.get(index..)?;
+        Some(Value { node: tape.first()?, tape, texts: &self.texts })
     }
 }
 

@@ -18,23 +18,33 @@ const PLAIN_KEY: u32 = tag::TEXT | tag::KEY | tag::JSON_CLEAN | tag::CLEAN | tag
 
 impl Pair {
     #[inline(always)]
-    fn short(&self) -> Node {
-        Node { tag: PLAIN_KEY | tag::IN_NAMES, start: self.start.into(), len: self.short_len.into(), link: 0 }
+    const fn short(&self) -> Node {
+        Node { tag: PLAIN_KEY | tag::IN_NAMES, start: self.start as u32, len: self.short_len as u32, link: 0 }
     }
 
     #[inline(always)]
-    fn full(&self) -> Node {
-        Node { start: u32::from(self.start) + u32::from(self.short_len), len: self.full_len.into(), ..self.short() }
+    const fn full(&self) -> Node {
+        Node { start: self.start as u32 + self.short_len as u32, len: self.full_len as u32, ..self.short() }
     }
+}
+
+#[cfg(quick)]
+pub(crate) const COUNT: usize = PAIRS.len();
+
+/// A short form and its full key, for tables that are built at compile time.
+#[cfg(quick)]
+pub(crate) const fn pair(index: usize) -> (Node, Node) {
+    (PAIRS[index].short(), PAIRS[index].full())
+}
+
+#[cfg(quick)]
+pub(crate) const fn name(node: Node) -> &'static [u8] {
+    NAMES.as_bytes().split_at(node.range().end).0.split_at(node.range().start).1
 }
 
 #[inline(always)]
 fn spells(name: Node, key: &[u8]) -> bool {
-    // The words are so short that a call to `memcmp` would cost more time than the loop.
-    let is_key = |name: &[u8]| -> bool {
-        if cfg!(tuned) { name.len() == key.len() && name.iter().eq(key) } else { name == key }
-    };
-    NAMES.as_bytes().get(name.range()).is_some_and(is_key)
+    name.len as usize == key.len() && NAMES.as_bytes().get(name.range()) == Some(key)
 }
 
 /// The pair whose `side` is `key`. Where flash is scarce, the index is not linked.

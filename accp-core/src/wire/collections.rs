@@ -26,7 +26,7 @@ impl<'t, 'a> Array<'t, 'a> {
     /// The items, in order.
     #[inline]
     pub fn iter(self) -> Items<'t, 'a> {
-        Items { nodes: self.0.rest, texts: self.0.texts, left: self.len() }
+        Items { nodes: self.0.rest(), texts: self.0.texts, left: self.len() }
     }
 
     /// The item at `index`, found by stepping over those before it.
@@ -97,9 +97,9 @@ impl<'t, 'a> Iterator for Items<'t, 'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
-        let (node, rest): (&Node, &[Node]) = self.nodes.split_first()?;
+        let (node, tape): (&Node, &[Node]) = (self.nodes.first()?, self.nodes);
         self.nodes = self.nodes.get(node.extent()..)?;
-        Some(Value { node, rest, texts: self.texts })
+        Some(Value { node, tape, texts: self.texts })
     }
 
     #[inline]
@@ -118,9 +118,8 @@ impl<'t, 'a> Entries<'t, 'a> {
     /// The next key as a value of its own, which knows its place in the input.
     #[inline(always)]
     pub(crate) fn next_pair(&mut self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
-        let (node, rest): (&Node, &[Node]) = self.0.nodes.split_first()?;
-        self.0.nodes = rest;
-        Some((Value { node, rest, texts: self.0.texts }, self.0.next()?))
+        let (tape, node): (&[Node], &Node) = (self.0.nodes, self.0.nodes.split_off_first()?);
+        Some((Value { node, tape, texts: self.0.texts }, self.0.next()?))
     }
 }
 

@@ -47,6 +47,8 @@ pub(crate) mod tag {
     pub(crate) const UNBROKEN: u32 = 1 << 9;
     /// The payload key needs quotes so that it is not read as a short form.
     pub(crate) const SHADOWED: u32 = 1 << 10;
+    /// The input holds the node's ACCP spelling: its text, and its quotes unless it is `UNBROKEN`.
+    pub(crate) const VERBATIM: u32 = 1 << 11;
     /// The bits from here up are for whoever is filling the tape.
     pub(crate) const SPARE_SHIFT: u32 = 12;
 }
@@ -117,9 +119,21 @@ impl Node {
         self.start as usize..(self.start as usize).wrapping_add(self.len as usize)
     }
 
+    /// Where the input holds the node's ACCP spelling, if it is known to.
     #[inline(always)]
+    pub(crate) fn verbatim(&self) -> Option<core::ops::Range<usize>> {
+        let quotes: usize = usize::from(!self.has(tag::UNBROKEN));
+        let is_verbatim: bool = cfg!(quick) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
+        is_verbatim.then_some(self.range().start.wrapping_sub(quotes)..self.range().end.wrapping_add(quotes))
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
     pub(crate) fn text<'a>(&self, texts: &Texts<'a>) -> &'a str {
-        texts[self.source()].get(self.range()).unwrap_or("")
+        debug_assert!(texts[self.source()].get(self.range()).is_some() || self.bytes(&raw(texts)).is_empty());
+        // SAFETY: the source is text, and whoever makes a node cuts it between characters: the parsers cut
+        // next to ASCII bytes, and the builder adds whole strings.
+        unsafe { str::from_utf8_unchecked(texts[self.source()].as_bytes().get(self.range()).unwrap_or(&[])) }
     }
 
     #[inline(always)]

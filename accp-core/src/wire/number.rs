@@ -46,7 +46,7 @@ impl<'a> Number<'a> {
         converted.ok_or_else(|| self.integer_error())
     }
 
-    #[cold]
+    #[inline]
     fn integer_error(self) -> Error {
         if self.is_integer() {
             Error::new(ErrorKind::OutOfRange)
@@ -58,6 +58,11 @@ impl<'a> Number<'a> {
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f64(self) -> Result<f64, Error> {
+        if cfg!(quick)
+            && let Some(value) = short_decimal(self.0.as_bytes())
+        {
+            return Ok(value);
+        }
         let fits = |value: &f64| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
         self.0.parse().ok().filter(fits).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
@@ -78,6 +83,25 @@ impl fmt::Display for Number<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.0)
     }
+}
+
+/// A number with no exponent and at most 15 digits. Both the digits and the power of ten are exact
+/// as `f64`, so one division rounds correctly.
+#[inline]
+fn short_decimal(number: &[u8]) -> Option<f64> {
+    const POWERS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let unsigned: &[u8] = number.strip_prefix(b"-").unwrap_or(number);
+    (unsigned.len() <= POWERS.len()).then_some(())?;
+    let (mut digits, mut places): (i64, usize) = (0, 0);
+    for (at, &byte) in unsigned.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+            b'.' => places = unsigned.len() - at - 1,
+            _ => return None,
+        }
+    }
+    let magnitude: f64 = digits as f64 / POWERS.get(places)?;
+    Some(if unsigned.len() < number.len() { -magnitude } else { magnitude })
 }
 
 /// The value of a run of digits, if it is nothing else and fits.
@@ -114,4 +138,18 @@ pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 2
         (*sign, start) = (b'-', start - 1);
     }
     buffer.get(start..).unwrap_or(&[])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(accp_testkit::generate::seeded(5000))]
+
+        #[test]
+        fn short_decimals_round_as_the_standard_library_does(text in "-?(0|[1-9][0-9]{0,9})(\\.[0-9]{1,12})?") {
+            prop_assert_eq!(super::Number(&text).to_f64().map(f64::to_bits).ok(), text.parse().map(f64::to_bits).ok());
+        }
+    }
 }

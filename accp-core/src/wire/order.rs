@@ -18,8 +18,8 @@ pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
 /// Links the keys of the map at the start of `map`. Of equal keys only the last is linked, and one
 /// that had an equal is returned.
 pub(crate) fn sort(map: &mut [Node], texts: &RawTexts<'_>) -> Option<Node> {
+    let count: usize = Node::at(map, 0).len as usize;
     let mut sorter: Sorter<'_, '_> = Sorter { map, texts, repeated: None };
-    let count: usize = Node::at(sorter.map, 0).len as usize;
     let first: usize = sorter.sort_run(&mut 1, count);
     sorter.link(0, first);
     sorter.repeated
@@ -31,11 +31,16 @@ pub(crate) fn compare(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering
     if !cfg!(tuned) {
         return compare_whole(left, right, texts);
     }
-    let is_short_twin: bool = left.len == right.len && left.len <= 8 && (left.tag ^ right.tag) & tag::SHADOWED == 0;
-    match prefix(left, texts).cmp(&prefix(right, texts)) {
-        Ordering::Equal if !is_short_twin => compare_whole(left, right, texts),
-        order => order,
+    let is_twin: bool = left.len == right.len && (left.tag ^ right.tag) & tag::SHADOWED == 0;
+    for skipped in [0, 8] {
+        match prefix(left, skipped, texts).cmp(&prefix(right, skipped, texts)) {
+            Ordering::Equal if is_twin && left.len <= skipped + 8 => return Ordering::Equal,
+            Ordering::Equal if left.len.min(right.len) < skipped + 8 => break,
+            Ordering::Equal => {}
+            order => return order,
+        }
     }
+    compare_whole(left, right, texts)
 }
 
 #[inline(never)]
@@ -43,9 +48,10 @@ fn compare_whole(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering {
     left.bytes(texts).cmp(right.bytes(texts)).then(left.has(tag::SHADOWED).cmp(&right.has(tag::SHADOWED)))
 }
 
-/// A key's first eight bytes as a number in the same order.
+/// Eight bytes of a key as a number in the same order. The key is at least `skipped` long.
 #[inline(always)]
-fn prefix(key: Node, texts: &RawTexts<'_>) -> u64 {
+fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
+    let key: Node = Node { start: key.start + skipped, len: key.len - skipped, ..key };
     match texts[key.source()].get(key.start as usize..).and_then(<[u8]>::first_chunk) {
         Some(&word) => u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(key.len.min(8) * 8),
         None => key.bytes(texts).iter().rev().fold(0, |word: u64, &byte| word >> 8 | u64::from(byte) << 56),
@@ -88,31 +94,38 @@ impl Sorter<'_, '_> {
         first
     }
 
-    /// Sorts a short run on the stack, each key's prefix beside it. Gives up on meeting two equal keys.
-    #[inline(never)]
+    /// Sorts a short run on the stack, as numbers: a key's first seven bytes, then its turn in the run.
+    /// Gives up on meeting two equal keys.
+    #[inline(always)]
     fn sort_distinct(&mut self, next: &mut usize, count: usize) -> Option<usize> {
-        let mut run: [(u64, usize); SHORT_RUN] = [(0, 0); SHORT_RUN];
-        let run: &mut [(u64, usize)] = run.get_mut(..count)?;
+        let (mut run, mut places): ([u64; SHORT_RUN], [u32; SHORT_RUN]) = ([0; SHORT_RUN], [0; SHORT_RUN]);
+        let run: &mut [u64] = run.get_mut(..count)?;
         let mut index: usize = *next;
-        for len in 0..run.len() {
-            let &[key, value] = self.map.get(index..)?.first_chunk()?;
-            let (prefix, mut place): (u64, usize) = (prefix(key, self.texts), len);
-            while place > 0 {
-                let (other_prefix, other): (u64, usize) = run[place - 1];
-                match other_prefix.cmp(&prefix).then_with(|| compare_whole(Node::at(self.map, other), key, self.texts))
-                {
-                    Ordering::Less => break,
-                    Ordering::Equal => return None,
-                    Ordering::Greater => (run[place], place) = (run[place - 1], place - 1),
-                }
+        for turn in 0..run.len() {
+            let [key, value] = self.map.get(index..)?.first_chunk()?;
+            let mut rank: u64 = prefix(*key, 0, self.texts) & !0xFF | turn as u64;
+            // Every earlier rank is visited, since a branch on the order would be mispredicted.
+            for earlier in &mut run[..turn] {
+                (*earlier, rank) = (rank.min(*earlier), rank.max(*earlier));
             }
-            run[place] = (prefix, index);
+            (run[turn], places[turn]) = (rank, index as u32);
             index += 1 + value.extent();
         }
+        let place = |rank: u64| -> usize { places[rank as usize % SHORT_RUN] as usize };
+        for mut at in 1..run.len() {
+            while at > 0 && (run[at - 1] ^ run[at]) >> 8 == 0 {
+                match compare(Node::at(self.map, place(run[at - 1])), Node::at(self.map, place(run[at])), self.texts) {
+                    Ordering::Less => break,
+                    Ordering::Equal => return None,
+                    Ordering::Greater => run.swap(at - 1, at),
+                }
+                at -= 1;
+            }
+        }
         *next = index;
-        Some(run.iter().rev().fold(0, |after: usize, &(_, key)| {
-            self.link(key, after);
-            key
+        Some(run.iter().rev().fold(0, |after: usize, &rank| {
+            self.link(place(rank), after);
+            place(rank)
         }))
     }
 

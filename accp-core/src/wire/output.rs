@@ -60,6 +60,25 @@ impl<'o> Output<'o> {
         self.buffer.get_mut(..self.len).unwrap_or(&mut [])
     }
 
+    /// A second handle that goes on from here. What it adds is kept by a [`Output::truncate`] to its length.
+    #[cfg(quick)]
+    pub(crate) fn resume(&mut self) -> Output<'_> {
+        Output { buffer: self.buffer, len: self.len, expected: None }
+    }
+
+    /// The part of the buffer that is free, to be filled and then kept with [`Output::advance`].
+    #[cfg(quick)]
+    #[inline(always)]
+    pub(crate) fn room(&mut self) -> &mut [u8] {
+        self.buffer.get_mut(self.len..).unwrap_or(&mut [])
+    }
+
+    #[cfg(quick)]
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, len: usize) {
+        self.len += len;
+    }
+
     /// What was written, and the rest of the buffer.
     #[inline]
     pub(crate) fn split(self) -> Option<(&'o mut [u8], &'o mut [u8])> {

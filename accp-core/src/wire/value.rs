@@ -13,8 +13,8 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Copy)]
 pub struct Value<'t, 'a> {
     pub(crate) node: &'t Node,
-    /// The nodes after `node`, a container's items first.
-    pub(crate) rest: &'t [Node],
+    /// The tape from `node` on.
+    pub(crate) tape: &'t [Node],
     pub(crate) texts: &'t Texts<'a>,
 }
 
@@ -41,14 +41,20 @@ impl<'t, 'a> Value<'t, 'a> {
     /// The value whose node is the first of `nodes`.
     #[inline]
     pub(crate) fn first(nodes: &'t [Node], texts: &'t Texts<'a>) -> Self {
-        let (node, rest): (&Node, &[Node]) = nodes.split_first().unwrap_or((&Node::EMPTY, &[]));
-        Self { node, rest, texts }
+        let tape: &'t [Node] = if nodes.is_empty() { &[Node::EMPTY] } else { nodes };
+        Self { node: tape.first().unwrap_or(&Node::EMPTY), tape, texts }
+    }
+
+    /// The nodes after the value's own, a container's items first.
+    #[inline]
+    pub(crate) fn rest(self) -> &'t [Node] {
+        self.tape.get(1..).unwrap_or(&[])
     }
 
     /// The nodes inside a container, in the order of the text.
     #[inline]
     pub(crate) fn inner(self) -> &'t [Node] {
-        self.rest.get(..self.node.extent().wrapping_sub(1)).unwrap_or(&[])
+        self.tape.get(1..self.node.extent()).unwrap_or(&[])
     }
 
     /// What the value holds.
@@ -70,12 +76,8 @@ impl<'t, 'a> Value<'t, 'a> {
     /// is followed by its keys, as text, and its values by turns.
     #[inline]
     pub fn descend(self) -> impl Iterator<Item = Value<'t, 'a>> {
-        let (mut next, mut left): (Option<&'t Node>, &'t [Node]) = (Some(self.node), self.inner());
-        core::iter::from_fn(move || {
-            let value: Self = Self { node: next?, rest: left, texts: self.texts };
-            next = left.split_off_first();
-            Some(value)
-        })
+        let mut left: core::slice::Iter<'t, Node> = self.tape.get(..self.node.extent()).unwrap_or(&[]).iter();
+        core::iter::from_fn(move || Some(Self { tape: left.as_slice(), node: left.next()?, ..self }))
     }
 
     /// Whether the value is null.
@@ -161,7 +163,7 @@ impl<'t, 'a> Value<'t, 'a> {
     /// Writes the value as minified JSON, and returns its length. A reference becomes a string.
     pub fn write_json(self, out: &mut [u8]) -> Result<usize, Error> {
         let mut output: Output<'_> = Output::new(out);
-        json::value(&mut output, *self.node, self.rest, &raw(self.texts));
+        json::value(&mut output, *self.node, self.rest(), &raw(self.texts));
         output.finish(usize::MAX)
     }
 }

@@ -1,9 +1,9 @@
 //! Parsers that fill a tape in one validating pass, without recursion.
 
-mod bare;
 pub(crate) mod expansion;
 pub(crate) mod json;
-mod plain;
+#[cfg(quick)]
+pub(crate) mod quick;
 mod table;
 pub(crate) mod value;
 
@@ -54,8 +54,8 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
 
 /// Eight bits that equal keys share, and that different ones seldom do.
 #[inline(always)]
-pub(crate) fn fingerprint(key: &[u8]) -> u8 {
-    let len: usize = key.len();
-    let sample: [u8; 4] = [byte_at(key, 0), byte_at(key, len / 2), byte_at(key, len.wrapping_sub(1)), len as u8];
+pub(crate) const fn fingerprint(key: &[u8]) -> u8 {
+    let (&[first, ..], &[.., last]) = (key, key) else { return 0 };
+    let sample: [u8; 4] = [first, key[key.len() / 2], last, key.len() as u8];
     (u32::from_le_bytes(sample).wrapping_mul(0x9E37_79B1) >> 24) as u8
 }

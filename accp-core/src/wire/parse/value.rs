@@ -1,7 +1,9 @@
 //! Parses ACCP values: scalars, keys, arrays and maps.
 
+use accp_schemas::spelling::{self, Bare};
+
 use super::table::Rows;
-use super::{bare, byte_at, fault};
+use super::{byte_at, fault};
 use crate::error::Fault;
 use crate::wire::node::{Node, tag};
 use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
@@ -10,6 +12,18 @@ use crate::{ErrorKind, Limits};
 
 /// Marks a map that is a table's row or a group in one.
 pub(super) const CELLS: u32 = 1 << tag::SPARE_SHIFT;
+
+#[inline(always)]
+pub(super) const fn kind_of_bare(bare: Bare) -> u32 {
+    match bare {
+        Bare::Null => tag::NULL,
+        Bare::False => tag::FALSE,
+        Bare::True => tag::TRUE,
+        Bare::Number => tag::NUMBER,
+        Bare::Reference => tag::REFERENCE,
+        Bare::Text => tag::TEXT,
+    }
+}
 
 /// Each method takes the offset to read at, and returns the one after what it read.
 pub(crate) struct Parser<'t, 'a> {
@@ -25,9 +39,9 @@ pub(crate) struct Parser<'t, 'a> {
 
 impl<'t, 'a> Parser<'t, 'a> {
     #[inline]
-    pub(crate) fn new(input: &'a str, tape: Tape<'t, 'a>, limits: &Limits) -> Self {
+    pub(crate) fn new(bytes: &'a [u8], tape: Tape<'t, 'a>, limits: &Limits) -> Self {
         let (max_depth, max_growth): (usize, usize) = (limits.depth, limits.expanded_size);
-        Self { bytes: input.as_bytes(), source: tag::IN_INPUT, tape, max_depth, max_growth, growth: 0 }
+        Self { bytes, source: tag::IN_INPUT, tape, max_depth, max_growth, growth: 0 }
     }
 
     #[inline(always)]
@@ -111,7 +125,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         if !self.has_bare_ends(at, end) {
             return Err(self.bad_bare(at, end, ErrorKind::ExpectedValue));
         }
-        let kind: u32 = bare::kind(self.bytes, at, end);
+        let kind: u32 = kind_of_bare(spelling::classify(self.bytes.get(at..end).unwrap_or(&[])));
         Ok((Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
     }
 
@@ -191,11 +205,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             return self.rows(at).map(Rows::into_step);
         }
         match (container & tag::KIND == tag::MAP, self.byte(at)) {
-            (true, b',') => {
-                let (at, is_at_value): (usize, bool) =
-                    if cfg!(tuned) { self.plain_fields(at + 1) } else { (at + 1, false) };
-                return if is_at_value { Ok(at) } else { self.push_key(at) }.map(|next| (next, false));
-            }
+            (true, b',') => return self.push_key(at + 1).map(|next| (next, false)),
             (false, b',') => return Ok((at + 1, false)),
             (true, b'}') | (false, b']') => self.tape.close(),
             (true, _) => return Err(self.fault(ErrorKind::ExpectedMapEnd, at)),

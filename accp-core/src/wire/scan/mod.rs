@@ -10,6 +10,8 @@ mod portable;
 mod tests;
 #[cfg(not(scanner = "portable"))]
 mod vector;
+#[cfg(quick)]
+pub(crate) mod wide;
 #[cfg(scanner = "x86")]
 mod x86;
 
@@ -43,18 +45,6 @@ pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
         return portable::find_bytewise(bytes, from, CLASS);
     }
     best::find::<CLASS>(bytes, from)
-}
-
-/// The length of a block, which most tokens fit in.
-pub(crate) const BLOCK: usize = 32;
-
-/// As [`find`] from the start of a block. The compiler knows the result's bound, so indexing by it is free.
-#[inline(always)]
-pub(crate) fn find_in<const CLASS: Class>(block: &[u8; BLOCK]) -> usize {
-    #[cfg(scanner = "x86")]
-    return x86::find_in::<CLASS>(block);
-    #[cfg(not(scanner = "x86"))]
-    find::<CLASS>(block, 0).min(BLOCK)
 }
 
 /// `bytes` as text, or the offset of the first byte that is not UTF-8.

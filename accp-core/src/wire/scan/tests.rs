@@ -14,9 +14,6 @@ fn agree<const CLASS: Class>(bytes: &[u8], from: usize) {
     assert_eq!(portable::find::<CLASS>(bytes, from), naive, "portable, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(portable::find_bytewise(bytes, from, CLASS), naive, "bytewise, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(find::<CLASS>(bytes, from), naive, "{}, class {CLASS}, {bytes:?} from {from}", scanner_name());
-    if let Some(block) = bytes.get(from..).and_then(<[u8]>::first_chunk) {
-        assert_eq!(find_in::<CLASS>(block), (naive - from).min(BLOCK), "block, class {CLASS}, {bytes:?} from {from}");
-    }
     #[cfg(scanner = "x86")]
     assert_eq!(x86::find_sse2::<CLASS>(bytes, from), naive, "sse2, class {CLASS}, {bytes:?} from {from}");
 }
@@ -65,6 +62,29 @@ fn utf8_is_judged_as_the_standard_library_does() {
                 bytes[at..at + odd.len()].copy_from_slice(odd);
                 assert_eq!(utf8(&bytes[..len]), str::from_utf8(&bytes[..len]).map_err(|error| error.valid_up_to()));
             }
+        }
+    }
+}
+
+#[cfg(quick)]
+#[test]
+fn a_block_classes_every_byte_as_the_plain_rules_do() {
+    for byte in 0..=255 {
+        for (from, lane) in [(0, 0), (0, 15), (3, 16), (8, 31), (20, 19)] {
+            let mut bytes = [0x80; 40];
+            bytes[from + lane] = byte;
+            let Some(input) = wide::Wide::new(&bytes) else { return };
+            let block = input.block(from);
+            let past_end = u32::MAX.unbounded_shl((bytes.len() - from) as u32);
+            let marked = |is_marked: bool| u32::from(is_marked) << lane;
+            assert_eq!(block.having(&wide::SPECIAL), marked(belongs(SPECIAL, byte)) | past_end);
+            assert_eq!(block.having(&wide::KEY_END), marked(belongs(KEY_END, byte)) | past_end);
+            assert_eq!(block.having(&wide::QUOTE_STOP), marked(belongs(QUOTE_STOP, byte)) | past_end);
+            assert_eq!(block.having(&wide::NAME), marked(accp_schemas::spelling::is_name_byte(byte)));
+            assert_eq!((block.digits(), block.equal_to(b':')), (marked(byte.is_ascii_digit()), marked(byte == b':')));
+            let mut ascii = [b'a'; 200];
+            ascii[from * 9 + lane] = byte;
+            assert_eq!(input.ascii(&ascii).is_some(), byte.is_ascii());
         }
     }
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod json;
 mod plan;
+#[cfg(quick)]
+mod quick;
 pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod value;

@@ -33,6 +33,12 @@ pub(crate) fn is_unbroken_key(text: &[u8]) -> bool {
     is_free_of::<{ KEY_END | HAZARD_LEAD }>(text)
 }
 
+/// Whether `text` holds none of the four characters that ACCP escapes and JSON need not.
+#[cfg(quick)]
+pub(crate) fn has_no_hazard(text: &[u8]) -> bool {
+    is_free_of::<HAZARD_LEAD>(text)
+}
+
 #[inline]
 fn bare_or_quoted(out: &mut Output<'_>, text: &[u8], is_bare: bool) {
     if is_bare { out.extend(text) } else { quoted(out, text, Form::Canonical) }
@@ -43,10 +49,23 @@ pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
     bare_or_quoted(out, text, spelling::has_bare_ends(text) && is_unbroken(text));
 }
 
+static IS_NAME_BYTE: [bool; 256] = {
+    let (mut table, mut byte): ([bool; 256], usize) = ([false; 256], 0);
+    while byte < table.len() {
+        (table[byte], byte) = (spelling::is_name_byte(byte as u8), byte + 1);
+    }
+    table
+};
+
 /// Writes an agent's or an operation's name.
 #[inline]
 pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
-    bare_or_quoted(out, text, spelling::is_bare_name(text));
+    let is_bare: bool = if cfg!(tuned) {
+        !text.is_empty() && text.iter().fold(true, |all: bool, &byte| all & IS_NAME_BYTE[usize::from(byte)])
+    } else {
+        spelling::is_bare_name(text)
+    };
+    bare_or_quoted(out, text, is_bare);
 }
 
 /// Writes `text` in quotes. The compact form leaves line breaks and tabs raw.
@@ -62,6 +81,10 @@ pub(crate) fn quoted(out: &mut Output<'_>, text: &[u8], form: Form) {
 #[inline(always)]
 pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], stays_raw: impl Fn(usize) -> bool) {
     out.push(b'"');
+    #[cfg(quick)]
+    if super::quick::escaped(out, text, CLASS & HAZARD_LEAD != 0, &stays_raw).is_some() {
+        return out.push(b'"');
+    }
     let mut copied: usize = 0;
     let mut at: usize = scan::find::<CLASS>(text, 0);
     while at < text.len() {

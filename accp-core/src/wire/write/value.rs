@@ -2,6 +2,8 @@
 
 use accp_schemas::spelling;
 
+#[cfg(quick)]
+use super::quick::{self, Stop};
 use super::{Form, text};
 use crate::wire::node::{Node, RawTexts, tag};
 use crate::wire::output::Output;
@@ -54,6 +56,9 @@ fn string(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>, is_bare: bool,
 
 #[cfg_attr(tuned, inline(always))]
 pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+    if let Some(spelling) = node.verbatim() {
+        return out.extend_from(texts[0], spelling);
+    }
     let name: &[u8] = node.bytes(texts);
     let is_unbroken: bool = if node.has(tag::CLEAN) { node.has(tag::UNBROKEN) } else { text::is_unbroken_key(name) };
     let is_bare: bool = is_unbroken && spelling::has_bare_ends(name) && !node.has(tag::SHADOWED);
@@ -76,7 +81,11 @@ impl<L: Layout> Writer<'_, '_, L> {
     #[inline(always)]
     pub(crate) fn value(&mut self, index: usize) {
         let node: Node = Node::at(self.nodes, index);
-        if node.is_container() { self.container(index) } else { self.scalar(node) }
+        match node.verbatim() {
+            Some(spelling) => self.out.extend_from(self.texts[0], spelling),
+            None if node.is_container() => self.container(index),
+            None => self.scalar(node),
+        }
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -96,6 +105,22 @@ impl<L: Layout> Writer<'_, '_, L> {
         }
     }
 
+    /// Writes the field of `key` in the map at `map`, and perhaps more. Returns the key after them.
+    #[inline(always)]
+    fn some_fields(&mut self, map: usize, key: usize) -> Option<usize> {
+        #[cfg(quick)]
+        let key: usize = match quick::verbatim_fields(self.out, self.nodes.get(map..)?, key - map, self.texts[0]) {
+            Stop::End => return None,
+            Stop::Field(key) => map + key,
+            Stop::Value(key) => {
+                self.value(map + key + 1);
+                return next_key(self.nodes, map, map + key);
+            }
+        };
+        self.field(key);
+        next_key(self.nodes, map, key)
+    }
+
     fn container(&mut self, index: usize) {
         if L::try_table(self, index) {
             return;
@@ -103,13 +128,12 @@ impl<L: Layout> Writer<'_, '_, L> {
         let node: Node = Node::at(self.nodes, index);
         if node.kind() == tag::MAP {
             self.out.push(b'{');
-            let mut previous: usize = index;
-            while let Some(key) = next_key(self.nodes, index, previous) {
-                if previous != index {
+            let mut next: Option<usize> = next_key(self.nodes, index, index);
+            while let Some(key) = next {
+                next = self.some_fields(index, key);
+                if next.is_some() {
                     self.out.push(b',');
                 }
-                self.field(key);
-                previous = key;
             }
             self.out.push(b'}');
         } else {

@@ -1,6 +1,9 @@
 //! NEON, on 64-bit Arm.
 #![allow(unsafe_code)]
 
+#[cfg(quick)]
+pub(super) mod wide;
+
 use core::arch::aarch64::*;
 
 use super::vector::{self, Vector};

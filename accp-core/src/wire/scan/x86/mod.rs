@@ -1,10 +1,13 @@
 //! SSE2, which every x86-64 has, and AVX2 where the processor offers it.
 #![allow(unsafe_code)]
 
+#[cfg(quick)]
+pub(super) mod wide;
+
 use core::arch::x86_64::*;
 
 use super::vector::{self, Vector, first_lane, marks_at};
-use super::{BLOCK, Class, Lanes};
+use super::{Class, Lanes};
 
 cpufeatures::new!(avx2, "avx2");
 
@@ -77,16 +80,6 @@ pub(super) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
     match unsafe { marks_at::<CLASS, Baseline>(bytes, from) } {
         0 => find_long::<CLASS>(bytes, from + Baseline::WIDTH),
         marks => from + first_lane::<Baseline>(marks),
-    }
-}
-
-#[inline(always)]
-pub(super) fn find_in<const CLASS: Class>(block: &[u8; BLOCK]) -> usize {
-    // SAFETY: the block holds one baseline vector or two, and the build requires their instructions.
-    let marks = |at: usize| -> u32 { (unsafe { marks_at::<CLASS, Baseline>(block, at) } << at) as u32 };
-    match marks(0) {
-        0 if Baseline::WIDTH < BLOCK => marks(BLOCK - Baseline::WIDTH).trailing_zeros() as usize,
-        first => first.trailing_zeros() as usize,
     }
 }
 

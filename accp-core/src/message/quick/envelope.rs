@@ -1,0 +1,42 @@
+//! Reads an envelope of known keys and bare values.
+
+use crate::message::envelope::{MEMBERS, REQUIRED};
+use crate::wire::node::{Node, tag};
+use crate::wire::number::whole_number;
+use crate::wire::parse::quick::value::ShortKey;
+use crate::wire::parse::quick::words::{Words, word};
+use crate::wire::scan::wide::{SPECIAL, Wide};
+
+pub(super) const NODES: usize = MEMBERS.len();
+
+static KEYS: Words<NODES> = {
+    let (mut words, mut index): ([u64; NODES], usize) = ([0; NODES], 0);
+    while index < NODES {
+        (words[index], index) = (word(MEMBERS[index].0.as_bytes()), index + 1);
+    }
+    Words::new(words)
+};
+
+/// Starts at the opening bracket, and returns where the closing one ends.
+#[inline(always)]
+pub(super) fn read(input: &Wide<'_>, mut at: usize, nodes: &mut [Node; NODES], (): ()) -> Option<usize> {
+    *nodes = [Node::EMPTY; NODES];
+    let mut seen: u32 = 0;
+    loop {
+        let key: ShortKey<'_> = ShortKey::at(input, at + 1)?;
+        let (member, start): (usize, usize) = (KEYS.position(key.block.word(key.len))?, key.node().range().end + 1);
+        let (end, next): (usize, u8) = input.find(start, &SPECIAL);
+        let value: &[u8] = input.bytes().get(start..end)?;
+        (seen & 1 << member == 0 && accp_schemas::spelling::has_bare_ends(value)).then_some(())?;
+        *nodes.get_mut(member)? = if MEMBERS.get(member)?.2 {
+            Node::span(tag::TEXT | tag::BARE | tag::JSON_CLEAN, start, end)
+        } else {
+            let number: u64 = whole_number(value).filter(|_| !matches!(value, [b'0', _, ..]))?;
+            Node { tag: tag::NUMBER, start: number as u32, len: (number >> 32) as u32, link: 0 }
+        };
+        (at, seen) = (end, seen | 1 << member);
+        if next != b',' {
+            return (next == b']' && seen.trailing_ones() as usize >= REQUIRED).then_some(end + 1);
+        }
+    }
+}

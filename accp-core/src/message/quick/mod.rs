@@ -1,0 +1,65 @@
+//! Decodes a frame with the quick parser, and leaves to the plain one whatever that gives up on.
+
+mod envelope;
+mod payload;
+mod route;
+#[cfg(test)]
+mod tests;
+
+use super::codec::Codec;
+use super::decode::{self, Filled};
+use super::frame::PAYLOAD;
+use crate::Error;
+use crate::registry::abbreviations::NAMES;
+use crate::wire::node::Node;
+use crate::wire::output::Output;
+use crate::wire::parse::expansion::MOST_GROWTH;
+use crate::wire::parse::quick::{Room, call_wide};
+use crate::wire::scan::{self, wide::Wide};
+use crate::wire::tape::Tape;
+
+/// What a frame left in the lent buffers.
+struct Used<'a> {
+    nodes: usize,
+    scratch: usize,
+    schema: &'a str,
+}
+
+#[inline(always)]
+pub(super) fn frame<'t, 'a>(
+    codec: &Codec<'a>,
+    input: &'a [u8],
+    nodes: &'t mut [Node],
+    scratch: &'a mut [u8],
+) -> Result<Filled<'t, 'a>, Error> {
+    let read = |wide: Wide<'a>| call_wide!(read, wide, codec, &mut *nodes, &mut *scratch);
+    let Some((text, used)) = Wide::new(input).and_then(read) else {
+        return decode::plain_frame(codec, input, Tape::new(nodes, scratch));
+    };
+    let scratch: &'a str = if used.scratch == 0 { "" } else { decode::unescaped(scratch, used.scratch)? };
+    Ok(Filled { nodes, len: used.nodes, texts: [text, scratch, NAMES, used.schema] })
+}
+
+#[inline(always)]
+fn read<'a>(
+    input: &Wide<'a>,
+    codec: &Codec<'a>,
+    nodes: &mut [Node],
+    scratch: &mut [u8],
+) -> Option<(&'a str, Used<'a>)> {
+    let bytes: &'a [u8] = input.bytes();
+    (bytes.len() <= codec.limits.size).then_some(())?;
+    let mut room: Room<'_> = Room { scratch: Output::new(scratch), depth: codec.limits.depth.checked_sub(1)? };
+    let start: usize = route::read(input, nodes.first_chunk_mut()?)?;
+    let (mut end, schema): (usize, &'a str) = payload::read(input, start, codec, nodes, &mut room)?;
+    let mut len: usize = PAYLOAD + nodes.get(PAYLOAD)?.start as usize;
+    if input.byte(end) == b'[' {
+        end = call_wide!(envelope::read, input, end, nodes.get_mut(len..)?.first_chunk_mut()?, ())?;
+        len += envelope::NODES;
+    }
+    let is_whole: bool = matches!(bytes.get(end..)?, [] | [b'\n'] | [b'\r', b'\n']);
+    (is_whole && (end + schema.len()).checked_mul(MOST_GROWTH)? <= codec.limits.expanded_size).then_some(())?;
+    let content: &[u8] = bytes.get(..end)?;
+    let text: &str = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
+    Some((text, Used { nodes: len, scratch: room.scratch.len(), schema }))
+}

@@ -1,0 +1,158 @@
+//! The quick parsers against the plain ones.
+
+extern crate std;
+
+use std::prelude::rust_2024::*;
+use std::{format, vec};
+
+use accp_testkit::generate::{self, seeded};
+use proptest::prelude::*;
+
+use super::*;
+use crate::message::draft::Draft;
+use crate::message::from_json;
+use crate::wire::node::{raw, tag};
+use crate::wire::parse::quick::document;
+use crate::{Form, Limits};
+
+const CODEC: Codec = Codec::new();
+
+fn buffers(input: &[u8]) -> (Vec<Node>, Vec<u8>) {
+    (vec![Node::EMPTY; 3 * input.len() + 40], vec![0; input.len() + 70])
+}
+
+fn is_supported() -> bool {
+    Wide::new(&[0; 32]).is_some()
+}
+
+/// All that a reader can learn from a tape.
+fn contents(filled: &Filled) -> Vec<(u32, u32, u32, Vec<u8>)> {
+    let shown = tag::KIND | tag::KEY | tag::SOURCE;
+    let content = |node: &Node| (node.tag & shown, node.start, node.len, node.bytes(&raw(&filled.texts)).to_vec());
+    filled.used().iter().map(content).collect()
+}
+
+/// Returns whether the quick parser took the frame.
+fn frames_agree(codec: &Codec, input: &[u8]) -> bool {
+    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) = (buffers(input), buffers(input));
+    let is_taken =
+        Wide::new(input).and_then(|wide| call_wide!(read, wide, codec, &mut nodes[..], &mut scratch[..])).is_some();
+    let seen = |filled: Filled| (contents(&filled), filled.nodes[0].link);
+    let plain = decode::plain_frame(codec, input, Tape::new(&mut plain_nodes, &mut plain_scratch));
+    assert_eq!(frame(codec, input, &mut nodes, &mut scratch).map(seen), plain.map(seen), "{}", input.escape_ascii());
+    is_taken
+}
+
+fn values_agree(input: &[u8]) {
+    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) = (buffers(input), buffers(input));
+    let quick = decode::value(&CODEC, input, Tape::new(&mut nodes, &mut scratch));
+    let plain = decode::plain_value(&CODEC, input, Tape::new(&mut plain_nodes, &mut plain_scratch));
+    assert_eq!(quick.as_ref().map(contents), plain.as_ref().map(contents), "{}", input.escape_ascii());
+}
+
+/// With room to spare the quick writers run, and with none they cannot.
+fn written(filled: Filled, has_room: bool) -> [Vec<u8>; 2] {
+    let mut draft = Draft::of_value(&CODEC, filled);
+    [Form::Canonical, Form::Compact].map(|form| {
+        let len = draft.write(form, &mut []).unwrap_err().needed().unwrap();
+        let mut out = vec![0; len + if has_room { 100 } else { 0 }];
+        assert_eq!(draft.write(form, &mut out), Ok(len));
+        out[..len].to_vec()
+    })
+}
+
+/// Returns whether the quick parser took the JSON.
+fn json_agrees(input: &[u8]) -> bool {
+    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) = (buffers(input), buffers(input));
+    let is_taken = document::read::<true>(input, &mut Tape::new(&mut nodes, &mut scratch), &CODEC.limits, 4).is_some();
+    let quick = from_json::fill(&CODEC, input, Tape::new(&mut nodes, &mut scratch), 4);
+    let plain = from_json::plain_fill(&CODEC, input, Tape::new(&mut plain_nodes, &mut plain_scratch), 4);
+    assert_eq!(
+        quick.map(|filled| (contents(&filled), written(filled, true))),
+        plain.map(|filled| (contents(&filled), written(filled, false))),
+        "{}",
+        input.escape_ascii()
+    );
+    is_taken
+}
+
+/// Every prefix, and every way to drop, add or change one byte.
+fn each_edit(text: &str, mut check: impl FnMut(&[u8])) {
+    for at in 0..text.len() {
+        let (before, after) = text.as_bytes().split_at(at);
+        check(before);
+        check(&[before, &after[1..]].concat());
+        for byte in b"@>:|,{}[]\"\\\n\r \0~$0-e.\xFF" {
+            check(&[before, &[*byte], after].concat());
+            check(&[before, &[*byte], &after[1..]].concat());
+        }
+    }
+}
+
+#[test]
+fn frames_agree_after_any_one_edit() {
+    for frame in [
+        r#"@a.b>req:op{d:[1,0.5,-2,1e5,true,~,$hot.x,a b]|k:{n:10,o:{},"q":"a\nb",f:false}|z:[]}"#,
+        "@planner>done:t{pri:low|schema:TA|task:x}[mid:7,seq:10,ts:0,cid:a b,ttl:5]\r\n",
+        "@a>ping:an_operation_whose_name_is_longer_than_a_block{}",
+    ] {
+        assert_eq!(frames_agree(&CODEC, frame.as_bytes()), is_supported(), "{frame}");
+        each_edit(frame, |edited| _ = frames_agree(&CODEC, edited));
+    }
+}
+
+#[test]
+fn json_agrees_after_any_one_edit() {
+    let json = r#"{"k":[10,0.5,-1e3,true,null,"1.5","nul","a b","$x"], "a:":{"e":"a\nb","":{}},"é":false}"#;
+    assert_eq!(json_agrees(json.as_bytes()), is_supported());
+    each_edit(json, |edited| _ = json_agrees(edited));
+}
+
+#[test]
+fn tokens_agree_across_the_edges_of_blocks() {
+    for len in 0..70 {
+        let (letters, digits) = ("k".repeat(len), "7".repeat(len));
+        for tail in ["", " ", ".5", ".", "e1", "-1", "\\n", "\\\\\\\"", "\\u00e9\\/", "\n", "é\u{2028}", ":", ","] {
+            for (key, text) in [(&letters, &digits), (&digits, &letters), (&"k".into(), &digits)] {
+                let map = format!(r#"{{{key}:{text}{tail},q:"\t{text}{tail}{text}",z:[{text}{tail}]}}"#);
+                values_agree(map.as_bytes());
+                frames_agree(&CODEC, format!("@a{key}>req:o{{{key}:{text}{tail}|m:{map}}}").as_bytes());
+                json_agrees(
+                    format!(r#"{{"{key}{tail}":"{text}{tail}","q":"\t{text}{tail}{text}","{key}":1}}"#).as_bytes(),
+                );
+                json_agrees(format!(r#"["a text that fills most of a block",{text}{tail}]"#).as_bytes());
+            }
+        }
+    }
+}
+
+#[test]
+fn limits_and_short_buffers_are_judged_alike() {
+    let input = br#"@agent>req:operation{a:[[1]]|b:"x\ny"|schema:TA}[mid:1,seq:1,ts:1]"#;
+    for bound in 0..input.len() + 2 {
+        let limits = [Limits::with_depth, Limits::with_fields, Limits::with_size, Limits::with_expanded_size];
+        limits.iter().for_each(|with| _ = frames_agree(&CODEC.with_limits(with(Limits::DEFAULT, bound)), input));
+        for (nodes, scratch) in [(bound, 99), (99, bound)] {
+            let (mut nodes, mut scratch) = (vec![Node::EMPTY; nodes], vec![0; scratch]);
+            let plain =
+                decode::plain_frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).map(|tape| contents(&tape));
+            assert_eq!(frame(&CODEC, input, &mut nodes, &mut scratch).map(|tape| contents(&tape)), plain);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn generated_values_agree(value in generate::value()) {
+        let json = value.to_string();
+        json_agrees(json.as_bytes());
+        let (mut nodes, mut scratch) = buffers(json.as_bytes());
+        let filled = from_json::plain_fill(&CODEC, json.as_bytes(), Tape::new(&mut nodes, &mut scratch), 99).unwrap();
+        let [canonical, compact] = written(filled, false);
+        values_agree(&compact);
+        let frame = [b"@an_agent>req:an_operation{data:", &canonical[..], b"}"].concat();
+        prop_assert_eq!(frames_agree(&CODEC, &frame), is_supported());
+    }
+}

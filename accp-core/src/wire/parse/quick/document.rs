@@ -1,0 +1,50 @@
+//! Reads a whole input: a lone value, or JSON.
+
+use super::{Free, Room, call_wide, json, value};
+use crate::Limits;
+use crate::wire::parse::expansion::MOST_GROWTH;
+use crate::wire::parse::is_blank;
+use crate::wire::scan::wide::Wide;
+use crate::wire::tape::Tape;
+use crate::wire::write::text;
+
+/// Fills an empty tape with the one value in `bytes`, at most `depth` deep, and returns them as text.
+#[inline(always)]
+pub(crate) fn read<'a, const IS_JSON: bool>(
+    bytes: &'a [u8],
+    tape: &mut Tape<'_, '_>,
+    limits: &Limits,
+    depth: usize,
+) -> Option<&'a str> {
+    (bytes.len() <= limits.size && bytes.len() <= limits.expanded_size / MOST_GROWTH).then_some(())?;
+    let mut room: Room<'_> = Room { scratch: tape.scratch.resume(), depth };
+    let input: Wide<'a> = Wide::new(bytes)?;
+    let text: &'a str = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room, ())?;
+    let unescaped: usize = room.scratch.len();
+    tape.scratch.advance(unescaped);
+    tape.len = tape.nodes.first()?.extent();
+    Some(text)
+}
+
+#[inline(always)]
+fn whole<'a, const IS_JSON: bool>(
+    input: &Wide<'a>,
+    mut free: Free<'_>,
+    room: &mut Room<'_>,
+    (): (),
+) -> Option<&'a str> {
+    let bytes: &'a [u8] = input.bytes();
+    let end: usize = match bytes.first()? {
+        _ if IS_JSON => json::value(input, 0, &mut free, room)?,
+        b'[' | b'{' | b'"' => value::value(input, 0, &mut free, room)?,
+        _ => return None,
+    };
+    let (content, after): (&'a [u8], &[u8]) = bytes.split_at_checked(end)?;
+    after.iter().all(|&byte| is_blank(byte)).then_some(())?;
+    input.ascii(content).or_else(|| other_text::<IS_JSON>(content))
+}
+
+#[inline(never)]
+fn other_text<const IS_JSON: bool>(bytes: &[u8]) -> Option<&str> {
+    crate::wire::scan::utf8(bytes).ok().filter(|_| !IS_JSON || text::has_no_hazard(bytes))
+}

@@ -1,0 +1,185 @@
+//! Reads JSON, and notes what can be copied into a frame as it stands. Each function returns where what it read ends.
+
+use accp_schemas::spelling;
+
+use super::{Free, Room, call_wide, quoted};
+use crate::wire::node::{Node, tag};
+use crate::wire::parse::is_blank;
+use crate::wire::scan::wide::{BLOCK, Block, KEY_END, QUOTE_STOP, SPECIAL, Wide};
+
+/// Text with no escape. The caller has found the input free of the characters that only ACCP escapes.
+const CLEAN: u32 = tag::TEXT | tag::JSON_CLEAN | tag::CLEAN;
+const BARE: u32 = CLEAN | tag::UNBROKEN | tag::VERBATIM;
+const QUOTED: u32 = CLEAN | tag::VERBATIM;
+
+/// The next byte that is not blank, and its place.
+#[inline(always)]
+fn token(input: &Wide<'_>, mut at: usize) -> Option<(u8, usize)> {
+    loop {
+        let byte: u8 = *input.bytes().get(at)?;
+        if byte > b' ' {
+            return Some((byte, at));
+        }
+        core::hint::cold_path();
+        at = is_blank(byte).then_some(at + 1)?;
+    }
+}
+
+#[inline(always)]
+pub(super) fn value(input: &Wide<'_>, at: usize, free: &mut Free<'_>, room: &mut Room<'_>) -> Option<usize> {
+    let (first, at): (u8, usize) = token(input, at)?;
+    if first == b'"' {
+        return string(input, at + 1, free.split_off_first_mut()?, room);
+    }
+    let end: usize = match first {
+        b'{' => call_wide!(container::<{ tag::MAP }>, input, at, &mut **free, room)?,
+        b'[' => call_wide!(container::<{ tag::ARRAY }>, input, at, &mut **free, room)?,
+        _ => return unquoted(input, at, free.split_off_first_mut()?),
+    };
+    free.split_off_mut(..free.first()?.start as usize).map(|_| end)
+}
+
+#[inline(always)]
+fn container<const KIND: u32>(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+    let (capacity, closer): (usize, u8) = (nodes.len(), if KIND == tag::MAP { b'}' } else { b']' });
+    let (head, mut free): (&mut Node, &mut [Node]) = nodes.split_first_mut()?;
+    *head = Node { tag: KIND, start: 1, len: 0, link: 0 };
+    let depth: usize = room.depth.checked_sub(1)?;
+    let (mut next, mut at): (u8, usize) = token(input, at + 1)?;
+    if next == closer {
+        return Some(at + 1);
+    }
+    room.depth = depth;
+    loop {
+        if KIND == tag::MAP {
+            at = key(input, at, free.split_off_first_mut()?, room)?;
+        }
+        (next, at) = token(input, value(input, at, &mut free, room)?)?;
+        (head.len, at) = (head.len + 1, at + 1);
+        if next != b',' {
+            (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
+            return (next == closer).then_some(at);
+        }
+    }
+}
+
+/// Reads a key and its colon.
+#[inline(always)]
+fn key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
+    let block: Block<'_> = input.block(at);
+    let close: usize = (block.having(&KEY_END) & !1).trailing_zeros() as usize;
+    if let Some([b'"', first, ..]) = block.bytes.first_chunk::<2>()
+        && (2..BLOCK - 1).contains(&close)
+        && block.bytes[close..close + 2] == *b"\":"
+        && *first != b' '
+        && block.bytes[close - 1] != b' '
+    {
+        *slot = Node::span(BARE | tag::KEY, at + 1, at + close);
+        return Some(at + close + 2);
+    }
+    call_wide!(any_key, input, at, slot, room)
+}
+
+#[inline(always)]
+fn any_key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
+    let (b'"', open) = token(input, at)? else { return None };
+    let (mut end, stop): (usize, u8) = input.find(open + 1, &KEY_END);
+    if stop == b'"' && spelling::has_bare_ends(input.bytes().get(open + 1..end)?) {
+        (*slot, end) = (Node::span(BARE, open + 1, end), end + 1);
+    } else {
+        end = rest_of_string(input, open + 1, end, slot, room)?;
+    }
+    slot.tag |= tag::KEY;
+    token(input, end).and_then(|(next, colon)| (next == b':').then_some(colon + 1))
+}
+
+#[inline(always)]
+fn string(input: &Wide<'_>, start: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
+    let block: Block<'_> = input.block(start);
+    let len: usize = block.having(&SPECIAL).trailing_zeros() as usize;
+    let (end, stop): (usize, u8) = match block.bytes.get(len) {
+        Some(&stop) => (start + len, stop),
+        None => input.find(start + BLOCK, &SPECIAL),
+    };
+    if stop != b'"' {
+        return rest_of_string(input, start, end, slot, room);
+    }
+    let text: &[u8] = input.bytes().get(start..end)?;
+    let is_bare: bool = text.last().is_some_and(|&last| last != b' ') && !is_mistakable(block, text);
+    *slot = Node::span(if is_bare { BARE } else { QUOTED }, start, end);
+    Some(end + 1)
+}
+
+/// For each first byte, the lengths at which text may need quotes. The last bit stands for all longer ones.
+static SUSPECT_LENGTHS: [u8; 256] = {
+    let (mut lengths, mut byte): ([u8; 256], usize) = ([0; 256], 0);
+    while byte < lengths.len() {
+        lengths[byte] = match byte as u8 {
+            b'~' => 1 << 1,
+            b't' | b'n' => 1 << 4,
+            b'f' => 1 << 5,
+            b'0'..=b'9' | b'+' | b'-' | b'.' | b'$' | b' ' => u8::MAX,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    lengths
+};
+
+/// Whether `text`, which `block` starts with, starts with a space or could be taken for another kind of value.
+#[inline(always)]
+fn is_mistakable(block: Block<'_>, text: &[u8]) -> bool {
+    if SUSPECT_LENGTHS[usize::from(block.bytes[0])] >> text.len().min(7) & 1 == 0 {
+        return false;
+    }
+    match block.digits().trailing_ones() as usize {
+        digits if digits == text.len() => true,
+        digits @ 1..BLOCK if !matches!(block.bytes[digits], b'.' | b'e' | b'E') => false,
+        _ => is_mistakable_by_spelling(text),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn is_mistakable_by_spelling(text: &[u8]) -> bool {
+    text.starts_with(b" ") || spelling::is_mistakable(text)
+}
+
+/// Reads on from `at` in text that needs quotes.
+#[inline(always)]
+fn rest_of_string(input: &Wide<'_>, start: usize, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
+    let (end, stop): (usize, u8) = input.find(at, &QUOTE_STOP);
+    *slot = Node::span(QUOTED, start, end);
+    if stop == b'"' { Some(end + 1) } else { quoted::read_rest::<true>(input, slot, &mut room.scratch) }
+}
+
+/// What follows the value is left for the caller to judge.
+#[inline(always)]
+fn unquoted(input: &Wide<'_>, at: usize, slot: &mut Node) -> Option<usize> {
+    const AS_IT_STANDS: u32 = tag::UNBROKEN | tag::VERBATIM;
+    let block: Block<'_> = input.block(at);
+    let (flags, len): (u32, usize) = match block.bytes {
+        [b't', b'r', b'u', b'e', ..] => (tag::TRUE | AS_IT_STANDS, 4),
+        [b'f', b'a', b'l', b's', b'e', ..] => (tag::FALSE | AS_IT_STANDS, 5),
+        [b'n', b'u', b'l', b'l', ..] => (tag::NULL, 4),
+        _ => (tag::NUMBER | AS_IT_STANDS, plain_number_len(block).or_else(|| number_len(input.bytes(), at))?),
+    };
+    *slot = Node::span(flags, at, at + len);
+    Some(at + len)
+}
+
+/// The length of a number with no sign, leading zero or exponent.
+#[inline(always)]
+fn plain_number_len(block: Block<'_>) -> Option<usize> {
+    let others: u32 = !block.digits();
+    let (whole, fraction): (usize, usize) =
+        (others.trailing_zeros() as usize, (others & others.wrapping_sub(1)).trailing_zeros() as usize);
+    let len: usize = if *block.bytes.get(whole)? == b'.' && fraction > whole + 1 { fraction } else { whole };
+    (whole > 0 && (block.bytes[0] != b'0' || whole == 1) && *block.bytes.get(len)? | 0x20 != b'e').then_some(len)
+}
+
+#[cold]
+#[inline(never)]
+fn number_len(bytes: &[u8], at: usize) -> Option<usize> {
+    spelling::number_end(bytes, at).map(|end| end - at)
+}

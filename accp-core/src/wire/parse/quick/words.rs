@@ -1,0 +1,49 @@
+//! Looks a word of up to eight bytes up in a fixed set, with one multiplication and one comparison.
+
+/// The first eight bytes of `text` as a number, the first lowest.
+pub(crate) const fn word(text: &[u8]) -> u64 {
+    let (mut bytes, mut at): ([u8; 8], usize) = ([0; 8], 0);
+    while at < text.len() && at < bytes.len() {
+        (bytes[at], at) = (text[at], at + 1);
+    }
+    u64::from_le_bytes(bytes)
+}
+
+const SLOTS: usize = 128;
+
+/// A perfect hash, found at compile time.
+pub(crate) struct Words<const N: usize> {
+    multiplier: u64,
+    slots: [u8; SLOTS],
+    words: [u64; N],
+}
+
+impl<const N: usize> Words<N> {
+    /// Each word is under eight bytes long, so that no longer text starts with the same eight.
+    pub(crate) const fn new(words: [u64; N]) -> Self {
+        let mut set: Self = Self { multiplier: 1, slots: [u8::MAX; SLOTS], words };
+        let mut index: usize = 0;
+        while index < N {
+            assert!(words[index] >> 56 == 0);
+            let slot: usize = set.slot(words[index]);
+            if set.slots[slot] == u8::MAX {
+                (set.slots[slot], index) = (index as u8, index + 1);
+            } else {
+                (set.multiplier, set.slots, index) =
+                    (set.multiplier.wrapping_mul(0x9E37_79B9_7F4A_7C15), [u8::MAX; SLOTS], 0);
+            }
+        }
+        set
+    }
+
+    #[inline(always)]
+    const fn slot(&self, word: u64) -> usize {
+        (word.wrapping_mul(self.multiplier) >> (u64::BITS - SLOTS.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(&self, word: u64) -> Option<usize> {
+        let index: usize = self.slots[self.slot(word)].into();
+        (*self.words.get(index)? == word).then_some(index)
+    }
+}

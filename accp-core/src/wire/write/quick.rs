@@ -1,0 +1,119 @@
+//! Short cuts for the writers, which copy whole blocks and then step back to the true end.
+
+use accp_schemas::escape::{self, Escape};
+
+use crate::wire::node::{Node, tag};
+use crate::wire::output::Output;
+use crate::wire::scan::wide::{BLOCK, Block, QUOTE_STOP, Wide};
+
+/// For each byte, the letter of its two-byte escape, or 0.
+static LETTERS: [u8; 256] = {
+    let (mut letters, mut letter): ([u8; 256], u8) = ([0; 256], 0);
+    while letter < 0x80 {
+        if let Some(byte) = escape::short(letter) {
+            letters[byte as usize] = letter;
+        }
+        letter += 1;
+    }
+    letters
+};
+
+/// Writes `text` with its escapes. `None` means that it is short or the room is tight, and that nothing was written.
+#[inline(always)]
+pub(super) fn escaped(
+    out: &mut Output<'_>,
+    text: &[u8],
+    has_hazards: bool,
+    stays_raw: impl Fn(usize) -> bool,
+) -> Option<()> {
+    let len: usize = Wide::new(text)?.call(
+        out.room(),
+        stays_raw,
+        (),
+        #[inline(always)]
+        |input, room, stays_raw, ()| escape_into(input, room, has_hazards, stays_raw),
+    )?;
+    out.advance(len);
+    Some(())
+}
+
+#[inline(always)]
+fn escape_into(
+    input: &Wide<'_>,
+    room: &mut [u8],
+    has_hazards: bool,
+    stays_raw: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let (mut at, mut len): (usize, usize) = (0, 0);
+    loop {
+        let block: Block<'_> = input.block(at);
+        let window: &mut [u8; BLOCK + 6] = room.get_mut(len..)?.first_chunk_mut()?;
+        window[..BLOCK].copy_from_slice(block.bytes);
+        let hazards: u32 =
+            if has_hazards { block.equal_to(0xC2) | block.equal_to(0xE2) | block.equal_to(0xEF) } else { 0 };
+        let stops: u32 = block.having(&QUOTE_STOP) | hazards;
+        if stops == 0 {
+            (at, len) = (at + BLOCK, len + BLOCK);
+            continue;
+        }
+        let lane: usize = stops.trailing_zeros() as usize;
+        (at, len) = (at + lane, len + lane);
+        let Some(&byte) = input.bytes().get(at) else { return Some(len) };
+        let (read, written): (usize, usize) = match LETTERS[usize::from(byte)] {
+            _ if stays_raw(at) => (1, 1),
+            0 => Escape::at(input.bytes(), at).map_or((1, 1), |escape| {
+                window[lane..][..escape.as_bytes().len()].copy_from_slice(escape.as_bytes());
+                (escape.replaces, escape.as_bytes().len())
+            }),
+            letter => {
+                (window[lane], window[lane + 1]) = (b'\\', letter);
+                (1, 2)
+            }
+        };
+        (at, len) = (at + read, len + written);
+    }
+}
+
+/// Where [`verbatim_fields`] stopped.
+pub(super) enum Stop {
+    /// At the field of this key.
+    Field(usize),
+    /// At this key's value.
+    Value(usize),
+    /// After the last field.
+    End,
+}
+
+/// Writes the fields of the sorted map at the start of `map`, from `key` on, for as long as they are short
+/// and the input holds their spelling.
+#[inline(always)]
+pub(super) fn verbatim_fields(out: &mut Output<'_>, map: &[Node], mut key: usize, input: &[u8]) -> Stop {
+    let (room, mut len): (&mut [u8], usize) = (out.room(), 0);
+    let stop: Stop = loop {
+        let Some([name, value]) = map.get(key..).and_then(<[Node]>::first_chunk) else { break Stop::Field(key) };
+        let window: Option<&mut [u8; 2 * BLOCK]> = room.get_mut(len..).and_then(<[u8]>::first_chunk_mut);
+        let (Some(window), true, Some((block, name_len))) = (window, name.has(tag::UNBROKEN), verbatim(name, input))
+        else {
+            break Stop::Field(key);
+        };
+        window[..BLOCK].copy_from_slice(block);
+        (window[name_len], len) = (b':', len + name_len + 1);
+        let Some((block, value_len)) = verbatim(value, input) else { break Stop::Value(key) };
+        window[name_len + 1..][..BLOCK].copy_from_slice(block);
+        (len, key) = (len + value_len, name.link as usize);
+        if key == 0 {
+            break Stop::End;
+        }
+        (window[name_len + 1 + value_len], len) = (b',', len + 1);
+    };
+    out.advance(len);
+    stop
+}
+
+/// The block that starts with the node's spelling, and that spelling's length.
+#[inline(always)]
+fn verbatim<'a>(node: &Node, input: &'a [u8]) -> Option<(&'a [u8; BLOCK], usize)> {
+    let core::ops::Range { start, end } = node.verbatim()?;
+    let len: usize = Some(end.wrapping_sub(start)).filter(|&len| len < BLOCK)?;
+    Some((input.get(start..)?.first_chunk()?, len))
+}
