@@ -77,3 +77,11 @@ pub use wire::write::Form;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/derive.md")]
 struct DeriveManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/profiles.md")]
+struct ProfilesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/serde.md")]
+struct SerdeManual;

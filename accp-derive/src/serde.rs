@@ -11,7 +11,7 @@ use syn::{Attribute, ExprPath, LitStr, Token};
 use crate::attributes::{Attributes, Place, spanned};
 use crate::case::Case;
 
-/// These change neither what is written nor what a valid message is read as.
+/// These change neither what is written nor what a message of this type is read as.
 const HARMLESS: [&str; 7] = ["borrow", "bound", "crate", "deny_unknown_fields", "expecting", "other", "default"];
 
 pub(crate) fn add(found: &mut Attributes, attributes: &[Attribute], place: Place) -> syn::Result<()> {

@@ -1,7 +1,7 @@
 //! What can be sent: a payload that knows its route.
 
 use crate::typed::AccpSchema;
-use crate::{Builder, Codec, Draft, Dynamic, Envelope, Error, Form, Header, Intent, Node, PartialEnvelope, Schema};
+use crate::{Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorKind, Form, Header, Intent, Node, PartialEnvelope, Schema};
 
 /// A payload with its intent, operation and schema. The sender adds its name and an envelope.
 pub trait Message {
@@ -14,7 +14,8 @@ pub trait Message {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error>;
 
-    /// Writes the canonical frame without a session, and returns its length.
+    /// Writes the canonical frame without a session, and returns its length. Ids that the message itself holds fill
+    /// the gaps in `envelope`, and are never dropped: a [`Failure`](super::Failure) with a cause needs an envelope.
     fn write(
         &self,
         codec: &Codec<'_>,
@@ -26,7 +27,13 @@ pub trait Message {
     ) -> Result<usize, Error> {
         let mut draft: Draft<'_> = self.draft(codec, agent_id, nodes, scratch)?;
         let own: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
-        draft.set_envelope(envelope.map(|envelope| PartialEnvelope::from(envelope).or(&own.or(&envelope))));
+        match envelope {
+            Some(envelope) => draft.set_envelope(Some(PartialEnvelope::from(envelope).or(&own.or(&envelope)))),
+            None if own.msg_id == Some("") => {
+                return Err(Error::new(ErrorKind::MissingEnvelope).with_detail("only an envelope can name the cause"));
+            }
+            None => {}
+        }
         draft.write(Form::Canonical, out)
     }
 }

@@ -5,6 +5,7 @@ use crate::typed::AccpSchema;
 use crate::{Dynamic, Error, ErrorCode, ErrorKind, Frame, Header, Intent, Value};
 
 const STATUS: &str = default_of(<ToolResult<'_>>::SCHEMA, "status");
+const FAILED: &str = "error";
 
 /// A request to run a tool: `req:tool`, schema `TC`. The arguments are any value, or a type of your own.
 ///
@@ -140,12 +141,16 @@ impl<'a> ToolResult<'a> {
 
     /// A failure, with the status `error`.
     pub const fn failed(tool_name: &'a str, error_code: ErrorCode) -> Self {
-        Self { tool_name, result: None, status: "error", error_code: Some(error_code) }
+        Self { tool_name, result: None, status: FAILED, error_code: Some(error_code) }
     }
 
     /// Reads a frame on any route. [`AccpSchema::from_frame`] reads the result into a type of your own.
+    ///
+    /// Where only its intent says that it failed, the status is `error`, so that it cannot pass for a success.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        Self::from_frame(frame)
+        let result: Self = Self::from_frame(frame)?;
+        let looks_sound: bool = result.status == STATUS && result.error_code.is_none();
+        Ok(if frame.intent() == Intent::Fail && looks_sound { Self { status: FAILED, ..result } } else { result })
     }
 
     /// The result, once read from a frame.

@@ -81,6 +81,18 @@ fn an_error_frame_names_its_cause_and_keeps_the_request_s_correlation() {
     assert_eq!(frame_of(&failure, Some(envelope)).unwrap(), format!("{payload}[mid:m2,seq:1,ts:0,cid:m1,aid:m1]"));
     envelope.correlation_id = Some("c");
     assert_eq!(frame_of(&failure, Some(envelope)).unwrap(), format!("{payload}[mid:m2,seq:1,ts:0,cid:c,aid:m1]"));
+    assert_eq!(frame_of(&failure, None).unwrap_err().kind(), ErrorKind::MissingEnvelope);
+}
+
+#[test]
+fn a_failed_tool_never_reads_as_a_success() {
+    for (text, status) in [
+        ("@a>fail:tool{res:boom|schema:TC|tool:t}", "error"),
+        ("@a>fail:tool{schema:TC|stat:late|tool:t}", "late"),
+        ("@a>done:tool{schema:TC|tool:t}", "ok"),
+    ] {
+        with_frame(text, |frame| assert_eq!(ToolResult::read(frame).unwrap().status, status));
+    }
 }
 
 #[test]

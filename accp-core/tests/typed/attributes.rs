@@ -3,8 +3,8 @@
 use core::time::Duration;
 use std::collections::BTreeMap;
 
-use accp_core::typed::{Any, Decimal, Reference};
-use accp_core::{AccpSchema, Codec, Dynamic, ErrorCode, Form, Node};
+use accp_core::typed::{Any, Decimal, Decode, Reference};
+use accp_core::{AccpSchema, Codec, Dynamic, ErrorCode, ErrorKind, Form, Node};
 use serde::Serialize;
 
 use crate::{assert_round_trip, common, drafted, encoded, frame, read};
@@ -38,6 +38,9 @@ fn rename_alias_skip_and_with() {
     assert_round_trip(&job(5), "{kind:1|schema:J|timeout:5}");
     assert_round_trip(&job(30), "{kind:1|schema:J}");
     assert_eq!(read(&frame("{sort:1|cache:[1]}")), Ok(job(30)));
+    assert_eq!(read::<Job<Duration>>(&frame("{kind:1|sort:2}")).unwrap_err().kind(), ErrorKind::RepeatedKey);
+    let nested = Job::<Duration>::decode_value(b"{kind:1,sort:2}", &mut []);
+    assert_eq!(nested.unwrap_err().kind(), ErrorKind::RepeatedKey);
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use accp_core::AccpSchema;
 use serde::{Deserialize, Serialize};
 
-/// Enough different messages that the processor cannot learn one by heart.
-const BATCH: usize = 64;
+/// Enough different messages that the processor cannot learn their branches by heart.
+const BATCH: usize = 1024;
 
 const SENTENCES: [&str; 7] = [
     "Thanks, that fixed it.",

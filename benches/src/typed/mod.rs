@@ -1,7 +1,7 @@
 //! Races on typed messages: the derive against serde's formats, on the same structs.
 //!
-//! A frame always carries its route. So each struct is raced twice: with the peers carrying the route as well, and
-//! with the peers carrying the struct alone (`-bare`), which is less work than ACCP does.
+//! A frame always carries its route, so in `derived-encode` and `derived-decode` the peers carry it too. In the
+//! `-bare` races they carry the struct alone, which is less work than ACCP does.
 
 mod messages;
 
@@ -52,22 +52,25 @@ impl Pair {
             assert_eq!(decode(bytes), *message, "{name} changed a message");
             encoded.push(bytes);
         }
+        let encoded: &'static [&'static [u8]] = encoded.leak();
         let total_len: u64 = encoded.iter().map(|bytes| bytes.len() as u64).sum();
         let encode_all = move || -> u64 {
             messages.iter().map(|message| encode(black_box(message), black_box(&mut buffer)) as u64).sum()
         };
         let decode_all = move || -> u64 {
             let mut count: u64 = 0;
-            for &bytes in &encoded {
+            for &bytes in encoded {
                 black_box(&decode(black_box(bytes)));
                 count += 1;
             }
             count
         };
-        Self {
-            encode: self.encode.with(role, name, total_len, encode_all),
-            decode: self.decode.with(role, name, messages.len() as u64, decode_all),
+        let mut decode: Race = self.decode.with(role, name, messages.len() as u64, decode_all);
+        if role == Role::Ours {
+            let valid_len = |bytes: &&[u8]| simdutf8::basic::from_utf8(black_box(bytes)).map_or(0, str::len) as u64;
+            decode = decode.with(Role::Yardstick, "UTF-8", total_len, move || encoded.iter().map(valid_len).sum());
         }
+        Self { encode: self.encode.with(role, name, total_len, encode_all), decode }
     }
 
     fn with_peers<T: Message>(self, messages: &'static [T]) -> [Race; 2] {
@@ -113,9 +116,9 @@ where
     T: Message + AccpSchema + Decode<'static>,
 {
     let (header, messages): (Header<'static>, &'static [T]) = (Header::new("planner", intent, operation), batch());
-    let ours = |case: &str| -> Pair {
+    let ours = |encode: &'static str, decode: &'static str| -> Pair {
         let race = |name: &'static str| -> Race { Race::new(name, case, messages.len()) };
-        Pair { encode: race("derived-encode"), decode: race("derived-decode") }.with(
+        Pair { encode: race(encode), decode: race(decode) }.with(
             (Role::Ours, "accp"),
             messages,
             move |message, out| message.encode(black_box(&header), out).expect("room"),
@@ -132,7 +135,8 @@ where
         Routed { agent_id: header.agent_id, intent: intent.as_str(), operation, payload }
     };
     let routed: &'static [Routed<'static, T>] = messages.iter().map(route).collect::<Vec<_>>().leak();
-    ours(case).with_peers(routed).into_iter().chain(ours(&format!("{case}-bare")).with_peers(messages)).collect()
+    let bare: [Race; 2] = ours("derived-encode-bare", "derived-decode-bare").with_peers(messages);
+    ours("derived-encode", "derived-decode").with_peers(routed).into_iter().chain(bare).collect()
 }
 
 pub(crate) fn races() -> Vec<Race> {

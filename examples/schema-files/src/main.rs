@@ -1,10 +1,9 @@
 //! One schema file, used twice: compiled into a type by `build.rs`, and loaded at run time as any host would.
 
 use accp_core::{AccpSchema, Header, Intent};
+use accp_example_schema_files::{IncidentReport, REGISTRY};
 use accp_host::Workspace;
 use accp_host::schemas::Schemas;
-
-include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let report: IncidentReport<'_> = IncidentReport {

@@ -3,13 +3,10 @@
 use std::process::Command;
 
 use accp_core::{AccpSchema, Form, Header, Intent};
+use accp_example_schema_files as generated;
 use accp_host::Workspace;
 use accp_host::schemas::Schemas;
 
-pub mod generated {
-    //! The example's own schema.
-    include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
-}
 pub mod awkward {
     //! Names that are not Rust's, and a built-in code.
     include!(concat!(env!("OUT_DIR"), "/awkward.rs"));

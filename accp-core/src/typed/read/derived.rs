@@ -44,6 +44,12 @@ pub fn missing<'a>(reader: &mut impl Reader<'a>, field: &str, expected: &'static
     reader.refuse(ErrorKind::MissingField, field, expected)
 }
 
+/// Refuses the key that was read last, since `field` already has a value.
+#[inline(always)]
+pub fn repeated<'a>(reader: &mut impl Reader<'a>, field: &str) -> Stop {
+    reader.refuse(ErrorKind::RepeatedKey, field, "")
+}
+
 /// Reads a field from its default.
 #[inline(always)]
 pub fn restore<'a, T>(

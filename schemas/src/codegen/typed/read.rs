@@ -69,6 +69,14 @@ fn fill_slot(field: &Field) -> TokenStream {
     quote!(#binding = Some(#value);)
 }
 
+/// The arm of a `match` on a key's number that reads `field`.
+fn arm(field: &Field, may_repeat: bool) -> TokenStream {
+    let (index, binding, name, fill) = (field.index, field.binding(), &field.name.text, fill_slot(field));
+    let refusal: Option<TokenStream> = (!may_repeat)
+        .then(|| quote!(#index if #binding.is_some() => return Err(__support::repeated(__reader, #name)),));
+    quote!(#refusal #index => { #fill })
+}
+
 fn declare_slots(fields: &[Field]) -> TokenStream {
     let (bindings, types) = (carried(fields).map(Field::binding), carried(fields).map(|field| &field.rust_type));
     quote!(#(let mut #bindings: ::core::option::Option<#types> = None;)*)
@@ -127,7 +135,8 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
         let fill: Option<TokenStream> = field.map(fill_slot);
         quote!(if __reader.take_key(__map, #spelled) { #fill })
     });
-    let (indexes, fills) = (carried(fields).map(|field| field.index), carried(fields).map(fill_slot));
+    // The last of two equal keys wins, but a name beside its alias is two values for one field.
+    let arms = carried(fields).map(|field| arm(field, field.aliases.is_empty()));
     let (slots, names, value) = (declare_slots(fields), field_names(fields), construct(path, fields));
     quote! {
         let __map = &mut __reader.begin_map()?;
@@ -135,7 +144,7 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
         if __R::GUESSES_KEYS { #(#guesses)* }
         while let Some(__index) = __support::next_field(__reader, __map, #names)? {
             match __index {
-                #(#indexes => { #fills })*
+                #(#arms)*
                 _ => __reader.skip()?,
             }
         }
@@ -150,10 +159,7 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
             Some(fill) => quote!(if __reader.take_payload_key(__payload, #spelled) { #fill }),
             None => quote!(__reader.take_code(__payload, #spelled, #code);),
         });
-    let arms = carried(fields).map(|field| {
-        let (index, binding, name, fill) = (field.index, field.binding(), &field.name.text, fill_slot(field));
-        quote!(#index if #binding.is_some() => return Err(__reader.repeated(#name)), #index => { #fill })
-    });
+    let arms = carried(fields).map(|field| arm(field, false));
     let short_forms = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
     let (slots, names, value) = (declare_slots(fields), field_names(fields), construct(&quote!(Self), fields));
     let (code, default_checks): (&str, TokenStream) = (code.unwrap_or(""), default::checks(item, true));
