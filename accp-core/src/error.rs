@@ -20,29 +20,48 @@ pub struct Error {
 }
 
 impl Error {
+    /// What the constructors start from. Unlike a call's result, it is stored straight into its place.
+    pub(crate) const BLANK: Self = Self {
+        kind: ErrorKind::Internal,
+        subject_len: 0,
+        subject_is_cut: false,
+        subject: [0; SUBJECT_CAPACITY],
+        offset: NO_OFFSET,
+        needed: 0,
+        detail: "",
+    };
+
     /// An error with nothing but its cause.
     #[cold]
-    #[cfg_attr(not(tuned), inline(never))]
     pub const fn new(kind: ErrorKind) -> Self {
-        let subject: [u8; SUBJECT_CAPACITY] = [0; SUBJECT_CAPACITY];
-        Self { kind, subject_len: 0, subject_is_cut: false, subject, offset: NO_OFFSET, needed: 0, detail: "" }
+        Self::numbered(kind, NO_OFFSET, 0)
+    }
+
+    #[cfg_attr(not(tuned), inline(never))]
+    const fn numbered(kind: ErrorKind, offset: u32, needed: u32) -> Self {
+        Self { kind, offset, needed, ..Self::BLANK }
     }
 
     /// The same as `new`, `about` and `with_detail`, without a copy of the error for each.
     #[cold]
     #[inline(never)]
     pub(crate) fn described(kind: ErrorKind, subject: &str, detail: &'static str) -> Self {
-        let mut error: Self = Self::new(kind);
-        error.name(subject);
-        error.detail = detail;
+        let mut error: Self = Self::BLANK;
+        error.describe(kind, subject, detail);
         error
     }
 
-    /// The same as `new` and `needing`, out of line.
+    /// Sets the cause. A subject that was given before stays.
+    #[inline(always)]
+    pub(crate) fn describe(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) {
+        (self.kind, self.detail) = (kind, detail);
+        self.name(subject);
+    }
+
+    /// The same as `new` and `needing`, without a copy of the error.
     #[cold]
-    #[inline(never)]
     pub(crate) fn too_small(kind: ErrorKind, needed: usize) -> Self {
-        Self::new(kind).needing(needed)
+        Self::numbered(kind, NO_OFFSET, u32::try_from(needed).unwrap_or(u32::MAX))
     }
 
     /// Places the error at a byte of the input.
@@ -177,8 +196,7 @@ impl Fault {
 
 impl From<Fault> for Error {
     #[cold]
-    #[inline(never)]
     fn from(fault: Fault) -> Self {
-        Self { offset: fault.offset, ..Self::new(fault.kind) }
+        Self::numbered(fault.kind, fault.offset, 0)
     }
 }

@@ -35,11 +35,18 @@ pub enum Bare {
 #[inline]
 pub fn classify(bare: &[u8]) -> Bare {
     match bare {
+        [b'0'..=b'9' | b'-', ..] if is_number(bare) => Bare::Number,
+        [b'$', ..] if is_reference(bare) => Bare::Reference,
+        _ => keyword(bare),
+    }
+}
+
+#[inline]
+fn keyword(bare: &[u8]) -> Bare {
+    match bare {
         b"~" => Bare::Null,
         b"true" => Bare::True,
         b"false" => Bare::False,
-        [b'0'..=b'9' | b'-', ..] if is_number(bare) => Bare::Number,
-        [b'$', ..] if is_reference(bare) => Bare::Reference,
         _ => Bare::Text,
     }
 }
@@ -114,10 +121,9 @@ pub fn has_bare_ends(text: &[u8]) -> bool {
 #[inline]
 pub fn is_mistakable(text: &[u8]) -> bool {
     match text {
-        b"~" | b"true" | b"false" | b"null" => true,
         [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => looks_numeric(text),
         [b'$', second, ..] => second.is_ascii_alphabetic(),
-        _ => false,
+        _ => text == b"null" || keyword(text) != Bare::Text,
     }
 }
 

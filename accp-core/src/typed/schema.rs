@@ -127,8 +127,7 @@ pub trait AccpSchema: Encode {
     }
 
     /// As [`decode`](Self::decode), with other limits. The depth limit bounds the stack that it uses.
-    #[cfg_attr(tuned, inline)]
-    #[cfg_attr(not(tuned), inline(never))]
+    #[inline]
     fn decode_within<'a>(limits: &Limits, input: &'a [u8], scratch: &'a mut [u8]) -> Result<(Header<'a>, Self), Error>
     where
         Self: Decode<'a>,

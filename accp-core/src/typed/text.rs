@@ -4,27 +4,42 @@ use core::cmp::Ordering;
 
 use accp_schemas::escape;
 
+use crate::wire::quoted::utf8_word;
 use crate::wire::scan::{self, QUOTE_STOP};
 
 /// A key or a string, perhaps still as it stood between its quotes.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     pub(super) raw: &'a str,
-    /// Whether `raw` holds escapes or CR LF. They have been checked.
-    pub(super) is_escaped: bool,
+    pub(super) spelling: Spelling,
+}
+
+/// It fills a word, since the padding after a byte would be copied piece by piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(usize)]
+pub(super) enum Spelling {
+    Bare,
+    Quoted,
+    /// Quoted, with escapes or CR LF. They have been checked.
+    Escaped,
 }
 
 impl<'a> Text<'a> {
     #[inline(always)]
     pub(super) const fn plain(raw: &'a str) -> Self {
-        Self { raw, is_escaped: false }
+        Self { raw, spelling: Spelling::Bare }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_escaped(&self) -> bool {
+        self.spelling == Spelling::Escaped
     }
 
     /// The character at `at`, and where the next starts.
     fn char_at(self, at: usize) -> Option<(char, usize)> {
         match self.raw.get(at..)?.chars().next()? {
-            '\\' if self.is_escaped => escape::read(self.raw.as_bytes(), at).ok(),
-            '\r' if self.is_escaped => Some(('\n', at + 2)),
+            '\\' if self.is_escaped() => escape::read(self.raw.as_bytes(), at).ok(),
+            '\r' if self.is_escaped() => Some(('\n', at + 2)),
             character => Some((character, at + character.len_utf8())),
         }
     }
@@ -41,7 +56,7 @@ impl<'a> Text<'a> {
     /// Gives `take` the whole text, in pieces.
     #[inline]
     pub(super) fn pieces(self, mut take: impl FnMut(&str)) {
-        if !self.is_escaped {
+        if !self.is_escaped() {
             return take(self.raw);
         }
         let mut at: usize = 0;
@@ -57,17 +72,57 @@ impl<'a> Text<'a> {
 
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn is(self, text: &str) -> bool {
-        if self.is_escaped { self.compare(Text::plain(text)).is_eq() } else { self.raw == text }
+        if self.is_escaped() { self.equals(&Text::plain(text)) } else { self.raw == text }
+    }
+
+    /// The bytes of the unescaped text.
+    pub(super) fn bytes(&self) -> Bytes<'a> {
+        Bytes { rest: self.raw.as_bytes(), is_escaped: self.is_escaped(), pending: 0 }
+    }
+
+    pub(super) fn equals(&self, other: &Text<'_>) -> bool {
+        if cfg!(tuned) && !self.is_escaped() && !other.is_escaped() {
+            return self.raw == other.raw;
+        }
+        self.bytes().eq(other.bytes())
     }
 
     /// Characters compare in the same order as their UTF-8 bytes.
     pub(super) fn compare(self, other: Text<'_>) -> Ordering {
-        if self.is_escaped || other.is_escaped { self.chars().cmp(other.chars()) } else { self.raw.cmp(other.raw) }
+        if self.is_escaped() || other.is_escaped() { self.chars().cmp(other.chars()) } else { self.raw.cmp(other.raw) }
     }
 
     /// FNV-1a over the characters.
     pub(super) fn hash(self) -> u32 {
         self.chars().fold(0x811C_9DC5, |hash: u32, character| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193))
+    }
+}
+
+pub(super) struct Bytes<'a> {
+    rest: &'a [u8],
+    is_escaped: bool,
+    /// What is left of an escape's UTF-8.
+    pending: u32,
+}
+
+impl Iterator for Bytes<'_> {
+    type Item = u8;
+
+    fn next(&mut self) -> Option<u8> {
+        if self.pending == 0 {
+            let len: usize;
+            (self.pending, len) = match *self.rest.first()? {
+                b'\\' if self.is_escaped => {
+                    escape::read(self.rest, 0).map(|(found, len)| (utf8_word(found), len)).ok()?
+                }
+                b'\r' if self.is_escaped => (b'\n'.into(), 2),
+                byte => (byte.into(), 1),
+            };
+            self.rest = self.rest.get(len..)?;
+        }
+        let byte: u8 = self.pending as u8;
+        self.pending >>= 8;
+        Some(byte)
     }
 }
 

@@ -32,9 +32,17 @@ impl<'a> Number<'a> {
     /// The number as any integer type. A spelling with a point or an exponent is refused, even `1.0`.
     #[inline]
     pub fn to_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(self) -> Result<T, Error> {
-        let digits: &str = self.0.strip_prefix('-').unwrap_or(self.0);
+        self.checked_integer().map_err(integer_error)
+    }
+
+    #[inline]
+    pub(crate) fn checked_integer<T>(self) -> Result<T, ErrorKind>
+    where
+        T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>,
+    {
+        let digits: &[u8] = if let [b'-', digits @ ..] = self.0.as_bytes() { digits } else { self.0.as_bytes() };
         let is_negative: bool = digits.len() < self.0.len();
-        let converted: Option<T> = match whole_number(digits.as_bytes()) {
+        let converted: Option<T> = match whole_number(digits) {
             Some(magnitude) if !is_negative => T::try_from(magnitude).ok(),
             Some(magnitude) if size_of::<T>() <= size_of::<i64>() => {
                 0i64.checked_sub_unsigned(magnitude).and_then(|value| T::try_from(value).ok())
@@ -43,16 +51,7 @@ impl<'a> Number<'a> {
             _ if is_negative => self.0.parse::<i128>().ok().and_then(|value| T::try_from(value).ok()),
             _ => self.0.parse::<u128>().ok().and_then(|value| T::try_from(value).ok()),
         };
-        converted.ok_or_else(|| self.integer_error())
-    }
-
-    #[inline]
-    fn integer_error(self) -> Error {
-        if self.is_integer() {
-            Error::new(ErrorKind::OutOfRange)
-        } else {
-            Error::new(ErrorKind::WrongType).with_detail("expected a whole number")
-        }
+        converted.ok_or_else(|| if self.is_integer() { ErrorKind::OutOfRange } else { ErrorKind::WrongType })
     }
 
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
@@ -102,6 +101,11 @@ fn short_decimal(number: &[u8]) -> Option<f64> {
     }
     let magnitude: f64 = digits as f64 / POWERS.get(places)?;
     Some(if unsigned.len() < number.len() { -magnitude } else { magnitude })
+}
+
+#[cfg_attr(tuned, inline)]
+fn integer_error(kind: ErrorKind) -> Error {
+    Error::new(kind).with_detail(if kind == ErrorKind::WrongType { "expected a whole number" } else { "" })
 }
 
 /// The value of a run of digits, if it is nothing else and fits.

@@ -3,6 +3,7 @@
 use accp_schemas::escape::{self, BadEscape};
 
 use super::output::Output;
+use super::parse::byte_at;
 use super::scan::{self, QUOTE_STOP};
 use crate::ErrorKind;
 use crate::error::Fault;
@@ -31,20 +32,26 @@ pub(crate) fn read(
     let mut found: Quoted = Quoted::Clean;
     let mut copied: usize = start;
     loop {
-        let (character, end): (char, usize) = match bytes.get(stop..).unwrap_or(&[]) {
-            [b'"', ..] => {
+        let (character, end): (char, usize) = match byte_at(bytes, stop) {
+            b'"' => {
                 if found == Quoted::Unescaped {
                     scratch.extend_from(bytes, copied..stop);
                 }
                 return Ok((found, stop));
             }
-            [] | [b'\\'] => return Err(Fault::new(ErrorKind::UnexpectedEnd, bytes.len())),
-            [b'\\', ..] => escape::read(bytes, stop).map_err(|bad| Fault::new(escape_fault(bad), stop))?,
+            byte if stop + usize::from(byte == b'\\') >= bytes.len() => {
+                return Err(Fault::new(ErrorKind::UnexpectedEnd, bytes.len()));
+            }
+            b'\\' => escape::read(bytes, stop).map_err(|bad| Fault::new(escape_fault(bad), stop))?,
             _ if is_json => return Err(Fault::new(ErrorKind::ControlCharacter, stop)),
-            [b'\n', b'@', ..] => return Err(Fault::new(ErrorKind::FrameStartInside, stop + 1)),
-            [b'\r', b'\n', b'@', ..] => return Err(Fault::new(ErrorKind::FrameStartInside, stop + 2)),
-            [b'\r', b'\n', ..] => ('\n', stop + 2),
-            [b'\n' | b'\t', ..] => {
+            b'\r' if byte_at(bytes, stop + 1) == b'\n' => {
+                // The line break that follows is kept as it stands.
+                scratch.extend_from(bytes, copied..stop);
+                (found, copied, stop) = (Quoted::Unescaped, stop + 1, stop + 1);
+                continue;
+            }
+            b'\n' if byte_at(bytes, stop + 1) == b'@' => return Err(Fault::new(ErrorKind::FrameStartInside, stop + 1)),
+            b'\n' | b'\t' => {
                 found = if found == Quoted::Clean { Quoted::Raw } else { found };
                 stop = scan::find::<QUOTE_STOP>(bytes, stop + 1);
                 continue;
@@ -52,20 +59,31 @@ pub(crate) fn read(
             _ => return Err(Fault::new(ErrorKind::ControlCharacter, stop)),
         };
         scratch.extend_from(bytes, copied..stop);
-        push_char(scratch, character);
+        let mut word: u32 = utf8_word(character);
+        loop {
+            scratch.push(word as u8);
+            word >>= 8;
+            if word == 0 {
+                break;
+            }
+        }
         (found, copied) = (Quoted::Unescaped, end);
         stop = scan::find::<QUOTE_STOP>(bytes, end);
     }
 }
 
-/// Where it is not inlined, `char::encode_utf8` links a panic with its formatting.
+/// A character's UTF-8, first byte lowest. Where it is not inlined, `char::encode_utf8` links a panic with its formatting.
 #[cfg_attr(tuned, inline(always))]
-pub(crate) fn push_char(out: &mut Output<'_>, character: char) {
-    let (code, more): (u32, u32) = (character.into(), character.len_utf8() as u32 - 1);
-    out.push(if more == 0 { code } else { 0xFF80 >> more | code >> (6 * more) } as u8);
-    for place in (0..more).rev() {
-        out.push(0x80 | (code >> (6 * place)) as u8 & 0x3F);
+pub(crate) fn utf8_word(character: char) -> u32 {
+    // `room` is what the first byte's payload must stay under, and shrinks with each byte that follows it.
+    let (mut code, mut word, mut room): (u32, u32, u32) = (character.into(), 0, 0x40);
+    if character.is_ascii() {
+        return code;
     }
+    while code >= room {
+        (word, code, room) = ((word | 0x80 | code & 0x3F) << 8, code >> 6, room >> 1);
+    }
+    word | (0x100 - 2 * room) | code
 }
 
 fn escape_fault(bad: BadEscape) -> ErrorKind {

@@ -39,7 +39,7 @@ written_as_target! {
 }
 
 fn unescaped(text: Text<'_>) -> Cow<'_, str> {
-    if !text.is_escaped {
+    if !text.is_escaped() {
         return Cow::Borrowed(text.raw);
     }
     let mut string: String = String::with_capacity(text.raw.len());

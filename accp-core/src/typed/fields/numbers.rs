@@ -21,10 +21,10 @@ pub(in crate::typed) const WHOLE_POWERS: [u64; WORD_DIGITS + 1] =
 #[inline(never)]
 fn convert<'a, T>(
     reader: &mut impl Reader<'a>,
-    convert: impl FnOnce(Number<'a>) -> Result<T, Error>,
+    convert: impl FnOnce(Number<'a>) -> Result<T, ErrorKind>,
     expected: &'static str,
 ) -> Result<T, Stop> {
-    convert(reader.number(expected)?).map_err(|error| reader.fail(error.with_detail(expected)))
+    convert(reader.number(expected)?).map_err(|kind| reader.refuse(kind, "", expected))
 }
 
 #[inline(always)]
@@ -99,7 +99,7 @@ macro_rules! integers {
             #[cfg_attr(tuned, inline(always))]
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
                 let expected: &str = concat!("expected a whole number that fits ", stringify!($integer));
-                reader.short_number(integer).map_or_else(|| convert(reader, Number::to_integer, expected), Ok)
+                reader.short_number(integer).map_or_else(|| convert(reader, Number::checked_integer, expected), Ok)
             }
         }
     )*};
@@ -133,7 +133,7 @@ macro_rules! floats {
                     Some(if is_negative { -magnitude } else { magnitude })
                 });
                 let expected: &str = concat!("expected a number that fits ", stringify!($float));
-                short.map_or_else(|| convert(reader, Number::$parse, expected), Ok)
+                short.map_or_else(|| convert(reader, |number| number.$parse().map_err(|error| error.kind()), expected), Ok)
             }
         }
     )*};

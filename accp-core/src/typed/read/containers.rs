@@ -2,20 +2,19 @@
 
 use super::Reader;
 use super::direct::DirectReader;
+use super::scalars::Token;
 use crate::ErrorKind;
 use crate::typed::Stop;
-use crate::typed::text::Text;
 
 /// No UTF-8 text holds this byte, so the quick paths for plain containers never match inside a table.
 const IN_TABLE: u8 = 0xFF;
-const LEVELS_PER_CALL: usize = 8;
+const LEVELS_PER_CALL: usize = 15;
 
 /// A place in an array, a map or a payload. Between items, the reader is at the bracket or separator before the next.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     /// The byte that stands before the next item.
     pub(super) separator: u8,
-    /// Set only while skipping, since a type knows what it reads.
     is_map: bool,
     /// Whether the map is a table's row, or a group in one.
     pub(super) is_cells: bool,
@@ -28,42 +27,33 @@ pub struct Cursor {
 impl Cursor {
     #[inline(always)]
     pub(super) const fn plain(bracket: u8) -> Self {
-        Self { separator: bracket, is_map: false, is_cells: false, is_empty: true, header: 0 }
-    }
-
-    pub(super) const fn table(header: usize, is_cells: bool) -> Self {
-        Self { separator: IN_TABLE, is_map: false, is_cells, is_empty: true, header: header as u32 }
+        Self { separator: bracket, is_map: bracket == b'{', is_cells: false, is_empty: true, header: 0 }
     }
 }
 
-impl<'a> DirectReader<'a> {
+impl DirectReader<'_> {
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn descend(&mut self) -> Result<(), Stop> {
         self.depth_left = self.depth_left.checked_sub(1).ok_or_else(|| self.fault(ErrorKind::TooDeep, self.at))?;
         Ok(())
     }
 
+    /// Opens the array or map that `cursor`, a plain one, is for.
     #[cfg_attr(tuned, inline(always))]
-    pub(super) fn open_array(&mut self) -> Result<Cursor, Stop> {
-        self.descend()?;
-        if self.byte(self.at + 1) == b'{' && self.is_header(self.at + 1)? {
-            return self.open_table();
+    pub(super) fn open(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
+        let (is_map, inside): (bool, usize) = (cursor.is_map, self.at + 1);
+        if self.byte(self.at) != cursor.separator {
+            return Err(self.mismatch(if is_map { "expected a map" } else { "expected an array" }));
         }
-        Ok(Cursor::plain(b'['))
-    }
-
-    #[cfg_attr(tuned, inline(always))]
-    pub(super) fn open_map(&mut self) -> Result<Cursor, Stop> {
         self.descend()?;
-        if self.cells != 0 {
-            let cells: Cursor = Cursor::table(self.at, true);
+        if is_map && self.cells != 0 {
+            (cursor.separator, cursor.is_cells, cursor.header) = (IN_TABLE, true, self.at as u32);
             self.at = core::mem::take(&mut self.cells);
-            Ok(cells)
-        } else if self.byte(self.at + 1) == b'{' {
-            self.open_table()
-        } else {
-            Ok(Cursor::plain(b'{'))
+        } else if self.byte(inside) == b'{' && (is_map || self.is_header(inside)?) {
+            (cursor.separator, cursor.header, self.at) = (IN_TABLE, inside as u32, inside);
+            return self.check_header();
         }
+        Ok(())
     }
 
     /// Takes the closing bracket of a plain container, if that comes next.
@@ -88,17 +78,17 @@ impl<'a> DirectReader<'a> {
     }
 
     #[cfg_attr(tuned, inline(always))]
-    pub(super) fn step_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
+    pub(super) fn step_key(&mut self, map: &mut Cursor) -> Result<Option<Token>, Stop> {
         if self.take_close(*map, b'{', b'}') { Ok(None) } else { self.step_any_key(map) }
     }
 
-    #[inline(never)]
-    fn step_any_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
+    #[cfg_attr(tuned, inline(never))]
+    fn step_any_key(&mut self, map: &mut Cursor) -> Result<Option<Token>, Stop> {
         if map.separator == IN_TABLE {
             return if map.is_cells { self.next_cell(map) } else { self.next_row(map, b'}') };
         }
         self.expect(core::mem::replace(&mut map.separator, b','), ErrorKind::ExpectedMapEnd)?;
-        self.key_and_colon(self.at).map(|key| Some(key.text))
+        self.key_and_colon(self.at).map(Some)
     }
 
     /// Takes the separator that is due and then `spelled`, if they come next.
@@ -116,21 +106,21 @@ impl<'a> DirectReader<'a> {
     /// One call holds several levels, so that the stack grows by little more than a cursor for each.
     #[inline(never)]
     pub(super) fn skip_container(&mut self) -> Result<(), Stop> {
-        let mut open: heapless::Vec<Cursor, LEVELS_PER_CALL, u8> = heapless::Vec::new();
+        let (mut open, mut depth): ([Cursor; LEVELS_PER_CALL], usize) = ([Cursor::plain(0); _], 0);
         loop {
-            if open.is_full() || !matches!(self.byte(self.at), b'[' | b'{') {
-                self.skip()?;
-            } else {
-                let is_map: bool = self.is_at_map();
-                let cursor: Cursor = if is_map { self.open_map() } else { self.open_array() }?;
-                let _ = open.push(Cursor { is_map, ..cursor });
+            match (self.byte(self.at), open.get_mut(depth)) {
+                (bracket @ (b'[' | b'{'), Some(cursor)) => {
+                    (*cursor, depth) = (Cursor::plain(bracket), depth + 1);
+                    self.open(cursor)?;
+                }
+                _ => self.skip()?,
             }
             loop {
-                let Some(cursor) = open.last_mut() else { return Ok(()) };
+                let Some(cursor) = open.get_mut(depth.wrapping_sub(1)) else { return Ok(()) };
                 if if cursor.is_map { self.step_key(cursor)?.is_some() } else { self.step_item(cursor)? } {
                     break;
                 }
-                open.pop();
+                depth -= 1;
             }
         }
     }

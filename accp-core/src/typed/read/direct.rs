@@ -12,13 +12,14 @@ use crate::typed::write::direct::DirectWriter;
 use crate::typed::{Any, Stop};
 use crate::wire::output::Output;
 use crate::wire::parse::{self, byte_at};
-use crate::wire::quoted::push_char;
 use crate::wire::scan::{self, SPECIAL};
 use crate::{Dynamic, Error, ErrorKind, Limits, Number};
 
 /// The [`Reader`] that needs no nodes.
 pub struct DirectReader<'a> {
     pub(super) input: &'a str,
+    /// Where the frame or lone value starts.
+    first: usize,
     pub(super) at: usize,
     /// Where the value that was read last starts, and so where an error is placed.
     pub(super) start: usize,
@@ -32,6 +33,8 @@ pub struct DirectReader<'a> {
     /// How much scratch the text so far takes. Reading goes on when it runs out, to learn what would be enough.
     scratch_needed: usize,
     lacks_scratch: bool,
+    /// Whether the reading stopped at a value of the wrong type, which has yet to be checked.
+    is_mismatched: bool,
     error: Option<Error>,
 }
 
@@ -40,6 +43,7 @@ impl<'a> DirectReader<'a> {
     pub(in crate::typed) fn new(input: &'a str, at: usize, limits: &Limits, scratch: &'a mut [u8]) -> Self {
         Self {
             input,
+            first: at,
             at,
             start: at,
             cells: 0,
@@ -48,6 +52,7 @@ impl<'a> DirectReader<'a> {
             scratch,
             scratch_needed: 0,
             lacks_scratch: false,
+            is_mismatched: false,
             error: None,
         }
     }
@@ -75,13 +80,24 @@ impl<'a> DirectReader<'a> {
     ) -> Result<T, Error> {
         match read(self) {
             Ok(value) if self.is_done() => Ok(value),
-            outcome => Err(self.explain(outcome.is_ok())),
+            outcome => Err(self.check_mismatch().explain(outcome.is_ok())),
         }
     }
 
     #[inline(always)]
     pub(super) fn is_done(&self) -> bool {
         self.at == self.input.len() && !self.lacks_scratch
+    }
+
+    /// Checks the value that had the wrong type: one that is malformed, or cut short, has no type to be wrong.
+    /// It is done once the reading has unwound, where the stack is low.
+    #[inline(always)]
+    pub(super) fn check_mismatch(&mut self) -> &Self {
+        let is_inside: bool = self.at != self.first;
+        if self.is_mismatched && self.skip().is_ok() && is_inside && self.at == self.input.len() {
+            self.fault(ErrorKind::UnexpectedEnd, self.at);
+        }
+        self
     }
 
     #[cold]
@@ -159,10 +175,18 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
-        let error: &mut Error = self.error.insert(error);
-        if error.kind() != ErrorKind::MissingField {
+        self.error = Some(if error.kind() == ErrorKind::MissingField { error } else { error.at(self.start) });
+        Stop(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) -> Stop {
+        let error: &mut Error = self.error.get_or_insert(Error::BLANK);
+        if kind != ErrorKind::MissingField {
             error.place(self.start);
         }
+        error.describe(kind, subject, detail);
         Stop(())
     }
 
@@ -205,14 +229,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[cold]
     #[inline(never)]
     fn mismatch(&mut self, expected: &'static str) -> Stop {
-        let (start, is_inside): (usize, bool) = (if self.cells == 0 { self.at } else { self.cells }, self.is_inside());
-        // A value that is malformed, or cut short, has no type to be wrong.
-        if let Err(stop) = self.skip() {
-            return stop;
-        } else if is_inside && self.at == self.input.len() {
-            return self.fault(ErrorKind::UnexpectedEnd, self.at);
-        }
-        self.start = start;
+        (self.start, self.is_mismatched) = (if self.cells == 0 { self.at } else { self.cells }, true);
         self.refuse(ErrorKind::WrongType, "", expected)
     }
 
@@ -253,12 +270,12 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[inline]
     fn keep(&mut self, text: Text<'a>) -> &'a str {
-        if !text.is_escaped {
+        if !text.is_escaped() {
             return text.raw;
         }
         let unescape = |out: &mut Output<'a>| match cfg!(tuned) {
             true => text.pieces(|piece| out.extend(piece.as_bytes())),
-            false => text.chars().for_each(|character| push_char(out, character)),
+            false => text.bytes().for_each(|byte| out.push(byte)),
         };
         self.keep_written(unescape).0
     }
@@ -286,9 +303,10 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         Err(self.refuse(ErrorKind::InvalidValue, "", detail))
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[inline(always)]
     fn begin_array(&mut self) -> Result<Cursor, Stop> {
-        if self.byte(self.at) == b'[' { self.open_array() } else { Err(self.mismatch("expected an array")) }
+        let mut array: Cursor = Cursor::plain(b'[');
+        self.open(&mut array).map(|()| array)
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -296,14 +314,15 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         self.step_item(array)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[inline(always)]
     fn begin_map(&mut self) -> Result<Cursor, Stop> {
-        if self.is_at_map() { self.open_map() } else { Err(self.mismatch("expected a map")) }
+        let mut map: Cursor = Cursor::plain(b'{');
+        self.open(&mut map).map(|()| map)
     }
 
     #[cfg_attr(tuned, inline(always))]
     fn next_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
-        self.step_key(map)
+        Ok(self.step_key(map)?.map(|key| self.last_text(key)))
     }
 
     #[inline(always)]

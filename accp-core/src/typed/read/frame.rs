@@ -5,7 +5,7 @@ use accp_schemas::spelling::{self, is_name_byte};
 use super::Reader;
 use super::direct::DirectReader;
 use super::payload::{Payload, PayloadKeys};
-use super::scalars::Key;
+use super::scalars::Token;
 use crate::message::envelope::{MEMBERS, REQUIRED};
 use crate::typed::Stop;
 use crate::typed::text::Text;
@@ -44,7 +44,9 @@ impl<'a> DirectReader<'a> {
         let mut reader: Self = Self::new(text, start, limits, scratch);
         let Ok((agent_id, intent, operation)) = reader.route() else { return Err(reader.explain(false)) };
         let mut payload: Payload<'a> = Payload::new(reader.at, limits.fields);
-        let Ok(value) = read_payload(&mut reader, &mut payload) else { return Err(reader.explain(false)) };
+        let Ok(value) = read_payload(&mut reader, &mut payload) else {
+            return Err(reader.check_mismatch().explain(false));
+        };
         let mut envelope: Option<Envelope<'a>> = None;
         if reader.byte(reader.at) == b'[' && reader.envelope(envelope.insert(Envelope::new("", 0, 0))).is_err() {
             return Err(reader.explain(false));
@@ -101,11 +103,13 @@ impl<'a> DirectReader<'a> {
         // A bit for each member that has been read.
         let (bracket, mut seen): (usize, u32) = (self.at, 0);
         while self.at == bracket || self.byte(self.at) == b',' {
-            let key: Key<'a> = self.key_and_colon(self.at + 1)?;
-            let (value, is_bare): (Text<'a>, bool) = self.scalar()?;
+            let key: Token = self.key_and_colon(self.at + 1)?;
+            // A quoted key keeps its quotes here, and so is not known.
+            let key: &[u8] = self.bytes().get(self.start..key.end).unwrap_or(&[]);
+            let token: Token = self.scalar()?;
+            let value: Text<'a> = self.last_text(token);
             let mut known = MEMBERS.iter().enumerate();
-            let Some((index, &(name, _, is_id))) = known.find(|(_, known)| key.is_bare && key.text.raw == known.0)
-            else {
+            let Some((index, &(name, _, is_id))) = known.find(|(_, known)| key == known.0.as_bytes()) else {
                 continue;
             };
             let digits: &[u8] = value.raw.as_bytes();
@@ -117,7 +121,7 @@ impl<'a> DirectReader<'a> {
                     seen |= 1 << index;
                     continue;
                 }
-                Some(number) if is_bare && spelling::is_number(digits) => {
+                Some(number) if token.is_bare() && spelling::is_number(digits) => {
                     envelope.set_number(index, number);
                     seen |= 1 << index;
                     continue;

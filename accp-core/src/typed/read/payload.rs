@@ -6,7 +6,7 @@ use super::Reader;
 use super::containers::Cursor;
 use super::derived::{Names, UNKNOWN, find};
 use super::direct::DirectReader;
-use super::scalars::Key;
+use super::scalars::Token;
 use crate::ErrorKind;
 use crate::registry::BUILTIN_CODES;
 use crate::registry::abbreviations::{self, NAMES};
@@ -49,18 +49,19 @@ impl Payload<'_> {
 /// Why a frame's schema is refused.
 pub(in crate::typed) const OTHER_SCHEMA: &str = "this is not the type's schema";
 
-/// The full name that `key` stands for, or `None` for the key of the schema's code.
-fn full_name<'a>(key: Key<'a>, keys: &PayloadKeys) -> Option<Text<'a>> {
-    let short: &str = key.text.raw;
-    if !key.is_bare {
-        return Some(key.text);
-    }
-    let own = || -> Option<&str> { keys.short_forms.iter().find(|pair| pair.0 == short).map(|pair| pair.1) };
-    let full: Option<&str> = abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
-    (short != SCHEMA_KEY).then(|| full.or_else(own).map_or(key.text, Text::plain))
-}
-
 impl<'a> DirectReader<'a> {
+    /// The full name that the last key stands for, or `None` for the key of the schema's code.
+    fn full_name(&self, key: Token, keys: &PayloadKeys) -> Option<Text<'a>> {
+        let mut name: Text<'a> = self.last_text(key);
+        let short: &str = name.raw;
+        if key.is_bare() {
+            let own = || -> Option<&str> { keys.short_forms.iter().find(|pair| pair.0 == short).map(|pair| pair.1) };
+            let full: Option<&str> = abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
+            name.raw = (short != SCHEMA_KEY).then(|| full.or_else(own).unwrap_or(short))?;
+        }
+        Some(name)
+    }
+
     /// Takes the next key and its colon if they are spelled so.
     #[inline(always)]
     pub fn take_payload_key(&mut self, payload: &mut Payload<'a>, spelled: &str) -> bool {
@@ -101,7 +102,8 @@ impl<'a> DirectReader<'a> {
             }
             self.expect(core::mem::replace(&mut payload.cursor.separator, b'|'), ErrorKind::ExpectedPayloadEnd)?;
             payload.count += 1;
-            let Some(name) = full_name(self.key_and_colon(self.at)?, keys) else {
+            let key: Token = self.key_and_colon(self.at)?;
+            let Some(name) = self.full_name(key, keys) else {
                 self.schema_code(payload, keys)?;
                 continue;
             };
@@ -123,7 +125,7 @@ impl<'a> DirectReader<'a> {
         } else if matches!(self.byte(self.at), b'[' | b'{') {
             return Err(self.fault(ErrorKind::UnknownSchema, self.at));
         }
-        let (found, _): (Text<'a>, bool) = self.scalar()?;
+        let found: Text<'a> = self.scalar().map(|code| self.last_text(code))?;
         payload.code = Some(match keys.code {
             _ if self.at == self.input.len() => return Err(self.fault(ErrorKind::UnexpectedEnd, self.at)),
             Some(code) if !code.is_empty() && found.is(code) => code,
@@ -141,37 +143,31 @@ impl<'a> DirectReader<'a> {
         if payload.code.is_none() && !keys.short_forms.is_empty() {
             return Err(self.refuse(ErrorKind::MissingField, SCHEMA_KEY, ""));
         }
-        if payload.may_repeat {
-            let (end, growth_left): (usize, usize) = (self.at, self.growth_left);
-            for first in (0..payload.count).step_by(KEYS_PER_PASS) {
-                self.growth_left = usize::MAX;
-                self.refuse_repeats(payload, keys, first)?;
-            }
-            (self.at, self.growth_left) = (end, growth_left);
+        let mut first: usize = 0;
+        while payload.may_repeat && first < payload.count {
+            self.refuse_repeats(payload, keys, first)?;
+            first += KEYS_PER_PASS;
         }
         Ok(())
     }
 
     /// Reads the payload again, and compares some keys from the `first` on with all that follow them.
     #[cold]
-    #[inline(never)]
+    #[cfg_attr(tuned, inline(never))]
     fn refuse_repeats(&mut self, payload: &Payload<'a>, keys: &PayloadKeys, first: usize) -> Result<(), Stop> {
-        // Each key's hash, and its place.
-        let mut held: heapless::Vec<(u32, u32), KEYS_PER_PASS> = heapless::Vec::new();
-        self.at = payload.brace;
+        let mut held: [(u32, Text<'a>); KEYS_PER_PASS] = [(0, Text::plain("")); _];
+        let (mut end, mut len): (usize, usize) = (payload.brace, 0);
         for index in 0..payload.count {
-            let start: usize = self.at + 1;
-            if let Some(name) = full_name(self.key_and_colon(start)?, keys).filter(|_| index >= first) {
-                let hash: u32 = if cfg!(tuned) { name.hash() } else { 0 };
-                for &(_, other) in held.iter().filter(|held| held.0 == hash) {
-                    if full_name(self.key_at(other as usize)?, keys).is_some_and(|other| other.compare(name).is_eq()) {
-                        return Err(self.repeated(name.raw));
-                    }
-                }
-                // A key that finds no room is held by a later pass.
-                let _ = held.push((hash, start as u32));
+            self.start = end + 1;
+            let key: Token = self.key_at(self.start)?;
+            end = self.extent(key.end).0;
+            let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else { continue };
+            let hash: u32 = if cfg!(tuned) { name.hash() } else { 0 };
+            if held.iter().take(len).any(|other| (!cfg!(tuned) || other.0 == hash) && other.1.equals(&name)) {
+                return Err(self.repeated(name.raw));
+            } else if let Some(slot) = held.get_mut(len) {
+                (*slot, len) = ((hash, name), len + 1);
             }
-            self.skip()?;
         }
         Ok(())
     }

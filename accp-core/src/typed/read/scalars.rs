@@ -7,30 +7,29 @@ use super::{Reader, ShortNumber};
 use crate::ErrorKind;
 use crate::error::Fault;
 use crate::typed::Stop;
-use crate::typed::text::Text;
+use crate::typed::text::{Spelling, Text};
 use crate::wire::output::Output;
-use crate::wire::parse::{BYTE_ORDER_MARK, is_blank};
 use crate::wire::quoted::{self, Quoted};
 use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
 
 /// So many digits always fit 64 bits.
 const MAX_SHORT_DIGITS: usize = 19;
 
-/// A key as the input spells it.
+/// A key or a scalar that has been checked. It is small enough to travel in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Key<'a> {
-    pub(super) text: Text<'a>,
-    pub(super) is_bare: bool,
+pub(super) struct Token {
     pub(super) end: usize,
+    pub(super) spelling: Spelling,
+}
+
+impl Token {
+    #[inline(always)]
+    pub(super) fn is_bare(self) -> bool {
+        self.spelling == Spelling::Bare
+    }
 }
 
 impl<'a> DirectReader<'a> {
-    /// Whether the reader is past the start of a frame or lone value.
-    pub(super) fn is_inside(&self) -> bool {
-        let before: &[u8] = self.bytes().get(..self.at).unwrap_or(&[]);
-        !before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before).iter().all(|&byte| is_blank(byte))
-    }
-
     /// Takes a bare value that is exactly `word`.
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn take_word(&mut self, word: &str) -> bool {
@@ -55,18 +54,38 @@ impl<'a> DirectReader<'a> {
         Ok(bare)
     }
 
-    /// Reads any scalar as its text. The flag says whether it was bare.
-    pub(super) fn scalar(&mut self) -> Result<(Text<'a>, bool), Stop> {
-        if self.byte(self.at) == b'"' {
-            return self.quoted().map(|text| (text, false));
+    /// Checks the key or scalar at `at`, without moving.
+    #[cfg_attr(tuned, inline(always))]
+    fn token_at(&mut self, at: usize, is_key: bool) -> Result<Token, Stop> {
+        let bytes: &[u8] = self.bytes();
+        let end: usize = if is_key { scan::find::<KEY_END>(bytes, at) } else { scan::find::<SPECIAL>(bytes, at) };
+        if spelling::has_bare_ends(bytes.get(at..end).unwrap_or(&[])) {
+            Ok(Token { end, spelling: Spelling::Bare })
+        } else if self.byte(at) == b'"' {
+            self.quoted_at(at)
+        } else {
+            Err(self.bad_bare(at, end, if is_key { ErrorKind::ExpectedKey } else { ErrorKind::ExpectedValue }))
         }
-        let end: usize = scan::find::<SPECIAL>(self.bytes(), self.at);
-        let bare: &'a str = self.slice(self.at, end);
-        if !spelling::has_bare_ends(bare.as_bytes()) {
-            return Err(self.bad_bare(self.at, end, ErrorKind::ExpectedValue));
-        }
-        (self.start, self.at) = (self.at, end);
-        Ok((Text::plain(bare), true))
+    }
+
+    /// The text of the token that starts at `start`.
+    #[cfg_attr(tuned, inline(always))]
+    pub(super) fn text_of(&self, start: usize, token: Token) -> Text<'a> {
+        let quote: usize = usize::from(!token.is_bare());
+        Text { raw: self.slice(start + quote, token.end - quote), spelling: token.spelling }
+    }
+
+    /// The text of the token that was read last.
+    #[inline(always)]
+    pub(super) fn last_text(&self, token: Token) -> Text<'a> {
+        self.text_of(self.start, token)
+    }
+
+    /// Reads any scalar.
+    pub(super) fn scalar(&mut self) -> Result<Token, Stop> {
+        let token: Token = self.token_at(self.at, false)?;
+        (self.start, self.at) = (self.at, token.end);
+        Ok(token)
     }
 
     #[cold]
@@ -76,18 +95,18 @@ impl<'a> DirectReader<'a> {
     }
 
     pub(super) fn quoted(&mut self) -> Result<Text<'a>, Stop> {
-        let key: Key<'a> = self.quoted_at(self.at)?;
-        (self.start, self.at) = (self.at, key.end);
-        Ok(key.text)
+        self.scalar().map(|token| self.last_text(token))
     }
 
-    fn quoted_at(&mut self, open: usize) -> Result<Key<'a>, Stop> {
+    fn quoted_at(&mut self, open: usize) -> Result<Token, Stop> {
         let stop: usize = scan::find::<QUOTE_STOP>(self.bytes(), open + 1);
         let (found, close): (Quoted, usize) =
             quoted::read(self.bytes(), open + 1, stop, false, &mut Output::new(&mut []))
                 .map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
-        let text: Text<'a> = Text { raw: self.slice(open + 1, close), is_escaped: found == Quoted::Unescaped };
-        Ok(Key { text, is_bare: false, end: close + 1 })
+        Ok(Token {
+            end: close + 1,
+            spelling: if found == Quoted::Unescaped { Spelling::Escaped } else { Spelling::Quoted },
+        })
     }
 
     /// Checks and unescapes in one pass, or in two where flash is scarce.
@@ -108,23 +127,35 @@ impl<'a> DirectReader<'a> {
 
     /// Reads the key at `at` without moving.
     #[inline]
-    pub(super) fn key_at(&mut self, at: usize) -> Result<Key<'a>, Stop> {
-        let end: usize = scan::find::<KEY_END>(self.bytes(), at);
-        let bare: &'a str = self.slice(at, end);
-        if spelling::has_bare_ends(bare.as_bytes()) {
-            Ok(Key { text: Text::plain(bare), is_bare: true, end })
-        } else if self.byte(at) == b'"' {
-            self.quoted_at(at)
-        } else {
-            Err(self.bad_bare(at, end, ErrorKind::ExpectedKey))
-        }
+    pub(super) fn key_at(&mut self, at: usize) -> Result<Token, Stop> {
+        self.token_at(at, true)
     }
 
     /// Reads the key at `at` and its colon.
-    pub(super) fn key_and_colon(&mut self, at: usize) -> Result<Key<'a>, Stop> {
-        let key: Key<'a> = self.key_at(at)?;
+    pub(super) fn key_and_colon(&mut self, at: usize) -> Result<Token, Stop> {
+        let key: Token = self.key_at(at)?;
         (self.start, self.at) = (at, key.end);
         self.expect(b':', ErrorKind::ExpectedColon).map(|()| key)
+    }
+
+    /// Passes over checked text to the next `,`, `|` or closing bracket outside the brackets that it opens.
+    /// Returns that place, and how many commas it has passed.
+    pub(super) fn extent(&self, mut at: usize) -> (usize, usize) {
+        let (mut depth, mut commas, mut is_quoted): (usize, usize, bool) = (0, 0, false);
+        while let Some(&byte) = self.bytes().get(at) {
+            match byte {
+                b'\\' => at += 1,
+                b'"' => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                b'[' | b'{' => depth += 1,
+                b',' | b'|' | b']' | b'}' if depth == 0 => break,
+                b']' | b'}' => depth -= 1,
+                b',' => commas += 1,
+                _ => {}
+            }
+            at += 1;
+        }
+        (at, commas)
     }
 
     /// Appends the digits at `at` to `value`, and returns where they end.

@@ -2,10 +2,10 @@
 
 use super::containers::Cursor;
 use super::direct::DirectReader;
-use super::scalars::Key;
+use super::scalars::Token;
 use crate::ErrorKind;
 use crate::typed::Stop;
-use crate::typed::text::{KeyFilter, Text};
+use crate::typed::text::{KeyFilter, Spelling, Text};
 use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
 
 /// The quotes and the colon of a key in JSON.
@@ -13,7 +13,7 @@ const KEY_OVERHEAD: usize = 3;
 
 impl<'a> DirectReader<'a> {
     /// Whether the brace that follows an array's bracket opens a header rather than a map.
-    #[inline(never)]
+    #[cfg_attr(tuned, inline(never))]
     pub(super) fn is_header(&mut self, brace: usize) -> Result<bool, Stop> {
         if matches!(self.byte(brace + 1), b'{' | b'}') {
             return Ok(false);
@@ -21,21 +21,15 @@ impl<'a> DirectReader<'a> {
         self.key_at(brace + 1).map(|key| matches!(self.byte(key.end), b',' | b'{' | b'}'))
     }
 
-    /// The reader is at the table's own bracket, and is left after the header.
+    /// The reader is at the header's brace, and is left after the header.
     #[inline(never)]
-    pub(super) fn open_table(&mut self) -> Result<Cursor, Stop> {
-        let header: usize = self.at + 1;
-        self.at = header;
-        self.check_header().map(|()| Cursor::table(header, false))
-    }
-
-    fn check_header(&mut self) -> Result<(), Stop> {
+    pub(super) fn check_header(&mut self) -> Result<(), Stop> {
         // Where the header and each open group in it start.
         let mut braces: [usize; MAX_HEADER_DEPTH] = [self.at; _];
         let (mut depth, mut columns, mut seen): (usize, usize, KeyFilter) = (0, 0, KeyFilter::default());
         loop {
             let start: usize = self.at + 1;
-            let key: Key<'a> = self.key_at(start)?;
+            let key: Token = self.key_at(start)?;
             let is_group: bool = self.byte(key.end) == b'{';
             columns += 1;
             if key.end - start > MAX_KEY_BYTES
@@ -44,13 +38,15 @@ impl<'a> DirectReader<'a> {
             {
                 return Err(self.fault(ErrorKind::HeaderTooLarge, start));
             }
-            let mut earlier: usize = if seen.add(key.text) { braces[depth % MAX_HEADER_DEPTH] } else { self.at };
+            let name: Text<'a> = self.text_of(start, key);
+            let mut earlier: usize =
+                if !cfg!(tuned) || seen.add(name) { braces[depth % MAX_HEADER_DEPTH] } else { self.at };
             while earlier < self.at {
-                let other: Key<'a> = self.key_at(earlier + 1)?;
-                if other.text.compare(key.text).is_eq() {
+                let other: Token = self.key_at(earlier + 1)?;
+                if self.text_of(earlier + 1, other).equals(&name) {
                     return Err(self.fault(ErrorKind::RepeatedKey, start));
                 }
-                earlier = self.column_extent(other.end)?.0;
+                earlier = self.extent(other.end).0;
             }
             self.at = key.end;
             if is_group {
@@ -66,26 +62,9 @@ impl<'a> DirectReader<'a> {
         }
     }
 
-    /// Where the checked column whose key ends at `at` ends, and how many commas stand between its cells.
-    fn column_extent(&mut self, mut at: usize) -> Result<(usize, usize), Stop> {
-        let (mut depth, mut commas): (usize, usize) = (0, 0);
-        loop {
-            match (self.byte(at), depth) {
-                (b'{', _) => depth += 1,
-                (_, 0) => return Ok((at, commas)),
-                (b',', _) => commas += 1,
-                _ => {
-                    (depth, at) = (depth - 1, at + 1);
-                    continue;
-                }
-            }
-            at = self.key_at(at + 1)?.end;
-        }
-    }
-
     /// Steps to the next row, and returns its key if the table is keyed.
     #[inline(never)]
-    pub(super) fn next_row(&mut self, table: &mut Cursor, close: u8) -> Result<Option<Text<'a>>, Stop> {
+    pub(super) fn next_row(&mut self, table: &mut Cursor, close: u8) -> Result<Option<Token>, Stop> {
         let has_rows: bool = !core::mem::take(&mut table.is_empty);
         let start: usize = match (self.byte(self.at), self.byte(self.at + 1)) {
             (byte, _) if has_rows && byte == close => {
@@ -101,13 +80,14 @@ impl<'a> DirectReader<'a> {
             return Err(self.fault(ErrorKind::FrameStartInside, start));
         }
         self.at = start;
-        let key: Text<'a> = if close == b'}' { self.key_and_colon(start)?.text } else { Text::plain("") };
+        let key: Token =
+            if close == b'}' { self.key_and_colon(start)? } else { Token { end: start, spelling: Spelling::Bare } };
         (self.cells, self.at) = (self.at, table.header as usize);
         Ok(Some(key))
     }
 
     /// Steps to the next column that has a value in this row.
-    pub(super) fn next_cell(&mut self, cells: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
+    pub(super) fn next_cell(&mut self, cells: &mut Cursor) -> Result<Option<Token>, Stop> {
         loop {
             match self.byte(cells.header as usize) {
                 b'}' if cells.is_empty => return Err(self.fault(ErrorKind::EmptyRow, self.at)),
@@ -118,8 +98,9 @@ impl<'a> DirectReader<'a> {
                 b',' => self.expect(b',', ErrorKind::WrongCellCount)?,
                 _ => {}
             }
-            let key: Key<'a> = self.key_at(cells.header as usize + 1)?;
-            let (next, commas): (usize, usize) = self.column_extent(key.end)?;
+            let start: usize = cells.header as usize + 1;
+            let key: Token = self.key_at(start)?;
+            let (next, commas): (usize, usize) = self.extent(key.end);
             cells.header = next as u32;
             if (self.at..self.at + commas).all(|at| self.byte(at) == b',')
                 && matches!(self.byte(self.at + commas), b',' | b'|' | b'\n' | b'\r' | b']' | b'}')
@@ -127,13 +108,14 @@ impl<'a> DirectReader<'a> {
                 self.at += commas;
                 continue;
             }
-            self.growth_left = (self.growth_left.checked_sub(key.text.raw.len() + KEY_OVERHEAD))
-                .ok_or_else(|| self.fault(ErrorKind::ExpandsTooFar, self.at))?;
+            self.growth_left =
+                (self.growth_left.checked_sub(key.end - start + if key.is_bare() { KEY_OVERHEAD } else { ":".len() }))
+                    .ok_or_else(|| self.fault(ErrorKind::ExpandsTooFar, self.at))?;
             if next != key.end {
                 (self.cells, self.at) = (self.at, key.end);
             }
-            cells.is_empty = false;
-            return Ok(Some(key.text));
+            (cells.is_empty, self.start) = (false, start);
+            return Ok(Some(key));
         }
     }
 }

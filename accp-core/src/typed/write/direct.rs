@@ -217,7 +217,7 @@ impl Writer for DirectWriter<'_> {
     /// Always inlined, so that a program which writes only Rust strings does not link the other case.
     #[inline(always)]
     fn text(&mut self, text: Text<'_>) {
-        if text.is_escaped { self.escaped_text(text) } else { self.plain_text(text.raw) }
+        if text.is_escaped() { self.escaped_text(text) } else { self.plain_text(text.raw) }
     }
 
     fn json(&mut self, _: &str) -> Result<(), Stop> {

@@ -26,7 +26,7 @@ fn any_string(out: &mut Output<'_>, string: &[u8]) {
 
 pub(super) fn key(out: &mut Output<'_>, key: Text<'_>) {
     let raw: &[u8] = key.raw.as_bytes();
-    if key.is_escaped {
+    if key.is_escaped() {
         let start: usize = requote(out, key);
         unquote(out, start, spelling::is_bare_key);
     } else if spelling::has_bare_ends(raw) && text::is_unbroken_key(raw) {

@@ -3,7 +3,7 @@
 //! The text is canonical, and each entry starts with one separator byte. Merging rotates bytes, so
 //! it takes no memory, and its recursion halves.
 
-use crate::typed::text::Text;
+use crate::typed::text::{Spelling, Text};
 use crate::wire::output::Output;
 use crate::wire::parse::byte_at;
 use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
@@ -49,7 +49,10 @@ fn key(bytes: &[u8], entry: usize) -> Text<'_> {
     let is_escaped: bool = byte_at(bytes, entry + 1) == b'"';
     let end: usize = if is_escaped { closing_quote(bytes, entry + 1) } else { scan::find::<KEY_END>(bytes, entry + 1) };
     let raw: &[u8] = bytes.get(entry + 1 + usize::from(is_escaped)..end).unwrap_or(&[]);
-    Text { raw: str::from_utf8(raw).unwrap_or(""), is_escaped }
+    Text {
+        raw: str::from_utf8(raw).unwrap_or(""),
+        spelling: if is_escaped { Spelling::Escaped } else { Spelling::Bare },
+    }
 }
 
 fn after(bytes: &[u8], entries: usize) -> usize {

@@ -54,6 +54,9 @@ pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, usize> {
     if let Some(text) = best::utf8(bytes) {
         return Ok(text);
     }
+    if cfg!(all(scanner = "portable", not(tuned))) {
+        return portable::utf8_bytewise(bytes);
+    }
     str::from_utf8(bytes).map_err(|error| error.valid_up_to())
 }
 

@@ -66,6 +66,26 @@ pub(super) fn find_bytewise(bytes: &[u8], mut from: usize, class: Class) -> usiz
     bytes.len()
 }
 
+/// `str::from_utf8` in a fifth of its flash.
+#[inline(never)]
+#[allow(unsafe_code)]
+pub(super) fn utf8_bytewise(bytes: &[u8]) -> Result<&str, usize> {
+    let mut at: usize = 0;
+    while let Some(&first) = bytes.get(at) {
+        let len: usize = first.leading_ones() as usize;
+        let mut code: u32 = u32::from(first) & 0x7F >> len;
+        for next in at + 1..at + len {
+            code = code << 6 | u32::from(bytes.get(next).filter(|&byte| byte & 0xC0 == 0x80).ok_or(at)? & 0x3F);
+        }
+        if len == 1 || char::from_u32(code).is_none_or(|found| found.len_utf8() != len.max(1)) {
+            return Err(at);
+        }
+        at += len.max(1);
+    }
+    // SAFETY: each sequence is the shortest one for a character.
+    Ok(unsafe { str::from_utf8_unchecked(bytes) })
+}
+
 #[cfg(scanner = "portable")]
 pub(super) fn name() -> &'static str {
     "portable"

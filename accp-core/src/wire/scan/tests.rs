@@ -88,3 +88,16 @@ fn a_block_classes_every_byte_as_the_plain_rules_do() {
         }
     }
 }
+
+#[test]
+fn the_small_utf8_check_agrees_on_every_start_of_a_sequence() {
+    let later = [0x41, 0x80, 0xBF, 0xC0];
+    for start in 0..=u16::MAX {
+        let [first, second] = start.to_be_bytes();
+        for (third, fourth) in later.into_iter().flat_map(|third| later.map(|fourth| (third, fourth))) {
+            let bytes = [first, second, third, fourth, 0x80];
+            let bytes = &bytes[..if third == fourth { 2 + usize::from(third) % 4 } else { 4 }];
+            assert_eq!(portable::utf8_bytewise(bytes), str::from_utf8(bytes).map_err(|error| error.valid_up_to()));
+        }
+    }
+}

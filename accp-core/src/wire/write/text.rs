@@ -89,11 +89,11 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], sta
     let mut at: usize = scan::find::<CLASS>(text, 0);
     while at < text.len() {
         if !stays_raw(at)
-            && let Some(escape) = Escape::at(text, at)
+            && let Some(escape) = &Escape::at(text, at)
         {
             out.extend_from(text, copied..at);
             match *escape.as_bytes() {
-                [backslash, letter] => out.extend(&[backslash, letter]),
+                [backslash, letter] if cfg!(tuned) => out.extend(&[backslash, letter]),
                 _ => out.extend(escape.as_bytes()),
             }
             copied = at + escape.replaces;
