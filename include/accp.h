@@ -1617,7 +1617,7 @@ accp_status accp_session_context_messages(struct accp_session *session,
 
 #if defined(ACCP_HOST)
 // Records a message under a new envelope, and gives its frame, with no line break. `stamp` may be NULL.
-// Draft it with the same schemas as the session has.
+// Draft it with the same schemas as the session has. The compact form needs spare nodes, as in `accp_draft_write`.
 accp_status accp_session_encode(struct accp_session *session,
                                 struct accp_draft *draft,
                                 const struct accp_stamp *stamp,

@@ -36,14 +36,16 @@ pub(crate) unsafe trait Growable: Sized {
     }
 
     /// Stores `self`, and zero in the members that this library lacks. The caller's size stays.
-    #[inline]
+    #[inline(always)]
     fn store(self, pointer: *mut Self) -> Result<(), Error> {
         let excess: usize = Self::excess(pointer)?;
         // SAFETY: the C caller vouches for these bytes.
         unsafe {
             pointer.write(self);
-            pointer.add(1).cast::<u8>().write_bytes(0, excess);
-            pointer.cast::<usize>().write(size_of::<Self>() + excess);
+            if excess > 0 {
+                pointer.add(1).cast::<u8>().write_bytes(0, excess);
+                pointer.cast::<usize>().write(size_of::<Self>() + excess);
+            }
         }
         Ok(())
     }

@@ -79,7 +79,8 @@ uint64_t read_container(simdjson::dom::element container);
     }
 }
 
-uint64_t read_container(simdjson::dom::element container) {
+// Left to itself, the compiler does not inline simdjson's accessors.
+[[gnu::flatten]] uint64_t read_container(simdjson::dom::element container) {
     uint64_t sum = 0;
     if (container.is_array()) {
         const simdjson::dom::array array = container.get_array().value_unsafe();
@@ -170,7 +171,7 @@ void race(const std::filesystem::path &path) {
         for (const std::string &frame : traffic.frames) sum += read_frame(accp::str(frame), workspace);
         return sum;
     };
-    const auto read_json = [&] {
+    const auto read_json = [&]() __attribute__((flatten)) {
         uint64_t sum = 0;
         for (const simdjson::padded_string &json : traffic.json) sum += read_container(parser.parse(json).value());
         return sum;

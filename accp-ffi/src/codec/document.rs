@@ -1,7 +1,7 @@
 //! Decoding.
 
 use accp_core::raw::Decoded;
-use accp_core::{Codec, Error, Frame, Needs};
+use accp_core::{Codec, Error, Frame, Header, Needs};
 
 use super::header::accp_header;
 use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
@@ -31,6 +31,7 @@ impl accp_document {
         document
     }
 
+    #[inline(always)]
     pub(crate) fn frame(this: Option<&Self>) -> Result<Frame<'static, 'static>, Error> {
         Self::held(this)?.frame().ok_or_else(|| out_of_order("the document is a lone value, not a frame"))
     }
@@ -128,7 +129,16 @@ pub extern "C" fn accp_document_header(
     header: *mut accp_header,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || accp_header::from(accp_document::frame(document)?.header()).store(header))
+    guard(error, || {
+        let frame: Frame<'_, '_> = accp_document::frame(document)?;
+        let mut route: Header<'_> = Header::new(frame.agent_id(), frame.intent(), frame.operation());
+        route.schema_code = frame.schema_code();
+        // Apart, the two cases are stored straight from registers.
+        match frame.envelope() {
+            None => accp_header::from(route).store(header),
+            Some(envelope) => accp_header::from(route.with_envelope(envelope)).store(header),
+        }
+    })
 }
 
 /// Writes the message, or the lone value, as minified JSON. A reference becomes a string.

@@ -95,7 +95,7 @@ impl accp_header {
 }
 
 impl From<Header<'_>> for accp_header {
-    #[inline]
+    #[inline(always)]
     fn from(header: Header<'_>) -> Self {
         let envelope: Envelope<'_> = header.envelope.unwrap_or(Envelope::new("", 0, 0));
         Self {

@@ -1,6 +1,7 @@
 //! The codec. Nothing here allocates.
 
 pub mod builder;
+mod digits;
 pub mod document;
 pub mod draft;
 pub mod header;

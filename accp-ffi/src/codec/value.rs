@@ -5,11 +5,12 @@ use core::ptr;
 use accp_core::raw::{self, Decoded, Fields};
 use accp_core::{Error, ErrorKind, Node, Value};
 
+use super::digits;
 use super::document::accp_document;
 use crate::error::{accp_error, guard};
 use crate::memory::{accp_buffer, accp_node, accp_str, required};
 use crate::opaque::Opaque;
-use crate::status::accp_status;
+use crate::status::{ACCP_OK, accp_status};
 
 /// What a value holds.
 pub type accp_kind = u32;
@@ -40,6 +41,10 @@ pub struct accp_value {
     pub(super) private_node: *const accp_node,
     pub(super) private_document: *const accp_document,
 }
+
+trait Integer: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128> {}
+impl Integer for i64 {}
+impl Integer for u64 {}
 
 impl accp_value {
     pub(crate) const MISSING: Self = Self { private_node: ptr::null(), private_document: ptr::null() };
@@ -76,6 +81,30 @@ impl accp_value {
     #[inline(always)]
     pub(crate) fn sibling(self, found: Option<Value<'_, '_>>) -> Self {
         found.map_or(Self::MISSING, |value| Self::new(self.private_document, value))
+    }
+
+    #[inline(always)]
+    fn short_integer(self) -> Option<u64> {
+        let (decoded, index): (&Decoded<'_>, usize) = self.place().filter(|_| cfg!(target_pointer_width = "64"))?;
+        let fields: Fields = decoded.nodes().get(index)?.into();
+        let text: &[u8] = decoded.texts()[fields.source].as_bytes().get(..fields.start + fields.len)?;
+        digits::trailing(text, fields.len).filter(|_| kind_of(&fields) == ACCP_KIND_NUMBER)
+    }
+
+    #[inline(always)]
+    fn read_integer<T: Integer>(self, out: Option<&mut T>, error: Option<&mut accp_error>) -> accp_status {
+        match (self.short_integer().and_then(|number| T::try_from(number).ok()), out) {
+            (Some(number), Some(out)) => {
+                *out = number;
+                ACCP_OK
+            }
+            (_, out) => self.read_any_integer(out, error),
+        }
+    }
+
+    #[inline(never)]
+    fn read_any_integer<T: Integer>(self, out: Option<&mut T>, error: Option<&mut accp_error>) -> accp_status {
+        self.read(out, error, Value::as_integer)
     }
 
     #[inline(always)]
@@ -172,7 +201,7 @@ pub extern "C" fn accp_value_as_int64(
     out: Option<&mut i64>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    value.read(out, error, Value::as_integer)
+    value.read_integer(out, error)
 }
 
 /// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
@@ -182,7 +211,7 @@ pub extern "C" fn accp_value_as_uint64(
     out: Option<&mut u64>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    value.read(out, error, Value::as_integer)
+    value.read_integer(out, error)
 }
 
 /// Reads the nearest double. A number that would become infinite, or become zero, is refused.

@@ -3,6 +3,7 @@
 use core::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
+use std::sync::Arc;
 
 use accp_core::adapter::{AdapterSession, Buffers};
 use accp_core::session::EnvelopeSession;
@@ -10,6 +11,7 @@ use accp_core::{Codec, Error, Registry};
 use accp_host::session::{system_origin, system_time};
 
 use super::session::accp_session;
+use super::shared::SharedSession;
 use crate::adapter::harness::accp_harness;
 use crate::adapter::options::{accp_adapter_options, table_of};
 use crate::adapter::state::{Engine, Handle, accp_adapter};
@@ -49,7 +51,11 @@ fn engine(options: &accp_adapter_options, session: Option<&accp_session>) -> Res
     let (agent_id, session_id): (&str, &str) = options.names()?;
     let ((codec, schemas), session): (_, Box<dyn AdapterSession>) = match session {
         None => (detached(codec_of(options.codec)?), Box::new(EnvelopeSession::<16, 256>::new(system_origin()))),
-        Some(_) => return Err(invalid_argument("an adapter cannot record in a session yet")),
+        Some(_) if !options.codec.is_null() => return Err(invalid_argument("a session brings its own codec")),
+        Some(session) => {
+            let session: SharedSession = SharedSession(Arc::clone(&session.shared));
+            (session.with(|session| Ok(detached(session.codec())))?, Box::new(session))
+        }
     };
     let parts: Parts = Parts { session, agent_id: agent_id.into(), session_id: session_id.into(), schemas };
     let owned: Owned = Owned(Box::into_raw(Box::new(parts)));

@@ -1,6 +1,6 @@
 //! Messages through a session, and the history that they leave.
 
-use accp_core::Draft;
+use accp_core::{Draft, ErrorKind, Form};
 use accp_host::session::{DecodeOptions, EncodeOptions};
 
 use super::session::{accp_session, call};
@@ -38,21 +38,31 @@ fn options<'a>(
 }
 
 /// A C caller's draft, for calls that ask for it anew at each attempt.
-pub(super) struct Redraft(*mut Draft<'static>);
+struct Redraft(*mut Draft<'static>);
 
 impl Redraft {
-    pub(super) fn new(draft: Option<&mut accp_draft>) -> Result<Self, accp_core::Error> {
+    fn new(draft: Option<&mut accp_draft>) -> Result<Self, accp_core::Error> {
         accp_draft::held_mut(draft).map(|draft| Self(draft))
     }
 
-    pub(super) fn again(&self) -> Draft<'_> {
+    /// The session would answer this error by growing its own nodes, without end.
+    fn check_spare_nodes(&self) -> Result<(), accp_core::Error> {
+        let mut trial: Draft<'_> = self.again();
+        trial.set_envelope(None);
+        match trial.write(Form::Compact, &mut []) {
+            Err(error) if error.kind() == ErrorKind::NodesTooFew => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn again(&self) -> Draft<'_> {
         // SAFETY: the draft is lent for the call, and each attempt is done with its copy before the next starts.
         accp_draft::reborrow(unsafe { &mut *self.0 })
     }
 }
 
 /// Records a message under a new envelope, and gives its frame, with no line break. `stamp` may be NULL.
-/// Draft it with the same schemas as the session has.
+/// Draft it with the same schemas as the session has. The compact form needs spare nodes, as in `accp_draft_write`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_session_encode(
     session: *mut accp_session,
@@ -65,6 +75,9 @@ pub extern "C" fn accp_session_encode(
 ) -> accp_status {
     call(session, error, |session, kept| {
         let (draft, frame): (Redraft, &mut accp_str) = (Redraft::new(draft)?, required(frame)?);
+        if form_of(form)? == Form::Compact {
+            draft.check_spare_nodes()?;
+        }
         *frame =
             kept.text(session.encode_draft(&draft, &options(stamp, form, flags)?, |draft, _, _, _| Ok(draft.again()))?);
         Ok(())

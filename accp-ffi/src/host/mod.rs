@@ -9,5 +9,6 @@ mod kept;
 pub mod options;
 pub mod schemas;
 pub mod session;
+mod shared;
 mod trouble;
 pub mod values;

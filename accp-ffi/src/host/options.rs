@@ -7,7 +7,7 @@ use accp_host::session::{Audit, OpenOptions, Session, Settings, SidecarPath, Tok
 
 use super::hooks::{Context, accp_sink, accp_summary_request, summariser};
 use super::trouble::Trouble;
-use crate::codec::settings::{accp_codec, codec_of};
+use crate::codec::settings::{accp_codec, codec_of, or_default};
 use crate::error::{accp_error, guard};
 use crate::growable::growable;
 use crate::memory::{accp_str, required};
@@ -94,11 +94,10 @@ impl accp_session_options {
         session.set_codec(&codec);
         let settings: &mut Settings = session.settings_mut();
         let base: Settings = if self.favours_caching { Settings::CACHED } else { Settings::DEFAULT };
-        let or = |setting: u32, default: u32| -> u32 { if setting == 0 { default } else { setting } };
-        settings.checkpoint_tokens = or(self.checkpoint_tokens, base.checkpoint_tokens);
-        settings.summary_tokens = or(self.summary_tokens, base.summary_tokens);
-        settings.rollup_tokens = or(self.rollup_tokens, base.rollup_tokens);
-        settings.repeat_window = or(self.repeat_window, base.repeat_window);
+        settings.checkpoint_tokens = or_default(self.checkpoint_tokens, base.checkpoint_tokens);
+        settings.summary_tokens = or_default(self.summary_tokens, base.summary_tokens);
+        settings.rollup_tokens = or_default(self.rollup_tokens, base.rollup_tokens);
+        settings.repeat_window = or_default(self.repeat_window, base.repeat_window);
         settings.pin_system_prompts = !self.unpins_system_prompts;
         (settings.tokenizer, settings.audit) = (tokenizer, audit.unwrap_or(settings.audit));
 

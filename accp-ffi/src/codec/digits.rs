@@ -1,0 +1,39 @@
+//! Converts the commonest numbers with no loop, since their lengths cannot be predicted.
+
+const WINDOW: usize = 16;
+const EACH_BYTE: u128 = u128::MAX / 0xFF;
+
+/// The value of the number that takes the last `len` bytes of `text`, if that is only digits and fits the window.
+#[inline(always)]
+pub(super) fn trailing(text: &[u8], len: usize) -> Option<u64> {
+    let unused: usize = WINDOW.checked_sub(len).filter(|&unused| unused < WINDOW)?;
+    let window: u128 = u128::from_le_bytes(*text.last_chunk::<WINDOW>()?);
+    let digits: u128 = (window ^ (EACH_BYTE * 0x30)) & (u128::MAX << (8 * unused));
+    // A sign, a point or an exponent leaves a high nibble set.
+    (digits & (EACH_BYTE * 0xF0) == 0).then(|| eight(digits as u64) * 100_000_000 + eight((digits >> 64) as u64))
+}
+
+/// Joins digits, the first in the lowest byte, into pairs, fours and then all eight.
+#[inline(always)]
+fn eight(digits: u64) -> u64 {
+    let pairs: u64 = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours: u64 = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xFFFF_FFFF
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn it_agrees_with_the_plain_conversion_or_declines() {
+        for digits in ["98765432109876543210", "99999999999999999999", "10000000000000000000"] {
+            for len in 1..=digits.len() {
+                let text = format!("@sender>req:op{{n:{}", &digits[..len]);
+                assert_eq!(super::trailing(text.as_bytes(), len), digits[..len].parse().ok().filter(|_| len <= 16));
+            }
+        }
+        for other in ["-1", "1.0", "1e3", "1E3", "1e+3"] {
+            assert_eq!(super::trailing(format!("@sender>req:op{{n:{other}").as_bytes(), other.len()), None);
+        }
+        assert_eq!(super::trailing(b"7", 1), None);
+    }
+}
