@@ -38,7 +38,8 @@ public:
     // Answers with any message, such as a Failure.
     template <typename Message>
     Result<void> answer_message(uint64_t call_id, const Message &message) {
-        return detail::with_message(message, [&](accp_message c) { return call(accp_adapter_answer_message, call_id, c); });
+        return detail::with_message(message,
+                                    [&](accp_message c) { return call(accp_adapter_answer_message, call_id, c); });
     }
     accp_adapter *get() const noexcept { return adapter_; }
 
@@ -70,7 +71,9 @@ public:
     virtual void on_message_out(std::string_view frame) = 0;
     virtual Result<void> on_message_in(const Incoming &, Outbox &) { return {}; }
     // Answers `request.call_id` now, or returns later().
-    virtual Result<void> on_tool_call(const Incoming &, const ToolCall &, Outbox &) { return Error(ACCP_TOOL_NOT_FOUND); }
+    virtual Result<void> on_tool_call(const Incoming &, const ToolCall &, Outbox &) {
+        return Error(ACCP_TOOL_NOT_FOUND);
+    }
     virtual void on_error(const Error &, std::string_view) {}
     virtual uint64_t now() { return uint64_t(std::time(nullptr)); }
 
@@ -108,12 +111,17 @@ private:
     explicit Adapter(accp_adapter *opened) noexcept : Outbox(opened), owned_(opened) {}
 
     template <typename Callback>
-    static accp_status deliver(accp_adapter *adapter, const accp_incoming &c, accp_error *error, Callback callback) noexcept {
+    static accp_status deliver(accp_adapter *adapter, const accp_incoming &c, accp_error *error,
+                               Callback callback) noexcept {
         Result<void> outcome = Error(ACCP_INTERNAL_ERROR);
         detail::Trap::run([&] {
             const DocumentView document(c.document);
-            const Incoming incoming = {document, view(c.raw), detail::present(c.has_stream, view(c.stream)),
-                                       document.reply_stamp().value_or({}), c.gap, c.call_id};
+            const Incoming incoming = {document,
+                                       view(c.raw),
+                                       detail::present(c.has_stream, view(c.stream)),
+                                       document.reply_stamp().value_or({}),
+                                       c.gap,
+                                       c.call_id};
             Outbox outbox(adapter);
 #ifdef __cpp_exceptions
             try {
@@ -133,13 +141,14 @@ private:
     static void message_out(void *harness, accp_str frame) noexcept {
         detail::Trap::run([&] { of(harness).on_message_out(view(frame)); });
     }
-    static accp_status message_in(void *harness, accp_adapter *adapter, const accp_incoming *c, accp_error *error) noexcept {
+    static accp_status message_in(void *harness, accp_adapter *adapter, const accp_incoming *c,
+                                  accp_error *error) noexcept {
         return deliver(adapter, *c, error, [&](const Incoming &message, Outbox &outbox) {
             return of(harness).on_message_in(message, outbox);
         });
     }
-    static accp_status tool_call(void *harness, accp_adapter *adapter, const accp_incoming *c, const accp_tool_call *call,
-                                 accp_error *error) noexcept {
+    static accp_status tool_call(void *harness, accp_adapter *adapter, const accp_incoming *c,
+                                 const accp_tool_call *call, accp_error *error) noexcept {
         return deliver(adapter, *c, error, [&](const Incoming &request, Outbox &outbox) {
             return of(harness).on_tool_call(request, ToolCall::from_c(*call), outbox);
         });

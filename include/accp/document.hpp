@@ -76,7 +76,8 @@ private:
 inline Result<std::string> to_json(std::string_view input, accp_shape shape = ACCP_SHAPE_FRAME,
                                    const accp_codec *codec = nullptr) {
     Document document(codec);
-    const Result<void> decoded = shape == ACCP_SHAPE_FRAME ? document.decode_frame(input) : document.decode_value(input);
+    const Result<void> decoded =
+        shape == ACCP_SHAPE_FRAME ? document.decode_frame(input) : document.decode_value(input);
     return decoded ? document.to_json() : decoded.error();
 }
 

@@ -130,9 +130,8 @@ public:
 
     // Replaces `out` with the text, which has no line break.
     Result<void> write(std::string &out, accp_form form = ACCP_FORM_CANONICAL) {
-        return with_room([&] {
-            return detail::fill(out, [&](auto... rest) { return accp_draft_write(get(), form, rest...); });
-        });
+        return with_room(
+            [&] { return detail::fill(out, [&](auto... rest) { return accp_draft_write(get(), form, rest...); }); });
     }
     Result<std::string> write(accp_form form = ACCP_FORM_CANONICAL) {
         std::string out;
@@ -146,7 +145,8 @@ private:
     template <typename Attempt>
     Result<void> run(accp_shape shape, Attempt &&attempt) {
         shape_ = shape;
-        return workspace_.run([&](accp_workspace workspace, accp_error *error) { return attempt(workspace, get(), error); });
+        return workspace_.run(
+            [&](accp_workspace workspace, accp_error *error) { return attempt(workspace, get(), error); });
     }
 
     // The compact form plans its tables in spare nodes. Where those are too few, this drafts again from its own text.

@@ -36,13 +36,21 @@ struct Header {
     std::optional<uint64_t> time_to_live{};
 
     accp_header to_c() const noexcept {
-        return {sizeof(accp_header), str(agent_id), str(operation), str(schema_code), intent, time_to_live.has_value(),
-                str(msg_id), sequence, timestamp, time_to_live.value_or(0), str(correlation_id), str(causation_id),
-                str(session_id)};
+        return {sizeof(accp_header),      str(agent_id),     str(operation), str(schema_code), intent,
+                time_to_live.has_value(), str(msg_id),       sequence,       timestamp,        time_to_live.value_or(0),
+                str(correlation_id),      str(causation_id), str(session_id)};
     }
     static Header from_c(const accp_header &c) noexcept {
-        return {view(c.agent_id), c.intent, view(c.operation), view(c.schema_code), view(c.msg_id), c.sequence,
-                c.timestamp, view(c.correlation_id), view(c.causation_id), view(c.session_id),
+        return {view(c.agent_id),
+                c.intent,
+                view(c.operation),
+                view(c.schema_code),
+                view(c.msg_id),
+                c.sequence,
+                c.timestamp,
+                view(c.correlation_id),
+                view(c.causation_id),
+                view(c.session_id),
                 detail::present(c.has_time_to_live, c.time_to_live)};
     }
 };

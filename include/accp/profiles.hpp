@@ -136,11 +136,11 @@ struct Failure {
     static constexpr auto as_message_c = accp_failure_as_message;
     static constexpr auto read_c = accp_failure_read;
     accp_failure to_c() const noexcept {
-        return {sizeof(accp_failure), str(message), str(causation_id), backoff_ms.value_or(0), error_code, retryable,
-                bool(backoff_ms), has_underscores};
+        return {sizeof(accp_failure), str(message), str(causation_id), backoff_ms.value_or(0),
+                error_code,           retryable,    bool(backoff_ms),  has_underscores};
     }
     static Failure from_c(const accp_failure &c) noexcept {
-        return {c.error_code, view(c.message), c.retryable, detail::present(c.has_backoff_ms, c.backoff_ms),
+        return {c.error_code,         view(c.message),  c.retryable, detail::present(c.has_backoff_ms, c.backoff_ms),
                 view(c.causation_id), c.has_underscores};
     }
 };

@@ -25,7 +25,8 @@ public:
 
     Result<void> add(std::string_view code, const std::vector<Field> &fields) {
         std::vector<accp_field> c;
-        for (const Field &field : fields) c.push_back({str(field.name), str(field.abbreviation), str(field.default_value)});
+        for (const Field &field : fields)
+            c.push_back({str(field.name), str(field.abbreviation), str(field.default_value)});
         return extend(accp_registry_add, str(code), c.data(), c.size());
     }
 #ifdef ACCP_HOST

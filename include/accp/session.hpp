@@ -73,7 +73,9 @@ public:
         options.now = kept.now ? now : nullptr;
         options.count_tokens = kept.count_tokens ? count_tokens : nullptr;
         options.summarise = kept.summarise ? summarise : nullptr;
-        return check(accp_session_open, &options, &session.state_->session).transform([&] { return std::move(session); });
+        return check(accp_session_open, &options, &session.state_->session).transform([&] {
+            return std::move(session);
+        });
     }
 
     // The destructor closes too, but cannot report a failure.
@@ -85,7 +87,9 @@ public:
     Result<std::string> encode(Draft &draft, const EncodeOptions &options = {}) {
         const accp_stamp stamp = options.stamp.to_c();
         accp_str frame{};
-        const auto attempt = [&] { return call(accp_session_encode, draft.get(), &stamp, options.form, options.flags, &frame); };
+        const auto attempt = [&] {
+            return call(accp_session_encode, draft.get(), &stamp, options.form, options.flags, &frame);
+        };
         return draft.with_room(attempt).transform([&] { return std::string(view(frame)); });
     }
     Result<std::string> encode_json(std::string_view json, const EncodeOptions &options = {}) {
@@ -212,8 +216,9 @@ private:
     static void collect(void *messages, const accp_context_message *c) noexcept {
         const auto copy = [](accp_str text) { return std::string(view(text)); };
         detail::Trap::run([&] {
-            static_cast<std::vector<ContextMessage> *>(messages)->push_back(
-                {copy(c->role), copy(c->content), copy(c->call_id), copy(c->tool_name), copy(c->text), c->kind, c->is_error});
+            static_cast<std::vector<ContextMessage> *>(messages)->push_back({copy(c->role), copy(c->content),
+                                                                             copy(c->call_id), copy(c->tool_name),
+                                                                             copy(c->text), c->kind, c->is_error});
         });
     }
 
