@@ -27,3 +27,15 @@ pub use workspace::{Buffers, Workspace};
 
 /// A short text that teaches a model to read compact frames.
 pub const PRIMER: &str = include_str!("primer.txt");
+
+#[cfg(all(doctest, feature = "durable", feature = "tokenizer"))]
+mod manual {
+    #[doc = include_str!("../../docs/sessions.md")]
+    struct Sessions;
+
+    #[doc = include_str!("../../docs/store.md")]
+    struct Store;
+
+    #[doc = include_str!("../../docs/sidecar.md")]
+    struct Sidecar;
+}

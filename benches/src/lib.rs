@@ -2,6 +2,7 @@
 
 mod race;
 mod scaling;
+mod session;
 mod traffic;
 mod typed;
 mod walk;

@@ -83,6 +83,7 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
         let lines = text.trim_start_matches('\u{FEFF}').lines().filter(|line| !line.trim().is_empty());
         let messages: Messages = lines.map(prepared).collect::<io::Result<Vec<String>>>()?.leak();
         races.extend(file_races(&path.file_stem().unwrap_or_default().to_string_lossy(), messages));
+        races.push(crate::session::race(&path.file_stem().unwrap_or_default().to_string_lossy(), messages));
     }
     Ok(races)
 }

@@ -15,6 +15,7 @@ use crate::{ACCP, Folder, chat};
 
 const STORES: u64 = 50;
 const KILLS_PER_STORE: u64 = 6;
+const THREADS: usize = 4;
 
 /// Checks that the store holds every one of `frames`, in order. Opening it this way changes no file.
 fn assert_holds(path: &Path, frames: &[String]) {
@@ -51,31 +52,35 @@ fn killed_run(path: &Path, awaited: u64, delay: Duration) -> Vec<String> {
     printed.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(String::from).collect()
 }
 
-#[test]
-fn no_printed_frame_is_lost_to_sigkill() {
-    let mut seed = 1u64;
+/// Kills one writer after another on a new store, and returns how many blocks its sidecar has at the end.
+fn kill_writers(mut seed: u64) -> u64 {
     let mut below = |limit: u64| {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (seed >> 33) % limit
     };
-    let mut blocks_seen = 0;
-    for _ in 0..STORES {
-        let folder = Folder::new();
-        let (path, sidecar, mut frames) = (folder.path("s"), folder.path("s.acp.json"), Vec::new());
-        for _ in 0..KILLS_PER_STORE {
-            // With no frame awaited, the kill falls while the store is created or recovered.
-            frames.extend(killed_run(&path, below(3), Duration::from_micros(below(30_000))));
-            if !frames.is_empty() {
-                assert_holds(&path, &frames);
-                let Sidecar { blocks, warnings, .. } = Sidecar::read(&sidecar).unwrap();
-                assert!(warnings.is_empty(), "{warnings:?}");
-                blocks_seen += blocks.len();
-            }
+    let folder = Folder::new();
+    let (path, sidecar, mut frames) = (folder.path("s"), folder.path("s.acp.json"), Vec::new());
+    for _ in 0..KILLS_PER_STORE {
+        // With no frame awaited, the kill falls while the store is created or recovered.
+        frames.extend(killed_run(&path, below(3), Duration::from_micros(below(30_000))));
+        if !frames.is_empty() {
+            assert_holds(&path, &frames);
         }
-        let blocks = Session::open(&path).unwrap().status().unwrap().blocks;
-        assert_eq!(Sidecar::read(&sidecar).unwrap().blocks.len() as u64, blocks);
+        if !frames.is_empty() || sidecar.exists() {
+            assert_eq!(Sidecar::read(&sidecar).unwrap().warnings, [""; 0]);
+        }
     }
-    assert!(blocks_seen > 0);
+    let blocks = Session::open(&path).unwrap().status().unwrap().blocks;
+    assert_eq!(Sidecar::read(&sidecar).unwrap().blocks.len() as u64, blocks);
+    blocks
+}
+
+#[test]
+fn no_printed_frame_is_lost_to_sigkill() {
+    // Most of the time goes in waiting for the disk.
+    let share = |first: u64| thread::spawn(move || (first..STORES).step_by(THREADS).map(kill_writers).sum::<u64>());
+    let threads: Vec<_> = (0..THREADS as u64).map(share).collect();
+    assert!(threads.into_iter().map(|thread| thread.join().unwrap()).sum::<u64>() > 0);
 }
 
 /// `program`, unable to make a file larger than 512 KiB.

@@ -15,7 +15,8 @@ const MIN_OUTPUT_BYTES: usize = 2 * HEADING_BYTES;
 
 macro_rules! description {
     () => {
-        "Fetch what a reference such as $warm.ckpt_1 stands for, exactly. Long values come a page at a time: \
+        "Fetch what a reference such as $warm.ckpt_1 stands for, exactly. The summary beside a reference is only an \
+         excerpt, and its lists do not line up with each other. Long values come a page at a time: \
          the first line says what the page holds and where the next one starts."
     };
 }

@@ -5,7 +5,7 @@ use super::store::Key;
 /// The version of the records that a session writes. A store with a higher one is refused.
 pub const FORMAT_VERSION: u64 = 1;
 
-/// The kinds of record. Those below 8 are dense.
+/// The kinds of record. Those below [`Key::DENSE_TABLES`] are dense.
 #[derive(Clone, Copy)]
 pub(super) enum Table {
     /// [`STATE`], [`OPEN_CALLS`] and [`SHOWN_BLOCKS`].

@@ -45,7 +45,7 @@ impl Settings {
         tokenizer: Tokenizer::Claude,
         checkpoint_tokens: 400,
         summary_tokens: 200,
-        rollup_tokens: 400,
+        rollup_tokens: 300,
         repeat_window: 4096,
         pin_system_prompts: true,
         audit: Audit::Auto,

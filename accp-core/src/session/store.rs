@@ -6,20 +6,15 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C)]
 pub struct Key {
-    /// The kind of record, below [`Key::TABLES`].
+    /// The kind of record.
     pub table: u8,
     /// The record within its table: a counter, or a well-mixed hash.
     pub id: u64,
 }
 
 impl Key {
-    /// Every table's number is below this one.
-    pub const TABLES: u8 = 32;
-
-    /// Whether the table's ids count up from 0 or 1, and none is removed, so that a vector can hold it.
-    pub const fn is_dense(self) -> bool {
-        self.table < 8
-    }
+    /// In the tables below this one, ids count up from 0 or 1 and none is removed, so that a vector can hold each.
+    pub const DENSE_TABLES: u8 = 8;
 }
 
 /// Records of bytes, changed in transactions.

@@ -43,7 +43,7 @@ impl Store for MapStore {
     }
 
     fn remove(&mut self, key: Key) -> Result<(), Error> {
-        assert!(!key.is_dense());
+        assert!(key.table >= Key::DENSE_TABLES);
         self.undo.push((key, self.records.remove(&key)));
         Ok(())
     }

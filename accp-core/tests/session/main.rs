@@ -8,4 +8,5 @@ mod harness;
 mod history;
 mod recall;
 mod stores;
+mod summaries;
 mod tiers;

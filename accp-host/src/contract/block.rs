@@ -29,6 +29,7 @@ pub struct Block {
     #[serde(default)]
     pub run_id: String,
     /// 1 if it summarises messages; 2 or 3 if it summarises blocks.
+    #[serde(deserialize_with = "whole_number")]
     pub tier: u8,
     /// A short label.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,9 +117,10 @@ fn active_unless_said() -> bool {
 }
 
 /// JSON Schema takes `12.0` for an integer, and one of the two schemas lets a time have a fraction.
-fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+pub(super) fn whole_number<'de, D: Deserializer<'de>, N: TryFrom<u64>>(deserializer: D) -> Result<N, D::Error> {
     let number: serde_json::Number = serde_json::Number::deserialize(deserializer)?;
     let rounded_down: Option<u64> =
         number.as_f64().filter(|float| (0.0..u64::MAX as f64).contains(float)).map(|float| float as u64);
-    number.as_u64().or(rounded_down).ok_or_else(|| D::Error::custom(format!("{number} is not a count or a time")))
+    let whole: Option<N> = number.as_u64().or(rounded_down).and_then(|whole| whole.try_into().ok());
+    whole.ok_or_else(|| D::Error::custom(format!("{number} is out of range")))
 }

@@ -6,6 +6,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::block::whole_number;
 use super::{Block, Producer, SCHEMA_VERSION};
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -27,11 +28,14 @@ pub struct Sidecar {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a sidecar: an object with `blocks`")]
 struct Envelope<'a> {
-    schema_version: Option<u64>,
+    schema_version: Option<Version>,
     producer: Option<Producer>,
     #[serde(borrow)]
     blocks: Vec<&'a RawValue>,
 }
+
+#[derive(Deserialize)]
+struct Version(#[serde(deserialize_with = "whole_number")] u64);
 
 impl Sidecar {
     /// Reads the file at `path`.
@@ -47,7 +51,7 @@ impl Sidecar {
         replace_lone_surrogates(&mut json);
         let Envelope { schema_version, producer, blocks } = serde_json::from_slice(&json)
             .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, format!("not a sidecar: {error}")))?;
-        let schema_version: u64 = schema_version.unwrap_or(SCHEMA_VERSION);
+        let schema_version: u64 = schema_version.map_or(SCHEMA_VERSION, |Version(number)| number);
         let mut sidecar: Self = Self { schema_version, producer, blocks: Vec::new(), warnings: Vec::new() };
         if schema_version > SCHEMA_VERSION {
             sidecar.warnings.push(format!(

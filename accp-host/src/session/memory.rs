@@ -1,22 +1,39 @@
 //! The store that lives as long as its process.
 
+use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::{fmt, mem};
 
 use accp_core::session::{Key, Store, copy_record};
 use accp_core::{Error, ErrorKind};
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
-/// Most of the records that a message changes are a few counters, which need no allocation.
-type Record = SmallVec<[u8; 32]>;
+/// Less waste than this is not worth a pass over the records.
+const MIN_WASTE_BYTES: usize = 64 << 10;
 
-/// A [`Store`] on the heap.
+/// Where a record is among the bytes.
+type Place = Range<usize>;
+
+/// How to take back one change.
+#[derive(Clone)]
+enum Undo {
+    /// The key had this place before.
+    Moved(Key, Option<Place>),
+    /// What stood here is at the end of `overwritten`.
+    Overwritten(Place),
+}
+
+/// A [`Store`] on the heap. The records share one buffer, so that a message costs no allocation.
 #[derive(Clone, Default)]
 pub struct MemoryStore {
-    dense: [Vec<Option<Record>>; Key::TABLES as usize],
-    sparse: HashMap<Key, Record>,
-    /// What each change of this transaction replaced.
-    replaced: Vec<(Key, Option<Record>)>,
+    bytes: Vec<u8>,
+    committed_len: usize,
+    /// How many of the committed bytes belong to no record any more.
+    waste: usize,
+    dense: [Vec<Option<Place>>; Key::DENSE_TABLES as usize],
+    sparse: HashMap<Key, Place>,
+    undo: Vec<Undo>,
+    overwritten: Vec<u8>,
 }
 
 impl MemoryStore {
@@ -25,26 +42,72 @@ impl MemoryStore {
         Self::default()
     }
 
-    #[inline]
-    fn replace(&mut self, key: Key, record: Option<Record>) -> Result<Option<Record>, Error> {
-        if !key.is_dense() {
-            return Ok(match record {
-                Some(record) => self.sparse.insert(key, record),
-                None => self.sparse.remove(&key),
-            });
+    #[inline(always)]
+    fn place(&self, key: Key) -> Option<Place> {
+        match self.dense.get(usize::from(key.table)) {
+            Some(table) => table.get(dense_index(key))?.clone(),
+            None => self.sparse.get(&key).cloned(),
         }
-        let table: &mut Vec<Option<Record>> = &mut self.dense[usize::from(key.table)];
+    }
+
+    /// Gives `key` a place at the end of the bytes, unless it has one of this length. Returns the one that it had.
+    #[inline(always)]
+    fn claim(&mut self, key: Key, len: usize) -> Result<Option<Place>, Error> {
+        let end: Place = self.bytes.len()..self.bytes.len() + len;
+        let reuse_or_move =
+            |old: &mut Place| if old.len() == len { old.clone() } else { mem::replace(old, end.clone()) };
+        let Some(table) = self.dense.get_mut(usize::from(key.table)) else {
+            return Ok(match self.sparse.entry(key) {
+                Entry::Occupied(entry) => Some(reuse_or_move(entry.into_mut())),
+                Entry::Vacant(entry) => {
+                    entry.insert(end);
+                    None
+                }
+            });
+        };
         let index: usize = dense_index(key);
         if index >= table.len() {
             table.try_reserve((index - table.len()).saturating_add(1)).map_err(|_| ErrorKind::StorageFull)?;
             table.resize(index + 1, None);
         }
-        Ok(mem::replace(&mut table[index], record))
+        Ok(match &mut table[index] {
+            Some(old) => Some(reuse_or_move(old)),
+            vacant => vacant.replace(end),
+        })
     }
 
-    #[inline]
-    fn change(&mut self, key: Key, record: Option<Record>) -> Result<(), Error> {
-        self.replace(key, record).map(|old| self.replaced.push((key, old)))
+    /// For a key that has had a place.
+    fn set_place(&mut self, key: Key, place: Option<Place>) {
+        match (self.dense.get_mut(usize::from(key.table)), place) {
+            (Some(table), place) => table[dense_index(key)] = place,
+            (None, Some(place)) => _ = self.sparse.insert(key, place),
+            (None, None) => _ = self.sparse.remove(&key),
+        }
+    }
+
+    #[cold]
+    fn drop_waste(&mut self) {
+        let mut kept: Vec<u8> = Vec::with_capacity(self.bytes.len() - self.waste);
+        for place in self.dense.iter_mut().flatten().flatten().chain(self.sparse.values_mut()) {
+            let start: usize = kept.len();
+            kept.extend_from_slice(&self.bytes[place.clone()]);
+            *place = start..kept.len();
+        }
+        (self.bytes, self.waste) = (kept, 0);
+    }
+
+    #[cold]
+    fn undo_changes(&mut self) {
+        while let Some(change) = self.undo.pop() {
+            match change {
+                Undo::Moved(key, place) => self.set_place(key, place),
+                Undo::Overwritten(place) => {
+                    let start: usize = self.overwritten.len() - place.len();
+                    self.bytes[place].copy_from_slice(self.overwritten.drain(start..).as_slice());
+                }
+            }
+        }
+        self.bytes.truncate(self.committed_len);
     }
 }
 
@@ -55,36 +118,58 @@ fn dense_index(key: Key) -> usize {
 impl Store for MemoryStore {
     #[inline]
     fn read(&mut self, key: Key, offset: usize, out: &mut [u8]) -> Result<Option<usize>, Error> {
-        let record: Option<&Record> = match key.is_dense() {
-            true => self.dense[usize::from(key.table)].get(dense_index(key)).and_then(Option::as_ref),
-            false => self.sparse.get(&key),
-        };
-        Ok(record.map(|record| copy_record(record, offset, out)))
+        Ok(self.place(key).map(|place| copy_record(&self.bytes[place], offset, out)))
     }
 
     #[inline]
     fn write(&mut self, key: Key, head: &[u8], body: &[u8]) -> Result<(), Error> {
-        let mut record: Record = Record::with_capacity(head.len() + body.len());
-        record.extend_from_slice(head);
-        record.extend_from_slice(body);
-        self.change(key, Some(record))
+        let len: usize = head.len() + body.len();
+        self.bytes.try_reserve(len).map_err(|_| ErrorKind::StorageFull)?;
+        match self.claim(key, len)? {
+            Some(place) if place.len() == len => {
+                let record: &mut [u8] = &mut self.bytes[place.clone()];
+                self.overwritten.extend_from_slice(record);
+                record[..head.len()].copy_from_slice(head);
+                record[head.len()..].copy_from_slice(body);
+                self.undo.push(Undo::Overwritten(place));
+            }
+            old => {
+                self.bytes.extend_from_slice(head);
+                self.bytes.extend_from_slice(body);
+                self.undo.push(Undo::Moved(key, old));
+            }
+        }
+        Ok(())
     }
 
     fn remove(&mut self, key: Key) -> Result<(), Error> {
-        self.change(key, None)
+        if let Some(place) = self.place(key) {
+            self.set_place(key, None);
+            self.undo.push(Undo::Moved(key, Some(place)));
+        }
+        Ok(())
     }
 
     #[inline]
     fn commit(&mut self) -> Result<(), Error> {
-        self.replaced.clear();
+        for change in &self.undo {
+            if let Undo::Moved(_, Some(place)) = change {
+                self.waste += place.len();
+            }
+        }
+        self.undo.clear();
+        self.overwritten.clear();
+        if self.waste > MIN_WASTE_BYTES.max(self.bytes.len() / 2) {
+            self.drop_waste();
+        }
+        self.committed_len = self.bytes.len();
         Ok(())
     }
 
     #[inline]
     fn roll_back(&mut self) {
-        while let Some((key, record)) = self.replaced.pop() {
-            // The slot exists, since it was changed.
-            let _ = self.replace(key, record);
+        if !self.undo.is_empty() {
+            self.undo_changes();
         }
     }
 }
@@ -92,5 +177,20 @@ impl Store for MemoryStore {
 impl fmt::Debug for MemoryStore {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("MemoryStore").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replaced_records_give_their_memory_back() {
+        let mut store = MemoryStore::new();
+        for turn in 0..2000 {
+            store.write(Key { table: 9, id: 1 }, &[], &vec![7; 1000 + turn % 2]).unwrap();
+            store.commit().unwrap();
+        }
+        assert!(store.bytes.len() < 2 * MIN_WASTE_BYTES);
     }
 }

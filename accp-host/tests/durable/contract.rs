@@ -145,3 +145,10 @@ fn a_faulty_block_costs_only_itself() {
         assert!(Sidecar::parse(text.as_bytes()).unwrap_err().to_string().starts_with("not a sidecar"), "{text}");
     }
 }
+
+#[test]
+fn whole_numbers_may_have_a_point() {
+    let block = r#"{"blockId":"b1","summary":"s","tier":2.0,"compressedTokens":4e1,"createdAt":5.0}"#;
+    let sidecar = Sidecar::parse(format!(r#"{{"schemaVersion":1.0,"blocks":[{block}]}}"#).as_bytes()).unwrap();
+    assert_eq!((sidecar.schema_version, sidecar.blocks[0].tier, sidecar.blocks[0].compressed_tokens), (1, 2, 40));
+}

@@ -127,3 +127,29 @@ fn the_memory_store_takes_back_what_was_not_committed() {
         assert_eq!(store.read(dropped, 0, &mut out).unwrap(), None);
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(accp_testkit::generate::seeded(128))]
+
+    #[test]
+    fn the_memory_store_agrees_with_a_map(steps in proptest::collection::vec((0..8_u8, 0..6_u64, 0..4_usize), 0..80)) {
+        let mut store = MemoryStore::new();
+        let (mut model, mut committed) = (std::collections::BTreeMap::new(), std::collections::BTreeMap::new());
+        let key = |id: u64| Key { table: [1, 9][id as usize % 2], id };
+        for (turn, (action, id, size)) in steps.into_iter().enumerate() {
+            // The largest records soon make the store close its gaps.
+            let (head, body) = ([turn as u8], vec![!(turn as u8); [0, 7, 8, 40_000][size]]);
+            match action {
+                0 => (store.commit().unwrap(), committed.clone_from(&model)).0,
+                1 => (store.roll_back(), model.clone_from(&committed)).0,
+                2 => (store.remove(key(id)).unwrap(), model.remove(&id)).0,
+                _ => (store.write(key(id), &head, &body).unwrap(), model.insert(id, [&head[..], &body].concat())).0,
+            }
+            for id in 0..6 {
+                let mut out = vec![0; 40_001];
+                let record = store.read(key(id), 0, &mut out).unwrap().map(|len| &out[..len]);
+                assert!(record == model.get(&id).map(Vec::as_slice));
+            }
+        }
+    }
+}

@@ -3,6 +3,7 @@
 
 mod adapter;
 mod contract;
+mod formats;
 mod in_memory;
 mod refusals;
 mod reopening;

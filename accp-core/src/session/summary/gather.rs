@@ -1,7 +1,7 @@
 //! Finds the facts in a message, and scores them by how likely the model is to need them again.
 
 use super::facts::{Fact, Facts, Statement, VALUE_BYTES, Voice};
-use super::words::{is_identifier, sentences, words};
+use super::words::{SLIGHT_BYTES, is_id_key, is_identifier, sentences, words};
 use crate::session::lines::{chat_role, text_field};
 use crate::session::records::Line;
 use crate::{Frame, Header, Intent, Value, View};
@@ -9,8 +9,12 @@ use crate::{Frame, Header, Intent, Value, View};
 const OPENING_REQUEST: i16 = 100;
 const HOT_VALUE: i16 = 95;
 const USER_IDENTIFIER: i16 = 85;
+/// The first sentences of what a user said, in a checkpoint. A roll-up has too many to put them first.
+const REQUEST: i16 = 80;
 const IDENTIFIER: i16 = 75;
 const DATE: i16 = 68;
+/// All that a tool said, such as why it failed.
+const SHORT_ANSWER: i16 = 66;
 /// Words joined by `_`, which are mostly one of a few choices.
 const SYMBOL: i16 = 55;
 const USER_SENTENCE: i16 = 62;
@@ -19,6 +23,10 @@ const FIRST_SENTENCE: i16 = 42;
 /// A call's argument that the summary or the context holds already: it says what the call was about.
 const REPEATED_ARGUMENT: i16 = 45;
 const WORD: i16 = 40;
+/// A few words, such as a name or a title.
+const NAME: i16 = 36;
+/// Any value of a message that has only a few.
+const ONE_OF_FEW: i16 = 34;
 const PHRASE: i16 = 30;
 const NUMBER: i16 = 26;
 /// The model chose an argument, so it matters more than a result's value of the same shape.
@@ -26,17 +34,31 @@ const ARGUMENT_BONUS: i16 = 12;
 /// An identifier that is listed with nothing beside it is there to be looked up.
 const HANDLE_BONUS: i16 = 10;
 
+const NAME_WORDS: usize = 4;
+/// How many keys and values a payload with only a few values has.
+const FEW_PARTS: usize = 24;
 /// Deeper values are left to the recall tool, which bounds the stack.
 const MAX_DEPTH: i16 = 8;
 /// The most values and sentences that are read of one message.
 const MAX_READ: u32 = 4096;
+
+/// Where a message stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Setting {
+    /// No user has asked for anything before it.
+    Opening,
+    Checkpoint,
+    Rollup,
+}
 
 struct Reader<'f, 'r, 's> {
     facts: &'f mut Facts<'r>,
     line: u32,
     voice: Voice,
     source: &'s str,
-    is_opening: bool,
+    setting: Setting,
+    has_few_values: bool,
+    has_request: bool,
     read: u32,
     /// Whether the value being read is an array's item or a map's key.
     is_listed: bool,
@@ -58,7 +80,8 @@ pub(super) fn hot_value(facts: &mut Facts<'_>, line: u32, body: &str, is_lasting
     }
 }
 
-pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Frame<'_, '_>, is_opening: bool) {
+/// Tells whether the message is a user's, and says more than a greeting.
+pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Frame<'_, '_>, setting: Setting) -> bool {
     let header: Header<'_> = frame.header();
     let tool: &str = text_field(frame.payload(), "tool_name").unwrap_or(header.operation);
     let role: Option<&str> = chat_role(frame);
@@ -75,8 +98,18 @@ pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Fr
         _ if matches!(header.intent, Intent::Req | Intent::Qry) => (Voice::User, &route, &[]),
         _ => (Voice::Other, &route, &[]),
     };
-    let mut reader: Reader<'_, '_, '_> =
-        Reader { facts, line: place, voice, source, is_opening, read: 0, is_listed: false };
+    let has_few_values: bool = frame.payload().as_value().inner().len() <= FEW_PARTS;
+    let mut reader: Reader<'_, '_, '_> = Reader {
+        facts,
+        line: place,
+        voice,
+        source,
+        setting,
+        has_few_values,
+        has_request: false,
+        read: 0,
+        is_listed: false,
+    };
     if voice == Voice::Call {
         reader.offer(REPEATED_ARGUMENT, "", "", |fact| fact);
     } else if header.intent == Intent::Fail {
@@ -90,6 +123,7 @@ pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Fr
         }
         reader.is_listed = false;
     }
+    reader.has_request
 }
 
 impl Reader<'_, '_, '_> {
@@ -146,21 +180,23 @@ impl Reader<'_, '_, '_> {
             () if is_exact && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') && text.contains('-') => {
                 DATE
             }
-            () if is_exact => IDENTIFIER,
+            () if is_exact || is_id_key(key) && !text.contains(' ') => IDENTIFIER,
             () if is_literal || is_time || !text.contains(char::is_alphabetic) => NUMBER,
             () if !text.contains(' ') => WORD,
+            () if depth == 0 && self.has_few_values => SHORT_ANSWER,
             () if words(text).any(is_identifier) => CARRIER_SENTENCE,
-            // All that a tool said, such as why it failed.
             () if depth == 0 => FIRST_SENTENCE,
+            () if text.split(' ').count() <= NAME_WORDS => NAME,
             () => PHRASE,
         };
         let earlier: Option<u32> = self.mention(text);
+        let floor: i16 = if self.has_few_values { ONE_OF_FEW } else { 0 };
         let score: i16 = if earlier.is_some() || shape > NUMBER && self.facts.is_known(text) {
-            if self.voice != Voice::Call || !is_exact || earlier == Some(self.line) {
+            if self.voice != Voice::Call || earlier == Some(self.line) {
                 self.read += 1;
                 return;
             }
-            REPEATED_ARGUMENT
+            if is_exact { REPEATED_ARGUMENT } else { 0 }
         } else {
             // Each further value of a list is less likely to be the one that is wanted.
             let siblings: i16 = self.facts.count_under(key, self.line).min(20) as i16;
@@ -169,7 +205,7 @@ impl Reader<'_, '_, '_> {
                 + if matches!(self.voice, Voice::Call | Voice::User) { ARGUMENT_BONUS } else { 0 }
         };
         self.offer(
-            score,
+            score.max(floor),
             if key.is_empty() { "_" } else { key },
             text,
             if is_literal { Fact::literal } else { |fact| fact },
@@ -183,10 +219,15 @@ impl Reader<'_, '_, '_> {
                 has_news |= self.mention(word).is_none() && !self.facts.is_known(word);
             }
             let lateness: i16 = place.min(24) as i16;
-            let is_slight: bool = sentence.len() < 24;
+            let is_slight: bool = sentence.len() < SLIGHT_BYTES;
+            let is_request: bool = self.voice == Voice::User && !is_slight;
+            self.has_request |= is_request;
             let (score, is_carrier): (i16, bool) = match self.voice {
-                Voice::User if self.is_opening && place < 8 && !is_slight => (OPENING_REQUEST - 4 * lateness, false),
+                _ if is_request && self.setting == Setting::Opening && place < 8 => {
+                    (OPENING_REQUEST - 4 * lateness, false)
+                }
                 Voice::User if has_news => (USER_IDENTIFIER - 2 * lateness, false),
+                _ if is_request && self.setting == Setting::Checkpoint && place < 3 => (REQUEST - 2 * lateness, false),
                 Voice::User if is_slight && sentence.len() < text.len() => (PHRASE, false),
                 Voice::User => (USER_SENTENCE - 2 * lateness, false),
                 Voice::Call | Voice::Result if place == 0 => {

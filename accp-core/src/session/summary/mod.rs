@@ -9,6 +9,7 @@ mod render;
 mod words;
 
 use facts::Facts;
+use gather::Setting;
 
 use super::engine::Engine;
 use super::hooks::SummaryRequest;
@@ -114,6 +115,8 @@ impl Engine<'_, '_> {
     }
 
     fn gather(&mut self, head: &BlockHead, facts: &mut Facts<'_>, mut room: Room<'_>) -> Result<(), Error> {
+        let later: Setting = if head.tier == 1 { Setting::Checkpoint } else { Setting::Rollup };
+        let mut setting: Setting = if head.first_line == 1 { Setting::Opening } else { later };
         for number in head.first_line..=head.last_line {
             let mut spare: Room<'_> = room.again();
             let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
@@ -128,7 +131,9 @@ impl Engine<'_, '_> {
                 }
                 _ => {
                     let frame: Frame<'_, '_> = self.line_message(&line, body, &mut spare)?.frame(spare)?;
-                    gather::message(facts, place, &line, &frame, number == self.state.leading_pins + 1);
+                    if gather::message(facts, place, &line, &frame, setting) {
+                        setting = later;
+                    }
                 }
             }
         }

@@ -33,8 +33,12 @@ impl Facts<'_> {
                 Voice::Result => " -> ",
                 Voice::User | Voice::Other => ": ",
             });
+            let start: usize = out.len();
             self.render_message(group, out);
-            out.push(if fact.voice == Voice::Call { ")" } else { "" });
+            if fact.voice == Voice::Call {
+                // Empty brackets would say that the call had no arguments.
+                out.push(if out.len() == start { "…)" } else { ")" });
+            }
             previous = Some((fact, source));
         }
     }

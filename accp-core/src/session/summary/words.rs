@@ -2,6 +2,8 @@
 
 /// The most bytes of a sentence that one fact holds.
 pub(super) const SENTENCE_BYTES: usize = 144;
+/// A shorter line seldom says much.
+pub(super) const SLIGHT_BYTES: usize = 24;
 
 fn is_word_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_-./@".contains(character)
@@ -30,6 +32,12 @@ pub(super) fn is_identifier(word: &str) -> bool {
         }
 }
 
+/// Whether `key` is spelled as the keys of ids are, so that even a small number under it names something.
+pub(super) fn is_id_key(key: &str) -> bool {
+    let key: &str = key.strip_suffix('s').unwrap_or(key);
+    key == "id" || ["_id", "-id", "Id", "ID"].iter().any(|end| key.ends_with(end))
+}
+
 /// Whether `part` stands in `text` with no letter or digit joined to it.
 pub(super) fn holds(text: &str, part: &str) -> bool {
     let is_joined = |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -43,10 +51,17 @@ pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
     let pieces = core::iter::from_fn(move || {
         text = text.trim_start();
         let window: &str = &text[..text.floor_char_boundary(SENTENCE_BYTES)];
-        let is_end = |&(at, mark): &(usize, char)| match mark {
-            // Not the point after a list's number or a short abbreviation.
-            '.' | '!' | '?' => text[at + 1..].starts_with(' ') && (mark != '.' || at > 3),
-            _ => matches!(mark, '\n' | '。' | '！' | '？'),
+        let is_end = |&(at, mark): &(usize, char)| {
+            let rest: &str = &text[at + mark.len_utf8()..];
+            let is_stop: bool = match mark {
+                // Not the point after an ordinal or an initial.
+                '.' => rest.starts_with(' ') && text[..at].rsplit(' ').next().is_some_and(|word| word.len() > 2),
+                '!' | '?' => rest.starts_with(' '),
+                _ => matches!(mark, '。' | '！' | '？' | '।' | '؟' | '۔'),
+            };
+            // A few words, such as "No nuts.", stay with their neighbour, so that they are not taken for a greeting.
+            let is_short_end: bool = rest.len() < SLIGHT_BYTES && window.len() == text.len();
+            mark == '\n' || is_stop && at >= SLIGHT_BYTES && !is_short_end
         };
         let len: usize = match window.char_indices().find(is_end) {
             Some((at, mark)) => at + mark.len_utf8(),

@@ -1,0 +1,46 @@
+//! What a session adds to decoding. Each run takes a whole file through a new session in memory, and frees it.
+
+use accp_core::{Codec, Frame};
+use accp_host::Workspace;
+use accp_host::session::{Audit, DecodeOptions, EncodeOptions, Session};
+
+use crate::Race;
+use crate::Role::{Ours, Rival, Yardstick};
+use crate::traffic::bytes;
+
+fn fields(frame: &Frame<'_, '_>) -> u64 {
+    frame.payload().len() as u64
+}
+
+/// Decodes `frames`, and returns the session and how many fields they had.
+fn through_session(frames: &[String]) -> (Session, u64) {
+    let mut session: Session = Session::new();
+    session.settings_mut().audit = Audit::Off;
+    let decode = |frame: &String| -> u64 {
+        session.decode_with(frame.as_bytes(), &DecodeOptions::default(), |frame, _| fields(frame)).expect("a new frame")
+    };
+    let sum: u64 = frames.iter().map(decode).sum();
+    (session, sum)
+}
+
+/// Both sides decode the same frames, which have envelopes, and read no value.
+pub(crate) fn race(case: &str, json: &[String]) -> Race {
+    let mut sender: Session = Session::new();
+    let stamp = |json: &String| sender.encode_json(json.as_bytes(), &EncodeOptions::default()).expect("a message");
+    let frames: &'static [String] = json.iter().map(stamp).collect::<Vec<String>>().leak();
+    let fields_in = |json: &String| -> u64 {
+        let message: serde_json::Value = serde_json::from_str(json).expect("JSON");
+        message["payload"].as_object().map_or(0, |payload| payload.len() as u64)
+    };
+    let answer: u64 = json.iter().map(fields_in).sum();
+    let (codec, mut workspace): (Codec<'static>, Workspace) = (Codec::new(), Workspace::new());
+    let mut bare =
+        move |frame: &String| -> u64 { workspace.decode(&codec, frame.as_bytes(), fields).expect("a frame") };
+    let settled = move || -> u64 { through_session(frames).0.status().expect("checkpoints").messages };
+    let validate = |frame: &String| simdutf8::basic::from_utf8(frame.as_bytes()).expect("UTF-8").len() as u64;
+    Race::new("session-decode", case, frames.len())
+        .with(Ours, "session", answer, move || through_session(frames).1)
+        .with(Rival, "bare decode", answer, move || frames.iter().map(&mut bare).sum())
+        .with(Yardstick, "+checkpoints", frames.len() as u64, settled)
+        .with(Yardstick, "UTF-8 floor", bytes(frames), move || frames.iter().map(validate).sum())
+}
