@@ -4,7 +4,8 @@ set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
 
-cargo build -q -p accp-cli
+# The tests have built the program, and any other selection of packages would build it again.
+cargo test -q --workspace --no-run
 examples=$(awk '/^```/ { inside = ($0 == "```sh"); next } inside' docs/store.md docs/sidecar.md)
 export PATH="${CARGO_TARGET_DIR:-$ROOT/target}/debug:$PATH"
 folder=$(mktemp -d)
