@@ -5,17 +5,19 @@ mod decode;
 mod encode;
 mod indent;
 mod input;
+mod manual;
 mod mcp;
 mod replay;
 mod report;
 mod schema;
 mod session;
+mod slips;
 mod stats;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Turns agents' JSON messages into short text frames, and back without loss.
 #[derive(Parser)]
@@ -37,6 +39,10 @@ enum Command {
     Blocks(blocks::Arguments),
     /// Run an MCP server, and shorten its tools' results
     Mcp(mcp::Arguments),
+    /// Print completions for a shell
+    Completions(manual::Completions),
+    /// Write a manual page for each command
+    Man(manual::Pages),
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -49,6 +55,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Session(arguments) => session::run(arguments),
         Command::Blocks(arguments) => blocks::run(arguments),
         Command::Mcp(arguments) => mcp::run(arguments),
+        Command::Completions(arguments) => arguments.run(Command::command()),
+        Command::Man(arguments) => arguments.run(Command::command()),
     }
 }
 

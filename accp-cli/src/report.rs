@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use accp_core::{Error, ErrorCode, ErrorKind, Position};
 
+use crate::slips::name_slip;
+
 /// How many bytes of the line are shown on each side of the fault.
 const CONTEXT_BYTES: usize = 50;
 
@@ -42,6 +44,7 @@ impl fmt::Display for BadInput<'_> {
         let Position { line, column, .. } = self.start.after(before);
         let code: ErrorCode = self.error.code().unwrap_or(ErrorCode::INTERNAL_ERROR);
         write!(formatter, "{}:{line}:{column}: {code}: {}", self.file, self.error.cause())?;
+        let slip: Option<String> = (code == ErrorCode::PARSE_ERROR).then(|| name_slip(before, after)).flatten();
 
         let is_break = |byte: &u8| -> bool { *byte == b'\n' };
         let before: &[u8] = before.rsplit(is_break).next().unwrap_or_default();
@@ -60,7 +63,8 @@ impl fmt::Display for BadInput<'_> {
             write!(formatter, "\n  the message starts on line {}", self.start.line)?;
         }
         let lacks_schema: bool = self.error.kind() == ErrorKind::UnknownSchema;
-        let hint: Option<&str> = self.hint.or(lacks_schema.then_some("add its file with --schemas"));
+        let hint: Option<&str> =
+            slip.as_deref().or(self.hint).or(lacks_schema.then_some("add its file with --schemas"));
         hint.map_or(Ok(()), |hint| write!(formatter, "\n  hint: {hint}"))
     }
 }

@@ -11,7 +11,8 @@ fn a_report_names_the_file_the_place_the_code_and_the_cause() {
     let path = file.path().to_str().unwrap();
     let outcome = accp(&["encode", "--no-envelope", path], "");
     assert_eq!((outcome.code, outcome.out), (Some(1), frames(&[1])));
-    assert_eq!(outcome.errors, format!("{path}:3:7: E1001: expected a value\n  {{\"é\":  [0m}}\n        ^\n"));
+    let hint = "  hint: the character here is U+001B\n";
+    assert_eq!(outcome.errors, format!("{path}:3:7: E1001: expected a value\n  {{\"é\":  [0m}}\n        ^\n{hint}"));
 
     let absent = accp(&["decode", "absent.accp"], "");
     assert!(absent.code == Some(1) && absent.errors.starts_with("accp: cannot open absent.accp: "), "{absent:?}");
@@ -20,7 +21,7 @@ fn a_report_names_the_file_the_place_the_code_and_the_cause() {
 #[test]
 fn each_fault_has_its_place_its_code_and_a_word_of_help() {
     let far = message(&format!(r#"{{"a":"{}","b":01}}"#, "é".repeat(5000)));
-    let cases: [(&[&str], &[u8], &str, &str); 19] = [
+    let cases: [(&[&str], &[u8], &str, &str); 28] = [
         (ENCODE, br#"{"id":1}"#, "1:3: E1903", "--value"),
         (ENCODE, b"[1,2]", "1:2: E1903", "--value"),
         (ENCODE, b"{}", "1:1: E1903", "`agent_id`"),
@@ -32,6 +33,15 @@ fn each_fault_has_its_place_its_code_and_a_word_of_help() {
         (ENCODE, b"{\"a\":\"one\ntwo\"}", "1:10: E1001", "not closed"),
         (ENCODE, b"{\"a\":\n[1,\n2", "3:2: E1001", "starts on line 1"),
         (ENCODE, b"[", "1:2: E1001", "array"),
+        (ENCODE, b"[\n// note\n]", "2:1: E1001", "comments"),
+        (ENCODE, b"```json", "1:1: E1001", "fence"),
+        (ENCODE, b"{\"a\":-Infinity}", "1:6: E1001", "no NaN"),
+        (ENCODE, b"{'a': None}", "1:2: E1001", "null, true"),
+        (ENCODE, b"{\"a\":[1, ]}", "1:10: E1001", "no comma"),
+        (ENCODE, "{\"a\":\u{a0}1}".as_bytes(), "1:6: E1001", "U+00A0"),
+        (&["decode"], b"@a>req:op{}\r@a>req:op{}\r", "1:12: E1001", "CR alone"),
+        (&["decode"], b"@a>req:op{t:[{x}  \n1]}", "1:17: E1001", "end with spaces"),
+        (&["decode"], b"\x1b[32m@a>req:op{}", "1:1: E1001", "U+001B"),
         (ENCODE, b"@a>req:op{}", "1:1: E1001", "accp decode"),
         (ENCODE, far.as_bytes(), "1:5071: E1001", "…"),
         (&["encode", "--value"], b"1,\n2", "1:2: E1001", "one array"),

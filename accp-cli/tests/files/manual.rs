@@ -1,6 +1,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use crate::program::accp;
+
 #[test]
 fn the_examples_print_what_the_manual_shows() {
     let manual = include_str!("../../../docs/cli.md");
@@ -14,4 +16,12 @@ fn the_examples_print_what_the_manual_shows() {
         let output = shell.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap().trim_end(), shown.trim_end(), "{command}");
     }
+}
+
+#[test]
+fn completions_and_manual_pages_know_the_options() {
+    assert!(accp(&["completions", "bash"], "").ok().contains("--keep-going"));
+    let folder = tempfile::tempdir().unwrap();
+    accp(&["man", folder.path().join("man1").to_str().unwrap()], "").ok();
+    assert!(std::fs::read_to_string(folder.path().join("man1/accp-mcp.1")).unwrap().contains("offload"));
 }

@@ -209,6 +209,7 @@ impl Splitter for JsonSplitter {
             (ErrorKind::UnexpectedEnd, _) if self.brackets.is_quoted => {
                 "a string is not closed on this line; a line break inside one is written \\n"
             }
+            (ErrorKind::ExpectedValue, [b']', ..]) if self.array != InArray::No => "no comma follows the last item",
             (_, [b'@', ..]) => "to read frames, use `accp decode`",
             (_, [b',', ..]) if self.array == InArray::No => "commas stand between documents only inside one array",
             _ => return None,
