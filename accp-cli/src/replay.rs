@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::input::{Input, JsonSplitter};
 use crate::schema::SchemaPaths;
+use crate::session::{EXACT_TOKENIZER, tokenizer_names};
 
 /// Tried beside the two presets, with the default's other settings.
 const THRESHOLDS: [u32; 5] = [200, 800, 1600, 3200, 6400];
@@ -24,10 +25,10 @@ pub(crate) struct Arguments {
     schemas: SchemaPaths,
     /// Try these checkpoint thresholds beside the presets
     #[arg(long, value_name = "TOKENS", value_delimiter = ',', default_values_t = THRESHOLDS)]
-    threshold: Vec<u32>,
-    /// The estimator by which the sessions make checkpoints: claude, gpt, gemini or generic
-    #[arg(long, value_name = "PROFILE", default_value = "claude")]
-    tokenizer: Tokenizer,
+    checkpoint_tokens: Vec<u32>,
+    /// Whose tokens the sessions estimate; o200k counts them exactly
+    #[arg(long, value_name = "NAME", default_value = "claude", value_parser = tokenizer_names())]
+    tokenizer: String,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -61,15 +62,22 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if status != ExitCode::SUCCESS {
         return Ok(status);
     }
+    let tokenizer: Tokenizer = match arguments.tokenizer.as_str() {
+        EXACT_TOKENIZER => {
+            log.count_exactly();
+            Tokenizer::Gpt
+        }
+        name => name.parse()?,
+    };
     let mut choices: Vec<(Option<&str>, Settings)> =
         vec![(Some("default"), Settings::DEFAULT), (Some("cached"), Settings::CACHED)];
-    for &threshold in &arguments.threshold {
+    for &threshold in &arguments.checkpoint_tokens {
         let mut settings: Settings = Settings::DEFAULT;
         settings.checkpoint_tokens = threshold;
         choices.push((None, settings));
     }
     let runs = choices.into_iter().map(|(preset, mut settings)| {
-        settings.tokenizer = arguments.tokenizer;
+        settings.tokenizer = tokenizer;
         replay(&log, preset, settings)
     });
     let runs: Vec<Run> = runs.collect::<Result<_, Error>>()?;

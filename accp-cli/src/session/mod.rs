@@ -14,7 +14,7 @@ use accp_host::Workspace;
 use accp_host::session::{Session, Tier};
 use anyhow::Context;
 
-pub(crate) use options::StoreOptions;
+pub(crate) use options::{EXACT_TOKENIZER, StoreOptions, tokenizer_names};
 pub(crate) use recorder::Recorder;
 
 use crate::input::Stdout;
@@ -48,7 +48,7 @@ struct Listing {
 struct Set {
     #[command(flatten)]
     store: Store,
-    /// The name: letters, digits and `_.-`
+    /// The name: ASCII letters, digits and `_.-`
     key: String,
     /// The value; `-` reads it from standard input
     #[arg(allow_negative_numbers = true)]
@@ -87,7 +87,7 @@ enum Command {
     Expand {
         #[command(flatten)]
         store: Store,
-        /// Such as ckpt_1 [default: all messages]
+        /// Such as ckpt_1, or just 1 [default: all messages]
         checkpoint: Option<String>,
     },
     /// Measure what sessions would save on a recorded log
@@ -164,6 +164,7 @@ fn checkpoint(session: &mut Session, out: &mut Stdout) -> anyhow::Result<()> {
 
 fn expand(session: &mut Session, checkpoint: Option<String>, out: &mut Stdout) -> anyhow::Result<()> {
     let numbers: RangeInclusive<u64> = match checkpoint {
+        Some(number) if number.parse::<u64>().is_ok() => session.find_block(&format!("ckpt_{number}"))?.messages,
         Some(name) => session.find_block(&name)?.messages,
         None => 1..=session.status()?.messages,
     };

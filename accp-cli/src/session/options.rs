@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 
 use crate::report;
 
-const EXACT_TOKENIZER: &str = "o200k";
+pub(crate) const EXACT_TOKENIZER: &str = "o200k";
 
 #[derive(clap::Args)]
 pub(crate) struct StoreOptions {
@@ -31,7 +31,7 @@ pub(crate) struct StoreOptions {
     no_sidecar: bool,
 }
 
-fn tokenizer_names() -> PossibleValuesParser {
+pub(crate) fn tokenizer_names() -> PossibleValuesParser {
     PossibleValuesParser::new(Tokenizer::ALL.iter().map(|tokenizer| tokenizer.name()).chain([EXACT_TOKENIZER]))
 }
 

@@ -14,7 +14,7 @@ pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Stdout) -> 
         ("messages", status.messages),
         ("hot_messages", status.messages - status.checkpointed_messages),
         ("hot_tokens", status.hot_tokens),
-        ("pinned_messages", status.pins),
+        ("pins", status.pins),
         ("checkpoints", status.checkpoints),
         ("rollups", status.blocks - status.checkpoints),
         ("audit_entries", status.audit_entries - status.audit_dropped),

@@ -111,7 +111,7 @@ fn options_reach_the_session() {
     folder.ok("encode --session s --pin --no-audit --no-sidecar", &chat(1..=1));
     folder.ok("encode --session s --checkpoint-tokens 9000 --tokenizer gpt --no-audit --no-sidecar", &chat(2..=30));
     let status = &parsed(&folder.ok("session show s --json --sidecar x.jsonl.acp.json", ""))[0];
-    assert_eq!([&status["pinned_messages"], &status["checkpoints"], &status["audit_entries"]], [1, 0, 0]);
+    assert_eq!([&status["pins"], &status["checkpoints"], &status["audit_entries"]], [1, 0, 0]);
     assert!(folder.path("x.jsonl.acp.json").exists() && !folder.path("s.acp.json").exists());
     let context = &parsed(&folder.ok("session context s --json", ""))[0];
     assert_eq!((context.as_array().unwrap().len(), &context[0]["role"]), (30, &"user".into()));
@@ -135,4 +135,30 @@ fn the_sidecar_of_another_program_costs_only_a_warning() {
     let listed = folder.run("blocks s.acp.json", "");
     assert!(listed.is_success && listed.errors.contains("newer") && listed.out.ends_with("pi@2 [2J\n"));
     assert!(folder.refused("blocks s", "").contains("s: not a sidecar"));
+}
+
+#[test]
+fn a_checkpoint_is_also_known_by_its_number() {
+    let folder = Folder::new();
+    folder.ok("encode --session s", &chat(1..=20));
+    assert_eq!(folder.ok("session expand s 2", ""), folder.ok("session expand s ckpt_2", ""));
+}
+
+#[test]
+fn replay_makes_the_checkpoints_that_a_session_would() {
+    for tokenizer in ["generic", "o200k"] {
+        let (folder, options) = (Folder::new(), format!("--checkpoint-tokens 150 --tokenizer {tokenizer}"));
+        folder.ok(&format!("encode --session s {options}"), &chat(1..=30));
+        let made = parsed(&folder.ok("session show s --json", ""))[0]["checkpoints"].clone();
+        let report = parsed(&folder.ok(&format!("session replay --json {options}"), &chat(1..=30))).remove(0);
+        assert_eq!([&report["messages"], &report["runs"][2]["checkpoints"]], [&30.into(), &made]);
+        assert!(made.as_u64().unwrap() > 5);
+    }
+}
+
+#[test]
+fn replay_prints_a_table_and_names_a_bad_line() {
+    let folder = Folder::new();
+    assert!(folder.ok("session replay", &chat(1..=3)).starts_with("messages 3, conversations 1,"));
+    assert!(folder.refused("session replay", &(chat(1..=1) + "{]\n")).contains(":2:"));
 }

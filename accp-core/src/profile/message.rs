@@ -1,7 +1,9 @@
 //! What can be sent: a payload that knows its route.
 
 use crate::typed::AccpSchema;
-use crate::{Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorKind, Form, Header, Intent, Node, PartialEnvelope, Schema};
+use crate::{
+    Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorKind, Form, Header, Intent, Node, PartialEnvelope, Schema,
+};
 
 /// A payload with its intent, operation and schema. The sender adds its name and an envelope.
 pub trait Message {

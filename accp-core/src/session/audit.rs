@@ -159,8 +159,8 @@ impl Engine<'_, '_> {
         let kept: u64 = match self.settings.audit {
             Audit::Off | Audit::Last(0) => return Ok(()),
             Audit::Last(entries) => u64::from(entries),
-            Audit::Auto if !self.store.is_durable() => ENTRIES_IN_MEMORY,
-            Audit::Auto | Audit::All => u64::MAX,
+            Audit::Default if !self.store.is_durable() => ENTRIES_IN_MEMORY,
+            Audit::Default | Audit::All => u64::MAX,
         };
         self.state.audited += 1;
         while self.state.audited - self.state.audit_dropped > kept {

@@ -56,7 +56,7 @@ impl<'a> Reference<'a> {
             Some((tier, name)) if is_reference(text.as_bytes()) => Ok(Self { tier: tier.parse()?, name }),
             _ => Err(Error::new(ErrorKind::InvalidValue)
                 .about(text)
-                .with_detail("a reference is `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`")),
+                .with_detail("a reference is `$hot.`, `$warm.` or `$cold.`, then ASCII letters, digits and `_.-`")),
         }
     }
 }

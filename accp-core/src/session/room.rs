@@ -215,5 +215,5 @@ pub(super) fn clip(text: &str, len: usize) -> &str {
 
 /// The start of `bytes`, as far as it is UTF-8.
 pub(super) fn valid_start(bytes: &[u8]) -> &str {
-    bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+    str::from_utf8(bytes).or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()])).unwrap_or_default()
 }

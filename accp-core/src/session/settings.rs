@@ -7,7 +7,7 @@ use super::tokens::Tokenizer;
 #[non_exhaustive]
 pub enum Audit {
     /// Every entry in a [durable](super::Store::is_durable) store, and the newest 1,024 in any other.
-    Auto,
+    Default,
     /// Nothing is recorded.
     Off,
     /// The newest entries, this many.
@@ -48,7 +48,7 @@ impl Settings {
         rollup_tokens: 300,
         repeat_window: 4096,
         pin_system_prompts: true,
-        audit: Audit::Auto,
+        audit: Audit::Default,
         defer_checkpoints: false,
     };
 

@@ -46,7 +46,7 @@ impl<S: Store> Session<S> {
         self.run(loan, |engine, mut room| {
             let reference: &str = room.show(Reference { tier, name })?;
             if Reference::parse(reference).is_err() || name.starts_with(RESERVED_PREFIX) {
-                let detail: &str = "a name is letters, digits and `_.-`, and does not start with `ckpt_`";
+                let detail: &str = "a name is ASCII letters, digits and `_.-`, and does not start with `ckpt_`";
                 return Err(Error::new(ErrorKind::InvalidValue).about(name).with_detail(detail));
             }
             if engine.now == 0 && time_to_live.is_some_and(|seconds| seconds > 0) {

@@ -33,6 +33,7 @@ pub struct Log<'a> {
     count: &'a dyn Fn(&str) -> usize,
     conversations: BTreeMap<String, Vec<Entry>>,
     len: u64,
+    counts_exactly: bool,
     workspace: Workspace,
 }
 
@@ -44,8 +45,14 @@ impl<'a> Log<'a> {
             count,
             conversations: BTreeMap::new(),
             len: 0,
+            counts_exactly: false,
             workspace: Workspace::new(),
         }
+    }
+
+    /// Has the sessions count as the figures do, instead of estimating.
+    pub fn count_exactly(&mut self) {
+        self.counts_exactly = true;
     }
 
     /// How many messages it holds.
@@ -99,7 +106,7 @@ impl<'a> Log<'a> {
     pub fn replay(&self, settings: Settings) -> Result<Figures, Error> {
         let mut figures: Figures = Figures::default();
         for entries in self.conversations.values() {
-            run::conversation(entries, self.codec, settings, self.count, &mut figures)?;
+            run::conversation(entries, self.codec, settings, self.count, self.counts_exactly, &mut figures)?;
         }
         Ok(figures)
     }

@@ -1,6 +1,6 @@
 //! Runs one conversation through a session, and measures it on the way.
 
-use accp_core::session::{Audit, Loan, MessageKind, Origin, Session, Settings};
+use accp_core::session::{Audit, Hooks, Loan, MessageKind, Origin, Session, Settings};
 use accp_core::{Codec, Error};
 
 use super::bill::{Cache, cached_cost};
@@ -11,16 +11,26 @@ use crate::{MemoryStore, Workspace};
 /// So that no recorded frame has expired.
 const NO_CLOCK: u64 = 0;
 
+struct Counter<'c>(Option<&'c dyn Fn(&str) -> usize>);
+
+impl Hooks for Counter<'_> {
+    fn count_tokens(&mut self, text: &str) -> Option<usize> {
+        self.0.map(|count| count(text))
+    }
+}
+
 pub(super) fn conversation(
     entries: &[Entry],
     codec: Codec<'_>,
     mut settings: Settings,
     count: &dyn Fn(&str) -> usize,
+    counts_exactly: bool,
     figures: &mut Figures,
 ) -> Result<(), Error> {
     (settings.audit, settings.repeat_window, settings.defer_checkpoints) = (Audit::Off, 0, false);
     let mut session: Session<MemoryStore> = Session::open(MemoryStore::default(), settings, Origin::BootCount(0))?;
     let mut workspace: Workspace = Workspace::new();
+    let mut counter: Counter<'_> = Counter(counts_exactly.then_some(count));
     let mut cache: Cache = Cache::default();
     let (mut history, mut system_prompts, mut last_sent): (u64, u64, u64) = (0, 0, 0);
     let mut was_model: bool = false;
@@ -56,7 +66,8 @@ pub(super) fn conversation(
             }
         }
         workspace.run(|lent| {
-            session.decode(Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch), entry.frame.as_bytes()).map(drop)
+            let loan: Loan<'_> = Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch).with_hooks(&mut counter);
+            session.decode(loan, entry.frame.as_bytes()).map(drop)
         })?;
         history += entry.tokens;
         system_prompts += if entry.part == Part::SystemPrompt { entry.tokens } else { 0 };

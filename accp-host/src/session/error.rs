@@ -14,12 +14,16 @@ pub enum Error {
     /// A message, a value or a reference was refused.
     Protocol(accp_core::Error),
     /// Another session has the store open.
+    #[non_exhaustive]
     Locked { path: PathBuf },
     /// The store has a higher format version than this library reads.
+    #[non_exhaustive]
     Newer { path: PathBuf, version: u64 },
     /// The file is something other than a store.
+    #[non_exhaustive]
     NotAStore { path: PathBuf },
     /// The store fails its checks.
+    #[non_exhaustive]
     Damaged { path: PathBuf, cause: String },
     /// The system could not read or write the store.
     Io { path: PathBuf, source: io::Error },

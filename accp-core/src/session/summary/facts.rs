@@ -3,7 +3,7 @@
 use super::words::{SENTENCE_BYTES, holds, is_identifier, words};
 use crate::Error;
 use crate::session::hash::hash;
-use crate::session::room::{Room, clip, valid_start};
+use crate::session::room::{Room, Text, clip, valid_start};
 use crate::session::tokens::Tokenizer;
 
 pub(super) const MAX_FACTS: usize = 128;
@@ -142,8 +142,8 @@ impl<'r> Facts<'r> {
             self.all[index] = fact;
             index
         };
-        let bytes = parts.into_iter().flat_map(str::bytes);
-        self.slots[index].iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = byte);
+        let mut slot: Text<'_> = Text::new(&mut self.slots[index]);
+        parts.into_iter().for_each(|part| slot.push(part));
     }
 
     pub(super) fn chosen(&self) -> impl Iterator<Item = (usize, &Fact)> + Clone {

@@ -6,7 +6,7 @@ pub(super) const SENTENCE_BYTES: usize = 144;
 pub(super) const SLIGHT_BYTES: usize = 24;
 
 fn is_word_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "_-./@".contains(character)
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '-' | '.' | '/' | '@')
 }
 
 /// The ASCII words of `text`, without the punctuation at their ends.
@@ -17,11 +17,15 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `word` could not be guessed or reworded: a code, a date, a path, an address or a name in a program.
 pub(super) fn is_identifier(word: &str) -> bool {
+    if word.len() < 4
+        || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) && word.starts_with(char::is_alphabetic)
+    {
+        return false;
+    }
     let count = |test: fn(&u8) -> bool| -> usize { word.bytes().filter(test).count() };
     let (digits, capitals): (usize, usize) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
     let letters: usize = count(u8::is_ascii_alphabetic);
-    word.len() >= 4
-        && word.chars().all(is_word_character)
+    word.chars().all(is_word_character)
         && match letters {
             0 => digits >= 5 && count(|&byte| byte == b'.') != 1,
             _ => {
@@ -41,9 +45,11 @@ pub(super) fn is_id_key(key: &str) -> bool {
 /// Whether `part` stands in `text` with no letter or digit joined to it.
 pub(super) fn holds(text: &str, part: &str) -> bool {
     let is_joined = |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    text.match_indices(part).any(|(at, _)| {
-        !is_joined(text.as_bytes().get(at.wrapping_sub(1))) && !is_joined(text.as_bytes().get(at + part.len()))
-    })
+    // The plain search is many times faster, and seldom finds anything.
+    text.contains(part)
+        && text.match_indices(part).any(|(at, _)| {
+            !is_joined(text.as_bytes().get(at.wrapping_sub(1))) && !is_joined(text.as_bytes().get(at + part.len()))
+        })
 }
 
 /// The sentences and lines of `text`; a long one comes in pieces.
@@ -73,7 +79,7 @@ pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
             piece
         })
     });
-    let is_decoration = |character: char| character.is_whitespace() || "*#".contains(character);
+    let is_decoration = |character: char| character.is_whitespace() || matches!(character, '*' | '#');
     let trimmed = pieces.map(move |piece| piece.strip_prefix("- ").unwrap_or(piece).trim_matches(is_decoration));
     trimmed.filter(|piece| piece.chars().any(char::is_alphanumeric))
 }
