@@ -30,6 +30,12 @@ pub const PRIMER: &str = include_str!("primer.txt");
 
 #[cfg(all(doctest, feature = "durable", feature = "tokenizer"))]
 mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../docs/rust.md")]
+    struct Rust;
+
     #[doc = include_str!("../../docs/sessions.md")]
     struct Sessions;
 

@@ -1,15 +1,20 @@
 //! Races between ACCP and its peers, which criterion and the `ratios` program both run.
 
+mod chart;
 mod race;
 mod scaling;
 mod session;
+mod table;
 mod traffic;
 mod typed;
 mod walk;
 
 use std::path::Path;
 
+pub use chart::chart;
 pub use race::{Entrant, Race, Role};
+pub use scaling::races as scaling_races;
+pub use table::{FLOOR, Outcome, Row, summary};
 
 /// The project's own sample, for when no folder is given.
 pub const SAMPLE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");
@@ -20,5 +25,3 @@ pub fn races(folder: &Path) -> std::io::Result<Vec<Race>> {
     races.extend(typed::races());
     Ok(races)
 }
-
-pub use scaling::races as scaling_races;

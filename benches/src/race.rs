@@ -3,6 +3,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crate::Outcome;
+
 /// A turn is short, so that one of them is likely to escape the machine's other work.
 const TURN: Duration = Duration::from_millis(1);
 
@@ -60,7 +62,7 @@ impl Race {
     }
 
     /// Each entrant's best time for one message, in nanoseconds. They take turns for about `budget`.
-    pub fn time(&mut self, budget: Duration) -> Vec<f64> {
+    pub fn time(&mut self, budget: Duration) -> Outcome {
         let mut best: Vec<f64> = vec![f64::INFINITY; self.entrants.len()];
         let (start, mut rounds): (Instant, u32) = (Instant::now(), 0);
         while rounds < 3 || start.elapsed() < budget {
@@ -75,6 +77,7 @@ impl Race {
             }
             rounds += 1;
         }
-        best
+        let times = self.entrants.iter().zip(best).map(|(entrant, time)| (entrant.name.into(), entrant.role, time));
+        Outcome { name: self.name.into(), case: self.case.clone(), times: times.collect() }
     }
 }

@@ -151,7 +151,7 @@ fn tape_decode(race: Race, json: Messages, canonical: Messages, compact: Message
         .with(Rival, "simd-json", answer, move || total(json, &mut simd))
         .with(Yardstick, "serde_json", answer, move || total(json, |json| walk::serde(&parsed(json))))
         .with(Yardstick, "accp compact", our_answer, ours(compact, lent.clone()))
-        .with(Yardstick, "UTF-8 floor", bytes(canonical), move || total(canonical, validate))
+        .with(Yardstick, crate::FLOOR, bytes(canonical), move || total(canonical, validate))
 }
 
 /// Adds the peers that parse the JSON and write it again. They respell numbers, so each is checked by value once.

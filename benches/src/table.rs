@@ -1,0 +1,139 @@
+//! The times of finished races, and the tables that show them.
+
+use std::fmt::Write;
+
+use crate::Role;
+
+/// The entrant that only validates UTF-8, which no decoder can beat.
+pub const FLOOR: &str = "UTF-8 floor";
+
+/// Each piece of work, its peers, and the ratio that we aim for.
+const WORK: [(&str, &str, f64); 11] = [
+    ("tape-decode", "the faster of sonic-rs and simd-json", 2.0),
+    ("c-decode", "simdjson's DOM parser", 1.3),
+    ("derived-decode", "the fastest of sonic-rs, serde_json and serde-json-core", 3.0),
+    ("derived-encode", "the same", 2.0),
+    ("json-to-canonical", "sonic-rs parsing and writing the JSON", 1.0),
+    ("canonical-to-json", "the same", 1.0),
+    ("json-to-compact", "toon-format", 15.0),
+    ("go-view", "`encoding/json` into `any`", 8.0),
+    ("go-unmarshal", "`encoding/json`", 2.0),
+    ("go-marshal", "`encoding/json`", 2.0),
+    ("session-decode", "our own bare decode", 0.33),
+];
+
+/// Work that another language times, and the Rust work that decodes the same frames.
+const SAME_FRAMES: [(&str, &str); 3] =
+    [("c-decode", "tape-decode"), ("go-view", "tape-decode"), ("go-unmarshal", "derived-decode")];
+
+/// One finished race.
+pub struct Outcome {
+    /// The work, such as `tape-decode`.
+    pub name: String,
+    /// The file or the struct.
+    pub case: String,
+    /// Each entrant's name, role, and nanoseconds for one message.
+    pub times: Vec<(String, Role, f64)>,
+}
+
+impl Outcome {
+    /// Reads a line that the benchmarks for C and Go print.
+    pub fn parse(line: &str) -> serde_json::Result<Self> {
+        #[derive(serde::Deserialize)]
+        struct Line {
+            name: String,
+            case: String,
+            ours_ns: f64,
+            peer: String,
+            peer_ns: f64,
+        }
+        let Line { name, case, ours_ns, peer, peer_ns } = serde_json::from_str(line)?;
+        Ok(Self { name, case, times: vec![("accp".into(), Role::Ours, ours_ns), (peer, Role::Rival, peer_ns)] })
+    }
+
+    fn best(&self, role: Role) -> f64 {
+        self.times.iter().filter(|time| time.1 == role).map(|time| time.2).fold(f64::INFINITY, f64::min)
+    }
+
+    fn ratio(&self) -> f64 {
+        self.best(Role::Rival) / self.best(Role::Ours)
+    }
+
+    fn floor(&self) -> Option<&(String, Role, f64)> {
+        self.times.iter().find(|time| time.0 == FLOOR)
+    }
+}
+
+/// All the cases of one piece of work.
+pub struct Row {
+    /// The work.
+    pub name: String,
+    /// Its peers and its target, if it has one.
+    pub aim: Option<(&'static str, f64)>,
+    outcomes: Vec<Outcome>,
+}
+
+impl Row {
+    /// Groups outcomes by their work, those with a target first.
+    pub fn group(mut outcomes: Vec<Outcome>) -> Vec<Self> {
+        for index in 0..outcomes.len() {
+            let Outcome { name, case, .. } = &outcomes[index];
+            let twin = outcomes.iter().find(|other| other.case == *case && SAME_FRAMES.contains(&(name, &other.name)));
+            let floor: Option<(String, Role, f64)> = twin.and_then(Outcome::floor).cloned();
+            outcomes[index].times.extend(floor);
+        }
+        let place = |name: &str| -> Option<usize> { WORK.iter().position(|work| work.0 == name) };
+        outcomes.sort_by_key(|outcome| (place(&outcome.name).unwrap_or(WORK.len()), outcome.name.clone()));
+        let mut rows: Vec<Self> = Vec::new();
+        for outcome in outcomes {
+            match rows.last_mut() {
+                Some(row) if row.name == outcome.name => row.outcomes.push(outcome),
+                _ => {
+                    let aim: Option<(&str, f64)> = place(&outcome.name).map(|place| (WORK[place].1, WORK[place].2));
+                    rows.push(Self { name: outcome.name.clone(), aim, outcomes: vec![outcome] });
+                }
+            }
+        }
+        rows
+    }
+
+    /// The geometric mean of the cases' ratios.
+    pub fn ratio(&self) -> f64 {
+        geometric_mean(self.outcomes.iter().map(Outcome::ratio))
+    }
+
+    /// A Markdown table of every case and entrant.
+    pub fn details(&self) -> String {
+        let entrants: &[(String, Role, f64)] = &self.outcomes[0].times;
+        let mut table: String = format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
+        table.extend(entrants.iter().map(|entrant| format!(" {:>12} |", entrant.0)));
+        let _ = writeln!(table, "\n|---|{}", "--:|".repeat(entrants.len() + 1));
+        for outcome in &self.outcomes {
+            let _ = write!(table, "| {:34} | {:5.2} |", outcome.case, outcome.ratio());
+            table.extend(outcome.times.iter().map(|time| format!(" {:12.0} |", time.2)).chain(["\n".into()]));
+        }
+        table + &format!("| {:34} | {:5.2} |\n", "geometric mean", self.ratio())
+    }
+}
+
+/// A Markdown table with one line for each piece of work that has a target.
+pub fn summary(rows: &[Row]) -> String {
+    let mut table: String = "| name | against | target | ratio | lowest case | ours, ns | UTF-8 floor, ns |\n".into();
+    table += "|---|---|--:|--:|---|--:|--:|\n";
+    for row in rows {
+        let lowest = row.outcomes.iter().min_by(|left, right| left.ratio().total_cmp(&right.ratio()));
+        let (Some((peers, target)), Some(lowest)) = (row.aim, lowest) else { continue };
+        let ours: f64 = geometric_mean(row.outcomes.iter().map(|outcome| outcome.best(Role::Ours)));
+        let floors: Option<Vec<f64>> = row.outcomes.iter().map(|outcome| Some(outcome.floor()?.2)).collect();
+        let floor: String = floors.map_or(String::new(), |floors| format!("{:.0}", geometric_mean(floors.into_iter())));
+        let (name, ratio, case, least) = (&row.name, row.ratio(), &lowest.case, lowest.ratio());
+        let _ =
+            writeln!(table, "| {name} | {peers} | {target} | {ratio:.2} | {least:.2}, {case} | {ours:.0} | {floor} |");
+    }
+    table
+}
+
+fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count: f64 = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
