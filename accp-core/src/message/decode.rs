@@ -137,13 +137,6 @@ pub(super) fn settle_payload(
     Some(())
 }
 
-/// The first `len` bytes of scratch, which hold whole characters.
-#[cfg(quick)]
-#[inline(never)]
-pub(super) fn unescaped(scratch: &[u8], len: usize) -> Result<&str, Error> {
-    scratch.get(..len).and_then(|used| crate::wire::scan::utf8(used).ok()).ok_or(Error::new(ErrorKind::Internal))
-}
-
 #[inline]
 fn expect_end(parser: &Parser<'_, '_>, at: usize) -> Result<(), Fault> {
     if at < parser.bytes.len() { Err(Fault::new(ErrorKind::TrailingText, at)) } else { Ok(()) }
@@ -261,7 +254,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 (key, name) = (full, NAMES.as_bytes().get(full.range()).unwrap_or(&[]));
             }
         }
-        seen.add(fingerprint(name));
+        seen.add(name);
         self.parser.tape.push(key)?;
         self.parser.tape.count_item();
         self.parser.value(at)
@@ -375,14 +368,15 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
 /// Tells cheaply, for nearly every payload, that no key stands twice.
 #[derive(Default)]
-pub(super) struct KeyFilter {
+struct KeyFilter {
     fingerprints: [u32; 8],
-    pub(super) may_repeat: bool,
+    may_repeat: bool,
 }
 
 impl KeyFilter {
     #[inline(always)]
-    pub(super) fn add(&mut self, fingerprint: u8) {
+    fn add(&mut self, key: &[u8]) {
+        let fingerprint: u8 = fingerprint(key);
         let (word, bit): (&mut u32, u32) =
             (&mut self.fingerprints[usize::from(fingerprint / 32)], 1 << (fingerprint % 32));
         self.may_repeat |= *word & bit != 0;

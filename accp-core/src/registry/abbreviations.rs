@@ -33,13 +33,16 @@ pub(crate) const COUNT: usize = PAIRS.len();
 
 /// A short form and its full key, for tables that are built at compile time.
 #[cfg(quick)]
-pub(crate) const fn pair(index: usize) -> (Node, Node) {
-    (PAIRS[index].short(), PAIRS[index].full())
+pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
+    let pair: &Pair = &PAIRS[index];
+    let (short, rest): (&[u8], &[u8]) = NAMES.as_bytes().split_at(pair.start as usize).1.split_at(pair.short_len as usize);
+    (short, rest.split_at(pair.full_len as usize).0)
 }
 
 #[cfg(quick)]
-pub(crate) const fn name(node: Node) -> &'static [u8] {
-    NAMES.as_bytes().split_at(node.range().end).0.split_at(node.range().start).1
+#[inline(always)]
+pub(crate) fn full_key(index: usize) -> Node {
+    PAIRS[index].full()
 }
 
 #[inline(always)]

@@ -147,6 +147,15 @@ impl Node {
     }
 }
 
+/// The used part of a tape's scratch, as text.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn scratch_text(used: &[u8]) -> &str {
+    debug_assert!(str::from_utf8(used).is_ok());
+    // SAFETY: scratch gets only whole characters, and parts of text that were cut next to ASCII bytes.
+    unsafe { str::from_utf8_unchecked(used) }
+}
+
 #[inline(always)]
 pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
     [texts[0].as_bytes(), texts[1].as_bytes(), texts[2].as_bytes(), texts[3].as_bytes()]

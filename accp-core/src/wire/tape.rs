@@ -1,9 +1,8 @@
 //! Fills a tape. An open container links to its parent, so nesting needs no stack.
 
-use super::node::{Node, tag};
+use super::node::{Node, scratch_text, tag};
 use super::output::Output;
 use super::quoted::{self, Quoted};
-use super::scan;
 use crate::error::Fault;
 use crate::{Error, ErrorKind};
 
@@ -95,8 +94,7 @@ impl<'t, 'a> Tape<'t, 'a> {
     pub(crate) fn freeze(self) -> Result<(&'t mut [Node], &'a str), Error> {
         let needed: usize = self.scratch.len();
         match self.scratch.split() {
-            Some(([], _)) => Ok((self.nodes, "")),
-            Some((used, _)) => Ok((self.nodes, scan::utf8(used).map_err(|_| Error::new(ErrorKind::Internal))?)),
+            Some((used, _)) => Ok((self.nodes, scratch_text(used))),
             None => Err(Error::new(ErrorKind::ScratchTooSmall).needing(needed)),
         }
     }

@@ -11,7 +11,7 @@ use super::decode::{self, Filled};
 use super::frame::PAYLOAD;
 use crate::Error;
 use crate::registry::abbreviations::NAMES;
-use crate::wire::node::Node;
+use crate::wire::node::{Node, scratch_text};
 use crate::wire::output::Output;
 use crate::wire::parse::expansion::MOST_GROWTH;
 use crate::wire::parse::quick::{Room, call_wide};
@@ -36,7 +36,7 @@ pub(super) fn frame<'t, 'a>(
     let Some((text, used)) = Wide::new(input).and_then(read) else {
         return decode::plain_frame(codec, input, Tape::new(nodes, scratch));
     };
-    let scratch: &'a str = if used.scratch == 0 { "" } else { decode::unescaped(scratch, used.scratch)? };
+    let scratch: &'a str = scratch_text(scratch.get(..used.scratch).unwrap_or(&[]));
     Ok(Filled { nodes, len: used.nodes, texts: [text, scratch, NAMES, used.schema] })
 }
 

@@ -3,34 +3,28 @@
 use accp_schemas::SCHEMA_KEY;
 
 use crate::message::codec::Codec;
-use crate::message::decode::{self, KeyFilter};
+use crate::message::decode;
 use crate::message::frame::{PAYLOAD, SCHEMA};
 use crate::registry::abbreviations::{self, COUNT};
 use crate::registry::entry::RegisteredSchema;
 use crate::wire::node::{Node, tag};
-use crate::wire::parse::fingerprint;
 use crate::wire::parse::quick::Room;
 use crate::wire::parse::quick::value::ShortKey;
 use crate::wire::parse::quick::words::{Words, word};
 use crate::wire::scan::wide::{SPECIAL, Wide};
 
-/// The short forms, and last the key of the schema.
-static SHORT_KEYS: Words<{ COUNT + 1 }> = {
-    let (mut words, mut index): ([u64; COUNT + 1], usize) = ([word(SCHEMA_KEY.as_bytes()); COUNT + 1], 0);
+const SCHEMA_INDEX: usize = 2 * COUNT;
+
+/// The short forms, then how their full keys start, and last the key of the schema.
+static KEYS: Words<{ SCHEMA_INDEX + 1 }> = {
+    let mut words: [u64; SCHEMA_INDEX + 1] = [word(SCHEMA_KEY.as_bytes()); SCHEMA_INDEX + 1];
+    let mut index: usize = 0;
     while index < COUNT {
-        (words[index], index) = (word(abbreviations::name(abbreviations::pair(index).0)), index + 1);
+        let (short, full): (&[u8], &[u8]) = abbreviations::names(index);
+        assert!(short.len() < size_of::<u64>(), "a longer key could start with this short form");
+        (words[index], words[COUNT + index], index) = (word(short), word(full), index + 1);
     }
     Words::new(words)
-};
-
-/// Each short form's full key, and that key's fingerprint.
-static FULL_KEYS: [(Node, u8); COUNT] = {
-    let (mut keys, mut index): ([(Node, u8); COUNT], usize) = ([(Node::EMPTY, 0); COUNT], 0);
-    while index < COUNT {
-        let full: Node = abbreviations::pair(index).1;
-        (keys[index], index) = ((full, fingerprint(abbreviations::name(full))), index + 1);
-    }
-    keys
 };
 
 /// Starts at the opening brace. Returns where the closing one ends, and the schema's definition.
@@ -45,14 +39,21 @@ pub(super) fn read<'a>(
     let capacity: usize = nodes.len();
     let (head, mut free): (&mut [Node; PAYLOAD + 1], &mut [Node]) = nodes.split_first_chunk_mut()?;
     head[PAYLOAD] = Node { tag: tag::MAP, start: 1, len: 0, link: 0 };
-    let (mut seen, mut schema): (KeyFilter, Option<RegisteredSchema<'a>>) = (KeyFilter::default(), None);
+    let (mut previous, mut may_repeat, mut schema): (u64, bool, Option<RegisteredSchema<'a>>) = (0, false, None);
     let mut next: u8 = if input.byte(at + 1) == b'}' { b'}' } else { b'|' };
     at += usize::from(next == b'}');
     while next == b'|' {
         let key: ShortKey<'_> = ShortKey::at(input, at + 1)?;
-        let (node, fingerprint): (Node, u8) = match SHORT_KEYS.position(key.block.word(key.len)) {
-            None => (key.node(), fingerprint(&key.block.bytes[..key.len])),
-            Some(index @ ..COUNT) => FULL_KEYS[index],
+        let word: u64 = key.block.word(key.len);
+        // Keys that rise, as a writer's do, cannot repeat unless one is the full key of another.
+        may_repeat |= word.swap_bytes() <= core::mem::replace(&mut previous, word.swap_bytes());
+        let node: Node = match KEYS.position(word) {
+            None => key.node(),
+            Some(index @ ..COUNT) => abbreviations::full_key(index),
+            Some(..SCHEMA_INDEX) => {
+                may_repeat = true;
+                key.node()
+            }
             Some(_) => {
                 let start: usize = at + 1 + SCHEMA_KEY.len() + 1;
                 (at, next) = input.find(start, &SPECIAL);
@@ -63,14 +64,13 @@ pub(super) fn read<'a>(
             }
         };
         *free.split_off_first_mut()? = node;
-        seen.add(fingerprint);
         at = key.value(input, &mut free, room)?;
         (next, head[PAYLOAD].len) = (*input.bytes().get(at)?, head[PAYLOAD].len + 1);
     }
     (next == b'}' && head[PAYLOAD].len as usize + usize::from(schema.is_some()) <= codec.limits.fields).then_some(())?;
     head[PAYLOAD].start = (capacity - free.len() - PAYLOAD) as u32;
-    if schema.is_some() || seen.may_repeat {
-        decode::settle_payload(codec, input.bytes(), nodes, &mut room.scratch, schema, seen.may_repeat)?;
+    if schema.is_some() || may_repeat {
+        decode::settle_payload(codec, input.bytes(), nodes, &mut room.scratch, schema, may_repeat)?;
     }
     Some((at + 1, schema.map_or("", |schema| schema.text)))
 }

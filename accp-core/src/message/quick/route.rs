@@ -9,6 +9,7 @@ use crate::wire::scan::wide::{BLOCK, NAME, Wide};
 static INTENTS: Words<{ Intent::ALL.len() }> = {
     let (mut words, mut index): ([u64; Intent::ALL.len()], usize) = ([0; Intent::ALL.len()], 0);
     while index < words.len() {
+        assert!(Intent::ALL[index].as_str().len() < size_of::<u64>(), "a longer word could start with this intent");
         (words[index], index) = (word(Intent::ALL[index].as_str().as_bytes()), index + 1);
     }
     Words::new(words)

@@ -89,7 +89,8 @@ impl<'a> Wide<'a> {
             self.bytes.as_ptr().wrapping_add(at)
         } else {
             core::hint::cold_path();
-            self.tail.as_ptr().cast::<u8>().wrapping_add((at - self.last).min(BLOCK))
+            // Hidden from the optimiser, which would otherwise spend registers on this place in every loop.
+            self.tail.as_ptr().cast::<u8>().wrapping_add((core::hint::black_box(at).wrapping_sub(self.last)).min(BLOCK))
         };
         // SAFETY: a whole block fits at either start, and `new` found the instructions.
         unsafe { Block { bytes: &*start.cast(), lanes: best::Lanes::load(start) } }
@@ -146,6 +147,11 @@ impl Block<'_> {
     #[inline(always)]
     pub(crate) fn digits(self) -> u32 {
         self.lanes.within(b'0', b'9')
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_ascii(self) -> bool {
+        self.lanes.is_ascii()
     }
 
     /// The first `len` bytes as a number, or the first eight if there are more.

@@ -7,7 +7,7 @@ use crate::wire::scan::QUOTE_STOP;
 
 #[inline(never)]
 pub(crate) fn string(out: &mut Output<'_>, text: &[u8]) {
-    text::escaped::<QUOTE_STOP>(out, text, |_| false);
+    text::escaped::<QUOTE_STOP>(out, text, None);
 }
 
 #[cfg_attr(tuned, inline(always))]

@@ -31,7 +31,7 @@ pub(super) struct Column {
     /// While planning, the first of the chained maps. While writing, the row's value, or 0.
     pub(super) cell: u32,
     /// How many rows have the key.
-    present: u32,
+    pub(super) present: u32,
     /// Bit 0: some value is a container. Bit 1: some value is not a map with entries.
     holds: u32,
 }

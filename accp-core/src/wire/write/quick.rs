@@ -2,6 +2,8 @@
 
 use accp_schemas::escape::{self, Escape};
 
+use super::Form;
+use crate::wire::parse::quick::call_wide;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
 use crate::wire::scan::wide::{BLOCK, Block, QUOTE_STOP, Wide};
@@ -18,40 +20,39 @@ static LETTERS: [u8; 256] = {
     letters
 };
 
-/// Writes `text` with its escapes. `None` means that it is short or the room is tight, and that nothing was written.
+/// Writes `text` with its escapes: JSON's, or with a form ACCP's. `None` means that the text is short or the
+/// room is tight, and that nothing was written.
 #[inline(always)]
-pub(super) fn escaped(
-    out: &mut Output<'_>,
-    text: &[u8],
-    has_hazards: bool,
-    stays_raw: impl Fn(usize) -> bool,
-) -> Option<()> {
-    let len: usize = Wide::new(text)?.call(
-        out.room(),
-        stays_raw,
-        (),
-        #[inline(always)]
-        |input, room, stays_raw, ()| escape_into(input, room, has_hazards, stays_raw),
-    )?;
+pub(super) fn escaped(out: &mut Output<'_>, text: &[u8], form: Option<Form>) -> Option<()> {
+    let input: Wide<'_> = Wide::new(text)?;
+    let len: usize = match form {
+        None => call_wide!(escape_into::<false, false>, input, out.room(), (), ()),
+        Some(Form::Canonical) => call_wide!(escape_into::<true, false>, input, out.room(), (), ()),
+        Some(Form::Compact) => call_wide!(escape_into::<true, true>, input, out.room(), (), ()),
+    }?;
     out.advance(len);
     Some(())
 }
 
 #[inline(always)]
-fn escape_into(
+fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
     input: &Wide<'_>,
     room: &mut [u8],
-    has_hazards: bool,
-    stays_raw: impl Fn(usize) -> bool,
+    (): (),
+    (): (),
 ) -> Option<usize> {
     let (mut at, mut len): (usize, usize) = (0, 0);
     loop {
         let block: Block<'_> = input.block(at);
         let window: &mut [u8; BLOCK + 6] = room.get_mut(len..)?.first_chunk_mut()?;
         window[..BLOCK].copy_from_slice(block.bytes);
-        let hazards: u32 =
-            if has_hazards { block.equal_to(0xC2) | block.equal_to(0xE2) | block.equal_to(0xEF) } else { 0 };
-        let stops: u32 = block.having(&QUOTE_STOP) | hazards;
+        let mut stops: u32 = block.having(&QUOTE_STOP);
+        if IS_COMPACT {
+            stops &= !(block.equal_to(b'\t') | block.equal_to(b'\n') & !input.block(at + 1).equal_to(b'@'));
+        }
+        if HAS_HAZARDS && !block.is_ascii() {
+            stops |= block.equal_to(0xC2) | block.equal_to(0xE2) | block.equal_to(0xEF);
+        }
         if stops == 0 {
             (at, len) = (at + BLOCK, len + BLOCK);
             continue;
@@ -60,7 +61,6 @@ fn escape_into(
         (at, len) = (at + lane, len + lane);
         let Some(&byte) = input.bytes().get(at) else { return Some(len) };
         let (read, written): (usize, usize) = match LETTERS[usize::from(byte)] {
-            _ if stays_raw(at) => (1, 1),
             0 => Escape::at(input.bytes(), at).map_or((1, 1), |escape| {
                 window[lane..][..escape.as_bytes().len()].copy_from_slice(escape.as_bytes());
                 (escape.replaces, escape.as_bytes().len())

@@ -65,6 +65,7 @@ impl Writer<'_, '_, Compact<'_>> {
         let Some(root) = columns.add(0, 0) else {
             return false;
         };
+        columns.update(root, |root| root.present = rows as u32);
         let mut previous: usize = index;
         while let Some(row) = next_row(self.nodes, index, previous) {
             columns.chain(root, self.nodes, row);
@@ -139,12 +140,14 @@ impl Writer<'_, '_, Compact<'_>> {
 
     fn find_cells(&mut self, group: u32, map: usize) {
         let mut next: Option<usize> = if map == 0 { None } else { next_key(self.nodes, map, map) };
-        let mut id: u32 = self.layout.columns.get(group).first;
+        let Column { first: mut id, present: maps, .. } = self.layout.columns.get(group);
         while id != 0 {
             let column: Column = self.layout.columns.get(id);
-            let name: Node = Node::at(self.nodes, column.key as usize);
-            let key: Option<usize> =
-                next.filter(|&key| order::compare(name, Node::at(self.nodes, key), self.texts).is_eq());
+            let is_named = |&key: &usize| -> bool {
+                order::compare(Node::at(self.nodes, column.key as usize), Node::at(self.nodes, key), self.texts).is_eq()
+            };
+            // A key that all of the group's maps have must be the next one.
+            let key: Option<usize> = if column.present == maps { next } else { next.filter(is_named) };
             self.layout.columns.update(id, |column| column.cell = key.map_or(0, |key| key as u32 + 1));
             next = key.map_or(next, |key| next_key(self.nodes, map, key));
             id = column.next;

@@ -71,20 +71,21 @@ pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
 /// Writes `text` in quotes. The compact form leaves line breaks and tabs raw.
 #[inline(never)]
 pub(crate) fn quoted(out: &mut Output<'_>, text: &[u8], form: Form) {
-    escaped::<{ QUOTE_STOP | HAZARD_LEAD }>(out, text, |at| {
-        form == Form::Compact
-            && matches!((byte_at(text, at), byte_at(text, at + 1) == b'@'), (b'\t', _) | (b'\n', false))
-    });
+    escaped::<{ QUOTE_STOP | HAZARD_LEAD }>(out, text, Some(form));
 }
 
-/// Writes `text` in quotes, escaping what needs it among the bytes of `CLASS`.
+/// Writes `text` in quotes, escaping what needs it among the bytes of `CLASS`. JSON has no form.
 #[inline(always)]
-pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], stays_raw: impl Fn(usize) -> bool) {
+pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], form: Option<Form>) {
     out.push(b'"');
     #[cfg(quick)]
-    if super::quick::escaped(out, text, CLASS & HAZARD_LEAD != 0, &stays_raw).is_some() {
+    if super::quick::escaped(out, text, form).is_some() {
         return out.push(b'"');
     }
+    let stays_raw = |at: usize| -> bool {
+        form == Some(Form::Compact)
+            && matches!((byte_at(text, at), byte_at(text, at + 1) == b'@'), (b'\t', _) | (b'\n', false))
+    };
     let mut copied: usize = 0;
     let mut at: usize = scan::find::<CLASS>(text, 0);
     while at < text.len() {

@@ -9,7 +9,7 @@ pub(crate) const fn word(text: &[u8]) -> u64 {
     u64::from_le_bytes(bytes)
 }
 
-const SLOTS: usize = 128;
+const SLOTS: usize = 512;
 
 /// A perfect hash, found at compile time.
 pub(crate) struct Words<const N: usize> {
@@ -19,12 +19,11 @@ pub(crate) struct Words<const N: usize> {
 }
 
 impl<const N: usize> Words<N> {
-    /// Each word is under eight bytes long, so that no longer text starts with the same eight.
+    /// A word of eight bytes also matches any longer text that starts with it.
     pub(crate) const fn new(words: [u64; N]) -> Self {
         let mut set: Self = Self { multiplier: 1, slots: [u8::MAX; SLOTS], words };
         let mut index: usize = 0;
         while index < N {
-            assert!(words[index] >> 56 == 0);
             let slot: usize = set.slot(words[index]);
             if set.slots[slot] == u8::MAX {
                 (set.slots[slot], index) = (index as u8, index + 1);
