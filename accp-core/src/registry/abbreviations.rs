@@ -35,7 +35,8 @@ pub(crate) const COUNT: usize = PAIRS.len();
 #[cfg(quick)]
 pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
     let pair: &Pair = &PAIRS[index];
-    let (short, rest): (&[u8], &[u8]) = NAMES.as_bytes().split_at(pair.start as usize).1.split_at(pair.short_len as usize);
+    let (short, rest): (&[u8], &[u8]) =
+        NAMES.as_bytes().split_at(pair.start as usize).1.split_at(pair.short_len as usize);
     (short, rest.split_at(pair.full_len as usize).0)
 }
 

@@ -9,8 +9,10 @@ use super::node::{Node, RawTexts, tag};
 /// Sorts every map in `nodes`.
 pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
     for index in 0..nodes.len() {
-        if Node::at(nodes, index).kind() == tag::MAP {
-            sort(nodes.get_mut(index..).unwrap_or(&mut []), texts);
+        match nodes.get_mut(index..).unwrap_or(&mut []) {
+            [map, ..] if map.kind() != tag::MAP => {}
+            [map @ Node { len: 1, .. }, key, ..] if cfg!(tuned) => (map.link, key.link) = (1, 0),
+            map => _ = sort(map, texts),
         }
     }
 }

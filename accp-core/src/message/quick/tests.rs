@@ -141,6 +141,17 @@ fn limits_and_short_buffers_are_judged_alike() {
     }
 }
 
+#[test]
+fn runs_of_backslashes_agree_wherever_they_start() {
+    for before in 55..70 {
+        for run in [1, 2, 3, 4, 5, 63, 64, 65, 130] {
+            for after in ["n", "\"", "é", "\n", "u0041"] {
+                values_agree(format!("[\"{}{}{after}\",\"\"]", "a".repeat(before), "\\".repeat(run)).as_bytes());
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 

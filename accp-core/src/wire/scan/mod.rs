@@ -21,6 +21,8 @@ use neon as best;
 use portable as best;
 #[cfg(scanner = "x86")]
 use x86 as best;
+#[cfg(all(quick, scanner = "x86"))]
+pub(crate) use x86::avx512;
 
 /// A set of bytes, as a union of the parts below.
 pub(crate) type Class = u8;

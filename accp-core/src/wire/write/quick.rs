@@ -3,9 +3,9 @@
 use accp_schemas::escape::{self, Escape};
 
 use super::Form;
-use crate::wire::parse::quick::call_wide;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
+use crate::wire::parse::quick::call_wide;
 use crate::wire::scan::wide::{BLOCK, Block, QUOTE_STOP, Wide};
 
 /// For each byte, the letter of its two-byte escape, or 0.

@@ -3,6 +3,8 @@
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
 use crate::wire::quoted::{self, Quoted};
+#[cfg(scanner = "x86")]
+use crate::wire::scan::avx512;
 use crate::wire::scan::wide::{BLOCK, Block, QUOTE_STOP, Wide};
 
 /// What each two-byte escape stands for, by its second byte, or 0.
@@ -61,6 +63,10 @@ pub(super) fn read_rest<const IS_JSON: bool>(
 /// The blocks that it classifies do not depend on where the escapes are, so they are loaded well ahead.
 #[inline(always)]
 fn copy_short_escapes(input: &Wide<'_>, start: usize, first_stop: usize, room: &mut [u8]) -> Option<(usize, usize)> {
+    #[cfg(scanner = "x86")]
+    if avx512::is_available() {
+        return avx512::unescape(input.bytes().get(start..)?, room, &UNESCAPED).map(|(end, len)| (start + end, len));
+    }
     // `from` is the first byte not yet copied, and it goes `shift` bytes back from its place in the input.
     let (mut from, mut shift): (usize, usize) = (first_stop, start);
     room.get_mut(..from - shift)?.copy_from_slice(input.bytes().get(start..from)?);

@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 #[cfg(quick)]
+pub(crate) mod avx512;
+#[cfg(quick)]
 pub(super) mod wide;
 
 use core::arch::x86_64::*;

@@ -1,0 +1,63 @@
+//! Resolves two-byte escapes 64 bytes at a time, with no branch on where they stand. It needs AVX-512.
+
+use core::arch::x86_64::*;
+
+cpufeatures::new!(features, "avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
+
+const WIDTH: usize = size_of::<__m512i>();
+const EVEN_LANES: u64 = u64::MAX / 3;
+
+pub(crate) fn is_available() -> bool {
+    features::get()
+}
+
+/// Copies quoted text into `room`, each escape replaced by what `table` has for its letter. Returns the place of the
+/// closing quote and the length copied, or `None` on meeting a control byte or a letter that `table` has 0 for.
+#[inline(always)]
+pub(crate) fn unescape(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, usize)> {
+    // SAFETY: the processor has the instructions.
+    is_available().then(|| unsafe { compress(text, room, table) })?
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]
+fn compress(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, usize)> {
+    // SAFETY: the table holds two vectors and more.
+    let (low, high): (__m512i, __m512i) =
+        unsafe { (_mm512_loadu_si512(table.as_ptr().cast()), _mm512_loadu_si512(table[WIDTH..].as_ptr().cast())) };
+    let (mut at, mut len, mut starts_escaped): (usize, usize, u64) = (0, 0, 0);
+    loop {
+        let rest: &[u8] = text.get(at..)?;
+        // SAFETY: the mask keeps the load within `rest`.
+        let bytes: __m512i =
+            unsafe { _mm512_maskz_loadu_epi8(_bzhi_u64(u64::MAX, rest.len().min(WIDTH) as u32), rest.as_ptr().cast()) };
+        let equal_to = |byte: u8| -> u64 { _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte as i8)) };
+        let leads: u64 = escape_leads(equal_to(b'\\') & !starts_escaped);
+        let letters: u64 = leads << 1 | starts_escaped;
+        let stops: u64 = equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
+        let inside: u64 = !stops & stops.wrapping_sub(1);
+
+        let resolved: __m512i = _mm512_permutex2var_epi8(low, bytes, high);
+        let unknown: u64 = _mm512_testn_epi8_mask(resolved, resolved) | _mm512_movepi8_mask(bytes);
+        (letters & inside & unknown == 0).then_some(())?;
+        let kept: __m512i =
+            _mm512_maskz_compress_epi8(inside & !leads, _mm512_mask_blend_epi8(letters, bytes, resolved));
+        let window: &mut [u8; WIDTH] = room.get_mut(len..)?.first_chunk_mut()?;
+        // SAFETY: the window is one vector long.
+        unsafe { _mm512_storeu_si512(window.as_mut_ptr().cast(), kept) };
+        len += (inside & !leads).count_ones() as usize;
+        if stops != 0 {
+            let end: usize = at + stops.trailing_zeros() as usize;
+            return (text.get(end) == Some(&b'"')).then_some((end, len));
+        }
+        (at, starts_escaped) = (at + WIDTH, leads >> (WIDTH - 1));
+    }
+}
+
+/// The backslashes that start an escape: in each run, the first and every other one after it.
+#[inline(always)]
+fn escape_leads(backslashes: u64) -> u64 {
+    let run_starts: u64 = backslashes & !(backslashes << 1);
+    // Adding a run's first bit carries through the run, and so clears it.
+    let runs_from_odd: u64 = backslashes & backslashes.wrapping_add(run_starts & EVEN_LANES);
+    backslashes & (EVEN_LANES ^ runs_from_odd)
+}
