@@ -1,0 +1,164 @@
+package accp_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"accp"
+)
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func Example() {
+	type Item struct {
+		ID   uint64 `json:"id"`
+		Name string `accp:"name"`
+	}
+	result := accp.ToolResult{ToolName: "search", Result: []Item{{1, "Desk lamp"}, {2, "Shelf, oak"}}}
+	frame, err := accp.MarshalCompact(accp.NewMessage("shop", result))
+	check(err)
+	fmt.Printf("%s\n", frame)
+
+	var items []Item
+	message := accp.Message{Payload: &accp.ToolResult{Result: &items}}
+	check(accp.Unmarshal(frame, &message))
+	fmt.Println(message.AgentID, items)
+	// Output:
+	// @shop>done:tool{res:[{id,name}
+	// 1,Desk lamp
+	// 2,"Shelf, oak"]|schema:TC|tool:search}
+	// shop [{1 Desk lamp} {2 Shelf, oak}]
+}
+
+func ExampleView() {
+	var view accp.View
+	check(view.Decode([]byte("@shop>done:tool{res:[{id,name}|1,Desk lamp|2,Shelf]}")))
+	for _, item := range view.Root().Get("result").Items() {
+		id, err := item.Get("id").Int64()
+		check(err)
+		fmt.Printf("%d %s\n", id, item.Get("name").Bytes())
+	}
+	// Output:
+	// 1 Desk lamp
+	// 2 Shelf
+}
+
+func ExampleDecoder() {
+	decoder := accp.NewDecoder(strings.NewReader("@a>shout:op{}\n@b>ping:health{}\n"))
+	for {
+		var message accp.Message
+		var refusal *accp.Error
+		if err := decoder.Decode(&message); err == io.EOF {
+			break
+		} else if errors.As(err, &refusal) {
+			fmt.Println(refusal.Code, "on line", refusal.Line)
+		} else {
+			check(err)
+			fmt.Println(message.Intent, "from", message.AgentID)
+		}
+	}
+	// Output:
+	// E1002 on line 1
+	// ping from b
+}
+
+func ExampleRegistry() {
+	var registry accp.Registry
+	check(registry.Add(accp.Schema{Code: "IR", Fields: []accp.Field{
+		{Name: "severity", Abbrev: "sev"},
+		{Name: "region", Default: "eu"},
+	}}))
+	codec := accp.NewCodec(accp.Options{Registry: &registry})
+	frame, err := codec.Marshal(accp.Message{
+		AgentID: "ops", Intent: accp.IntentEsc, Operation: "incident", SchemaCode: "IR",
+		Payload: map[string]string{"severity": "high", "region": "eu"},
+	})
+	check(err)
+	fmt.Printf("%s\n", frame)
+	// Output:
+	// @ops>esc:incident{schema:IR|sev:high}
+}
+
+func ExampleSession() {
+	folder := must(os.MkdirTemp("", "accp"))
+	defer os.RemoveAll(folder)
+	session, err := accp.OpenSession(filepath.Join(folder, "chat.store"), accp.SessionOptions{})
+	check(err)
+	defer session.Close()
+	check(session.AddPolicy(accp.Policy{Check: func(frame *accp.View) (*accp.Message, error) {
+		if string(frame.AgentID()) != "ui" {
+			return nil, errors.New("unknown sender")
+		}
+		return nil, nil
+	}}))
+	check(session.Set("city", "Oslo", accp.TierWarm, 0))
+
+	received, err := session.Decode([]byte("@ui>qry:weather{city:$warm.city}[mid:m1,seq:1,ts:0]"))
+	check(err)
+	_, err = session.Encode(accp.NewMessage("bot", accp.Chat{Content: "Rain"}).InReplyTo(received.Frame.Envelope()))
+	check(err)
+	context, err := session.Context()
+	check(err)
+	fmt.Println(context)
+	// Output:
+	// @ui>qry:weather{city:Oslo}
+	// @bot>done:chat{content:Rain|schema:CH}
+}
+
+type bot struct{ link io.Writer }
+
+func (b bot) OnMessageOut(frame []byte) error {
+	_, err := b.link.Write(frame)
+	return err
+}
+
+func (bot) OnMessageIn(message *accp.Incoming) error {
+	if string(message.Frame.SchemaCode()) != "CH" {
+		return nil
+	}
+	_, err := message.Reply(accp.Chat{Content: "Noted"})
+	return err
+}
+
+func (bot) OnToolCall(call *accp.Call) (any, error) {
+	if call.ToolName != "echo" {
+		return nil, accp.ErrToolNotFound
+	}
+	return call.Arguments, nil
+}
+
+func serve(link io.ReadWriter) error {
+	adapter, err := accp.NewAdapter("bot", bot{link}, accp.AdapterOptions{})
+	if err != nil {
+		return err
+	}
+	defer adapter.Close()
+	if err := adapter.OnSessionStart(); err != nil {
+		return err
+	}
+	_, err = io.Copy(adapter, link)
+	return errors.Join(err, adapter.OnSessionEnd())
+}
+
+func ExampleAdapter() {
+	var sent strings.Builder
+	check(serve(struct {
+		io.Reader
+		io.Writer
+	}{strings.NewReader("@a>req:tool{args:[1,2]|schema:TC|tool:echo}[mid:m1,seq:1,ts:0]\n"), &sent}))
+	for frame := range strings.Lines(sent.String()) {
+		fmt.Println(frame[:strings.LastIndex(frame, "[mid:")])
+	}
+	// Output:
+	// @bot>sync:registry{hash:a6ff64|version:2}
+	// @bot>done:tool{res:[1,2]|schema:TC|tool:echo}
+}
