@@ -21,6 +21,13 @@ var awkwardTexts = []string{
 	"é", "日本", "😀", "d", "data", "schema", "tool", "plain words", "e", "1",
 }
 
+func cases(count int) int {
+	if testing.Short() {
+		return count / 10
+	}
+	return count
+}
+
 type generator struct{ *rand.Rand }
 
 func pick[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -116,7 +123,7 @@ func (g generator) value(typ reflect.Type) reflect.Value {
 
 // Each library must read what the other wrote as it reads its own text.
 func TestAgreesWithEncodingJSON(t *testing.T) {
-	for seed := range uint64(4000) {
+	for seed := range uint64(cases(4000)) {
 		g := generator{rand.New(rand.NewPCG(seed, 1))}
 		typ := g.structType(3)
 		source := g.value(typ).Addr().Interface()
@@ -176,7 +183,7 @@ func TestEmbeddingAgreesWithEncodingJSON(t *testing.T) {
 
 func TestDamagedInputGivesAnErrorOrTheLibrarysValue(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(7, 7))}
-	for range 3000 {
+	for range cases(3000) {
 		typ := g.structType(3)
 		frame := must(compact.Marshal(request(g.value(typ).Interface())))
 		frame[g.IntN(len(frame))] = pick(g, []byte("{}[]|,:\"\\\n~1@ \xff")...)

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"runtime"
+	"strings"
 	"sync"
 	"unsafe"
 )
@@ -42,16 +43,19 @@ type Options struct {
 // A Codec reads and writes with a set of [Options]. It never changes, so goroutines may share it.
 // The package's functions use a nil *Codec, which has the defaults.
 type Codec struct {
-	options Options
-	schemas *schemaSet
-	native  *C.accp_codec
-	// defaulted holds, by schema code, the keys that have a default.
-	defaulted sync.Map
+	options       Options
+	schemas       *schemaSet
+	native        *C.accp_codec
+	knownDefaults sync.Map // schema code to map[string]any
 }
 
 // NewCodec returns a codec with these options. If one is out of range, every call says so.
 func NewCodec(options Options) *Codec {
-	codec := &Codec{options: options, schemas: options.Registry.snapshot(), native: allocate[C.accp_codec]()}
+	return newCodec(options, options.Registry.snapshot())
+}
+
+func newCodec(options Options, schemas *schemaSet) *Codec {
+	codec := &Codec{options: options, schemas: schemas, native: allocate[C.accp_codec]()}
 	*codec.native = C.accp_codec{
 		struct_size:           C.sizeof_accp_codec,
 		registry:              codec.schemas.pointer(),
@@ -92,22 +96,42 @@ func (c *Codec) form() C.accp_form {
 	return C.accp_form(c.options.Form)
 }
 
-// hasDefault reports whether a reader would fill in this key of a frame that lacks it.
-func (c *Codec) hasDefault(schemaCode, key string) bool {
+func (c *Codec) schemaSet() *schemaSet {
+	if c == nil {
+		return nil
+	}
+	return c.schemas
+}
+
+// writesQuickly leaves the compact form, and limits other than the defaults, to the library.
+func (c *Codec) writesQuickly() bool {
+	if c == nil {
+		return true
+	}
+	options := &c.options
+	return options.Form == Canonical && options.MaxDepth|options.MaxFields|options.MaxSize|options.MaxExpandedSize == 0
+}
+
+// defaults returns what a reader fills in where a frame with this schema lacks a key.
+func (c *Codec) defaults(schemaCode string) map[string]any {
 	if c == nil {
 		c = compactCodec
 	}
-	keys, isKnown := c.defaulted.Load(schemaCode)
-	if !isKnown {
-		// An empty payload reads as its defaults. If the schema is unknown, writing the frame will say so.
-		var defaults map[string]any
-		if c.Unmarshal([]byte("@a>req:a{schema:"+schemaCode+"}"), &defaults) != nil {
-			return true
-		}
-		keys, _ = c.defaulted.LoadOrStore(schemaCode, defaults)
+	if known, ok := c.knownDefaults.Load(schemaCode); ok {
+		return known.(map[string]any)
 	}
-	_, found := keys.(map[string]any)[key]
-	return found
+	// An empty payload reads as its defaults, whatever limits the codec sets. If the schema is unknown,
+	// writing the frame will say so.
+	var defaults map[string]any
+	if newCodec(Options{}, c.schemas).Unmarshal([]byte("@a>req:a{schema:"+schemaCode+"}"), &defaults) == nil {
+		c.knownDefaults.Store(strings.Clone(schemaCode), defaults)
+	}
+	return defaults
+}
+
+func (c *Codec) hasDefault(schemaCode, key string) bool {
+	_, exists := c.defaults(schemaCode)[key]
+	return exists
 }
 
 func (c *Codec) refusesUnknownFields() bool {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"sync"
+	"unsafe"
 )
 
 // Marshaler is a type that stands for another value when it is written.
@@ -34,8 +35,9 @@ func Append(out []byte, v any) ([]byte, error) {
 // Marshal is like the package's [Marshal], with the codec's options.
 func (c *Codec) Marshal(v any) ([]byte, error) {
 	w := takeWriter()
-	defer w.release()
-	return w.keep(w.append(w.out[:0], c, v))
+	text, err := w.keep(w.append(w.out[:0], c, v))
+	w.release()
+	return text, err
 }
 
 // Append is like the package's [Append], with the codec's options. It may use all of out's capacity.
@@ -53,6 +55,8 @@ type writer struct {
 	out       []byte
 	workspace workspace
 	codec     *Codec
+	route     spelledRoute
+	keys      []string
 	// schemaCode is that of the frame being written, whose payload starts at payloadStart in the script.
 	schemaCode   string
 	payloadStart int
@@ -72,7 +76,7 @@ func takeWriter() *writer {
 
 func (w *writer) release() {
 	w.codec = nil
-	if cap(w.script)+cap(w.out)+w.workspace.size() <= maxPooledBytes {
+	if cap(w.script)+cap(w.out)+16*cap(w.keys)+w.workspace.size() <= maxPooledBytes {
 		writers.Put(w)
 	}
 }
@@ -88,6 +92,13 @@ func (w *writer) keep(out []byte, err error) ([]byte, error) {
 }
 
 func (w *writer) append(out []byte, codec *Codec, v any) ([]byte, error) {
+	if written := w.quick(out, codec, v); written != nil {
+		return written, nil
+	}
+	return w.appendByLibrary(out, codec, v)
+}
+
+func (w *writer) appendByLibrary(out []byte, codec *Codec, v any) ([]byte, error) {
 	if err := w.start(codec, v); err != nil {
 		return out, err
 	}
@@ -169,23 +180,29 @@ func (w *writer) dynamic(v any) error {
 }
 
 func (w *writer) planned(value reflect.Value) error {
-	typ := value.Type()
-	isPointer := typ.Kind() == reflect.Pointer
-	if typ != w.lastType {
+	plan, source, holder := w.locate(value)
+	err := w.pointee(plan, source)
+	if holder != nil {
+		plan.releaseHolder(holder)
+	}
+	return err
+}
+
+// locate gives the plan and the address of what value points to, or else of a copy of value, in a holder to release.
+func (w *writer) locate(value reflect.Value) (plan *plan, source unsafe.Pointer, holder *reflect.Value) {
+	isPointer := value.Kind() == reflect.Pointer
+	if typ := value.Type(); typ != w.lastType {
 		if w.lastType = typ; isPointer {
 			typ = typ.Elem()
 		}
 		w.lastPlan = planOf(typ)
 	}
-	plan := w.lastPlan
 	if isPointer {
-		return w.pointee(plan, value.UnsafePointer())
+		return w.lastPlan, value.UnsafePointer(), nil
 	}
-	holder := plan.takeHolder()
+	holder = w.lastPlan.takeHolder()
 	holder.Set(value)
-	err := plan.write(w, addressOf(*holder))
-	plan.releaseHolder(holder)
-	return err
+	return w.lastPlan, addressOf(*holder), holder
 }
 
 func (w *writer) dynamicItems(items []any) error {

@@ -68,6 +68,11 @@ type Envelope struct {
 	TimeToLive uint64 `json:"time_to_live,omitempty"`
 }
 
+func (e *Envelope) isZero() bool {
+	ids := len(e.MsgID) | len(e.CorrelationID) | len(e.CausationID) | len(e.SessionID)
+	return ids == 0 && e.Sequence|e.Timestamp|e.TimeToLive == 0
+}
+
 // Reply returns the ids that tie a reply to the message with this envelope. A session adds the rest.
 func (e Envelope) Reply() Envelope {
 	return Envelope{CorrelationID: cmp.Or(e.CorrelationID, e.MsgID), CausationID: e.MsgID, SessionID: e.SessionID}

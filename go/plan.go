@@ -3,6 +3,7 @@ package accp
 import (
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -14,6 +15,12 @@ type plan struct {
 	read  readFunc
 	// holders are addressable zero values of the type, for those that come without an address.
 	holders sync.Pool
+
+	// For the quick writer. item is the plan of what a pointer, a slice or an array holds.
+	quick          reflect.Kind
+	item           *plan
+	nestedLayout   func() *layout
+	payloadLayouts atomic.Pointer[[]payloadLayout]
 }
 
 type (
@@ -52,6 +59,10 @@ func (p planner) plan(typ reflect.Type) *plan {
 		return &holder
 	}
 	p[typ] = made
+	made.quick, made.nestedLayout = quickKind(typ), sync.OnceValue(func() *layout { return made.newLayout(nil, nil) })
+	if kind := typ.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array {
+		made.item = p.plan(typ.Elem())
+	}
 	made.write, made.read = p.writer(typ), p.reader(typ)
 	return made
 }

@@ -42,16 +42,25 @@ func (r *Registry) Add(schema Schema) error {
 	for index, field := range schema.Fields {
 		fields[index].name, fields[index].abbreviation = pinString(&pinner, field.Name), pinString(&pinner, field.Abbrev)
 		if field.Default != nil {
-			text, err := Marshal(field.Default)
+			text, err := nestedText(field.Default)
 			if err != nil {
-				return inField(err, field.Name)
+				return errorf(codeOf(err, ErrTypeMismatch), "the default of %q: %s", field.Name, wordsOf(err))
 			}
-			fields[index].default_value = pinString(&pinner, borrowString(text))
+			fields[index].default_value = pinString(&pinner, text)
 		}
 	}
 	return r.extend(func(native *C.accp_registry, failure *C.accp_error) C.accp_status {
 		return C.accp_registry_add(native, lendString(schema.Code), unsafe.SliceData(fields), C.size_t(len(fields)), failure)
 	})
+}
+
+// nestedText spells a value as it stands in a frame. Alone, a string that starts with @ would be quoted.
+func nestedText(value any) (string, error) {
+	text, err := new(writer).appendByLibrary(nil, nil, []any{value})
+	if err != nil {
+		return "", err
+	}
+	return string(text[1 : len(text)-1]), nil
 }
 
 // AddTOML adds all the schemas in the text of a schema file, or none. Errors call the text name.

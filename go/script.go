@@ -80,7 +80,7 @@ func (s script) header(message *Message, showsTimeToLive bool) (script, error) {
 	s = append(s, stepRoute, byte(intent))
 	s = s.operand(message.AgentID).operand(message.Operation).operand(message.SchemaCode)
 	envelope := &message.Envelope
-	if *envelope == (Envelope{}) {
+	if envelope.isZero() {
 		return s, nil
 	}
 	s = s.word(stepEnvelope, envelope.Sequence)

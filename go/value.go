@@ -172,7 +172,7 @@ func (v Value) appendJSON(out []byte) []byte {
 	case KindNumber:
 		return append(out, v.Bytes()...)
 	case KindText, KindReference:
-		return appendJSONString(out, v.Bytes())
+		return appendQuoted(out, borrowString(v.Bytes()))
 	case KindArray:
 		out = append(out, '[')
 		for place, item := range v.Items() {
@@ -189,28 +189,9 @@ func (v Value) appendJSON(out []byte) []byte {
 			if len(out) > start {
 				out = append(out, ',')
 			}
-			out = value.appendJSON(append(appendJSONString(out, key), ':'))
+			out = value.appendJSON(append(appendQuoted(out, borrowString(key)), ':'))
 		}
 		return append(out, '}')
 	}
 	return append(out, "null"...)
-}
-
-// appendJSONString escapes only what it must, where encoding/json also escapes U+2028 and U+2029.
-func appendJSONString(out, text []byte) []byte {
-	const hexDigits, shortEscapes = "0123456789abcdef", "\x00\x00\x00\x00\x00\x00\x00\x00btn\x00fr"
-	out = append(out, '"')
-	for _, char := range text {
-		switch {
-		case char == '"' || char == '\\':
-			out = append(out, '\\', char)
-		case char >= ' ':
-			out = append(out, char)
-		case int(char) < len(shortEscapes) && shortEscapes[char] != 0:
-			out = append(out, '\\', shortEscapes[char])
-		default:
-			out = append(out, '\\', 'u', '0', '0', hexDigits[char>>4], hexDigits[char&15])
-		}
-	}
-	return append(out, '"')
 }

@@ -107,7 +107,8 @@ func TestCorpusRoundTrips(t *testing.T) {
 	for _, path := range corpus(t) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
-			for _, line := range lines(path) {
+			all := lines(path)
+			for _, line := range all[:cases(len(all))] {
 				// Recorded conversations lack the members that a session would add.
 				whole := parsed(line).(map[string]any)
 				if envelope, ok := whole["envelope"].(map[string]any); ok {

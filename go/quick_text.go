@@ -1,0 +1,189 @@
+package accp
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// What a byte means for the text that holds it.
+const (
+	needsQuotes = 1 << iota
+	needsEscape
+	isWide
+	endsKey
+	isNoName
+)
+
+var byteClasses = func() (classes [256]uint8) {
+	for char := range classes {
+		switch {
+		case char < ' ' || char == '"' || char == '\\':
+			classes[char] = needsQuotes | needsEscape
+		case strings.ContainsRune("|,{}[]", rune(char)):
+			classes[char] = needsQuotes
+		case char >= utf8.RuneSelf:
+			classes[char] = isWide
+		case char == ':':
+			classes[char] = endsKey
+		}
+		if !isLetter(byte(char)) && !strings.ContainsRune("0123456789_-./", rune(char)) {
+			classes[char] |= isNoName
+		}
+	}
+	return classes
+}()
+
+func isLetter(char byte) bool { return char|0x20-'a' < 26 }
+
+func isDigit(char byte) bool { return char-'0' < 10 }
+
+// classify joins the classes of all bytes, with no branch on any of them.
+func classify(text string) (class uint8) {
+	classes := &byteClasses
+	if len(text) < 4 {
+		for index := range len(text) {
+			class |= classes[text[index]]
+		}
+		return class
+	}
+	// The last four bytes may overlap the others, which spares a loop of uncertain length.
+	last := text[len(text)-4:]
+	for ; len(text) > 4; text = text[4:] {
+		class |= classes[text[0]] | classes[text[1]] | classes[text[2]] | classes[text[3]]
+	}
+	return class | classes[last[0]] | classes[last[1]] | classes[last[2]] | classes[last[3]]
+}
+
+func isBareName(name string) bool {
+	return name != "" && classify(name)&isNoName == 0
+}
+
+// isPlainUnicode leaves out invalid UTF-8, and the four characters that a writer escapes.
+func isPlainUnicode(text string) bool {
+	for index := 0; index < len(text); {
+		if text[index] < utf8.RuneSelf {
+			index++
+			continue
+		}
+		char, size := utf8.DecodeRuneInString(text[index:])
+		if size == 1 || char == '\u0085' || char == '\u2028' || char == '\u2029' || char == '\uFEFF' {
+			return false
+		}
+		index += size
+	}
+	return true
+}
+
+func hasBareEnds(text string) bool {
+	return text != "" && text[0] != ' ' && text[len(text)-1] != ' '
+}
+
+// posesAsValue reports whether the text, which is not empty, could be taken for something else if it were bare.
+func posesAsValue(text string) bool {
+	switch first := text[0]; {
+	case first > '9':
+		return len(text) <= len("false") && (text == "~" || text == "true" || text == "false" || text == "null")
+	case first == '$':
+		return len(text) > 1 && isLetter(text[1])
+	}
+	return looksLikeNumber(text)
+}
+
+func looksLikeNumber(text string) bool {
+	rest, whole := cutDigits(withoutSign(text))
+	fraction := 0
+	if rest != "" && rest[0] == '.' {
+		rest, fraction = cutDigits(rest[1:])
+	}
+	return whole+fraction > 0 && isExponentOrEnd(rest)
+}
+
+func isExponentOrEnd(text string) bool {
+	if text == "" || text[0]|0x20 != 'e' {
+		return text == ""
+	}
+	rest, digits := cutDigits(withoutSign(text[1:]))
+	return digits > 0 && rest == ""
+}
+
+func withoutSign(text string) string {
+	if text != "" && (text[0] == '+' || text[0] == '-') {
+		return text[1:]
+	}
+	return text
+}
+
+func cutDigits(text string) (rest string, count int) {
+	for count < len(text) && isDigit(text[count]) {
+		count++
+	}
+	return text[count:], count
+}
+
+func appendText(out []byte, text string) []byte {
+	class := classify(text)
+	if class&(needsQuotes|isWide) == 0 && hasBareEnds(text) && !posesAsValue(text) {
+		return append(out, text...)
+	}
+	return appendSpelled(out, text, class, class&needsQuotes == 0 && hasBareEnds(text) && !posesAsValue(text))
+}
+
+func appendKey(out []byte, key string) []byte {
+	class := classify(key)
+	return appendSpelled(out, key, class, class&(needsQuotes|endsKey) == 0 && hasBareEnds(key))
+}
+
+func appendSpelled(out []byte, text string, class uint8, isBare bool) []byte {
+	switch {
+	case class&isWide != 0 && !isPlainUnicode(text):
+		return nil
+	case isBare:
+		return append(out, text...)
+	case class&needsEscape == 0:
+		return append(append(append(out, '"'), text...), '"')
+	}
+	return appendQuoted(out, text)
+}
+
+// appendQuoted writes a JSON string. It escapes only what it must, where encoding/json also escapes U+2028 and U+2029.
+func appendQuoted(out []byte, text string) []byte {
+	const hexDigits, shortEscapes = "0123456789abcdef", "\x00\x00\x00\x00\x00\x00\x00\x00btn\x00fr"
+	out = append(out, '"')
+	copied := 0
+	for index := range len(text) {
+		char := text[index]
+		if byteClasses[char]&needsEscape == 0 {
+			continue
+		}
+		out, copied = append(out, text[copied:index]...), index+1
+		switch {
+		case char >= ' ':
+			out = append(out, '\\', char)
+		case int(char) < len(shortEscapes) && shortEscapes[char] != 0:
+			out = append(out, '\\', shortEscapes[char])
+		default:
+			out = append(out, '\\', 'u', '0', '0', hexDigits[char>>4], hexDigits[char&15])
+		}
+	}
+	return append(append(out, text[copied:]...), '"')
+}
+
+func appendEnvelope(out []byte, envelope *Envelope) []byte {
+	if !isBareName(envelope.MsgID) {
+		return nil
+	}
+	out = append(append(out, "[mid:"...), envelope.MsgID...)
+	out = appendUint(append(out, ",seq:"...), envelope.Sequence)
+	out = appendUint(append(out, ",ts:"...), envelope.Timestamp)
+	for _, member := range [...][2]string{{",cid:", envelope.CorrelationID}, {",aid:", envelope.CausationID}, {",sid:", envelope.SessionID}} {
+		if key, id := member[0], member[1]; isBareName(id) {
+			out = append(append(out, key...), id...)
+		} else if id != "" {
+			return nil
+		}
+	}
+	if envelope.TimeToLive != 0 {
+		out = appendUint(append(out, ",ttl:"...), envelope.TimeToLive)
+	}
+	return append(out, ']')
+}
