@@ -1,0 +1,7 @@
+module benches
+
+go 1.24
+
+require accp v0.0.0
+
+replace accp => ../../go
