@@ -13,7 +13,6 @@ use crate::Error;
 use crate::registry::abbreviations::NAMES;
 use crate::wire::node::{Node, scratch_text};
 use crate::wire::output::Output;
-use crate::wire::parse::expansion::MOST_GROWTH;
 use crate::wire::parse::quick::{Room, call_wide};
 use crate::wire::scan::{self, wide::Wide};
 use crate::wire::tape::Tape;
@@ -49,7 +48,7 @@ fn read<'a>(
 ) -> Option<(&'a str, Used<'a>)> {
     let bytes: &'a [u8] = input.bytes();
     (bytes.len() <= codec.limits.size).then_some(())?;
-    let mut room: Room<'_> = Room { scratch: Output::new(scratch), depth: codec.limits.depth.checked_sub(1)? };
+    let mut room: Room<'_> = Room::new(Output::new(scratch), codec.limits.depth.checked_sub(1)?);
     let start: usize = route::read(input, nodes.first_chunk_mut()?)?;
     let (mut end, schema): (usize, &'a str) = payload::read(input, start, codec, nodes, &mut room)?;
     let mut len: usize = PAYLOAD + nodes.get(PAYLOAD)?.start as usize;
@@ -58,7 +57,7 @@ fn read<'a>(
         len += envelope::NODES;
     }
     let is_whole: bool = matches!(bytes.get(end..)?, [] | [b'\n'] | [b'\r', b'\n']);
-    (is_whole && (end + schema.len()).checked_mul(MOST_GROWTH)? <= codec.limits.expanded_size).then_some(())?;
+    (is_whole && room.is_within(end + schema.len(), &codec.limits)).then_some(())?;
     let content: &[u8] = bytes.get(..end)?;
     let text: &str = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
     Some((text, Used { nodes: len, scratch: room.scratch.len(), schema }))

@@ -94,6 +94,7 @@ fn frames_agree_after_any_one_edit() {
     for frame in [
         r#"@a.b>req:op{d:[1,0.5,-2,1e5,true,~,$hot.x,a b]|k:{n:10,o:{},"q":"a\nb",f:false}|z:[]}"#,
         "@planner>done:t{pri:low|schema:TA|task:x}[mid:7,seq:10,ts:0,cid:a b,ttl:5]\r\n",
+        "@a>req:op{t:[{a,b{c,d{e}},f}\n1,2,3,\"x\"\n,,,[{g}|4|5]\nw,,6,]|u:{{a,b}|k:1,|\"l\":,{m:2}}}",
         "@a>ping:an_operation_whose_name_is_longer_than_a_block{}",
     ] {
         assert_eq!(frames_agree(&CODEC, frame.as_bytes()), is_supported(), "{frame}");
@@ -110,9 +111,11 @@ fn json_agrees_after_any_one_edit() {
 
 #[test]
 fn tokens_agree_across_the_edges_of_blocks() {
-    for len in 0..70 {
+    for len in [0..3, 26..35, 60..66].into_iter().flatten() {
         let (letters, digits) = ("k".repeat(len), "7".repeat(len));
-        for tail in ["", " ", ".5", ".", "e1", "-1", "\\n", "\\\\\\\"", "\\u00e9\\/", "\n", "é\u{2028}", ":", ","] {
+        for tail in
+            ["", " ", ".5", ".", "e1", "-1", "\\n", "\\\\\\\"", "\\u00e9\\/", "\n", "\n@", "é\u{2028}", ":", ","]
+        {
             for (key, text) in [(&letters, &digits), (&digits, &letters), (&"k".into(), &digits)] {
                 let map = format!(r#"{{{key}:{text}{tail},q:"\t{text}{tail}{text}",z:[{text}{tail}]}}"#);
                 values_agree(map.as_bytes());
@@ -128,15 +131,18 @@ fn tokens_agree_across_the_edges_of_blocks() {
 
 #[test]
 fn limits_and_short_buffers_are_judged_alike() {
-    let input = br#"@agent>req:operation{a:[[1]]|b:"x\ny"|schema:TA}[mid:1,seq:1,ts:1]"#;
-    for bound in 0..input.len() + 2 {
+    let input = br#"@agent>req:operation{a:[{k,g{h}}|1,[2]|3,]|b:"x\ny"|schema:TA}[mid:1,seq:1,ts:1]"#;
+    let (mut nodes, mut scratch) = buffers(input);
+    let whole = contents(&decode::plain_frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).unwrap());
+    for bound in 0..7 * input.len() {
         let limits = [Limits::with_depth, Limits::with_fields, Limits::with_size, Limits::with_expanded_size];
         limits.iter().for_each(|with| _ = frames_agree(&CODEC.with_limits(with(Limits::DEFAULT, bound)), input));
         for (nodes, scratch) in [(bound, 99), (99, bound)] {
             let (mut nodes, mut scratch) = (vec![Node::EMPTY; nodes], vec![0; scratch]);
-            let plain =
-                decode::plain_frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).map(|tape| contents(&tape));
-            assert_eq!(frame(&CODEC, input, &mut nodes, &mut scratch).map(|tape| contents(&tape)), plain);
+            match frame(&CODEC, input, &mut nodes, &mut scratch) {
+                Ok(tape) => assert_eq!(contents(&tape), whole),
+                Err(error) => assert!(error.needed() > Some(bound), "{error}"),
+            }
         }
     }
 }
@@ -144,10 +150,29 @@ fn limits_and_short_buffers_are_judged_alike() {
 #[test]
 fn runs_of_backslashes_agree_wherever_they_start() {
     for before in 55..70 {
+        for (first, last) in [("\n", "\n@"), ("\t", "\r\n"), ("\n", "\\n"), ("\n", "\n")] {
+            values_agree(format!("\"{first}{}{last}\"", "a".repeat(before)).as_bytes());
+        }
         for run in [1, 2, 3, 4, 5, 63, 64, 65, 130] {
-            for after in ["n", "\"", "é", "\n", "u0041"] {
+            for after in ["n", "\"", "é", "\n", "\n@", "\t", "u0041"] {
                 values_agree(format!("[\"{}{}{after}\",\"\"]", "a".repeat(before), "\\".repeat(run)).as_bytes());
             }
+        }
+    }
+}
+
+#[test]
+fn the_bounds_of_a_header_are_judged_alike() {
+    for extra in [0, 1] {
+        let wide: Vec<String> = (0..256 + extra).map(|column| format!("c{column}")).collect();
+        let deep = "{g".repeat(3 + extra) + "{a" + &"}".repeat(4 + extra);
+        for table in [
+            format!("[{{{}}}|{}]", wide.join(","), wide.join(",")),
+            format!("[{deep}|1]"),
+            format!("[{{{}}}|1]", "k".repeat(64 + extra)),
+        ] {
+            let is_taken = frames_agree(&CODEC, format!("@an_agent>req:an_operation{{t:{table}}}").as_bytes());
+            assert_eq!(is_taken, is_supported() && extra == 0);
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::wire::write::json;
 use crate::{Error, ErrorKind, Limits};
 
 /// No byte of text grows past a `\u00xx` escape, and no other token grows as much.
-pub(crate) const MOST_GROWTH: usize = 6;
+pub(super) const MOST_GROWTH: usize = 6;
 
 /// Refuses `nodes` if they expand past the limit. `text_len` covers all their text, repeated keys
 /// included; it settles nearly every message without a second look.

@@ -15,7 +15,7 @@ const CLOSES_GROUP: u32 = 2 << tag::SPARE_SHIFT;
 const AFTER_COMMA: u32 = 4 << tag::SPARE_SHIFT;
 const FINGERPRINT_SHIFT: u32 = 24;
 /// The quotes and the colon of a key in JSON.
-const KEY_OVERHEAD: usize = 3;
+pub(super) const KEY_OVERHEAD: usize = 3;
 
 /// Where reading rows stopped.
 pub(super) enum Rows {

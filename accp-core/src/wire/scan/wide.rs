@@ -109,6 +109,19 @@ impl<'a> Wide<'a> {
         }
     }
 
+    /// The bytes of the block at `at` that quoted text cannot hold raw. With `HAS_LINES` it can hold a tab, and a
+    /// line break that no `@` follows.
+    #[inline(always)]
+    pub(crate) fn quote_stops<const HAS_LINES: bool>(&self, at: usize) -> u32 {
+        let block: Block<'_> = self.block(at);
+        let lines: u32 = if HAS_LINES {
+            block.equal_to(b'\t') | block.equal_to(b'\n') & !self.block(at + 1).equal_to(b'@')
+        } else {
+            0
+        };
+        block.having(&QUOTE_STOP) & !lines
+    }
+
     /// `bytes` as text, if they are ASCII and at least a block long.
     #[inline(always)]
     pub(crate) fn ascii<'b>(&self, bytes: &'b [u8]) -> Option<&'b str> {

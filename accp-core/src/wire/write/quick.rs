@@ -6,7 +6,7 @@ use super::Form;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
 use crate::wire::parse::quick::call_wide;
-use crate::wire::scan::wide::{BLOCK, Block, QUOTE_STOP, Wide};
+use crate::wire::scan::wide::{BLOCK, Block, Wide};
 
 /// For each byte, the letter of its two-byte escape, or 0.
 static LETTERS: [u8; 256] = {
@@ -46,10 +46,7 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
         let block: Block<'_> = input.block(at);
         let window: &mut [u8; BLOCK + 6] = room.get_mut(len..)?.first_chunk_mut()?;
         window[..BLOCK].copy_from_slice(block.bytes);
-        let mut stops: u32 = block.having(&QUOTE_STOP);
-        if IS_COMPACT {
-            stops &= !(block.equal_to(b'\t') | block.equal_to(b'\n') & !input.block(at + 1).equal_to(b'@'));
-        }
+        let mut stops: u32 = input.quote_stops::<IS_COMPACT>(at);
         if HAS_HAZARDS && !block.is_ascii() {
             stops |= block.equal_to(0xC2) | block.equal_to(0xE2) | block.equal_to(0xEF);
         }

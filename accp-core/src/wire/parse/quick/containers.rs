@@ -1,17 +1,26 @@
 //! Reads arrays and maps. Each function starts at the opening bracket, and returns where the closing one ends.
 
 use super::value::{self, ShortKey};
-use super::{Free, Room, call_wide};
+use super::{Free, Room, call_wide, table};
 use crate::wire::node::{Node, tag};
-use crate::wire::scan::wide::Wide;
+use crate::wire::scan::wide::{KEY_END, Wide};
 
 #[inline(always)]
 pub(super) fn map(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+    if input.byte(at + 1) == b'{' {
+        return call_wide!(table::read, input, at, nodes, room);
+    }
     container::<{ tag::MAP }>(input, at, nodes, room)
 }
 
 #[inline(always)]
 pub(super) fn array(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+    if input.byte(at + 1) == b'{'
+        && let (end, b',' | b'{' | b'}') = input.find(at + 2, &KEY_END)
+        && end > at + 2
+    {
+        return call_wide!(table::read, input, at, nodes, room);
+    }
     container::<{ tag::ARRAY }>(input, at, nodes, room)
 }
 

@@ -2,7 +2,6 @@
 
 use super::{Free, Room, call_wide, json, value};
 use crate::Limits;
-use crate::wire::parse::expansion::MOST_GROWTH;
 use crate::wire::parse::is_blank;
 use crate::wire::scan::wide::Wide;
 use crate::wire::tape::Tape;
@@ -16,10 +15,11 @@ pub(crate) fn read<'a, const IS_JSON: bool>(
     limits: &Limits,
     depth: usize,
 ) -> Option<&'a str> {
-    (bytes.len() <= limits.size && bytes.len() <= limits.expanded_size / MOST_GROWTH).then_some(())?;
-    let mut room: Room<'_> = Room { scratch: tape.scratch.resume(), depth };
+    (bytes.len() <= limits.size).then_some(())?;
+    let mut room: Room<'_> = Room::new(tape.scratch.resume(), depth);
     let input: Wide<'a> = Wide::new(bytes)?;
     let text: &'a str = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room, ())?;
+    room.is_within(text.len(), limits).then_some(())?;
     let unescaped: usize = room.scratch.len();
     tape.scratch.advance(unescaped);
     tape.len = tape.nodes.first()?.extent();

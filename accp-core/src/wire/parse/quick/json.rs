@@ -150,7 +150,7 @@ fn is_mistakable_by_spelling(text: &[u8]) -> bool {
 fn rest_of_string(input: &Wide<'_>, start: usize, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
     let (end, stop): (usize, u8) = input.find(at, &QUOTE_STOP);
     *slot = Node::span(QUOTED, start, end);
-    if stop == b'"' { Some(end + 1) } else { quoted::read_rest::<true>(input, slot, &mut room.scratch) }
+    if stop == b'"' { Some(end + 1) } else { quoted::read_rest::<false>(input, slot, &mut room.scratch) }
 }
 
 /// What follows the value is left for the caller to judge.

@@ -1,11 +1,12 @@
 //! Quoted text, for frames and JSON alike.
 
+use super::call_wide;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
 use crate::wire::quoted::{self, Quoted};
 #[cfg(scanner = "x86")]
 use crate::wire::scan::avx512;
-use crate::wire::scan::wide::{BLOCK, Block, QUOTE_STOP, Wide};
+use crate::wire::scan::wide::{BLOCK, QUOTE_STOP, Wide};
 
 /// What each two-byte escape stands for, by its second byte, or 0.
 static UNESCAPED: [u8; 256] = {
@@ -24,56 +25,77 @@ static UNESCAPED: [u8; 256] = {
 pub(super) fn read(input: &Wide<'_>, start: usize, slot: &mut Node, scratch: &mut Output<'_>) -> Option<usize> {
     let (stop, byte): (usize, u8) = input.find(start, &QUOTE_STOP);
     *slot = Node::span(tag::TEXT | tag::JSON_CLEAN, start, stop);
-    if byte == b'"' { Some(stop + 1) } else { read_rest::<false>(input, slot, scratch) }
+    if byte == b'"' { Some(stop + 1) } else { read_rest::<true>(input, slot, scratch) }
 }
 
-/// Goes on with the text in `slot`, which so far reaches a backslash or a control byte.
+/// Goes on with the text in `slot`, which so far reaches a backslash or a control byte. JSON has no raw lines.
 #[inline(always)]
-pub(super) fn read_rest<const IS_JSON: bool>(
+pub(super) fn read_rest<const HAS_LINES: bool>(
     input: &Wide<'_>,
     slot: &mut Node,
     scratch: &mut Output<'_>,
 ) -> Option<usize> {
-    input.call(
-        slot,
-        scratch,
-        (),
-        #[inline(always)]
-        |input, slot, scratch, ()| {
-            let (start, stop, mark): (usize, usize, usize) = (slot.range().start, slot.range().end, scratch.len());
-            let (found, end): (Quoted, usize) = if input.byte(stop) == b'\\'
-                && let Some((end, len)) = copy_short_escapes(input, start, stop, scratch.room())
-            {
-                scratch.advance(len);
-                (Quoted::Unescaped, end)
-            } else {
-                quoted::read(input.bytes(), start, stop, IS_JSON, scratch).ok().filter(|_| !scratch.is_overfull())?
-            };
-            *slot = match found {
-                Quoted::Unescaped => Node::span(tag::TEXT | tag::IN_SCRATCH, mark, scratch.len()),
-                Quoted::Clean | Quoted::Raw => Node::span(tag::TEXT, start, end),
-            };
-            Some(end + 1)
-        },
-    )
+    call_wide!(rest::<HAS_LINES>, input, slot, scratch, ())
 }
 
-/// Copies text that holds no control byte and only two-byte escapes. Returns its end, and the length copied.
-///
-/// The blocks that it classifies do not depend on where the escapes are, so they are loaded well ahead.
 #[inline(always)]
-fn copy_short_escapes(input: &Wide<'_>, start: usize, first_stop: usize, room: &mut [u8]) -> Option<(usize, usize)> {
+fn rest<const HAS_LINES: bool>(input: &Wide<'_>, slot: &mut Node, scratch: &mut Output<'_>, (): ()) -> Option<usize> {
+    let (start, mut stop, mark): (usize, usize, usize) = (slot.range().start, slot.range().end, scratch.len());
+    while HAS_LINES && input.byte(stop) != b'\\' {
+        let lane: usize = input.quote_stops::<HAS_LINES>(stop).trailing_zeros() as usize;
+        if lane < BLOCK {
+            stop += lane;
+            break;
+        }
+        stop += BLOCK;
+    }
+    let (found, end): (Quoted, usize) = match input.byte(stop) {
+        b'"' => (Quoted::Raw, stop),
+        b'\\' if let Some((end, len)) = copy_short_escapes::<HAS_LINES>(input, start, stop, scratch.room()) => {
+            scratch.advance(len);
+            (Quoted::Unescaped, end)
+        }
+        _ => quoted::read(input.bytes(), start, stop, !HAS_LINES, scratch).ok().filter(|_| !scratch.is_overfull())?,
+    };
+    *slot = match found {
+        Quoted::Unescaped => Node::span(tag::TEXT | tag::IN_SCRATCH, mark, scratch.len()),
+        Quoted::Clean | Quoted::Raw => Node::span(tag::TEXT, start, end),
+    };
+    Some(end + 1)
+}
+
+/// Copies text that needs nothing done but two-byte escapes resolved. Returns its end, and the length copied.
+#[inline(always)]
+fn copy_short_escapes<const HAS_LINES: bool>(
+    input: &Wide<'_>,
+    start: usize,
+    first_stop: usize,
+    room: &mut [u8],
+) -> Option<(usize, usize)> {
     #[cfg(scanner = "x86")]
     if avx512::is_available() {
-        return avx512::unescape(input.bytes().get(start..)?, room, &UNESCAPED).map(|(end, len)| (start + end, len));
+        return avx512::unescape::<HAS_LINES>(input.bytes().get(start..)?, room, &UNESCAPED)
+            .map(|(end, len)| (start + end, len));
     }
+    copy_by_blocks::<HAS_LINES>(input, start, first_stop, room)
+}
+
+/// The blocks that it classifies do not depend on where the escapes are, so they are loaded well ahead.
+#[inline(always)]
+fn copy_by_blocks<const HAS_LINES: bool>(
+    input: &Wide<'_>,
+    start: usize,
+    first_stop: usize,
+    room: &mut [u8],
+) -> Option<(usize, usize)> {
     // `from` is the first byte not yet copied, and it goes `shift` bytes back from its place in the input.
     let (mut from, mut shift): (usize, usize) = (first_stop, start);
     room.get_mut(..from - shift)?.copy_from_slice(input.bytes().get(start..from)?);
     let mut block: usize = first_stop;
     loop {
-        let (first, second): (Block<'_>, Block<'_>) = (input.block(block), input.block(block + BLOCK));
-        let mut stops: u64 = u64::from(first.having(&QUOTE_STOP)) | u64::from(second.having(&QUOTE_STOP)) << BLOCK;
+        let (first, second): (u32, u32) =
+            (input.quote_stops::<HAS_LINES>(block), input.quote_stops::<HAS_LINES>(block + BLOCK));
+        let mut stops: u64 = u64::from(first) | u64::from(second) << BLOCK;
         stops &= u64::MAX << (from - block);
         loop {
             let run: &mut [u8; 2 * BLOCK] = room.get_mut(from - shift..)?.first_chunk_mut()?;
@@ -95,5 +117,38 @@ fn copy_short_escapes(input: &Wide<'_>, start: usize, first_stop: usize, room: &
         }
         block += 2 * BLOCK;
         from = from.max(block);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+
+    const PIECES: &[&str] = &["\\n", "\\\\", "\\\"", "\\/", "a", "é", "@", "\n", "\t", "some plain bytes"];
+
+    proptest! {
+        #![proptest_config(accp_testkit::generate::seeded(1000))]
+
+        /// Where AVX-512 takes over, no other test reaches the blocks.
+        #[test]
+        fn both_ways_to_copy_agree_with_the_plain_one(
+            pieces in vec(select(PIECES), 0..40),
+            end in select(&["\"", "\"", "\\", "\\q\""][..]),
+        ) {
+            let text = ["a whole block of the frame before", "\"\\t", &pieces.concat(), end].concat();
+            let (Some(input), start) = (Wide::new(text.as_bytes()), 34) else { return Ok(()) };
+            let (mut plain, mut by_blocks, mut best) = ([0; 1024], [0; 1024], [0; 1024]);
+            let mut scratch = Output::new(&mut plain);
+            let expected = quoted::read(text.as_bytes(), start, start, false, &mut scratch).ok();
+            let expected = expected.map(|(_, end)| (end, scratch.len()));
+            prop_assert_eq!(copy_by_blocks::<true>(&input, start, start, &mut by_blocks), expected);
+            prop_assert_eq!(copy_short_escapes::<true>(&input, start, start, &mut best), expected);
+            let len = expected.map_or(0, |(_, len)| len);
+            prop_assert_eq!([&by_blocks[..len], &best[..len]], [&plain[..len]; 2]);
+        }
     }
 }

@@ -12,15 +12,20 @@ pub(crate) fn is_available() -> bool {
 }
 
 /// Copies quoted text into `room`, each escape replaced by what `table` has for its letter. Returns the place of the
-/// closing quote and the length copied, or `None` on meeting a control byte or a letter that `table` has 0 for.
+/// closing quote and the length copied, or `None` on meeting a letter that `table` has 0 for, or a control byte.
+/// With `HAS_LINES`, a tab and a line break that no `@` follows are text.
 #[inline(always)]
-pub(crate) fn unescape(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, usize)> {
+pub(crate) fn unescape<const HAS_LINES: bool>(
+    text: &[u8],
+    room: &mut [u8],
+    table: &[u8; 256],
+) -> Option<(usize, usize)> {
     // SAFETY: the processor has the instructions.
-    is_available().then(|| unsafe { compress(text, room, table) })?
+    is_available().then(|| unsafe { compress::<HAS_LINES>(text, room, table) })?
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]
-fn compress(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, usize)> {
+fn compress<const HAS_LINES: bool>(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, usize)> {
     // SAFETY: the table holds two vectors and more.
     let (low, high): (__m512i, __m512i) =
         unsafe { (_mm512_loadu_si512(table.as_ptr().cast()), _mm512_loadu_si512(table[WIDTH..].as_ptr().cast())) };
@@ -33,7 +38,11 @@ fn compress(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, u
         let equal_to = |byte: u8| -> u64 { _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte as i8)) };
         let leads: u64 = escape_leads(equal_to(b'\\') & !starts_escaped);
         let letters: u64 = leads << 1 | starts_escaped;
-        let stops: u64 = equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
+        let mut stops: u64 = equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
+        if HAS_LINES {
+            let before_frame: u64 = equal_to(b'@') >> 1 | u64::from(rest.get(WIDTH) == Some(&b'@')) << (WIDTH - 1);
+            stops &= !(equal_to(b'\t') | equal_to(b'\n') & !before_frame);
+        }
         let inside: u64 = !stops & stops.wrapping_sub(1);
 
         let resolved: __m512i = _mm512_permutex2var_epi8(low, bytes, high);

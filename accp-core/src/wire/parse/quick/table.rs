@@ -1,0 +1,106 @@
+//! Reads tables whose columns have bare keys.
+//!
+//! The header becomes a list of key nodes at the far end of the tape. A group's link counts the columns inside it.
+
+use accp_schemas::spelling;
+
+use super::bare::BARE;
+use super::{Free, Room, call_wide, value};
+use crate::wire::node::{Node, tag};
+use crate::wire::parse::byte_at;
+use crate::wire::parse::table::KEY_OVERHEAD;
+use crate::wire::scan::wide::Wide;
+use crate::wire::scan::{self, KEY_END};
+use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
+
+/// Starts at the outer bracket, and returns where the closing one ends.
+#[inline(always)]
+pub(super) fn read(input: &Wide<'_>, start: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+    let is_keyed: bool = input.byte(start) == b'{';
+    let most: usize = nodes.len().min(MAX_COLUMNS);
+    let (mut at, count): (usize, usize) = header(input.bytes(), start + 1, &mut nodes[..most], MAX_HEADER_DEPTH)?;
+    let capacity: usize = nodes.len() - count;
+    nodes.copy_within(..count, capacity);
+    let (nodes, columns): (&mut [Node], &[Node]) =
+        nodes.split_at_mut_checked(capacity).map(|(front, back)| (front, &*back))?;
+    let (head, mut free): (&mut Node, Free<'_>) = nodes.split_first_mut()?;
+    *head = Node { tag: if is_keyed { tag::MAP } else { tag::ARRAY }, start: 0, len: 0, link: 0 };
+    room.depth = room.depth.checked_sub(1)?;
+    while input.byte(at) == b'|' || input.byte(at) == b'\n' && input.byte(at + 1) != b'@' {
+        if is_keyed {
+            at = value::key(input, at + 1, free.split_off_first_mut()?, room)? - 1;
+        }
+        at = call_wide!(cells, input, (at, columns), &mut *free, &mut *room)?;
+        let row: &Node = free.first().filter(|row| row.len > 0)?;
+        free.split_off_mut(..row.start as usize)?;
+        head.len += 1;
+    }
+    (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
+    (head.len > 0 && input.byte(at) == input.byte(start) + 2).then_some(at + 1)
+}
+
+/// Starts at the opening brace. Returns where the closing one ends, and how many columns stand between.
+fn header(bytes: &[u8], mut at: usize, columns: &mut [Node], levels: usize) -> Option<(usize, usize)> {
+    let (levels, mut count): (usize, usize) = (levels.checked_sub(1)?, 0);
+    loop {
+        let (start, end): (usize, usize) = (at + 1, scan::find::<KEY_END>(bytes, at + 1));
+        let key: &[u8] =
+            bytes.get(start..end).filter(|key| spelling::has_bare_ends(key) && key.len() <= MAX_KEY_BYTES)?;
+        let (mut earlier, [column, inner @ ..]) = columns.split_at_mut_checked(count)? else { return None };
+        while let Some(sibling) = earlier.first() {
+            (sibling.len as usize != key.len() || bytes.get(sibling.range())? != key).then_some(())?;
+            earlier = earlier.get_mut(1 + sibling.link as usize..)?;
+        }
+        let inside: usize;
+        (at, inside) = if byte_at(bytes, end) == b'{' { header(bytes, end, inner, levels)? } else { (end, 0) };
+        *column = Node { link: inside as u32, ..Node::span(BARE | tag::TEXT | tag::KEY, start, end) };
+        count += 1 + inside;
+        if byte_at(bytes, at) != b',' {
+            return (byte_at(bytes, at) == b'}').then_some((at + 1, count));
+        }
+    }
+}
+
+/// Reads a row or a group as a map, which may be empty. Starts at the mark before its first cell, and returns
+/// where its last one ends.
+#[inline(always)]
+fn cells(
+    input: &Wide<'_>,
+    (mut at, mut columns): (usize, &[Node]),
+    nodes: &mut [Node],
+    room: &mut Room<'_>,
+) -> Option<usize> {
+    let capacity: usize = nodes.len();
+    let (head, mut free): (&mut Node, Free<'_>) = nodes.split_first_mut()?;
+    *head = Node { tag: tag::MAP, start: 0, len: 0, link: 0 };
+    room.depth = room.depth.checked_sub(1)?;
+    loop {
+        let column: &Node = columns.split_off_first()?;
+        let is_present: bool;
+        if column.link != 0 {
+            let group: &[Node] = columns.split_off(..column.link as usize)?;
+            at = call_wide!(cells, input, (at, group), free.get_mut(1..)?, &mut *room)?;
+            let map: Node = *free.get(1)?;
+            is_present = map.len > 0;
+            if is_present {
+                *free.split_off_mut(..1 + map.start as usize)?.first_mut()? = *column;
+            }
+        } else {
+            at += 1;
+            is_present = !matches!(input.byte(at), b',' | b'|' | b'\n' | b']' | b'}');
+            if is_present {
+                *free.split_off_first_mut()? = *column;
+                at = value::value(input, at, &mut free, room)?;
+            }
+        }
+        if is_present {
+            head.len += 1;
+            room.growth = room.growth.saturating_add(column.len as usize + KEY_OVERHEAD);
+        }
+        if columns.is_empty() {
+            (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
+            return Some(at);
+        }
+        (input.byte(at) == b',').then_some(())?;
+    }
+}
