@@ -12,4 +12,4 @@ pub(crate) mod header;
 pub(crate) mod intent;
 mod payload;
 #[cfg(quick)]
-mod quick;
+pub(crate) mod quick;

@@ -5,9 +5,10 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 
-use super::fields::numbers::WHOLE_POWERS;
+use super::digits::{POWERS_OF_TEN, WORD_DIGITS};
+use super::read::quick::{Ahead, Quick, convert};
 use super::shape::Shape;
-use super::write::quick::{Fraction, WORD_DIGITS};
+use super::write::quick::Fraction;
 use super::{Decode, Encode, Reader, Stop, Writer};
 use crate::wire::output::Output;
 use crate::{Error, ErrorKind, Number};
@@ -86,10 +87,11 @@ impl Decimal {
     }
 
     #[inline(always)]
-    fn short_parts(self) -> Option<(bool, u64, Fraction)> {
+    fn short_parts(self) -> Option<(u64, Fraction)> {
         let (magnitude, places): (u64, usize) = (self.units.unsigned_abs().try_into().ok()?, self.scale.into());
-        let (power, padding): (u64, u64) = (*WHOLE_POWERS.get(places)?, *WHOLE_POWERS.get(WORD_DIGITS - places)?);
-        Some((self.units < 0, magnitude.checked_div(power)?, Fraction::Places(magnitude % power * padding, places)))
+        let (power, padding): (u64, u64) =
+            (*POWERS_OF_TEN.get(places)?, POWERS_OF_TEN[WORD_DIGITS.checked_sub(places)?]);
+        Some((magnitude.checked_div(power)?, Fraction::Places(magnitude % power * padding, places)))
     }
 
     fn from_spelling(spelling: &str) -> Option<Self> {
@@ -183,7 +185,10 @@ impl Encode for Decimal {
         if self.scale > Self::MAX_SCALE {
             return Err(writer.fail(out_of_range()));
         }
-        if writer.short_number(|| self.short_parts()) {
+        if W::IS_QUICK
+            && let Some((whole, fraction)) = self.short_parts()
+            && writer.short_number(self.units < 0, whole, fraction)
+        {
             return Ok(());
         }
         let mut buffer: [u8; MAX_LEN] = [0; MAX_LEN];
@@ -197,10 +202,14 @@ impl Encode for Decimal {
 impl<'a> Decode<'a> for Decimal {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let short: Option<Self> = reader.short_number(|number| {
+        reader.number("expected a number")?.try_into().map_err(|error| reader.fail(error))
+    }
+
+    #[inline(always)]
+    fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
+        convert(ahead.number(true, true), |number| {
             let magnitude: i128 = i128::from(number.digits);
             Some(Self::new(if number.is_negative { -magnitude } else { magnitude }, number.scale as u8))
-        });
-        short.map_or_else(|| reader.number("expected a number")?.try_into().map_err(|error| reader.fail(error)), Ok)
+        })
     }
 }

@@ -37,6 +37,7 @@
 
 mod any;
 mod decimal;
+mod digits;
 mod fields;
 mod read;
 mod schema;
@@ -68,6 +69,7 @@ pub mod support {
     pub use super::read::derived::*;
     pub use super::read::direct::DirectReader;
     pub use super::read::payload::{Payload, PayloadKeys};
+    pub use super::read::quick::{Ahead, Quick, convert};
     pub use super::shape::{Shape, number};
     pub use super::size::{largest, sum};
     pub use super::write::direct::{DirectWriter, Open};

@@ -67,13 +67,11 @@ impl<'o> Output<'o> {
     }
 
     /// The part of the buffer that is free, to be filled and then kept with [`Output::advance`].
-    #[cfg(quick)]
     #[inline(always)]
     pub(crate) fn room(&mut self) -> &mut [u8] {
         self.buffer.get_mut(self.len..).unwrap_or(&mut [])
     }
 
-    #[cfg(quick)]
     #[inline(always)]
     pub(crate) fn advance(&mut self, len: usize) {
         self.len += len;

@@ -10,6 +10,7 @@ mod decimal;
 mod definition;
 mod errors;
 mod evolution;
+mod quick;
 mod validation;
 
 use accp_core::{AccpSchema, Codec, Error, Form, Header, Intent, Node};

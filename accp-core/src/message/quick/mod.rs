@@ -2,7 +2,7 @@
 
 mod envelope;
 mod payload;
-mod route;
+pub(crate) mod route;
 #[cfg(test)]
 mod tests;
 

@@ -15,9 +15,9 @@ static INTENTS: Words<{ Intent::ALL.len() }> = {
     Words::new(words)
 };
 
-/// Returns the place of the payload's brace.
+/// Returns the places of `>`, `:` and the payload's brace, and the intent's place in [`Intent::ALL`].
 #[inline(always)]
-pub(super) fn read(input: &Wide<'_>, nodes: &mut [Node; PAYLOAD]) -> Option<usize> {
+pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
     let names: u64 = u64::from(input.block(0).having(&NAME)) | u64::from(input.block(BLOCK).having(&NAME)) << BLOCK;
     // The four marks are `@ > : {`, and no two may touch. One that is missing counts as lane 64.
     let mut marks: u64 = !names & !1;
@@ -28,7 +28,13 @@ pub(super) fn read(input: &Wide<'_>, nodes: &mut [Node; PAYLOAD]) -> Option<usiz
     });
     let found: [u8; 4] = [input.byte(0), input.byte(arrow), input.byte(colon), input.byte(brace)];
     (found == *b"@>:{" && arrow > 1 && brace > colon + 1).then_some(())?;
-    let intent: usize = INTENTS.position(input.block(arrow + 1).word(colon - arrow - 1))?;
+    Some(([arrow, colon, brace], INTENTS.position(input.block(arrow + 1).word(colon - arrow - 1))?))
+}
+
+/// Returns the place of the payload's brace.
+#[inline(always)]
+pub(super) fn read(input: &Wide<'_>, nodes: &mut [Node; PAYLOAD]) -> Option<usize> {
+    let ([arrow, colon, brace], intent): ([usize; 3], usize) = marks(input)?;
     let name = |start: usize, end: usize| -> Node { Node::span(tag::TEXT | tag::JSON_CLEAN, start, end) };
     *nodes = [Node { link: intent as u32, ..name(1, arrow) }, name(colon + 1, brace), Node::EMPTY];
     Some(brace)

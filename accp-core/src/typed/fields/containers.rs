@@ -5,7 +5,8 @@ use core::hash::{BuildHasher, Hash};
 use heapless::{IndexMap, LenType, LinearMap};
 
 use super::scalars::MapKey;
-use crate::typed::read::derived::{expect_item, refuse};
+use crate::typed::read::derived::{expect_item, present_quickly, read, read_item, refuse};
+use crate::typed::read::quick::{Ahead, Quick};
 use crate::typed::shape::Shape;
 use crate::typed::write::direct::Open;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer, size};
@@ -48,6 +49,14 @@ impl<'a, T: Decode<'a>> Decode<'a> for Option<T> {
     #[inline(always)]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         if reader.take_null() { Ok(None) } else { T::read_from(reader).map(Some) }
+    }
+
+    #[inline(always)]
+    fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
+        match ahead.word("~", None) {
+            None => present_quickly(ahead),
+            null => null,
+        }
     }
 
     #[inline(always)]
@@ -97,7 +106,7 @@ impl<'a, T: Decode<'a>, const N: usize, L: LenType> Decode<'a> for heapless::Vec
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let mut items: Self = Self::new();
-        reader.array(|reader| items.push(T::read_from(reader)?).map_err(|_| too_many(reader)))?;
+        reader.array(|reader| items.push(read_item(reader)?).map_err(|_| too_many(reader)))?;
         Ok(items)
     }
 }
@@ -114,7 +123,7 @@ pub(super) fn read_entries<'a, K: MapKey<'a>, V: Decode<'a>, R: Reader<'a>>(
     let mut map: R::Map = reader.begin_map()?;
     while let Some(key) = reader.next_key(&mut map)? {
         let key: K = K::from_key(reader, key)?;
-        let value: V = V::read_from(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
+        let value: V = read(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
         insert(key, value).then_some(()).ok_or_else(|| too_many(reader))?;
     }
     Ok(())
@@ -166,7 +175,7 @@ macro_rules! tuples {
         impl<'a, $($item: Decode<'a>),*> Decode<'a> for ($($item,)*) {
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
                 let mut array: R::Array = reader.begin_array()?;
-                let tuple: Self = ($(expect_item(reader, &mut array, true).and_then(|()| $item::read_from(reader))?,)*);
+                let tuple: Self = ($(expect_item(reader, &mut array, true).and_then(|()| read::<$item, R>(reader))?,)*);
                 expect_item(reader, &mut array, false).map(|()| tuple)
             }
         }

@@ -9,6 +9,8 @@ use alloc::vec::Vec;
 use super::containers::read_entries;
 use super::scalars::MapKey;
 use crate::Dynamic;
+use crate::typed::read::derived::read_item;
+use crate::typed::read::quick::{Ahead, Quick, convert};
 use crate::typed::shape::Shape;
 use crate::typed::text::Text;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer};
@@ -54,6 +56,14 @@ macro_rules! read_as_text {
             fn read_from<R: Reader<'de>>(reader: &mut R) -> Result<Self, Stop> {
                 reader.text(Self::SHAPE.expected()).map(|text| unescaped(text).into())
             }
+
+            #[inline(always)]
+            fn read_quickly(ahead: Ahead<'de>) -> Quick<'de, Self> {
+                match ahead.text() {
+                    Some((text, rest)) => Some((text.into(), rest)),
+                    None => convert(ahead.escaped_text(), |text| Some(text.into())),
+                }
+            }
         }
 
         impl<$($lifetimes)*> MapKey<'de> for $string {
@@ -79,7 +89,7 @@ impl<'a, T: Decode<'a>> Decode<'a> for Box<T> {
 impl<'a, T: Decode<'a>> Decode<'a> for Vec<T> {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let mut items: Self = Self::new();
-        reader.array(|reader| T::read_from(reader).map(|item| items.push(item))).map(|()| items)
+        reader.array(|reader| read_item(reader).map(|item| items.push(item))).map(|()| items)
     }
 }
 

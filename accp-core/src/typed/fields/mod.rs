@@ -1,8 +1,9 @@
 //! [`Encode`](super::Encode) and [`Decode`](super::Decode) for the types that fields hold.
 
 mod containers;
+mod floats;
 #[cfg(feature = "alloc")]
 mod heap;
-pub(super) mod numbers;
+mod numbers;
 pub(super) mod reference;
 mod scalars;

@@ -3,6 +3,7 @@
 use heapless::LenType;
 
 use crate::typed::read::derived::refuse;
+use crate::typed::read::quick::{Ahead, Quick, convert};
 use crate::typed::shape::Shape;
 use crate::typed::text::Text;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer, size};
@@ -46,6 +47,14 @@ impl<'a> Decode<'a> for bool {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         reader.bool()
     }
+
+    #[inline(always)]
+    fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
+        match ahead.word("true", true) {
+            None => ahead.word("false", false),
+            found => found,
+        }
+    }
 }
 
 impl Encode for str {
@@ -67,6 +76,11 @@ impl<'de: 'a, 'a> Decode<'de> for &'a str {
     #[inline(always)]
     fn read_from<R: Reader<'de>>(reader: &mut R) -> Result<Self, Stop> {
         reader.str()
+    }
+
+    #[inline(always)]
+    fn read_quickly(ahead: Ahead<'de>) -> Quick<'de, Self> {
+        ahead.text()
     }
 }
 
@@ -90,6 +104,11 @@ impl<'a, const N: usize, L: LenType> Decode<'a> for heapless::String<N, L> {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let text: Text<'a> = reader.text(Self::SHAPE.expected())?;
         Self::from_key(reader, text)
+    }
+
+    #[inline(always)]
+    fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
+        convert(ahead.text(), |text| text.try_into().ok())
     }
 }
 

@@ -91,18 +91,6 @@ impl DirectReader<'_> {
         self.key_and_colon(self.at).map(Some)
     }
 
-    /// Takes the separator that is due and then `spelled`, if they come next.
-    #[inline(always)]
-    pub(super) fn take_entry(&mut self, map: &mut Cursor, spelled: &str, next_separator: u8) -> bool {
-        let end: usize = self.at + 1 + spelled.len();
-        let is_next: bool = matches!(self.bytes().get(self.at..end),
-            Some([separator, key @ ..]) if *separator == map.separator && key == spelled.as_bytes());
-        if is_next {
-            (self.at, map.separator) = (end, next_separator);
-        }
-        is_next
-    }
-
     /// One call holds several levels, so that the stack grows by little more than a cursor for each.
     #[inline(never)]
     pub(super) fn skip_container(&mut self) -> Result<(), Stop> {

@@ -1,6 +1,7 @@
 //! The steps that derived code takes to read structs, tuples and enums.
 
 use super::Reader;
+use super::quick::{Ahead, Quick, convert};
 use super::tree::TreeReader;
 use crate::typed::text::Text;
 use crate::typed::{Decode, Stop};
@@ -23,10 +24,35 @@ pub fn next_field<'a, R: Reader<'a>>(reader: &mut R, map: &mut R::Map, names: Na
     Ok(reader.next_key(map)?.map(|key| find(names, key)))
 }
 
+/// Reads a value, by its quick path if that takes it.
+#[cfg_attr(tuned, inline)]
+#[cfg_attr(not(tuned), inline(always))]
+pub fn read<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<T, Stop> {
+    read_item(reader)
+}
+
+/// The same, in a loop that it should be a part of.
+#[inline(always)]
+pub(in crate::typed) fn read_item<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<T, Stop> {
+    if R::IS_QUICK
+        && let Some((value, rest)) = T::read_quickly(reader.ahead())
+    {
+        reader.catch_up(rest);
+        return Ok(value);
+    }
+    T::read_from(reader)
+}
+
 /// Reads a field that is left out when it is `None`, so that null can be a value of its own.
 #[inline(always)]
 pub fn present<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<Option<T>, Stop> {
     if !const { T::SHAPE.holds_null() } && reader.take_null() { Ok(None) } else { T::read_from(reader).map(Some) }
+}
+
+/// The quick path of [`present`].
+#[inline(always)]
+pub fn present_quickly<'a, T: Decode<'a>>(ahead: Ahead<'a>) -> Quick<'a, Option<T>> {
+    convert(T::read_quickly(ahead), |value| Some(Some(value)))
 }
 
 /// The value of a field that is missing and has no default.
@@ -50,13 +76,25 @@ pub fn repeated<'a>(reader: &mut impl Reader<'a>, field: &str) -> Stop {
     reader.refuse(ErrorKind::RepeatedKey, field, "")
 }
 
-/// Reads a field from its default.
+/// A default's text and then braces, which a quick path reads at compile time.
+#[inline(always)]
+pub fn padded_default(text: &str) -> Ahead<'_> {
+    Ahead::new(if cfg!(tuned) { text } else { "" }, 0)
+}
+
+/// Reads a field from its default, unless a quick path has `found` that.
 #[inline(always)]
 pub fn restore<'a, T>(
     reader: &mut impl Reader<'a>,
     default: Dynamic<'a>,
+    found: Quick<'a, T>,
     read: impl FnOnce(&mut TreeReader<'a>) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
+    if cfg!(tuned)
+        && let Some((value, _)) = found
+    {
+        return Ok(value);
+    }
     TreeReader::read(default, read).map_err(|error| reader.fail(error))
 }
 

@@ -3,7 +3,9 @@
 use accp_schemas::spelling::{self, Bare};
 
 use super::containers::Cursor;
-use super::{Kind, Reader, ShortNumber};
+use super::quick::Ahead;
+use super::quick::guess::Guess;
+use super::{Kind, Reader};
 use crate::error::Fault;
 use crate::typed::any::copy;
 use crate::typed::sealed::Sealed;
@@ -171,7 +173,7 @@ impl Sealed for DirectReader<'_> {}
 impl<'a> Reader<'a> for DirectReader<'a> {
     type Array = Cursor;
     type Map = Cursor;
-    const GUESSES_KEYS: bool = cfg!(tuned);
+    const IS_QUICK: bool = cfg!(tuned);
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
@@ -233,12 +235,10 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         self.refuse(ErrorKind::WrongType, "", expected)
     }
 
-    #[cfg_attr(tuned, inline(always))]
     fn take_null(&mut self) -> bool {
         self.take_word("~")
     }
 
-    #[cfg_attr(tuned, inline(always))]
     fn bool(&mut self) -> Result<bool, Stop> {
         let is_true: bool = self.take_word("true");
         if is_true || self.take_word("false") { Ok(is_true) } else { Err(self.mismatch("expected true or false")) }
@@ -248,22 +248,14 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         self.bare(Bare::Number, expected).map(Number)
     }
 
-    #[inline(always)]
-    fn short_number<T>(&mut self, convert: impl FnOnce(ShortNumber) -> Option<T>) -> Option<T> {
-        let (number, end): (ShortNumber, usize) = cfg!(tuned).then(|| self.scan_short_number())??;
-        convert(number).inspect(|_| (self.start, self.at) = (self.at, end))
-    }
-
     fn reference(&mut self) -> Result<&'a str, Stop> {
         self.bare(Bare::Reference, "expected a reference")
     }
 
-    #[cfg_attr(tuned, inline(always))]
     fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop> {
         if self.byte(self.at) == b'"' { self.quoted() } else { self.bare(Bare::Text, expected).map(Text::plain) }
     }
 
-    #[cfg_attr(tuned, inline(always))]
     fn str(&mut self) -> Result<&'a str, Stop> {
         if self.byte(self.at) == b'"' { self.quoted_str() } else { self.bare(Bare::Text, "expected text") }
     }
@@ -326,7 +318,25 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     }
 
     #[inline(always)]
-    fn take_key(&mut self, map: &mut Cursor, spelled: &str) -> bool {
-        self.take_entry(map, spelled, b',')
+    fn ahead(&self) -> Ahead<'a> {
+        Ahead::new(self.input, self.at)
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, ahead: Ahead<'a>) {
+        (self.start, self.at) = (self.at, ahead.offset());
+    }
+
+    #[inline(always)]
+    fn begin_guess(&self, map: &Cursor) -> Guess<'a> {
+        Guess::new(self.ahead(), map.separator, b',')
+    }
+
+    #[inline(always)]
+    fn end_guess(&mut self, map: &mut Cursor, mut guess: Guess<'a>) -> bool {
+        let is_closed: bool = guess.take_close();
+        (self.at, map.separator) = (guess.ahead.offset(), guess.separator);
+        self.depth_left += usize::from(is_closed);
+        is_closed
     }
 }

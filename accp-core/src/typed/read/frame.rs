@@ -9,7 +9,6 @@ use super::scalars::Token;
 use crate::message::envelope::{MEMBERS, REQUIRED};
 use crate::typed::Stop;
 use crate::typed::text::Text;
-use crate::typed::write::quick::NAME_BYTES;
 use crate::wire::number::whole_number;
 use crate::wire::parse;
 use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
@@ -32,6 +31,9 @@ pub fn decode_header<'a>(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Heade
     DirectReader::frame(&Limits::DEFAULT, input, scratch, skip_fields).map(|(header, ())| header)
 }
 
+/// The sender, the intent and the operation.
+pub(super) type Route<'a> = (&'a str, Intent, &'a str);
+
 impl<'a> DirectReader<'a> {
     #[inline(always)]
     pub(in crate::typed) fn frame<T>(
@@ -40,9 +42,25 @@ impl<'a> DirectReader<'a> {
         scratch: &'a mut [u8],
         read_payload: impl FnOnce(&mut Self, &mut Payload<'a>) -> Result<T, Stop>,
     ) -> Result<(Header<'a>, T), Error> {
-        let (text, start): (&str, usize) = parse::content(input, limits)?;
+        #[cfg(quick)]
+        let quick: Option<(&str, Route<'a>, usize)> = super::quick::route::start(input, limits);
+        #[cfg(not(quick))]
+        let quick: Option<(&str, Route<'a>, usize)> = None;
+        let (text, start): (&str, usize) = match quick {
+            Some((text, _, brace)) => (text, brace),
+            None => parse::content(input, limits)?,
+        };
         let mut reader: Self = Self::new(text, start, limits, scratch);
-        let Ok((agent_id, intent, operation)) = reader.route() else { return Err(reader.explain(false)) };
+        let (agent_id, intent, operation): Route<'a> = match quick {
+            Some((_, route, _)) => route,
+            None => {
+                let Ok((agent_id, intent, operation)) = reader.route() else { return Err(reader.explain(false)) };
+                (agent_id, intent, operation)
+            }
+        };
+        if reader.descend().is_err() {
+            return Err(reader.explain(false));
+        }
         let mut payload: Payload<'a> = Payload::new(reader.at, limits.fields);
         let Ok(value) = read_payload(&mut reader, &mut payload) else {
             return Err(reader.check_mismatch().explain(false));
@@ -57,8 +75,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// Leaves the reader at the payload's brace.
-    #[cfg_attr(tuned, inline(always))]
-    fn route(&mut self) -> Result<(&'a str, Intent, &'a str), Stop> {
+    fn route(&mut self) -> Result<Route<'a>, Stop> {
         self.expect(b'@', ErrorKind::ExpectedFrame)?;
         let agent_id: &'a str = self.name()?;
         self.expect(b'>', ErrorKind::ExpectedIntent)?;
@@ -69,22 +86,18 @@ impl<'a> DirectReader<'a> {
         if !self.is_at_map() {
             return Err(self.fault(ErrorKind::ExpectedPayload, self.at));
         }
-        self.descend().map(|()| (agent_id, intent, operation))
+        Ok((agent_id, intent, operation))
     }
 
-    #[cfg_attr(tuned, inline(always))]
     fn bare_name(&mut self) -> &'a str {
         let mut end: usize = self.at;
-        let is_name =
-            |byte: u8| -> bool { if cfg!(tuned) { NAME_BYTES[usize::from(byte)] } else { is_name_byte(byte) } };
-        while is_name(self.byte(end)) {
+        while is_name_byte(self.byte(end)) {
             end += 1;
         }
         (self.start, self.at) = (self.at, end);
         self.slice(self.start, end)
     }
 
-    #[cfg_attr(tuned, inline(always))]
     fn name(&mut self) -> Result<&'a str, Stop> {
         match self.bare_name() {
             "" => self.quoted_name(),
@@ -100,6 +113,13 @@ impl<'a> DirectReader<'a> {
 
     #[inline(never)]
     fn envelope(&mut self, envelope: &mut Envelope<'a>) -> Result<(), Stop> {
+        if cfg!(tuned)
+            && let Some((whole, rest)) = self.ahead().envelope()
+        {
+            *envelope = whole;
+            self.catch_up(rest);
+            return Ok(());
+        }
         // A bit for each member that has been read.
         let (bracket, mut seen): (usize, u32) = (self.at, 0);
         while self.at == bracket || self.byte(self.at) == b',' {

@@ -5,6 +5,7 @@ pub(super) mod derived;
 pub(super) mod direct;
 pub(super) mod frame;
 pub(super) mod payload;
+pub(super) mod quick;
 mod scalars;
 mod table;
 pub(super) mod tree;
@@ -15,6 +16,8 @@ use super::{Any, Encode, Stop};
 use crate::{Dynamic, Error, ErrorKind, Limits, Number, Value};
 use direct::DirectReader;
 use payload::Payload;
+use quick::guess::Guess;
+use quick::{Ahead, Quick};
 use tree::TreeReader;
 
 /// A type that can be read from a value whose text lives for `'a`. To implement it by hand, read one value of
@@ -47,6 +50,13 @@ use tree::TreeReader;
 pub trait Decode<'a>: Encode + Sized {
     /// Reads exactly one value.
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop>;
+
+    /// Reads what [`read_from`](Self::read_from) would, if the value is spelled in a common way.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn read_quickly(_ahead: Ahead<'a>) -> Quick<'a, Self> {
+        None
+    }
 
     /// What a missing field of this type is, if it may be missing.
     #[doc(hidden)]
@@ -83,14 +93,6 @@ pub enum Kind {
     Map,
 }
 
-/// A number of few digits and no exponent: `digits` divided by ten to the power of `scale`.
-#[derive(Clone, Copy)]
-pub struct ShortNumber {
-    pub(super) is_negative: bool,
-    pub(super) digits: u64,
-    pub(super) scale: usize,
-}
-
 /// Where a [`Decode`] type reads itself from.
 pub trait Reader<'a>: Sealed + Sized {
     /// Ends the reading with `error`, which is placed at the value that was read last.
@@ -123,9 +125,9 @@ pub trait Reader<'a>: Sealed + Sized {
     type Array;
     #[doc(hidden)]
     type Map;
-    /// Whether it pays to try the fields in canonical order first, with `take_key`.
+    /// Whether it pays to try the quick paths first.
     #[doc(hidden)]
-    const GUESSES_KEYS: bool = false;
+    const IS_QUICK: bool = false;
 
     /// [`fail`](Self::fail), with the error built out of line.
     #[doc(hidden)]
@@ -150,12 +152,6 @@ pub trait Reader<'a>: Sealed + Sized {
     fn bool(&mut self) -> Result<bool, Stop>;
     #[doc(hidden)]
     fn number(&mut self, expected: &'static str) -> Result<Number<'a>, Stop>;
-    /// A quick way to read most numbers. It reads nothing when it returns `None`.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn short_number<T>(&mut self, _convert: impl FnOnce(ShortNumber) -> Option<T>) -> Option<T> {
-        None
-    }
     #[doc(hidden)]
     fn reference(&mut self) -> Result<&'a str, Stop>;
     #[doc(hidden)]
@@ -178,10 +174,21 @@ pub trait Reader<'a>: Sealed + Sized {
     fn begin_map(&mut self) -> Result<Self::Map, Stop>;
     #[doc(hidden)]
     fn next_key(&mut self, map: &mut Self::Map) -> Result<Option<Text<'a>>, Stop>;
-    /// Takes the next key and its colon if they are spelled so.
+    /// The input that is left, for the quick paths.
     #[doc(hidden)]
-    #[inline(always)]
-    fn take_key(&mut self, _map: &mut Self::Map, _spelled: &str) -> bool {
+    fn ahead(&self) -> Ahead<'a> {
+        Ahead::NOTHING
+    }
+    /// Moves past what a quick path has read.
+    #[doc(hidden)]
+    fn catch_up(&mut self, _ahead: Ahead<'a>) {}
+    #[doc(hidden)]
+    fn begin_guess(&self, _map: &Self::Map) -> Guess<'a> {
+        Guess::new(Ahead::NOTHING, 0, 0)
+    }
+    /// Goes on from where the guess has got to. Returns whether that is past the map's end.
+    #[doc(hidden)]
+    fn end_guess(&mut self, _map: &mut Self::Map, _guess: Guess<'a>) -> bool {
         false
     }
 }

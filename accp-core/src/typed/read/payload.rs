@@ -4,8 +4,9 @@ use accp_schemas::SCHEMA_KEY;
 
 use super::Reader;
 use super::containers::Cursor;
-use super::derived::{Names, UNKNOWN, find};
+use super::derived::{Names, UNKNOWN, find, repeated};
 use super::direct::DirectReader;
+use super::quick::guess::Guess;
 use super::scalars::Token;
 use crate::ErrorKind;
 use crate::registry::BUILTIN_CODES;
@@ -44,6 +45,14 @@ impl Payload<'_> {
         let (cursor, unknown): (Cursor, KeyFilter) = (Cursor::plain(b'{'), KeyFilter::default());
         Self { cursor, brace, count: 0, max_count, code: None, unknown, may_repeat: false }
     }
+
+    /// Takes the schema's key and `code`, if they come next as `spelled`.
+    #[inline(always)]
+    pub fn take_code(&mut self, guess: &mut Guess<'_>, spelled: &str, code: &'static str) {
+        if guess.take_entry(spelled) {
+            self.code = Some(code);
+        }
+    }
 }
 
 /// Why a frame's schema is refused.
@@ -62,38 +71,26 @@ impl<'a> DirectReader<'a> {
         Some(name)
     }
 
-    /// Takes the next key and its colon if they are spelled so.
+    /// Starts on the payload's fields in canonical order.
     #[inline(always)]
-    pub fn take_payload_key(&mut self, payload: &mut Payload<'a>, spelled: &str) -> bool {
-        let is_next: bool = self.take_entry(&mut payload.cursor, spelled, b'|');
-        payload.count += usize::from(is_next);
-        is_next
+    pub fn begin_payload_guess(&self) -> Guess<'a> {
+        Guess::new(self.ahead(), b'{', b'|')
     }
 
-    /// Takes the schema's key and `code`, if they come next.
+    /// Goes on from where `guess` has got to. Returns whether that is past the end of a sound payload.
     #[inline(always)]
-    pub fn take_code(&mut self, payload: &mut Payload<'a>, spelled: &str, code: &'static str) {
-        if matches!(self.byte(self.at + 1 + spelled.len()), b'|' | b'}') && self.take_payload_key(payload, spelled) {
-            payload.code = Some(code);
+    pub fn end_payload_guess(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys, guess: Guess<'a>) -> bool {
+        payload.count = guess.count;
+        if guess.count <= payload.max_count && (payload.code.is_some() || keys.short_forms.is_empty()) {
+            return self.end_guess(&mut payload.cursor, guess);
         }
+        (self.at, payload.cursor.separator) = (guess.ahead.offset(), guess.separator);
+        false
     }
 
     /// Reads the next key, and returns the number of its field. At the end, it checks the payload as a whole.
-    #[inline(always)]
-    pub fn next_payload_field(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<Option<usize>, Stop> {
-        let is_sound: bool = !payload.may_repeat && payload.count <= payload.max_count;
-        if cfg!(tuned)
-            && is_sound
-            && (payload.code.is_some() || keys.short_forms.is_empty())
-            && self.take_close(payload.cursor, b'{', b'}')
-        {
-            return Ok(None);
-        }
-        self.next_any_field(payload, keys)
-    }
-
     #[inline(never)]
-    fn next_any_field(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<Option<usize>, Stop> {
+    pub fn next_payload_field(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<Option<usize>, Stop> {
         loop {
             if payload.count > payload.max_count {
                 return Err(self.fault(ErrorKind::TooManyFields, payload.brace));
@@ -113,15 +110,9 @@ impl<'a> DirectReader<'a> {
         }
     }
 
-    /// Refuses the key that was read last.
-    #[cold]
-    pub fn repeated(&mut self, field: &str) -> Stop {
-        self.refuse(ErrorKind::RepeatedKey, field, "")
-    }
-
     fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
         if payload.code.is_some() {
-            return Err(self.repeated(SCHEMA_KEY));
+            return Err(repeated(self, SCHEMA_KEY));
         } else if matches!(self.byte(self.at), b'[' | b'{') {
             return Err(self.fault(ErrorKind::UnknownSchema, self.at));
         }
@@ -164,7 +155,7 @@ impl<'a> DirectReader<'a> {
             let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else { continue };
             let hash: u32 = if cfg!(tuned) { name.hash() } else { 0 };
             if held.iter().take(len).any(|other| (!cfg!(tuned) || other.0 == hash) && other.1.equals(&name)) {
-                return Err(self.repeated(name.raw));
+                return Err(repeated(self, name.raw));
             } else if let Some(slot) = held.get_mut(len) {
                 (*slot, len) = ((hash, name), len + 1);
             }

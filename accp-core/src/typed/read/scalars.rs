@@ -2,8 +2,8 @@
 
 use accp_schemas::spelling::{self, Bare};
 
+use super::Reader;
 use super::direct::DirectReader;
-use super::{Reader, ShortNumber};
 use crate::ErrorKind;
 use crate::error::Fault;
 use crate::typed::Stop;
@@ -11,9 +11,6 @@ use crate::typed::text::{Spelling, Text};
 use crate::wire::output::Output;
 use crate::wire::quoted::{self, Quoted};
 use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
-
-/// So many digits always fit 64 bits.
-const MAX_SHORT_DIGITS: usize = 19;
 
 /// A key or a scalar that has been checked. It is small enough to travel in registers.
 #[derive(Clone, Copy)]
@@ -156,34 +153,5 @@ impl<'a> DirectReader<'a> {
             at += 1;
         }
         (at, commas)
-    }
-
-    /// Appends the digits at `at` to `value`, and returns where they end.
-    #[inline(always)]
-    fn scan_digits(&self, mut at: usize, value: &mut u64) -> usize {
-        while let digit @ 0..10 = self.byte(at).wrapping_sub(b'0') {
-            *value = value.wrapping_mul(10).wrapping_add(u64::from(digit));
-            at += 1;
-        }
-        at
-    }
-
-    /// The number that the reader is at, and its end, if it is short.
-    #[inline(always)]
-    pub(super) fn scan_short_number(&self) -> Option<(ShortNumber, usize)> {
-        let is_negative: bool = self.byte(self.at) == b'-';
-        let first: usize = self.at + usize::from(is_negative);
-        let mut digits: u64 = 0;
-        let point: usize = self.scan_digits(first, &mut digits);
-        let (mut end, mut scale): (usize, usize) = (point, 0);
-        if self.byte(point) == b'.' {
-            end = self.scan_digits(point + 1, &mut digits);
-            scale = Some(end - point - 1).filter(|&scale| scale > 0)?;
-        }
-        let whole: usize = point - first;
-        let is_valid: bool = (whole == 1 || (whole > 1 && self.byte(first) != b'0'))
-            && whole + scale <= MAX_SHORT_DIGITS
-            && matches!(self.byte(end), b'|' | b',' | b'}' | b']' | b'\n');
-        is_valid.then_some((ShortNumber { is_negative, digits, scale }, end))
     }
 }

@@ -47,7 +47,7 @@ impl<'o> DirectWriter<'o> {
         write: impl FnOnce(&mut Self, &mut Open) -> Result<(), Stop>,
     ) -> Result<usize, Error> {
         let mut writer: Self = Self::new(Output::new(out), limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?);
-        if !(cfg!(tuned) && quick::route(&mut writer.out, header)) {
+        if !(cfg!(tuned) && quick::route(&mut writer.out, header).is_some()) {
             header.write_route(&mut writer.out)?;
         }
         let mut payload: Open = Open::at(0);
@@ -56,7 +56,10 @@ impl<'o> DirectWriter<'o> {
         } else if payload.count > limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
-        header.write_end(&mut writer.out)?;
+        if !(cfg!(tuned) && header.envelope.as_ref().is_some_and(|envelope| quick::envelope(&mut writer.out, envelope)))
+        {
+            header.write_end(&mut writer.out)?;
+        }
         writer.out.finish(limits.size)
     }
 
@@ -143,6 +146,14 @@ impl<'o> DirectWriter<'o> {
 
     #[cfg_attr(tuned, inline(always))]
     fn plain_text(&mut self, text: &str) {
+        if !(cfg!(tuned) && quick::bare_string(&mut self.out, text.as_bytes()).is_some()) {
+            self.any_text(text);
+        }
+    }
+
+    #[cfg_attr(tuned, inline(never))]
+    #[cfg_attr(not(tuned), inline(always))]
+    fn any_text(&mut self, text: &str) {
         if self.poses_as_frame(text) {
             text::quoted(&mut self.out, text.as_bytes(), Form::Canonical);
         } else {
@@ -172,6 +183,8 @@ impl<'o> DirectWriter<'o> {
 impl Sealed for DirectWriter<'_> {}
 
 impl Writer for DirectWriter<'_> {
+    const IS_QUICK: bool = cfg!(tuned);
+
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
         self.error = Some(error);
@@ -203,11 +216,8 @@ impl Writer for DirectWriter<'_> {
     }
 
     #[inline(always)]
-    fn short_number(&mut self, parts: impl FnOnce() -> Option<(bool, u64, Fraction)>) -> bool {
-        cfg!(tuned)
-            && parts().is_some_and(|(is_negative, whole, fraction)| {
-                quick::number(&mut self.out, is_negative, whole, fraction)
-            })
+    fn short_number(&mut self, is_negative: bool, whole: u64, fraction: Fraction) -> bool {
+        cfg!(tuned) && quick::number(&mut self.out, is_negative, whole, fraction).is_some()
     }
 
     fn reference(&mut self, spelling: &str) {

@@ -86,6 +86,10 @@ pub trait Writer: Sealed + Sized {
         Ok(())
     }
 
+    /// Whether it pays to try the quick paths first.
+    #[doc(hidden)]
+    const IS_QUICK: bool = false;
+
     /// Names the field that the error is about.
     #[doc(hidden)]
     fn blame(&mut self, stop: Stop, field: &str) -> Stop;
@@ -98,7 +102,7 @@ pub trait Writer: Sealed + Sized {
     /// A quick way to write most numbers. It writes nothing when it returns `false`.
     #[doc(hidden)]
     #[inline(always)]
-    fn short_number(&mut self, _parts: impl FnOnce() -> Option<(bool, u64, Fraction)>) -> bool {
+    fn short_number(&mut self, _is_negative: bool, _whole: u64, _fraction: Fraction) -> bool {
         false
     }
     #[doc(hidden)]

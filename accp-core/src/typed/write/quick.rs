@@ -1,16 +1,19 @@
-//! Writes short names, strings and numbers in blocks of fixed size, with no calls. Each function returns `false`,
+//! Writes short names, strings and numbers in blocks of fixed size, with no calls. Each function returns `None`,
 //! having written nothing, for what it leaves to the general writers, which define the spelling.
 
-use accp_schemas::spelling::{self, is_name_byte};
+use accp_schemas::spelling;
 
+use crate::typed::digits::{self, ASCII_ZEROS, POWERS_OF_TEN, WORD_DIGITS};
 use crate::wire::output::Output;
-use crate::wire::scan::{self, HAZARD_LEAD, SPECIAL};
-use crate::{Header, Intent};
+use crate::wire::scan::{self, Class, HAZARD_LEAD, NAME_END, SPECIAL};
+use crate::wire::write::text;
+use crate::{Envelope, Header, Intent};
 
-/// How many digits one word holds.
-pub(in crate::typed) const WORD_DIGITS: usize = 8;
-const WORD_BOUND: u64 = 10u64.pow(WORD_DIGITS as u32);
-const ASCII_ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+const WORD_BOUND: u64 = POWERS_OF_TEN[WORD_DIGITS];
+/// The most bytes of text that are copied as blocks.
+const SHORT: usize = 32;
+/// What bare text may not hold.
+const BREAK: Class = SPECIAL | HAZARD_LEAD;
 
 /// What follows a number's whole part. The digits are in units of the eighth place.
 #[derive(Clone, Copy)]
@@ -20,16 +23,6 @@ pub enum Fraction {
     Shortest(u64),
     /// So many places.
     Places(u64, usize),
-}
-
-/// Lends `fill` the next `N` bytes, and keeps as many as it returns.
-#[inline(always)]
-fn put<const N: usize>(out: &mut Output<'_>, fill: impl FnOnce(&mut [u8; N]) -> Option<usize>) -> bool {
-    let start: usize = out.len();
-    out.truncate(start.wrapping_add(N));
-    let len: Option<usize> = out.written_mut().get_mut(start..).and_then(<[u8]>::first_chunk_mut).and_then(fill);
-    out.truncate(start + len.unwrap_or(0));
-    len.is_some()
 }
 
 #[inline(always)]
@@ -46,83 +39,79 @@ fn copy_ends<const N: usize>(room: &mut [u8], text: &[u8]) -> Option<[[u8; N]; 2
 }
 
 #[inline(always)]
-fn is_clean(block: &[u8]) -> bool {
-    scan::find::<{ SPECIAL | HAZARD_LEAD }>(block, 0) == block.len()
+fn is_free<const CLASS: Class>(block: &[u8]) -> bool {
+    scan::find_near::<CLASS>(block, 0) == block.len()
 }
 
-/// Writes a string of up to 32 bytes that needs no quotes.
+/// Copies short text that is not empty and has no byte of `CLASS`, and returns its length.
 #[inline(always)]
-pub(super) fn bare_string(out: &mut Output<'_>, text: &[u8]) -> bool {
-    put::<32>(out, |room| {
-        let is_unbroken: bool = match *text {
-            _ if text.len() > 32 => false,
-            _ if text.len() >= 16 => copy_ends::<16>(room, text)?.iter().all(|block| is_clean(block)),
-            _ if text.len() >= 8 => is_clean(copy_ends::<8>(room, text)?.as_flattened()),
-            _ if text.len() >= 4 => is_clean([copy_ends::<4>(room, text)?; 2].as_flattened().as_flattened()),
-            [first, ..] => {
-                let (middle, last): (u8, u8) = (*text.get(text.len() / 2)?, *text.last()?);
-                store(room, 0, [first, middle, last])?;
-                is_clean([[first, middle, last, last]; 4].as_flattened())
-            }
-            [] => false,
-        };
-        (is_unbroken && spelling::has_bare_ends(text) && !spelling::is_mistakable(text)).then_some(text.len())
-    })
+fn copy_free_of<const CLASS: Class>(room: &mut [u8], text: &[u8]) -> Option<usize> {
+    let is_copied: bool = match text.len() {
+        8..=16 => is_free::<CLASS>(copy_ends::<8>(room, text)?.as_flattened()),
+        4..8 => is_free::<CLASS>([copy_ends::<4>(room, text)?; 2].as_flattened().as_flattened()),
+        17..=SHORT => {
+            let [first, last]: [[u8; 16]; 2] = copy_ends(room, text)?;
+            is_free::<CLASS>(&first) && is_free::<CLASS>(&last)
+        }
+        2..4 => is_free::<CLASS>([copy_ends::<2>(room, text)?; 4].as_flattened().as_flattened()),
+        1 => is_free::<CLASS>(&[copy_ends::<1>(room, text)?[0][0]; 16]),
+        _ => false,
+    };
+    is_copied.then_some(text.len())
 }
 
-/// The digits of a number below [`WORD_BOUND`], one a byte, the most significant in the lowest.
+/// Writes a short string that needs no quotes.
 #[inline(always)]
-const fn digits(number: u64) -> u64 {
-    // Each step splits every lane in two, dividing by a multiplication that is exact in the lane's range.
-    let fours: u64 = (number / 10_000) | ((number % 10_000) << 32);
-    let hundreds: u64 = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-    let twos: u64 = ((fours - hundreds * 100) << 16) | hundreds;
-    let tens: u64 = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    ((twos - tens * 10) << 8) | tens
+pub(super) fn bare_string(out: &mut Output<'_>, text: &[u8]) -> Option<()> {
+    let len: usize = copy_free_of::<BREAK>(out.room().first_chunk_mut::<SHORT>()?, text)?;
+    let is_bare: bool = match text {
+        [.., b' '] | b"~" | b"true" | b"false" | b"null" => false,
+        // Spaces, numbers, references and frames all start with a lower byte.
+        [b'A'..=u8::MAX, ..] => true,
+        _ => is_always_bare(text),
+    };
+    is_bare.then(|| out.advance(len))
 }
 
-/// Writes a number below [`WORD_BOUND`] without leading zeros, and returns where it ends.
+#[inline(never)]
+fn is_always_bare(text: &[u8]) -> bool {
+    !text.starts_with(b"@") && spelling::has_bare_ends(text) && !spelling::is_mistakable(text)
+}
+
+/// Writes a number of at most eight digits without leading zeros, and returns where it ends.
 #[inline(always)]
 fn leading_digits(room: &mut [u8], at: usize, number: u64) -> Option<usize> {
-    let word: u64 = digits(number);
+    let word: u64 = if number < 10_000 { digits::of_four(number as u32) } else { digits::of(number) };
     let zeros: u32 = (word | 1 << 56).trailing_zeros() / 8;
-    store(room, at, ((word | ASCII_ZEROS) >> (zeros * 8)).to_le_bytes()).map(|()| at + WORD_DIGITS - zeros as usize)
+    store(room, at, ((word | ASCII_ZEROS) >> (zeros * 8)).to_le_bytes())?;
+    Some(at + WORD_DIGITS - zeros as usize)
 }
 
 /// Writes a number whose whole part has at most 16 digits.
 #[inline(always)]
-pub(super) fn number(out: &mut Output<'_>, is_negative: bool, whole: u64, fraction: Fraction) -> bool {
-    put::<32>(out, |room| {
-        room[0] = b'-';
-        let mut end: usize = usize::from(is_negative);
-        if whole < WORD_BOUND {
-            end = leading_digits(room, end, whole)?;
-        } else {
-            end = leading_digits(room, end, Some(whole / WORD_BOUND).filter(|&high| high < WORD_BOUND)?)?;
-            store(room, end, (digits(whole % WORD_BOUND) | ASCII_ZEROS).to_le_bytes())?;
-            end += WORD_DIGITS;
-        }
-        let (word, places): (u64, usize) = match fraction {
-            Fraction::None | Fraction::Places(_, 0) => return Some(end),
-            Fraction::Places(units, places) => (digits(units), places),
-            Fraction::Shortest(units) => {
-                (digits(units), WORD_DIGITS - (digits(units) | 1).leading_zeros() as usize / 8)
-            }
-        };
-        store(room, end, [b'.'])?;
-        store(room, end + 1, (word | ASCII_ZEROS).to_le_bytes()).map(|()| end + 1 + places)
-    })
-}
-
-/// Which bytes may stand in a bare name.
-pub(in crate::typed) static NAME_BYTES: [bool; 256] = {
-    let (mut table, mut byte): ([bool; 256], usize) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = is_name_byte(byte as u8);
-        byte += 1;
+pub(super) fn number(out: &mut Output<'_>, is_negative: bool, whole: u64, fraction: Fraction) -> Option<()> {
+    let room: &mut [u8; 32] = out.room().first_chunk_mut()?;
+    room[0] = b'-';
+    let mut end: usize = usize::from(is_negative);
+    if whole < WORD_BOUND {
+        end = leading_digits(room, end, whole)?;
+    } else {
+        end = leading_digits(room, end, Some(whole / WORD_BOUND).filter(|&high| high < WORD_BOUND)?)?;
+        store(room, end, (digits::of(whole % WORD_BOUND) | ASCII_ZEROS).to_le_bytes())?;
+        end += WORD_DIGITS;
     }
-    table
-};
+    if let Fraction::Shortest(units) | Fraction::Places(units, 1..) = fraction {
+        let word: u64 = digits::of(units);
+        store(room, end, [b'.'])?;
+        store(room, end + 1, (word | ASCII_ZEROS).to_le_bytes())?;
+        end += 1 + match fraction {
+            Fraction::Places(_, places) => places,
+            _ => WORD_DIGITS - (word | 1).leading_zeros() as usize / 8,
+        };
+    }
+    out.advance(end);
+    Some(())
+}
 
 /// Each intent between its `>` and its `:`, and the length of that.
 static INTENTS: [([u8; 8], u8); Intent::ALL.len()] = {
@@ -137,29 +126,60 @@ static INTENTS: [([u8; 8], u8); Intent::ALL.len()] = {
     table
 };
 
-/// Copies a bare name of up to 16 bytes, and returns where it ends.
-#[inline(always)]
-fn name(room: &mut [u8], at: usize, name: &[u8]) -> Option<usize> {
-    let is_bare = |bytes: &[u8]| -> bool { bytes.iter().fold(true, |all, &byte| all & NAME_BYTES[usize::from(byte)]) };
-    let room: &mut [u8] = room.get_mut(at..)?;
-    let is_copied: bool = match name.len() {
-        8..=16 => is_bare(copy_ends::<8>(room, name)?.as_flattened()),
-        4..8 => is_bare(copy_ends::<4>(room, name)?.as_flattened()),
-        2..4 => is_bare(copy_ends::<2>(room, name)?.as_flattened()),
-        _ => false,
-    };
-    is_copied.then_some(at + name.len())
-}
-
 /// Writes a frame up to its payload's opening brace.
 #[inline(always)]
-pub(super) fn route(out: &mut Output<'_>, header: &Header<'_>) -> bool {
-    put::<48>(out, |room| {
-        room[0] = b'@';
-        let at: usize = name(room, 1, header.agent_id.as_bytes())?;
-        let (intent, len): ([u8; 8], u8) = *INTENTS.get(header.intent as usize)?;
-        store(room, at, intent)?;
-        let at: usize = name(room, at + usize::from(len), header.operation.as_bytes())?;
-        store(room, at, [b'{']).map(|()| at + 1)
-    })
+pub(super) fn route(out: &mut Output<'_>, header: &Header<'_>) -> Option<()> {
+    let room: &mut [u8; 2 * SHORT + "@>intent:{".len()] = out.room().first_chunk_mut()?;
+    room[0] = b'@';
+    let mut at: usize = 1 + copy_free_of::<NAME_END>(&mut room[1..], header.agent_id.as_bytes())?;
+    let (intent, len): ([u8; 8], u8) = *INTENTS.get(header.intent as usize)?;
+    store(room, at, intent)?;
+    at += usize::from(len);
+    at += copy_free_of::<NAME_END>(room.get_mut(at..)?.first_chunk_mut::<SHORT>()?, header.operation.as_bytes())?;
+    store(room, at, [b'{'])?;
+    out.advance(at + 1);
+    Some(())
+}
+
+#[inline(never)]
+fn id(out: &mut Output<'_>, id: &str) {
+    let id: &[u8] = id.as_bytes();
+    match out.room().first_chunk_mut::<SHORT>().and_then(|room| copy_free_of::<BREAK>(room, id)) {
+        Some(len) if spelling::has_bare_ends(id) => out.advance(len),
+        _ => text::id(out, id),
+    }
+}
+
+#[inline(always)]
+fn whole_number(out: &mut Output<'_>, whole: u64) {
+    if number(out, false, whole, Fraction::None).is_none() {
+        out.integer(whole);
+    }
+}
+
+/// Writes a frame from its payload's closing brace on, if no id is empty.
+#[inline(never)]
+pub(super) fn envelope(out: &mut Output<'_>, envelope: &Envelope<'_>) -> bool {
+    let Envelope { msg_id, sequence, timestamp, correlation_id, causation_id, session_id, time_to_live } = *envelope;
+    let ids: [(&[u8; 5], Option<&str>); 3] =
+        [(b",cid:", correlation_id), (b",aid:", causation_id), (b",sid:", session_id)];
+    if msg_id.is_empty() || ids.iter().any(|&(_, id)| id == Some("")) {
+        return false;
+    }
+    out.extend(b"}[mid:");
+    id(out, msg_id);
+    out.extend(b",seq:");
+    whole_number(out, sequence);
+    out.extend(b",ts:");
+    whole_number(out, timestamp);
+    for (key, text) in ids.into_iter().filter_map(|(key, text)| Some((key, text?))) {
+        out.extend(key);
+        id(out, text);
+    }
+    if let Some(seconds) = time_to_live {
+        out.extend(b",ttl:");
+        out.integer(seconds);
+    }
+    out.push(b']');
+    true
 }

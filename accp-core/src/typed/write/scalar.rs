@@ -8,15 +8,8 @@ use crate::typed::text::Text;
 use crate::wire::output::Output;
 use crate::wire::write::text;
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(not(tuned), inline(never))]
 pub(super) fn string(out: &mut Output<'_>, string: &[u8]) {
-    if !(cfg!(tuned) && super::quick::bare_string(out, string)) {
-        any_string(out, string);
-    }
-}
-
-#[inline(never)]
-fn any_string(out: &mut Output<'_>, string: &[u8]) {
     if spelling::has_bare_ends(string) && text::is_unbroken(string) && !spelling::is_mistakable(string) {
         out.extend(string);
     } else {

@@ -34,6 +34,8 @@ const PUNCTUATION: Class = 2;
 const COLON: Class = 4;
 /// The first bytes of the four characters that a writer always escapes.
 pub(crate) const HAZARD_LEAD: Class = 8;
+/// What ends a bare name. It joins no other class, and only [`find_near`] takes it.
+pub(crate) const NAME_END: Class = 16;
 
 /// What ends a bare value.
 pub(crate) const SPECIAL: Class = QUOTE_STOP | PUNCTUATION;
@@ -46,6 +48,15 @@ pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
     if cfg!(all(scanner = "portable", not(tuned))) {
         return portable::find_bytewise(bytes, from, CLASS);
     }
+    best::find::<CLASS>(bytes, from)
+}
+
+/// As [`find`], with no call for a short run even at the end of `bytes`. `from` is not past that end.
+#[inline(always)]
+pub(crate) fn find_near<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
+    #[cfg(scanner = "x86")]
+    return x86::find_near::<CLASS>(bytes, from);
+    #[cfg(not(scanner = "x86"))]
     best::find::<CLASS>(bytes, from)
 }
 
@@ -74,7 +85,10 @@ trait Lanes: Copy {
     fn below(self, bound: u8) -> Self;
     /// Marks `[ \ ] { | }`, which differ from `{ | }` in one bit at most.
     fn brackets(self) -> Self;
+    /// Both bounds are ASCII.
+    fn outside(self, least: u8, most: u8) -> Self;
     fn or(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
 }
 
 /// Marks the lanes that hold a byte of `CLASS`.
@@ -83,6 +97,9 @@ fn mark<const CLASS: Class, L: Lanes>(lanes: L) -> L {
     let hazards = || -> L { lanes.equals(0xC2).or(lanes.equals(0xE2)).or(lanes.equals(0xEF)) };
     if CLASS == HAZARD_LEAD {
         return hazards();
+    } else if CLASS == NAME_END {
+        let not_letter: L = lanes.outside(b'A', b'Z').and(lanes.outside(b'a', b'z'));
+        return not_letter.and(lanes.outside(b'-', b'9')).and(lanes.outside(b'_', b'_'));
     }
     let mut marks: L = lanes.below(0x20).or(lanes.equals(b'"'));
     marks =

@@ -28,6 +28,18 @@ impl Lanes for usize {
     fn or(self, other: Self) -> Self {
         self | other
     }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        self & other
+    }
+
+    /// It borrows nothing, so every mark is exact, as `and` needs.
+    #[inline(always)]
+    fn outside(self, least: u8, most: u8) -> Self {
+        let at_least = |bound: u8| -> usize { (self & !HIGH_BITS) + ONES * usize::from(0x80 - bound) };
+        (!at_least(least) | at_least(most + 1) | self) & HIGH_BITS
+    }
 }
 
 #[inline]

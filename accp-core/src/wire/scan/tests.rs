@@ -14,6 +14,7 @@ fn agree<const CLASS: Class>(bytes: &[u8], from: usize) {
     assert_eq!(portable::find::<CLASS>(bytes, from), naive, "portable, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(portable::find_bytewise(bytes, from, CLASS), naive, "bytewise, class {CLASS}, {bytes:?} from {from}");
     assert_eq!(find::<CLASS>(bytes, from), naive, "{}, class {CLASS}, {bytes:?} from {from}", scanner_name());
+    assert_eq!(find_near::<CLASS>(bytes, from.min(bytes.len())), naive, "near, class {CLASS}, {bytes:?} from {from}");
     #[cfg(scanner = "x86")]
     assert_eq!(x86::find_sse2::<CLASS>(bytes, from), naive, "sse2, class {CLASS}, {bytes:?} from {from}");
 }
@@ -25,6 +26,9 @@ fn all_classes_agree(bytes: &[u8], from: usize) {
     agree::<HAZARD_LEAD>(bytes, from);
     agree::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, from);
     agree::<{ KEY_END | HAZARD_LEAD }>(bytes, from);
+    let from = from.min(bytes.len());
+    let name_end = from + bytes[from..].iter().take_while(|&&byte| accp_schemas::spelling::is_name_byte(byte)).count();
+    assert_eq!((find_near::<NAME_END>(bytes, from), portable::find::<NAME_END>(bytes, from)), (name_end, name_end));
 }
 
 #[test]

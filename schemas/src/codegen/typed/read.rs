@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::default;
-use super::keys::{Entry, map_entries, payload_entries, short_forms};
+use super::keys::{Entry, map_entries, payload_entries, short_forms, spell_string};
 use super::model::{Body, Field, Fields, Spanned, Type, Variant, carried};
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {
@@ -22,6 +22,12 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
         Body::Struct(Fields::Named(fields)) => Some(read_payload(item, fields)),
         _ => None,
     };
+    let quick: Option<TokenStream> = quick_body(&item.body).map(|body| {
+        quote! {
+            #[inline(always)]
+            fn read_quickly(__ahead: __support::Ahead<'__de>) -> __support::Quick<'__de, Self> { #body }
+        }
+    });
     let default_checks: TokenStream = default::checks(item, true);
     quote! {
         #head {
@@ -33,7 +39,26 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
                 Ok({ #body })
             }
 
+            #quick
             #payload
+        }
+    }
+}
+
+/// The quick path of a type whose values may be scalars.
+fn quick_body(body: &Body) -> Option<TokenStream> {
+    match body {
+        Body::Struct(Fields::Tuple(fields)) if fields.len() == 1 => {
+            let quickly: TokenStream = read_quickly(&fields[0], &quote!(__ahead));
+            Some(quote!(__support::convert(#quickly, |__value| Some(Self(__value)))))
+        }
+        Body::Struct(_) => None,
+        Body::Enum(variants) => {
+            let is_bare = |name: &str| -> bool { spell_string(name) == name };
+            let words = (variants.iter())
+                .filter(|variant| matches!(variant.fields, Fields::Unit) && is_bare(&variant.name.text))
+                .map(|Variant { ident, name: Spanned { text, .. }, .. }| quote!(__ahead.word(#text, Self::#ident)));
+            Some(quote!(#(if let __found @ Some(_) = #words { return __found; })* None))
         }
     }
 }
@@ -49,13 +74,33 @@ fn field_names(fields: &[Field]) -> TokenStream {
     names(carried(fields).map(|field| (field.index, &field.name, &field.aliases)))
 }
 
-/// An expression for the `Result` of reading a field's value.
-fn read_value(field: &Field) -> TokenStream {
+/// A function that reads a field's value from any reader.
+fn plain_reader(field: &Field) -> TokenStream {
     let rust_type: &TokenStream = &field.rust_type;
     match &field.with {
-        Some(module) => quote!(#module::read_from(__reader)),
-        None if field.omit_none.is_some() => quote!(__support::present(__reader)),
-        None => quote!(<#rust_type as __typed::Decode<'__de>>::read_from(__reader)),
+        Some(module) => quote!(#module::read_from),
+        None if field.omit_none.is_some() => quote!(__support::present),
+        None => quote!(<#rust_type as __typed::Decode<'__de>>::read_from),
+    }
+}
+
+/// An expression for a field's value, if it is spelled in a common way where `ahead` is.
+fn read_quickly(field: &Field, ahead: &TokenStream) -> TokenStream {
+    let rust_type: &TokenStream = &field.rust_type;
+    match &field.with {
+        Some(_) => quote!(None),
+        None if field.omit_none.is_some() => quote!(__support::present_quickly(#ahead)),
+        None => quote!(<#rust_type as __typed::Decode<'__de>>::read_quickly(#ahead)),
+    }
+}
+
+/// An expression for the `Result` of reading a field's value.
+fn read_value(field: &Field) -> TokenStream {
+    let (rust_type, read): (&TokenStream, TokenStream) = (&field.rust_type, plain_reader(field));
+    if field.with.is_none() && field.omit_none.is_none() {
+        quote!(__support::read::<#rust_type, _>(__reader))
+    } else {
+        quote!(#read(__reader))
     }
 }
 
@@ -64,17 +109,21 @@ fn blamed(field: &Field, outcome: &TokenStream) -> TokenStream {
     quote!(#outcome.map_err(|__stop| __typed::Reader::blame(__reader, __stop, #name))?)
 }
 
-fn fill_slot(field: &Field) -> TokenStream {
-    let (binding, value): (Ident, TokenStream) = (field.binding(), blamed(field, &read_value(field)));
-    quote!(#binding = Some(#value);)
+/// Takes `field` if its key comes next, spelled so.
+fn guess(field: &Field, spelled: &str) -> TokenStream {
+    let (binding, quickly, read) =
+        (field.binding(), read_quickly(field, &quote!(__guess.ahead())), plain_reader(field));
+    let value: TokenStream = blamed(field, &quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader))));
+    quote!(if __guess.take_key(#spelled) { #binding = Some(#value); })
 }
 
 /// The arm of a `match` on a key's number that reads `field`.
 fn arm(field: &Field, may_repeat: bool) -> TokenStream {
-    let (index, binding, name, fill) = (field.index, field.binding(), &field.name.text, fill_slot(field));
+    let (index, binding, name) = (field.index, field.binding(), &field.name.text);
+    let value: TokenStream = blamed(field, &read_value(field));
     let refusal: Option<TokenStream> = (!may_repeat)
         .then(|| quote!(#index if #binding.is_some() => return Err(__support::repeated(__reader, #name)),));
-    quote!(#refusal #index => { #fill })
+    quote!(#refusal #index => #binding = Some(#value),)
 }
 
 fn declare_slots(fields: &[Field]) -> TokenStream {
@@ -86,8 +135,11 @@ fn when_missing(field: &Field) -> TokenStream {
     let name: &str = &field.name.text;
     match (&field.default, &field.fallback) {
         (Some(default), _) => {
-            let (constant, read): (TokenStream, TokenStream) = (default::constant(default), read_value(field));
-            blamed(field, &quote!(__support::restore(__reader, #constant, |__reader| #read)))
+            let (constant, read): (TokenStream, TokenStream) = (default::constant(default), plain_reader(field));
+            // Enough that a block can be loaded.
+            let padded: String = format!("{}{}", default.text, "}".repeat(16));
+            let quickly: TokenStream = read_quickly(field, &quote!(__support::padded_default(#padded)));
+            blamed(field, &quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader))))
         }
         _ if field.omit_none.is_some() => quote!(None),
         (_, Some(fallback)) => fallback.clone(),
@@ -131,21 +183,24 @@ fn read_fields(path: &TokenStream, fields: &Fields) -> TokenStream {
 }
 
 fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
-    let guesses = map_entries(fields).into_iter().map(|Entry { field, spelled }| {
-        let fill: Option<TokenStream> = field.map(fill_slot);
-        quote!(if __reader.take_key(__map, #spelled) { #fill })
-    });
+    let guesses = map_entries(fields).into_iter().filter_map(|entry| Some(guess(entry.field?, &entry.spelled)));
     // The last of two equal keys wins, but a name beside its alias is two values for one field.
     let arms = carried(fields).map(|field| arm(field, field.aliases.is_empty()));
     let (slots, names, value) = (declare_slots(fields), field_names(fields), construct(path, fields));
     quote! {
         let __map = &mut __reader.begin_map()?;
         #slots
-        if __R::GUESSES_KEYS { #(#guesses)* }
-        while let Some(__index) = __support::next_field(__reader, __map, #names)? {
-            match __index {
-                #(#arms)*
-                _ => __reader.skip()?,
+        let __is_closed = __R::IS_QUICK && {
+            let mut __guess = __reader.begin_guess(__map);
+            #(#guesses)*
+            __reader.end_guess(__map, __guess)
+        };
+        if !__is_closed {
+            while let Some(__index) = __support::next_field(__reader, __map, #names)? {
+                match __index {
+                    #(#arms)*
+                    _ => __reader.skip()?,
+                }
             }
         }
         #value
@@ -154,11 +209,10 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
 
 fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
     let code: Option<&str> = item.heading.as_ref().map(|heading| heading.code.text.as_str());
-    let guesses =
-        payload_entries(fields, code).into_iter().map(|Entry { field, spelled }| match field.map(fill_slot) {
-            Some(fill) => quote!(if __reader.take_payload_key(__payload, #spelled) { #fill }),
-            None => quote!(__reader.take_code(__payload, #spelled, #code);),
-        });
+    let guesses = payload_entries(fields, code).into_iter().map(|Entry { field, spelled }| match field {
+        Some(field) => guess(field, &spelled),
+        None => quote!(__payload.take_code(&mut __guess, #spelled, #code);),
+    });
     let arms = carried(fields).map(|field| arm(field, false));
     let short_forms = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
     let (slots, names, value) = (declare_slots(fields), field_names(fields), construct(&quote!(Self), fields));
@@ -173,11 +227,17 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
                 &__support::PayloadKeys { names: #names, short_forms: &[#(#short_forms),*], code: Some(#code) };
             #default_checks
             #slots
-            if <__support::DirectReader<'__de> as __typed::Reader<'__de>>::GUESSES_KEYS { #(#guesses)* }
-            while let Some(__index) = __reader.next_payload_field(__payload, KEYS)? {
-                match __index {
-                    #(#arms)*
-                    _ => __typed::Reader::skip(__reader)?,
+            let __is_closed = <__support::DirectReader<'__de> as __typed::Reader<'__de>>::IS_QUICK && {
+                let mut __guess = __reader.begin_payload_guess();
+                #(#guesses)*
+                __reader.end_payload_guess(__payload, KEYS, __guess)
+            };
+            if !__is_closed {
+                while let Some(__index) = __reader.next_payload_field(__payload, KEYS)? {
+                    match __index {
+                        #(#arms)*
+                        _ => __typed::Reader::skip(__reader)?,
+                    }
                 }
             }
             Ok(#value)

@@ -36,6 +36,18 @@ impl Lanes for Neon {
         // SAFETY: as in `equals`.
         Self(unsafe { vorrq_u8(self.0, other.0) })
     }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: as in `equals`.
+        Self(unsafe { vandq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn outside(self, least: u8, most: u8) -> Self {
+        // SAFETY: as in `equals`.
+        Self(unsafe { vcgtq_u8(vsubq_u8(self.0, vdupq_n_u8(least)), vdupq_n_u8(most - least)) })
+    }
 }
 
 impl Vector for Neon {

@@ -14,7 +14,8 @@ use super::{Class, Lanes};
 cpufeatures::new!(avx2, "avx2");
 
 macro_rules! x86_vector {
-    ($name:ident($register:ty): $load:ident, $splat:ident, $equal:ident, $min:ident, $sub:ident, $or:ident, $bits:ident) => {
+    ($name:ident($register:ty): $load:ident, $splat:ident, $equal:ident, $greater:ident, $min:ident, $sub:ident,
+        $or:ident, $and:ident, $bits:ident) => {
         #[derive(Clone, Copy)]
         pub(super) struct $name($register);
 
@@ -42,6 +43,19 @@ macro_rules! x86_vector {
                 // SAFETY: as in `equals`.
                 Self(unsafe { $or(self.0, other.0) })
             }
+
+            #[inline(always)]
+            fn and(self, other: Self) -> Self {
+                // SAFETY: as in `equals`.
+                Self(unsafe { $and(self.0, other.0) })
+            }
+
+            #[inline(always)]
+            fn outside(self, least: u8, most: u8) -> Self {
+                let (offset, bound): (i8, i8) = ((least | 0x80) as i8, ((most - least) | 0x80) as i8);
+                // SAFETY: as in `equals`.
+                Self(unsafe { $greater($sub(self.0, $splat(offset)), $splat(bound)) })
+            }
         }
 
         impl Vector for $name {
@@ -63,10 +77,10 @@ macro_rules! x86_vector {
     };
 }
 
-x86_vector!(Sse2(__m128i): _mm_loadu_si128, _mm_set1_epi8, _mm_cmpeq_epi8, _mm_min_epu8, _mm_sub_epi8,
-    _mm_or_si128, _mm_movemask_epi8);
-x86_vector!(Avx2(__m256i): _mm256_loadu_si256, _mm256_set1_epi8, _mm256_cmpeq_epi8, _mm256_min_epu8,
-    _mm256_sub_epi8, _mm256_or_si256, _mm256_movemask_epi8);
+x86_vector!(Sse2(__m128i): _mm_loadu_si128, _mm_set1_epi8, _mm_cmpeq_epi8, _mm_cmpgt_epi8, _mm_min_epu8, _mm_sub_epi8,
+    _mm_or_si128, _mm_and_si128, _mm_movemask_epi8);
+x86_vector!(Avx2(__m256i): _mm256_loadu_si256, _mm256_set1_epi8, _mm256_cmpeq_epi8, _mm256_cmpgt_epi8, _mm256_min_epu8,
+    _mm256_sub_epi8, _mm256_or_si256, _mm256_and_si256, _mm256_movemask_epi8);
 
 #[cfg(target_feature = "avx2")]
 type Baseline = Avx2;
@@ -83,6 +97,21 @@ pub(super) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
         0 => find_long::<CLASS>(bytes, from + Baseline::WIDTH),
         marks => from + first_lane::<Baseline>(marks),
     }
+}
+
+#[inline(always)]
+pub(super) fn find_near<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
+    let Some(last) = bytes.len().checked_sub(Sse2::WIDTH) else { return find_sse2::<CLASS>(bytes, from) };
+    for at in [from, from + Sse2::WIDTH] {
+        let start: usize = at.min(last);
+        // SAFETY: a whole vector fits at any place up to `last`, and the target has SSE2.
+        match unsafe { marks_at::<CLASS, Sse2>(bytes, start) } >> (at - start) {
+            0 if start == last => return bytes.len(),
+            0 => {}
+            marks => return at + first_lane::<Sse2>(marks),
+        }
+    }
+    find_long::<CLASS>(bytes, from + 2 * Sse2::WIDTH)
 }
 
 #[inline(never)]

@@ -1,0 +1,38 @@
+//! Reads an envelope of bare members in their canonical order.
+
+use accp_schemas::spelling;
+
+use super::{Ahead, Quick};
+use crate::Envelope;
+use crate::wire::scan::SPECIAL;
+
+impl<'a> Ahead<'a> {
+    /// Takes `key` and an id, or nothing.
+    #[inline(always)]
+    fn id_member(&mut self, key: &str) -> Option<&'a str> {
+        let (id, rest): (&str, Self) = self.after(key)?.take_until::<SPECIAL>()?;
+        spelling::has_bare_ends(id.as_bytes()).then(|| *self = rest).map(|()| id)
+    }
+
+    /// Takes `key` and a whole number, or nothing.
+    #[inline(always)]
+    fn number_member(&mut self, key: &str) -> Option<u64> {
+        let (number, rest) = self.after(key)?.number(false, false)?;
+        *self = rest;
+        Some(number.digits)
+    }
+
+    #[inline(always)]
+    pub(in crate::typed::read) fn envelope(mut self) -> Quick<'a, Envelope<'a>> {
+        let envelope: Envelope<'a> = Envelope {
+            msg_id: self.id_member("[mid:")?,
+            sequence: self.number_member(",seq:")?,
+            timestamp: self.number_member(",ts:")?,
+            correlation_id: self.id_member(",cid:"),
+            causation_id: self.id_member(",aid:"),
+            session_id: self.id_member(",sid:"),
+            time_to_live: self.number_member(",ttl:"),
+        };
+        Some((envelope, self.after("]")?))
+    }
+}

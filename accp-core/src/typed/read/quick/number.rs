@@ -1,0 +1,60 @@
+//! Reads numbers of few digits, eight digits at a time.
+
+use super::{Ahead, Quick};
+use crate::typed::digits::{self, ASCII_ZEROS, MAX_DIGITS, POWERS_OF_TEN, WORD_DIGITS};
+
+/// A number with no exponent: `digits` divided by ten to the power of `scale`.
+#[derive(Clone, Copy)]
+pub(in crate::typed) struct ShortNumber {
+    pub(in crate::typed) is_negative: bool,
+    pub(in crate::typed) digits: u64,
+    pub(in crate::typed) scale: usize,
+}
+
+impl<'a> Ahead<'a> {
+    /// How many of the eight bytes at `at` are digits, and their value.
+    #[inline(always)]
+    fn word_of_digits(self, at: usize) -> Option<(usize, u64)> {
+        let word: u64 = match self.text.as_bytes().get(at..at + WORD_DIGITS) {
+            Some(bytes) => u64::from_le_bytes(*bytes.first_chunk()?),
+            None => {
+                core::hint::cold_path();
+                let missing: usize = at + WORD_DIGITS - self.text.len();
+                u64::from_le_bytes(*self.input.last_chunk()?).unbounded_shr(8 * missing as u32)
+            }
+        };
+        Some(digits::leading(word ^ ASCII_ZEROS))
+    }
+
+    /// How many digits stand at `at`, if there are some and no more than fit 64 bits, and their value.
+    #[inline(always)]
+    fn digits(self, at: usize) -> Option<(usize, u64)> {
+        let (mut count, mut value): (usize, u64) = self.word_of_digits(at)?;
+        let mut last_count: usize = count;
+        while last_count == WORD_DIGITS {
+            let more: u64;
+            (last_count, more) = self.word_of_digits(at + count)?;
+            count = Some(count + last_count).filter(|&count| count <= MAX_DIGITS)?;
+            value = value * POWERS_OF_TEN.get(last_count)? + more;
+        }
+        (count > 0).then_some((count, value))
+    }
+
+    /// Reads a number, which has a sign or a point only where the flags allow one.
+    #[inline(always)]
+    pub(in crate::typed) fn number(self, is_signed: bool, has_places: bool) -> Quick<'a, ShortNumber> {
+        let is_negative: bool = is_signed && self.byte(0)? == b'-';
+        let first: usize = usize::from(is_negative);
+        let (whole, mut digits): (usize, u64) = self.digits(first)?;
+        (whole == 1 || self.byte(first)? != b'0').then_some(())?;
+        let (mut end, mut scale): (usize, usize) = (first + whole, 0);
+        if has_places && self.byte(end)? == b'.' {
+            let fraction: u64;
+            (scale, fraction) = self.digits(end + 1)?;
+            (whole + scale <= MAX_DIGITS).then_some(())?;
+            (digits, end) = (digits * POWERS_OF_TEN.get(scale)? + fraction, end + 1 + scale);
+        }
+        self.ends_at(end).then_some(())?;
+        Some((ShortNumber { is_negative, digits, scale }, Self { text: self.text.get(end..)?, ..self }))
+    }
+}
