@@ -96,6 +96,10 @@ impl<'o> Output<'o> {
 
     #[cfg_attr(tuned, inline(always))]
     pub(crate) fn extend(&mut self, bytes: &[u8]) {
+        if cfg!(all(scanner = "portable", not(tuned))) {
+            // On a microcontroller `memcpy` would add its own frame where the stack is deepest.
+            return bytes.iter().for_each(|&byte| self.push(byte));
+        }
         match self.buffer.get_mut(self.len..).and_then(|room| room.get_mut(..bytes.len())) {
             Some(room) => {
                 room.copy_from_slice(bytes);

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# The two edge agents on Cortex-M4 under QEMU, and the flash and stack that docs/firmware.md states.
+set -euo pipefail
+source "$(dirname "$0")/../tools.sh"
+cd "$ROOT/firmware"
+need_apt qemu-system-arm gcc-arm-none-eabi
+target=thumbv7em-none-eabihf
+unset CARGO_TARGET_DIR
+
+cargo fmt --all --check
+cross_cargo $target build -q --release
+cross_cargo $target rustc -q --release --manifest-path ../accp-ffi/Cargo.toml --target-dir target \
+    --no-default-features --crate-type staticlib
+c/build
+cargo test -q -p rig --tests -- --nocapture
+
+cargo clippy -q -p rig --tests -- -D warnings
+cross_cargo $target clippy -q --release -- -D warnings
