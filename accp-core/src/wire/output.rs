@@ -125,7 +125,8 @@ impl<'o> Output<'o> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(tuned, inline)]
+    #[cfg_attr(not(tuned), inline(never))]
     pub(crate) fn integer(&mut self, value: u64) {
         if cfg!(tuned) {
             self.extend(itoa::Buffer::new().format(value).as_bytes());

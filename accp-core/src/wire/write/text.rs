@@ -45,6 +45,7 @@ fn bare_or_quoted(out: &mut Output<'_>, text: &[u8], is_bare: bool) {
 }
 
 /// Writes an envelope id, which is text whatever it looks like.
+#[cfg_attr(not(tuned), inline(never))]
 pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
     bare_or_quoted(out, text, spelling::has_bare_ends(text) && is_unbroken(text));
 }
