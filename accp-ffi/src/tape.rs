@@ -166,11 +166,11 @@ pub extern "C" fn accp_tape_decode(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let decoded: Decoded<'_> = decode(codec, shape, input, &workspace)?;
-        let [_, scratch, _, schema] = *decoded.texts();
-        *required(tape)? =
-            accp_tape { node_count: decoded.nodes().len(), scratch_len: scratch.len(), schema: schema.into() };
-        Ok(())
+        let tape: &mut accp_tape = required(tape)?;
+        decode(codec, shape, input, &workspace, |decoded| {
+            let [_, scratch, _, schema] = *decoded.texts();
+            *tape = accp_tape { node_count: decoded.nodes().len(), scratch_len: scratch.len(), schema: schema.into() };
+        })
     })
 }
 

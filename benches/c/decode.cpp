@@ -69,7 +69,7 @@ uint64_t read_container(simdjson::dom::element container);
 [[gnu::always_inline]] inline uint64_t read_element(simdjson::dom::element element) {
     using Type = simdjson::dom::element_type;
     switch (element.type()) {
-        case Type::STRING: return element.get_string().value_unsafe().size() + 1;
+        case Type::STRING: return element.get_string_length().value_unsafe() + 1;
         case Type::INT64: return number(element.get_int64().value_unsafe());
         case Type::UINT64: return number(element.get_uint64().value_unsafe());
         case Type::DOUBLE: return number(element.get_double().value_unsafe());
@@ -87,7 +87,9 @@ uint64_t read_container(simdjson::dom::element container);
         for (const simdjson::dom::element item : array) sum += 1 + read_element(item);
     } else {
         const simdjson::dom::object object = container.get_object().value_unsafe();
-        for (const auto [key, value] : object) sum += key.size() + 1 + read_element(value);
+        for (auto entry = object.begin(), end = object.end(); entry != end; ++entry) {
+            sum += entry.key_length() + 1 + read_element(entry.value());
+        }
     }
     return sum;
 }

@@ -80,6 +80,26 @@ impl<'r> Codec<'r> {
         Ok(Frame { texts: filled.texts, nodes: filled.into_used() })
     }
 
+    /// As [`decode`](Self::decode), for libaccp, which stores the frame in its caller's memory.
+    #[inline(always)]
+    pub(crate) fn decode_then<'a>(
+        &self,
+        input: &'a [u8],
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+        take: impl FnOnce(Frame<'a, 'a>),
+    ) -> Result<(), Error>
+    where
+        'r: 'a,
+    {
+        #[cfg(quick)]
+        return super::quick::frame_then(self, input, nodes, scratch, |filled| {
+            take(Frame { texts: filled.texts, nodes: filled.into_used() })
+        });
+        #[cfg(not(quick))]
+        self.decode(input, nodes, scratch).map(take)
+    }
+
     /// Decodes one whole lone value, in either form.
     pub fn decode_value<'t, 'a>(
         &self,

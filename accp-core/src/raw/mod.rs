@@ -3,7 +3,7 @@
 use crate::registry::abbreviations;
 use crate::wire::node::tag;
 use crate::wire::scan;
-use crate::{Document, Error, ErrorKind, Frame, Node, Value};
+use crate::{Codec, Document, Error, ErrorKind, Frame, Node, Value};
 
 /// Changes whenever the nodes of a decoded tape do, since the Go module reads them.
 pub const TAPE_VERSION: u32 = 1;
@@ -17,50 +17,62 @@ pub fn utf8(bytes: &[u8]) -> Result<&str, Error> {
     scan::utf8(bytes).map_err(|_| Error::new(ErrorKind::InvalidUtf8))
 }
 
+/// Decodes a frame, and gives it to `take`.
+#[inline(always)]
+pub fn decode_frame<'a>(
+    codec: &Codec<'a>,
+    input: &'a [u8],
+    nodes: &'a mut [Node],
+    scratch: &'a mut [u8],
+    take: impl FnOnce(Decoded<'a>),
+) -> Result<(), Error> {
+    codec.decode_then(input, nodes, scratch, |frame| take(frame.into()))
+}
+
 /// A decoded frame or lone value.
 #[derive(Clone, Copy)]
 pub struct Decoded<'a> {
-    nodes: &'a [Node],
-    texts: [&'a str; 4],
+    /// For a lone value, only a holder of the nodes and the texts.
+    tape: Frame<'a, 'a>,
     is_frame: bool,
 }
 
 impl<'a> From<Frame<'a, 'a>> for Decoded<'a> {
     #[inline]
     fn from(frame: Frame<'a, 'a>) -> Self {
-        Self { nodes: frame.nodes, texts: frame.texts, is_frame: true }
+        Self { tape: frame, is_frame: true }
     }
 }
 
 impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
     #[inline]
     fn from(document: Document<'a, 'a>) -> Self {
-        Self { nodes: document.nodes, texts: document.texts, is_frame: false }
+        Self { tape: Frame { nodes: document.nodes, texts: document.texts }, is_frame: false }
     }
 }
 
 impl<'a> Decoded<'a> {
     /// The same message, read from copies of its nodes and texts.
     pub fn moved_to<'b>(&self, nodes: &'b [Node], texts: [&'b str; 4]) -> Decoded<'b> {
-        Decoded { nodes, texts, is_frame: self.is_frame }
+        Decoded { tape: Frame { nodes, texts }, is_frame: self.is_frame }
     }
 
     /// The nodes in use.
     #[inline]
     pub fn nodes(&self) -> &'a [Node] {
-        self.nodes
+        self.tape.nodes
     }
 
     /// The input, the scratch, the built-in names and the schema.
     #[inline]
     pub fn texts(&self) -> &[&'a str; 4] {
-        &self.texts
+        &self.tape.texts
     }
 
     /// The frame, unless this is a lone value.
     #[inline]
-    pub fn frame(&self) -> Option<Frame<'a, 'a>> {
-        self.is_frame.then_some(Frame { nodes: self.nodes, texts: self.texts })
+    pub fn frame(&self) -> Option<&Frame<'a, 'a>> {
+        self.is_frame.then_some(&self.tape)
     }
 
     /// The index of the payload, or of the lone value.
@@ -72,8 +84,8 @@ impl<'a> Decoded<'a> {
     /// The value whose node has this index.
     #[inline]
     pub fn value(&self, index: usize) -> Option<Value<'_, 'a>> {
-        let tape: &[Node] = self.nodes.get(index..)?;
-        Some(Value { node: tape.first()?, tape, texts: &self.texts })
+        let tape: &[Node] = self.tape.nodes.get(index..)?;
+        Some(Value { node: tape.first()?, tape, texts: &self.tape.texts })
     }
 }
 

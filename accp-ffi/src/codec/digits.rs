@@ -1,16 +1,23 @@
 //! Converts the commonest numbers with no loop, since their lengths cannot be predicted.
 
-const WINDOW: usize = 16;
-const EACH_BYTE: u128 = u128::MAX / 0xFF;
+const EACH_BYTE: u64 = u64::MAX / 0xFF;
 
-/// The value of the number that takes the last `len` bytes of `text`, if that is only digits and fits the window.
+/// The value of the number that takes the last `len` bytes of `text`, if that is at most 16 digits and nothing else.
 #[inline(always)]
 pub(super) fn trailing(text: &[u8], len: usize) -> Option<u64> {
-    let unused: usize = WINDOW.checked_sub(len).filter(|&unused| unused < WINDOW)?;
-    let window: u128 = u128::from_le_bytes(*text.last_chunk::<WINDOW>()?);
-    let digits: u128 = (window ^ (EACH_BYTE * 0x30)) & (u128::MAX << (8 * unused));
+    let (before, last): (&[u8], &[u8; 8]) = text.split_last_chunk()?;
+    match len {
+        1..=8 => window(last, len),
+        9..=16 => Some(window(before.last_chunk()?, len - 8)? * 100_000_000 + window(last, 8)?),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn window(bytes: &[u8; 8], len: usize) -> Option<u64> {
+    let digits: u64 = (u64::from_le_bytes(*bytes) ^ (EACH_BYTE * 0x30)) & (u64::MAX << (64 - 8 * len));
     // A sign, a point or an exponent leaves a high nibble set.
-    (digits & (EACH_BYTE * 0xF0) == 0).then(|| eight(digits as u64) * 100_000_000 + eight((digits >> 64) as u64))
+    (digits & (EACH_BYTE * 0xF0) == 0).then(|| eight(digits))
 }
 
 /// Joins digits, the first in the lowest byte, into pairs, fours and then all eight.
@@ -31,7 +38,7 @@ mod tests {
                 assert_eq!(super::trailing(text.as_bytes(), len), digits[..len].parse().ok().filter(|_| len <= 16));
             }
         }
-        for other in ["-1", "1.0", "1e3", "1E3", "1e+3"] {
+        for other in ["-1", "-123456789", "1.23456789", "12345678.9", "1.0", "1e3", "1E3", "1e+3"] {
             assert_eq!(super::trailing(format!("@sender>req:op{{n:{other}").as_bytes(), other.len()), None);
         }
         assert_eq!(super::trailing(b"7", 1), None);

@@ -1,10 +1,10 @@
 //! Decoding.
 
-use accp_core::raw::Decoded;
+use accp_core::raw::{self, Decoded};
 use accp_core::{Codec, Error, Frame, Header, Needs};
 
 use super::header::accp_header;
-use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
+use super::settings::{accp_codec, accp_shape, codec_of, configure, is_frame};
 use super::value::accp_value;
 use crate::error::{accp_error, guard};
 use crate::growable::Growable;
@@ -32,23 +32,33 @@ impl accp_document {
     }
 
     #[inline(always)]
-    pub(crate) fn frame(this: Option<&Self>) -> Result<Frame<'static, 'static>, Error> {
+    pub(crate) fn frame(this: Option<&Self>) -> Result<&Frame<'static, 'static>, Error> {
         Self::held(this)?.frame().ok_or_else(|| out_of_order("the document is a lone value, not a frame"))
     }
 }
 
+/// Gives what it decodes to `take`, which stores it with no copy between.
 #[inline(always)]
 pub(crate) fn decode(
     codec: *const accp_codec,
     shape: accp_shape,
     input: accp_str,
     workspace: &accp_workspace,
-) -> Result<Decoded<'static>, Error> {
-    let (codec, (nodes, scratch)): (Codec<'static>, _) = (codec_of(codec)?, workspace.lend()?);
-    if is_frame(shape)? {
-        codec.decode(input.bytes()?, nodes, scratch).map(Decoded::from)
+    take: impl FnOnce(Decoded<'static>),
+) -> Result<(), Error> {
+    let mut configured: Codec<'static>;
+    let codec: &Codec<'static> = if codec.is_null() {
+        &const { Codec::new() }
     } else {
-        codec.decode_value(input.bytes()?, nodes, scratch).map(Decoded::from)
+        configured = Codec::new();
+        configure(codec, &mut configured)?;
+        &configured
+    };
+    let (nodes, scratch) = workspace.lend()?;
+    if is_frame(shape)? {
+        raw::decode_frame(codec, input.bytes()?, nodes, scratch, take)
+    } else {
+        codec.decode_value(input.bytes()?, nodes, scratch).map(|document| take(document.into()))
     }
 }
 
@@ -64,7 +74,7 @@ pub extern "C" fn accp_decode_frame(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let document: &mut accp_document = accp_document::emptied(document)?;
-        decode(codec, super::settings::ACCP_SHAPE_FRAME, input, &workspace).map(|decoded| document.hold(decoded))
+        decode(codec, super::settings::ACCP_SHAPE_FRAME, input, &workspace, |decoded| document.hold(decoded))
     })
 }
 
@@ -79,7 +89,7 @@ pub extern "C" fn accp_decode_value(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let document: &mut accp_document = accp_document::emptied(document)?;
-        decode(codec, super::settings::ACCP_SHAPE_VALUE, input, &workspace).map(|decoded| document.hold(decoded))
+        decode(codec, super::settings::ACCP_SHAPE_VALUE, input, &workspace, |decoded| document.hold(decoded))
     })
 }
 
@@ -130,7 +140,7 @@ pub extern "C" fn accp_document_header(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let frame: Frame<'_, '_> = accp_document::frame(document)?;
+        let frame: &Frame<'_, '_> = accp_document::frame(document)?;
         let mut route: Header<'_> = Header::new(frame.agent_id(), frame.intent(), frame.operation());
         route.schema_code = frame.schema_code();
         // Apart, the two cases are stored straight from registers.
@@ -170,5 +180,11 @@ pub extern "C" fn accp_to_json(
     len: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || out.fill(len, |out| write_json(&decode(codec, shape, input, &workspace)?, out)))
+    guard(error, || {
+        out.fill(len, |out| {
+            let mut decoded: Option<Decoded<'_>> = None;
+            decode(codec, shape, input, &workspace, |found| decoded = Some(found))?;
+            write_json(required(decoded.as_ref())?, out)
+        })
+    })
 }

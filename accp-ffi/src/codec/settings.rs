@@ -45,7 +45,11 @@ growable!(accp_codec);
 /// Only for a pointer that is a C caller's argument.
 #[inline(always)]
 pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
-    if codec.is_null() { Ok(Codec::new()) } else { configured(codec) }
+    let mut configured: Codec<'static> = Codec::new();
+    if !codec.is_null() {
+        configure(codec, &mut configured)?;
+    }
+    Ok(configured)
 }
 
 /// A setting that is zero takes its default.
@@ -53,7 +57,7 @@ pub(crate) fn or_default<T: Default + PartialEq>(setting: T, default: T) -> T {
     if setting == T::default() { default } else { setting }
 }
 
-fn configured(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
+pub(crate) fn configure(codec: *const accp_codec, out: &mut Codec<'static>) -> Result<(), Error> {
     let codec: &accp_codec = accp_codec::argument(codec)?;
     let limits: Limits = Limits::DEFAULT
         .with_depth(or_default(codec.max_depth, Limits::DEFAULT.depth()))
@@ -63,7 +67,8 @@ fn configured(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
     // SAFETY: the C caller vouches for the codec's registry.
     let registry: Option<&accp_registry> = unsafe { codec.registry.as_ref() };
     let configured: Codec<'_> = Codec::new().with_limits(limits).with_json_references(codec.reads_json_references);
-    Ok(configured.with_registry(accp_registry::view(registry)?))
+    *out = configured.with_registry(accp_registry::view(registry)?);
+    Ok(())
 }
 
 #[inline(always)]

@@ -102,8 +102,13 @@ impl accp_value {
         }
     }
 
+    /// As it cannot unwind, the short path jumps to it and saves no register.
     #[inline(never)]
-    fn read_any_integer<T: Integer>(self, out: Option<&mut T>, error: Option<&mut accp_error>) -> accp_status {
+    extern "C" fn read_any_integer<T: Integer>(
+        self,
+        out: Option<&mut T>,
+        error: Option<&mut accp_error>,
+    ) -> accp_status {
         self.read(out, error, Value::as_integer)
     }
 

@@ -80,7 +80,7 @@ pub(super) fn read<T: Growable>(
     error: Option<&mut accp_error>,
     convert: impl FnOnce(&Frame<'_, '_>, *const accp_document) -> Result<T, Error>,
 ) -> accp_status {
-    guard(error, || convert(&accp_document::frame(document)?, ptr::from_ref(required(document)?))?.store(out))
+    guard(error, || convert(accp_document::frame(document)?, ptr::from_ref(required(document)?))?.store(out))
 }
 
 /// Drafts a message from `agent_id`, with no envelope, to be written or given to a session. The draft borrows

@@ -159,7 +159,7 @@ pub extern "C" fn accp_reassembler_accept(
     let mut is_whole: bool = false;
     let status: accp_status = guard(error, || -> Result<(), Error> {
         let text: &mut accp_str = required(text)?;
-        let whole: Option<&str> = accp_reassembler::held_mut(reassembler)?.accept(&accp_document::frame(document)?)?;
+        let whole: Option<&str> = accp_reassembler::held_mut(reassembler)?.accept(accp_document::frame(document)?)?;
         (*text, is_whole) = (whole.into(), whole.is_some());
         Ok(())
     });

@@ -31,12 +31,24 @@ pub(super) fn frame<'t, 'a>(
     nodes: &'t mut [Node],
     scratch: &'a mut [u8],
 ) -> Result<Filled<'t, 'a>, Error> {
+    frame_then(codec, input, nodes, scratch, |filled| filled)
+}
+
+/// Gives the frame to `take` straight from registers. Returned, it is copied in pieces that stall the loads after it.
+#[inline(always)]
+pub(super) fn frame_then<'t, 'a, T>(
+    codec: &Codec<'a>,
+    input: &'a [u8],
+    nodes: &'t mut [Node],
+    scratch: &'a mut [u8],
+    take: impl FnOnce(Filled<'t, 'a>) -> T,
+) -> Result<T, Error> {
     let read = |wide: Wide<'a>| call_wide!(read, wide, codec, &mut *nodes, &mut *scratch);
     let Some((text, used)) = Wide::new(input).and_then(read) else {
-        return decode::plain_frame(codec, input, Tape::new(nodes, scratch));
+        return decode::plain_frame(codec, input, Tape::new(nodes, scratch)).map(take);
     };
     let scratch: &'a str = scratch_text(scratch.get(..used.scratch).unwrap_or(&[]));
-    Ok(Filled { nodes, len: used.nodes, texts: [text, scratch, NAMES, used.schema] })
+    Ok(take(Filled { nodes, len: used.nodes, texts: [text, scratch, NAMES, used.schema] }))
 }
 
 #[inline(always)]
