@@ -203,7 +203,7 @@ impl Splitter for JsonSplitter {
         let is_about_shape: bool = !self.holds_values && error.code() == Some(ErrorCode::TYPE_MISMATCH);
         Some(match (error.kind(), self.message().0) {
             _ if is_about_shape => {
-                "a message has agent_id, intent, operation and payload; for any other JSON, add --value"
+                "a message has agent_id, intent, operation and payload; `encode` and `stats` take other JSON with --value"
             }
             (ErrorKind::UnexpectedEnd, []) => "the array of messages is not closed",
             (ErrorKind::UnexpectedEnd, _) if self.brackets.is_quoted => {
