@@ -13,6 +13,11 @@ use proptest::{collection, option};
 use crate::{HEADER, common, frame};
 
 #[derive(AccpSchema, Debug, PartialEq)]
+struct One<T> {
+    a: T,
+}
+
+#[derive(AccpSchema, Debug, PartialEq)]
 struct Pair<T> {
     a: T,
     z: T,
@@ -33,9 +38,11 @@ fn assert_read_alike<T: Decode<'static> + Debug>(spelling: &'static str) {
     let scratch = || -> &'static mut [u8] { vec![0; 128].leak() };
     let is_padded = spelling.trim_matches(' ') != spelling;
     let plain = T::decode_value(spelling.as_bytes(), scratch()).ok().filter(|_| !is_padded);
-    let input = frame(&format!("{{a:{spelling}|z:{spelling}}}")).leak();
-    let quick = Pair::<T>::decode(input.as_bytes(), scratch()).ok().map(|(_, pair)| (pair.a, pair.z));
-    assert_eq!(format!("{quick:?}"), format!("{:?}", plain.as_ref().map(|value| (value, value))), "{spelling:?}");
+    for padding in ["", &format!("|z:{}", "x".repeat(80))] {
+        let input = frame(&format!("{{a:{spelling}{padding}}}")).leak();
+        let quick = One::<T>::decode(input.as_bytes(), scratch()).ok().map(|(_, one)| one.a);
+        assert_eq!(format!("{quick:?}"), format!("{plain:?}"), "{input}");
+    }
 }
 
 fn number_like() -> impl Strategy<Value = String> {
