@@ -140,7 +140,8 @@ macro_rules! from {
 // NaN and the infinities keep their names, which are not numbers, so encoding refuses them.
 from! {
     bool => |value| Self::Bool(value);
-    &str, String => |text| Self::Text(text.into());
+    &str => |text| Self::Text(text.into());
+    String => |text| Self::Text(text);
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => |value| Self::Number(value.to_string());
     f32 => |value| Self::Number(FloatBuffer::default().spell_f32(value).map_or_else(|| value.to_string(), String::from));
     f64 => |value| Self::Number(FloatBuffer::default().spell_f64(value).map_or_else(|| value.to_string(), String::from));
