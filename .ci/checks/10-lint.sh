@@ -7,10 +7,10 @@ cd "$ROOT"
 cargo fmt --all --check
 cargo clippy -q --workspace --all-targets --all-features -- -D warnings
 
-for package in accp-schemas accp-core accp-host; do
-    cargo clippy -q -p "$package" --no-default-features -- -D warnings
-    for feature in $(cargo info -q -v --offline "$package" | sed -nE '/^features:/,/^[a-z]+:/s/^ [+ ]([a-z0-9_-]+) +=.*/\1/p'); do
-        cargo clippy -q -p "$package" --no-default-features --features "$feature" -- -D warnings
+for manifest in {schemas,accp-core,accp-host}/Cargo.toml; do
+    features=$(sed -n '/^\[features\]/,/^\[/p' "$manifest" | grep -oE '^[a-z0-9_-]+' | grep -vx default)
+    for feature in "" $features; do
+        cargo clippy -q --manifest-path "$manifest" --no-default-features --features "$feature" -- -D warnings
     done
 done
 
