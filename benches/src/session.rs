@@ -4,9 +4,9 @@ use accp_core::{Codec, Frame};
 use accp_host::Workspace;
 use accp_host::session::{Audit, DecodeOptions, EncodeOptions, Session};
 
-use crate::Race;
 use crate::Role::{Ours, Rival, Yardstick};
 use crate::traffic::bytes;
+use crate::{FLOOR, Race};
 
 fn fields(frame: &Frame<'_, '_>) -> u64 {
     frame.payload().len() as u64
@@ -42,5 +42,5 @@ pub(crate) fn race(case: &str, json: &[String]) -> Race {
         .with(Ours, "session", answer, move || through_session(frames).1)
         .with(Rival, "bare decode", answer, move || frames.iter().map(&mut bare).sum())
         .with(Yardstick, "+checkpoints", frames.len() as u64, settled)
-        .with(Yardstick, "UTF-8 floor", bytes(frames), move || frames.iter().map(validate).sum())
+        .with(Yardstick, FLOOR, bytes(frames), move || frames.iter().map(validate).sum())
 }

@@ -12,7 +12,7 @@ use accp_core::typed::Decode;
 use accp_core::{AccpSchema, Header, Intent};
 use serde::{Deserialize, Serialize};
 
-use crate::{Race, Role};
+use crate::{FLOOR, Race, Role};
 
 /// Larger than any message, and than the room that sonic-rs reserves for one.
 const BUFFER_LEN: usize = 4096;
@@ -68,7 +68,7 @@ impl Pair {
         let mut decode: Race = self.decode.with(role, name, messages.len() as u64, decode_all);
         if role == Role::Ours {
             let valid_len = |bytes: &&[u8]| simdutf8::basic::from_utf8(black_box(bytes)).map_or(0, str::len) as u64;
-            decode = decode.with(Role::Yardstick, "UTF-8", total_len, move || encoded.iter().map(valid_len).sum());
+            decode = decode.with(Role::Yardstick, FLOOR, total_len, move || encoded.iter().map(valid_len).sum());
         }
         Self { encode: self.encode.with(role, name, total_len, encode_all), decode }
     }
