@@ -9,7 +9,8 @@ use crate::{Error, ErrorKind, Value};
 #[cfg(feature = "alloc")]
 type Reason = alloc::string::String;
 #[cfg(not(feature = "alloc"))]
-type Reason = heapless::String<63, u8>;
+// Any longer, and clippy warns of a large error in each function that returns one.
+type Reason = heapless::String<55, u8>;
 
 /// A codec [`Error`], with the reason that a type gave for it. `?` turns either into the other.
 #[derive(Clone, PartialEq, Eq)]
@@ -32,7 +33,7 @@ impl SerdeError {
         &self.error
     }
 
-    /// What the type said. Without `alloc`, its first 63 bytes.
+    /// What the type said. Without `alloc`, its first 55 bytes.
     pub fn reason(&self) -> Option<&str> {
         (!self.reason.is_empty()).then_some(&self.reason)
     }
