@@ -125,16 +125,13 @@ pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
 /// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more flash.
 #[inline(never)]
 pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 21]) -> &[u8] {
-    let (mut bytes, mut start): ([u8; 8], usize) = (magnitude.to_be_bytes(), buffer.len());
+    let (mut high, mut low, mut start): (u32, u32, usize) = ((magnitude >> 32) as u32, magnitude as u32, buffer.len());
     while let Some(digit) = buffer.get_mut(start.wrapping_sub(1)) {
-        let (mut remainder, mut rest): (u32, u8) = (0, 0);
-        for byte in &mut bytes {
-            let dividend: u32 = remainder << 8 | u32::from(*byte);
-            (*byte, remainder) = ((dividend / 10) as u8, dividend % 10);
-            rest |= *byte;
-        }
-        (*digit, start) = (b'0' + remainder as u8, start - 1);
-        if rest == 0 {
+        let middle: u32 = (high % 10) << 16 | low >> 16;
+        let bottom: u32 = (middle % 10) << 16 | low & 0xffff;
+        (high, low) = (high / 10, (middle / 10) << 16 | (bottom / 10));
+        (*digit, start) = (b'0' + (bottom % 10) as u8, start - 1);
+        if high | low == 0 {
             break;
         }
     }
@@ -146,6 +143,10 @@ pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 2
 
 #[cfg(test)]
 mod tests {
+    extern crate std;
+
+    use std::format;
+
     use proptest::prelude::*;
 
     proptest! {
@@ -154,6 +155,14 @@ mod tests {
         #[test]
         fn short_decimals_round_as_the_standard_library_does(text in "-?(0|[1-9][0-9]{0,9})(\\.[0-9]{1,12})?") {
             prop_assert_eq!(super::Number(&text).to_f64().map(f64::to_bits).ok(), text.parse().map(f64::to_bits).ok());
+        }
+
+        #[test]
+        fn small_spelling_agrees_with_the_standard_library(bits: u64, shift in 0..64, is_negative: bool) {
+            for magnitude in [bits >> shift, u64::MAX >> shift, 0] {
+                let expected = format!("{}{magnitude}", if is_negative { "-" } else { "" });
+                prop_assert_eq!(super::spell_small(magnitude, is_negative, &mut [0; _]).to_vec(), expected.into_bytes());
+            }
         }
     }
 }

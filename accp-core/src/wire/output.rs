@@ -110,7 +110,7 @@ impl<'o> Output<'o> {
     }
 
     /// Appends a part of `source`, and may copy some of what follows it to be quick.
-    #[cfg_attr(tuned, inline(always))]
+    #[inline(always)]
     pub(crate) fn extend_from(&mut self, source: &[u8], part: Range<usize>) {
         let len: usize = part.end.wrapping_sub(part.start);
         if cfg!(tuned)
