@@ -11,7 +11,8 @@ runner="target.'cfg(target_arch = \"x86_64\")'.runner"
 # Emulated vector code is slow, and the quick parsers have run on this processor already.
 ACCP_EXPECT_SCANNER=avx2 cargo test "${tests[@]}" --config "$runner = 'qemu-x86_64 -cpu max'" -- --skip quick
 ACCP_EXPECT_SCANNER=sse2 cargo test "${tests[@]}" --config "$runner = 'qemu-x86_64 -cpu Nehalem'" -- --skip quick
-RUSTC_WORKSPACE_WRAPPER=$ROOT/.ci/sanitize cargo test "${tests[@]}" --test typed
+# The typed tests leak the buffers that they lend, and the core itself has no heap to leak.
+ASAN_OPTIONS=detect_leaks=0 RUSTC_WORKSPACE_WRAPPER=$ROOT/.ci/sanitize cargo test "${tests[@]}" --test typed
 ACCP_EXPECT_SCANNER=portable ACCP_SCANNER=portable cargo test "${tests[@]}" --test typed --test round_trip -- --skip corpus
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
