@@ -8,21 +8,28 @@
 #[cfg(feature = "toml")]
 extern crate std;
 
-mod canonical;
-pub mod escape;
-pub mod packed;
-mod schema;
-pub mod spelling;
-pub mod word_index;
-
 #[cfg(feature = "codegen")]
 pub mod build;
-#[cfg(feature = "toml")]
-pub mod builtin;
-#[cfg(feature = "codegen")]
-pub mod codegen;
+mod canonical;
 #[cfg(feature = "toml")]
 pub mod definition;
+mod schema;
+
+// Hidden modules serve the other ACCP crates, which ask for this exact version.
+#[doc(hidden)]
+#[cfg(feature = "toml")]
+pub mod builtin;
+#[doc(hidden)]
+#[cfg(feature = "codegen")]
+pub mod codegen;
+#[doc(hidden)]
+pub mod escape;
+#[doc(hidden)]
+pub mod packed;
+#[doc(hidden)]
+pub mod spelling;
+#[doc(hidden)]
+pub mod word_index;
 
 pub use schema::{Field, Mistake, Problem, Schema, is_schema_code};
 
