@@ -5,21 +5,26 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 TOOLS=${ACCP_TOOLS:-${TMPDIR:-/tmp}/accp-tools}
 mkdir -p "$TOOLS"
 
+# Checks run side by side, but installers must take turns. The lock ends with the subshell that calls this.
+lock_tools() { exec 9>"$TOOLS/lock" && flock 9; }
+
 # need_apt PACKAGE...
-need_apt() {
+need_apt() (
+    lock_tools
     dpkg -s "$@" >/dev/null 2>&1 && return
     local as_root=()
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
-}
+)
 
 # need_conda NAME SPEC...: installs into $TOOLS/NAME.
-need_conda() {
+need_conda() (
+    lock_tools
     local prefix=$TOOLS/$1
     shift
     [ -d "$prefix/conda-meta" ] || micromamba create -q -y -p "$prefix" -c conda-forge "$@" >/dev/null
-}
+)
 
 # Puts a Go that knows `#cgo noescape` on PATH.
 need_go() {
