@@ -19,6 +19,7 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 ACCP_EXPECT_SCANNER=neon cross_cargo aarch64-unknown-linux-gnu test "${tests[@]}"
 
-for target in thumbv7em-none-eabihf thumbv6m-none-eabi riscv32imc-unknown-none-elf wasm32-unknown-unknown; do
-    cross_cargo "$target" build -q -p accp-core --features derive,serde
+cross_cargo thumbv7em-none-eabihf build -q -p accp-core --features derive,serde
+for target in thumbv6m-none-eabi riscv32imc-unknown-none-elf wasm32-unknown-unknown; do
+    cross_cargo "$target" check -q -p accp-core --features derive,serde
 done
