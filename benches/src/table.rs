@@ -124,8 +124,9 @@ pub fn summary(rows: &[Row]) -> String {
         let lowest = row.outcomes.iter().min_by(|left, right| left.ratio().total_cmp(&right.ratio()));
         let (Some((peers, target)), Some(lowest)) = (row.aim, lowest) else { continue };
         let ours: f64 = geometric_mean(row.outcomes.iter().map(|outcome| outcome.best(Role::Ours)));
-        let floors: Option<Vec<f64>> = row.outcomes.iter().map(|outcome| Some(outcome.floor()?.2)).collect();
-        let floor: String = floors.map_or(String::new(), |floors| format!("{:.0}", geometric_mean(floors.into_iter())));
+        let floors: Vec<f64> = row.outcomes.iter().filter_map(|outcome| Some(outcome.floor()?.2)).collect();
+        let floor: String =
+            if floors.is_empty() { String::new() } else { format!("{:.0}", geometric_mean(floors.into_iter())) };
         let (name, ratio, case, least) = (&row.name, row.ratio(), &lowest.case, lowest.ratio());
         let _ =
             writeln!(table, "| {name} | {peers} | {target} | {ratio:.2} | {least:.2}, {case} | {ours:.0} | {floor} |");
