@@ -136,7 +136,7 @@ func (d *Decoder) fill() error {
 
 // start makes the reader, once it is known what the stream holds.
 func (d *Decoder) start() error {
-	isUndecided := func() bool { return len(skipBlank(d.pending)) == 0 || bytes.HasPrefix(byteOrderMark, d.pending) }
+	isUndecided := func() bool { return bytes.HasPrefix([]byte("\uFEFF"), skipBlank(d.pending)) }
 	for !d.expectsFrames && isUndecided() {
 		if len(d.pending) == len(d.buffer) {
 			d.buffer = make([]byte, 2*len(d.buffer))

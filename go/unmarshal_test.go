@@ -3,7 +3,9 @@ package accp_test
 import (
 	"errors"
 	"math"
+	"strings"
 	"testing"
+	"testing/iotest"
 
 	"accp"
 )
@@ -97,7 +99,10 @@ func TestNothingPointsIntoTheInput(t *testing.T) {
 
 func TestAFileAsItIsSaved(t *testing.T) {
 	for _, data := range []string{"{a:1}", "@a>req:op{a:1}"} {
-		for _, saved := range []string{data + "\n", "\uFEFF" + data + "\r\n", "\r\n  " + data + " \n\n"} {
+		for _, saved := range []string{data + "\n", "\uFEFF" + data + "\r\n", "\r\n  " + data + " \n\n", "\uFEFF\n\uFEFF" + data} {
+			var streamed map[string]int
+			succeeds(t, accp.NewDecoder(iotest.OneByteReader(strings.NewReader(saved))).Decode(&streamed))
+			equal(t, streamed, map[string]int{"a": 1})
 			equal(t, must(read[map[string]int](saved)), map[string]int{"a": 1})
 			equal(t, must(accp.ToJSON([]byte(saved))), must(accp.ToJSON([]byte(data))))
 		}

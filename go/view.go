@@ -47,11 +47,9 @@ func (v *View) clear() {
 	v.tape, v.isFrame = tape{}, false
 }
 
-var byteOrderMark = []byte("\uFEFF")
-
 // skipBlank returns data from where its first message starts.
 func skipBlank(data []byte) []byte {
-	return bytes.TrimLeft(bytes.TrimPrefix(data, byteOrderMark), " \t\r\n")
+	return bytes.TrimLeft(data, " \t\r\n\uFEFF")
 }
 
 // shapeOf needs no guess: a lone string that starts with @ is always quoted.

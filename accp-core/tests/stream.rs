@@ -60,6 +60,19 @@ fn files_joined_with_their_byte_order_marks_read_whole() {
 }
 
 #[test]
+fn a_stream_and_a_single_call_skip_the_same_marks_and_blanks() {
+    for lead in ["\r\u{FEFF}", "\u{FEFF}\u{FEFF}", "\u{FEFF}\r\n\u{FEFF} "] {
+        assert_eq!(values(lead), [""; 0]);
+        assert_eq!(decode_value(Codec::new(), lead).unwrap_err().kind(), ErrorKind::UnexpectedEnd);
+        assert!(values(&format!("{lead}1"))[0].ends_with(" 1"));
+        assert_eq!(decode_value(Codec::new(), format!("{lead}1")).unwrap(), "1");
+        assert!(frames(&format!("{lead}@a>req:op{{}}"))[0].ends_with(" @a>req:op{}"));
+        assert_eq!(canonical(Codec::new(), format!("{lead}@a>req:op{{}}")).unwrap(), "@a>req:op{}");
+        assert_eq!(encode_value(Codec::new(), &format!("{lead}1"), Form::Canonical).unwrap(), "1");
+    }
+}
+
+#[test]
 fn lone_values_follow_each_other_until_a_syntax_error() {
     let reports = values("，x\n[{a}\n1]\n\n\"@\n\"\n~\n[1,]\n2\n");
     assert_eq!(reports, ["1:1 \"，x\"", "2:1 [{\"a\":1}]", "5:1 \"@\\n\"", "7:1 null", "8:1 ExpectedValue"]);

@@ -66,7 +66,7 @@ fn check_documents(text: &str, reports: &[Report]) {
 }
 
 fn check_value(text: &str) {
-    let unmarked: &str = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let unmarked: &str = text.trim_start_matches([' ', '\t', '\r', '\n', '\u{FEFF}']);
     let [canonical, compact]: [String; 2] = match FORMS.map(|form| encode_value(CODEC, text, form)) {
         [Ok(canonical), Ok(compact)] => [canonical, compact],
         [Err(error), Err(_)] if is_found_only_in_values(error.kind()) => {

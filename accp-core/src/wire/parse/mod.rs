@@ -39,11 +39,15 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
     {
         input = rest;
     }
-    let mut start: usize = if input.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    while is_blank(byte_at(input, start)) {
-        start += 1;
+    // Blanks and marks go in any order, as in the stream reader, so that both find the same value.
+    let mut body: &[u8] = input;
+    while let [first, rest @ ..] = body
+        && let Some(after) = if is_blank(*first) { Some(rest) } else { body.strip_prefix(BYTE_ORDER_MARK) }
+    {
+        body = after;
     }
-    if input.len() - start > limits.size || u32::try_from(input.len()).is_err() {
+    let start: usize = input.len() - body.len();
+    if body.len() > limits.size || u32::try_from(input.len()).is_err() {
         return Err(Fault::new(ErrorKind::TooLarge, start));
     }
     match scan::utf8(input) {
