@@ -2,7 +2,7 @@
 
 mod common;
 
-use accp_core::{Codec, Form};
+use accp_core::{Codec, ErrorKind, Form};
 use accp_testkit::generate::{self, seeded};
 use accp_testkit::{Json, corpus};
 use common::*;
@@ -94,5 +94,16 @@ proptest! {
             let ours = encode_value(CODEC, &json, Form::Compact).map(|text| decode_value(CODEC, text).unwrap());
             prop_assert_eq!(ours.ok().map(|back| Json::parse(&back)), Json::try_parse(&json).ok(), "{}", json);
         }
+    }
+}
+
+#[test]
+fn of_several_repeated_keys_the_last_is_blamed_on_every_build() {
+    for others in 0..40 {
+        let tail: String = (0..others).map(|number| format!("|k{number}:1")).collect();
+        let head = "@a>req:op{k0x:1|k2x:1|k53:1|k54:1|k55:1|k56:1|k57:1|k58:1|k59:1|k59:1|k55:1|k56:1|k57:1|k58:1|";
+        let error = decode(Codec::new(), format!("{head}k54:1{tail}}}")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::RepeatedKey);
+        assert_eq!((error.subject(), error.offset()), (Some("k54"), Some(head.len())), "with {others} more keys");
     }
 }

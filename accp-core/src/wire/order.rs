@@ -17,11 +17,11 @@ pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
     }
 }
 
-/// Links the keys of the map at the start of `map`. Of equal keys only the last is linked, and one
-/// that had an equal is returned.
+/// Links the keys of the map at the start of `map`. Of equal keys only the last is linked.
+/// Returns the map's last repeat, which is the same however the runs were cut.
 pub(crate) fn sort(map: &mut [Node], texts: &RawTexts<'_>) -> Option<Node> {
     let count: usize = Node::at(map, 0).len as usize;
-    let mut sorter: Sorter<'_, '_> = Sorter { map, texts, repeated: None };
+    let mut sorter: Sorter<'_, '_> = Sorter { map, texts, repeated: None, repeated_at: 0 };
     let first: usize = sorter.sort_run(&mut 1, count);
     sorter.link(0, first);
     sorter.repeated
@@ -67,6 +67,7 @@ struct Sorter<'s, 'a> {
     map: &'s mut [Node],
     texts: &'s RawTexts<'a>,
     repeated: Option<Node>,
+    repeated_at: usize,
 }
 
 impl Sorter<'_, '_> {
@@ -141,7 +142,10 @@ impl Sorter<'_, '_> {
                 Ordering::Less => core::mem::replace(&mut earlier, left.link as usize),
                 Ordering::Greater => core::mem::replace(&mut later, right.link as usize),
                 Ordering::Equal => {
-                    self.repeated = Some(if right.offset().is_some() { right } else { left });
+                    if later > self.repeated_at {
+                        self.repeated = Some(if right.offset().is_some() { right } else { left });
+                        self.repeated_at = later;
+                    }
                     earlier = left.link as usize;
                     continue;
                 }
