@@ -23,6 +23,10 @@ exported -D "$lib/libaccp.so" | diff -u accp-ffi/symbols.txt -
 exported -g "$lib/libaccp.a" | diff -u accp-ffi/symbols.txt -
 if grep -v '^accp_' accp-ffi/symbols.txt; then exit 1; fi
 
+# The archive imports only what its code uses.
+used=$(readelf -rW "$lib/libaccp.a" | awk '{ print $5 }' | sort -u)
+if nm --undefined-only --format=just-symbols "$lib/libaccp.a" | grep -vxF -f <(echo "$used"); then exit 1; fi
+
 # The archive shares a program with another Rust library, all of which is linked.
 echo '#[unsafe(no_mangle)] pub extern "C" fn other() { println!("other") }' |
     rustc --edition 2024 --crate-type staticlib -o "$work/libother.a" -
