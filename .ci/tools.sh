@@ -35,6 +35,13 @@ need_go() {
     export CGO_ENABLED=1 CC=${CC:-gcc} GOTOOLCHAIN=local
 }
 
+# Puts the cbindgen that wrote include/accp.h on PATH.
+need_cbindgen() {
+    PATH=$TOOLS/cbindgen/bin:$PATH
+    [ -x "$TOOLS/cbindgen/bin/cbindgen" ] ||
+        CARGO_PROFILE_DEV_DEBUG=false cargo install -q --debug --locked --root "$TOOLS/cbindgen" cbindgen@0.29.4
+}
+
 # cross_cargo TARGET COMMAND ARGUMENT...: cargo for another target. Where that target is not
 # installed, its standard library is built from source.
 cross_cargo() {

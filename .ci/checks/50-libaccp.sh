@@ -7,9 +7,7 @@ need_apt g++ cmake make pkg-config valgrind python3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-PATH=$TOOLS/cbindgen/bin:$PATH
-[ -x "$TOOLS/cbindgen/bin/cbindgen" ] ||
-    CARGO_PROFILE_DEV_DEBUG=false cargo install -q --debug --locked --root "$TOOLS/cbindgen" cbindgen@0.29.4
+need_cbindgen
 accp-ffi/write-header "$work/accp.h"
 diff -u include/accp.h "$work/accp.h" || { echo "include/accp.h is stale: run accp-ffi/write-header"; exit 1; }
 
