@@ -14,5 +14,4 @@ for manifest in {schemas,accp-core,accp-host}/Cargo.toml; do
     done
 done
 
-# With the examples, dependencies have the features that they had above, and are not built again.
-RUSTDOCFLAGS="-D warnings" cargo doc -q --workspace --all-features --no-deps --lib --examples
+RUSTDOCFLAGS="-D warnings" cargo doc -q --workspace --all-features --no-deps

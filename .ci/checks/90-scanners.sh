@@ -20,7 +20,7 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch
 # Under emulation, optimising the core takes less time than it saves.
 ACCP_EXPECT_SCANNER=neon cross_cargo aarch64-unknown-linux-gnu test "${tests[@]}" --config profile.dev.package.accp-core.opt-level=1
 
-# The firmware check builds for Cortex-M4.
+cross_cargo thumbv7em-none-eabihf build -q -p accp-core --features derive,serde
 for target in thumbv6m-none-eabi riscv32imc-unknown-none-elf wasm32-unknown-unknown; do
     cross_cargo "$target" check -q -p accp-core --features derive,serde
 done
