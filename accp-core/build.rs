@@ -25,7 +25,11 @@ fn main() -> ExitCode {
 
 fn choose_scanner() {
     let setting = |name: &str| -> String { env::var(name).unwrap_or_default() };
-    let has = |feature: &str| -> bool { setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == feature) };
+    let has = |feature: &str| -> bool {
+        setting("CARGO_CFG_TARGET_FEATURE")
+            .split(',')
+            .any(|name| name == feature)
+    };
     let is_little_endian: bool = setting("CARGO_CFG_TARGET_ENDIAN") == "little";
     // Lets a host test the code that a microcontroller runs.
     let is_forced_portable: bool = setting("ACCP_SCANNER") == "portable";
@@ -40,7 +44,8 @@ fn choose_scanner() {
     println!("cargo::rustc-check-cfg=cfg(tuned, quick)");
     println!(r#"cargo::rustc-cfg=scanner="{scanner}""#);
     // Forced inlining and wide copies buy speed with flash, which a microcontroller lacks.
-    let is_small: bool = setting("CARGO_CFG_TARGET_OS") == "none" || matches!(setting("OPT_LEVEL").as_str(), "s" | "z");
+    let is_small: bool = setting("CARGO_CFG_TARGET_OS") == "none"
+        || matches!(setting("OPT_LEVEL").as_str(), "s" | "z");
     if !is_small && !is_forced_portable {
         println!("cargo::rustc-cfg=tuned");
         if scanner != "portable" {

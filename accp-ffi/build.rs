@@ -8,7 +8,8 @@ const ABI_MAJOR: u32 = 1;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-env=ACCP_SONAME_VERSION={ABI_MAJOR}");
-    let is = |name: &str, value: &str| -> bool { env::var(name).is_ok_and(|setting| setting == value) };
+    let is =
+        |name: &str, value: &str| -> bool { env::var(name).is_ok_and(|setting| setting == value) };
     if is("CARGO_CFG_TARGET_VENDOR", "apple") {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libaccp.{ABI_MAJOR}.dylib");
     } else if is("CARGO_CFG_TARGET_FAMILY", "unix") {

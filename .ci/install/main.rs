@@ -9,7 +9,10 @@ struct Incident<'a> {
 }
 
 fn main() -> Result<(), accp_core::Error> {
-    let incident: Incident<'_> = Incident { severity: "high", service: "db" };
+    let incident: Incident<'_> = Incident {
+        severity: "high",
+        service: "db",
+    };
     let mut out: [u8; 64] = [0; 64];
     let len: usize = incident.encode(&Header::new("ops", Intent::Esc, "page"), &mut out)?;
     assert_eq!(&out[..len], b"@ops>esc:page{schema:IR|service:db|sev:high}");

@@ -24,7 +24,11 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { file, json }: Arguments) -> anyhow::Result<ExitCode> {
     let sidecar: Sidecar = Sidecar::read(&file).with_context(|| file.display().to_string())?;
     for warning in &sidecar.warnings {
-        report::print(format_args!("accp: warning: {}: {}", file.display(), one_line(warning)));
+        report::print(format_args!(
+            "accp: warning: {}: {}",
+            file.display(),
+            one_line(warning)
+        ));
     }
     let mut out: Stdout = BufWriter::new(io::stdout().lock());
     if json {
@@ -39,17 +43,37 @@ pub(crate) fn run(Arguments { file, json }: Arguments) -> anyhow::Result<ExitCod
 
 fn write_table(sidecar: &Sidecar, out: &mut Stdout) -> io::Result<()> {
     writeln!(out, "block   tier  active  messages  tokens  summary")?;
-    for Block { block_id, tier, active, effective_message_ids, compressed_tokens, summary, .. } in &sidecar.blocks {
+    for Block {
+        block_id,
+        tier,
+        active,
+        effective_message_ids,
+        compressed_tokens,
+        summary,
+        ..
+    } in &sidecar.blocks
+    {
         let (id, messages): (String, usize) = (one_line(block_id), effective_message_ids.len());
         let active: &str = if *active { "yes" } else { "no" };
         let mut summary: String = one_line(summary);
         if let Some((cut, _)) = summary.char_indices().nth(SHOWN_CHARACTERS) {
             summary.replace_range(cut.., "…");
         }
-        writeln!(out, "{id:6}  {tier:4}  {active:6}  {messages:8}  {compressed_tokens:6}  {summary}")?;
+        writeln!(
+            out,
+            "{id:6}  {tier:4}  {active:6}  {messages:8}  {compressed_tokens:6}  {summary}"
+        )?;
     }
-    let producer: String = sidecar.producer.as_ref().map_or("not named".into(), |name| one_line(&name.to_string()));
-    writeln!(out, "blocks: {}, schema version: {}, producer: {producer}", sidecar.blocks.len(), sidecar.schema_version)
+    let producer: String = sidecar
+        .producer
+        .as_ref()
+        .map_or("not named".into(), |name| one_line(&name.to_string()));
+    writeln!(
+        out,
+        "blocks: {}, schema version: {}, producer: {producer}",
+        sidecar.blocks.len(),
+        sidecar.schema_version
+    )
 }
 
 /// Another program's text goes to a terminal here, so it must not be able to move the cursor.

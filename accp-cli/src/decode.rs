@@ -31,7 +31,12 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     schemas: SchemaPaths,
     /// Check, resolve and record each frame in this durable session, which is created if need be
-    #[arg(long, value_name = "PATH", conflicts_with = "value", help_heading = "Session")]
+    #[arg(
+        long,
+        value_name = "PATH",
+        conflicts_with = "value",
+        help_heading = "Session"
+    )]
     session: Option<PathBuf>,
     /// Keep these messages in the context for good
     #[arg(long, requires = "session", help_heading = "Session")]
@@ -54,26 +59,35 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             if arguments.deny_cold {
                 session.add_policy(DenyColdReferences);
             }
-            let mut recorder =
-                Recorder::new(session, |session, frame, held| arguments.receive(session, frame, &mut workspace, held))
-                    .auditing_bad_input();
-            arguments.input.feed(splitter, arguments.keep_going, &mut recorder)
+            let mut recorder = Recorder::new(session, |session, frame, held| {
+                arguments.receive(session, frame, &mut workspace, held)
+            })
+            .auditing_bad_input();
+            arguments
+                .input
+                .feed(splitter, arguments.keep_going, &mut recorder)
         });
     }
-    arguments.input.for_each(splitter, arguments.keep_going, |text, out| {
-        let json: &str = if arguments.value {
-            workspace.value_to_json(&codec, text)?
-        } else {
-            workspace.frame_to_json(&codec, text)?
-        };
-        arguments.write_json(out, json)?;
-        Ok(out.write_all(b"\n")?)
-    })
+    arguments
+        .input
+        .for_each(splitter, arguments.keep_going, |text, out| {
+            let json: &str = if arguments.value {
+                workspace.value_to_json(&codec, text)?
+            } else {
+                workspace.frame_to_json(&codec, text)?
+            };
+            arguments.write_json(out, json)?;
+            Ok(out.write_all(b"\n")?)
+        })
 }
 
 impl Arguments {
     fn write_json(&self, out: &mut impl Write, json: &str) -> io::Result<()> {
-        if self.pretty { write_indented(out, json.as_bytes()) } else { out.write_all(json.as_bytes()) }
+        if self.pretty {
+            write_indented(out, json.as_bytes())
+        } else {
+            out.write_all(json.as_bytes())
+        }
     }
 
     fn receive(
@@ -88,10 +102,13 @@ impl Arguments {
         Ok(session.decode_with(frame, &options, |frame, gap| {
             if let Some(Gap { first, count, .. }) = gap {
                 let (sender, last): (&str, u64) = (frame.agent_id(), first + (count - 1));
-                report::print(format_args!("accp: warning: {sender:?} skipped sequence numbers {first} to {last}"));
+                report::print(format_args!(
+                    "accp: warning: {sender:?} skipped sequence numbers {first} to {last}"
+                ));
             }
             let json: &str = workspace.write(|lent| frame.write_json(lent.out))?;
-            self.write_json(held, json).map_err(|_| accp_core::Error::new(accp_core::ErrorKind::Internal))
+            self.write_json(held, json)
+                .map_err(|_| accp_core::Error::new(accp_core::ErrorKind::Internal))
         })??)
     }
 }

@@ -48,29 +48,43 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let schemas: Schemas = arguments.schemas.load()?;
     let codec: Codec<'_> = schemas.codec().with_json_references(arguments.refs);
-    let form: Form = if arguments.compact { Form::Compact } else { Form::Canonical };
+    let form: Form = if arguments.compact {
+        Form::Compact
+    } else {
+        Form::Canonical
+    };
     if let Some(path) = &arguments.session {
         let mut options: EncodeOptions<'_> = EncodeOptions::default().with_form(form);
         options.pins = arguments.pin;
         return arguments.store.with_session(path, true, |session| {
             session.set_codec(&codec);
             let mut recorder = Recorder::new(session, |session, json, held| {
-                session.encode_json(json, &options).map(|frame| held.extend(frame.bytes()))
+                session
+                    .encode_json(json, &options)
+                    .map(|frame| held.extend(frame.bytes()))
             });
-            arguments.input.feed(JsonSplitter::new(false), arguments.keep_going, &mut recorder)
+            arguments.input.feed(
+                JsonSplitter::new(false),
+                arguments.keep_going,
+                &mut recorder,
+            )
         });
     }
     let mut workspace: Workspace = Workspace::new();
     let mut stamper: Stamper = Stamper::new();
-    arguments.input.for_each(JsonSplitter::new(arguments.value), arguments.keep_going, |json, out| {
-        let text: &str = if arguments.value {
-            workspace.json_to_value(&codec, json, form)?
-        } else {
-            stamper.encode(&mut workspace, &codec, json, form, !arguments.no_envelope)?
-        };
-        out.write_all(text.as_bytes())?;
-        Ok(out.write_all(b"\n")?)
-    })
+    arguments.input.for_each(
+        JsonSplitter::new(arguments.value),
+        arguments.keep_going,
+        |json, out| {
+            let text: &str = if arguments.value {
+                workspace.json_to_value(&codec, json, form)?
+            } else {
+                stamper.encode(&mut workspace, &codec, json, form, !arguments.no_envelope)?
+            };
+            out.write_all(text.as_bytes())?;
+            Ok(out.write_all(b"\n")?)
+        },
+    )
 }
 
 /// Fills in the required members that a message's envelope lacks.
@@ -82,7 +96,10 @@ struct Stamper {
 
 impl Stamper {
     fn new() -> Self {
-        Self { next_id: RandomState::new().hash_one(()), sequence: 0 }
+        Self {
+            next_id: RandomState::new().hash_one(()),
+            sequence: 0,
+        }
     }
 
     fn encode<'w>(
@@ -95,12 +112,15 @@ impl Stamper {
     ) -> Result<&'w str, accp_core::Error> {
         let id: String = format!("{:016x}", self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
-        let fresh: Envelope<'_> = Envelope::new(&id, self.sequence.saturating_add(1), system_time());
+        let fresh: Envelope<'_> =
+            Envelope::new(&id, self.sequence.saturating_add(1), system_time());
         workspace.write(|lent| {
             let mut draft: Draft<'_> = codec.draft_json(json, lent.nodes, lent.scratch)?;
             let envelope: Envelope<'_> = draft.envelope().unwrap_or_default().or(&fresh);
             draft.set_envelope(has_envelope.then_some(envelope));
-            draft.write(form, lent.out).inspect(|_| self.sequence = self.sequence.max(envelope.sequence))
+            draft
+                .write(form, lent.out)
+                .inspect(|_| self.sequence = self.sequence.max(envelope.sequence))
         })
     }
 }

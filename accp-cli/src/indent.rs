@@ -33,7 +33,11 @@ pub(crate) fn write_indented(out: &mut impl Write, minified: &[u8]) -> io::Resul
         };
         out.write_all(&minified[copied..break_at])?;
         copied = break_at;
-        if byte == b':' { out.write_all(b" ")? } else { write!(out, "\n{:indent$}", "", indent = 2 * depth)? }
+        if byte == b':' {
+            out.write_all(b" ")?
+        } else {
+            write!(out, "\n{:indent$}", "", indent = 2 * depth)?
+        }
     }
     out.write_all(&minified[copied..])
 }

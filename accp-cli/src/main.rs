@@ -50,7 +50,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Encode(arguments) => encode::run(arguments),
         Command::Decode(arguments) => decode::run(arguments),
         Command::Stats(arguments) => stats::run(arguments),
-        Command::Primer => Ok(io::stdout().write_all(accp_host::PRIMER.as_bytes()).map(|()| ExitCode::SUCCESS)?),
+        Command::Primer => Ok(io::stdout()
+            .write_all(accp_host::PRIMER.as_bytes())
+            .map(|()| ExitCode::SUCCESS)?),
         Command::Schema(arguments) => schema::run(arguments),
         Command::Session(arguments) => session::run(arguments),
         Command::Blocks(arguments) => blocks::run(arguments),

@@ -58,7 +58,12 @@ struct Run {
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let schemas: Schemas = arguments.schemas.load()?;
     let mut log: Log<'_> = Log::new(schemas.codec(), &count_o200k_tokens);
-    let status: ExitCode = arguments.input.for_each(JsonSplitter::new(false), false, |json, _| Ok(log.push(json)?))?;
+    let status: ExitCode =
+        arguments
+            .input
+            .for_each(JsonSplitter::new(false), false, |json, _| {
+                Ok(log.push(json)?)
+            })?;
     if status != ExitCode::SUCCESS {
         return Ok(status);
     }
@@ -69,8 +74,10 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         name => name.parse()?,
     };
-    let mut choices: Vec<(Option<&str>, Settings)> =
-        vec![(Some("default"), Settings::DEFAULT), (Some("cached"), Settings::CACHED)];
+    let mut choices: Vec<(Option<&str>, Settings)> = vec![
+        (Some("default"), Settings::DEFAULT),
+        (Some("cached"), Settings::CACHED),
+    ];
     for &threshold in &arguments.checkpoint_tokens {
         let mut settings: Settings = Settings::DEFAULT;
         settings.checkpoint_tokens = threshold;
@@ -81,7 +88,11 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         replay(&log, preset, settings)
     });
     let runs: Vec<Run> = runs.collect::<Result<_, Error>>()?;
-    let report: Report = Report { messages: log.messages(), conversations: log.conversations(), runs };
+    let report: Report = Report {
+        messages: log.messages(),
+        conversations: log.conversations(),
+        runs,
+    };
     if arguments.json {
         writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?;
     } else {
@@ -106,21 +117,58 @@ fn replay(log: &Log<'_>, preset: Option<&'static str>, settings: Settings) -> Re
 }
 
 fn write_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let Figures { turns, tool_calls, needed_values, .. } = report.runs[0].figures;
-    writeln!(out, "messages {}, conversations {}, model turns {turns},", report.messages, report.conversations)?;
-    writeln!(out, "tool calls {tool_calls}, values that they needed from earlier messages {needed_values}\n")?;
-    writeln!(out, "preset   threshold  checkpoints  context   held  prompt  cached")?;
+    let Figures {
+        turns,
+        tool_calls,
+        needed_values,
+        ..
+    } = report.runs[0].figures;
+    writeln!(
+        out,
+        "messages {}, conversations {}, model turns {turns},",
+        report.messages, report.conversations
+    )?;
+    writeln!(
+        out,
+        "tool calls {tool_calls}, values that they needed from earlier messages {needed_values}\n"
+    )?;
+    writeln!(
+        out,
+        "preset   threshold  checkpoints  context   held  prompt  cached"
+    )?;
     for run in &report.runs {
-        let [context, held, prompt, cached]: [String; 4] =
-            [run.context_share, run.held_share, run.prompt_share, run.cached_share]
-                .map(|share| share.map_or_else(|| "-".to_owned(), |share| format!("{share:.3}")));
-        let (preset, threshold, checkpoints): (&str, u32, u64) =
-            (run.preset.unwrap_or(""), run.checkpoint_tokens, run.figures.checkpoints);
-        writeln!(out, "{preset:8} {threshold:>9} {checkpoints:>12} {context:>8} {held:>6} {prompt:>7} {cached:>7}")?;
+        let [context, held, prompt, cached]: [String; 4] = [
+            run.context_share,
+            run.held_share,
+            run.prompt_share,
+            run.cached_share,
+        ]
+        .map(|share| share.map_or_else(|| "-".to_owned(), |share| format!("{share:.3}")));
+        let (preset, threshold, checkpoints): (&str, u32, u64) = (
+            run.preset.unwrap_or(""),
+            run.checkpoint_tokens,
+            run.figures.checkpoints,
+        );
+        writeln!(
+            out,
+            "{preset:8} {threshold:>9} {checkpoints:>12} {context:>8} {held:>6} {prompt:>7} {cached:>7}"
+        )?;
     }
-    writeln!(out, "\nAgainst the whole history in minified JSON, in o200k_base tokens; above 1, sessions cost more:")?;
-    writeln!(out, "  context  the context before each tool call, without system prompts")?;
+    writeln!(
+        out,
+        "\nAgainst the whole history in minified JSON, in o200k_base tokens; above 1, sessions cost more:"
+    )?;
+    writeln!(
+        out,
+        "  context  the context before each tool call, without system prompts"
+    )?;
     writeln!(out, "  prompt   the whole prompt at each model turn")?;
-    writeln!(out, "  cached   its cost where an unchanged prefix costs a tenth")?;
-    writeln!(out, "held is the share of the needed values that the context held.")
+    writeln!(
+        out,
+        "  cached   its cost where an unchanged prefix costs a tenth"
+    )?;
+    writeln!(
+        out,
+        "held is the share of the needed values that the context held."
+    )
 }

@@ -44,7 +44,11 @@ struct Progress {
 impl Progress {
     fn update(&mut self, savings: &Savings, noun: &str) {
         if self.shown_at.elapsed() > PROGRESS_INTERVAL {
-            let line: String = format!("{} {noun}s, {} MB", savings.messages, savings.json.bytes / 1_000_000);
+            let line: String = format!(
+                "{} {noun}s, {} MB",
+                savings.messages,
+                savings.json.bytes / 1_000_000
+            );
             // The cursor goes back to the line's start, so that a report of bad input covers this.
             let _ = write!(io::stderr(), "{line}\r");
             (self.shown_at, self.width) = (Instant::now(), line.len());
@@ -66,20 +70,34 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let noun: &str = if arguments.value { "value" } else { "message" };
     let mut workspace: Workspace = Workspace::new();
     let mut savings: Savings = Savings::default();
-    let mut progress: Option<Progress> =
-        io::stderr().is_terminal().then(|| Progress { shown_at: Instant::now(), width: 0 });
-    let status: ExitCode = arguments.input.for_each(JsonSplitter::new(arguments.value), false, |json, _| {
-        if arguments.value {
-            savings.add_value(&mut workspace, &codec, json)?;
-        } else {
-            savings.add_message(&mut workspace, &codec, json)?;
-        }
-        progress.iter_mut().for_each(|progress| progress.update(&savings, noun));
-        Ok(())
-    })?;
+    let mut progress: Option<Progress> = io::stderr().is_terminal().then(|| Progress {
+        shown_at: Instant::now(),
+        width: 0,
+    });
+    let status: ExitCode =
+        arguments
+            .input
+            .for_each(JsonSplitter::new(arguments.value), false, |json, _| {
+                if arguments.value {
+                    savings.add_value(&mut workspace, &codec, json)?;
+                } else {
+                    savings.add_message(&mut workspace, &codec, json)?;
+                }
+                progress
+                    .iter_mut()
+                    .for_each(|progress| progress.update(&savings, noun));
+                Ok(())
+            })?;
     drop(progress);
     if status == ExitCode::SUCCESS && arguments.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&Figures { savings, tokenizer: TOKENIZER })?)?;
+        writeln!(
+            io::stdout(),
+            "{}",
+            serde_json::to_string(&Figures {
+                savings,
+                tokenizer: TOKENIZER
+            })?
+        )?;
     } else if status == ExitCode::SUCCESS {
         write_table(&mut io::stdout().lock(), &savings, noun)?;
     }
@@ -88,25 +106,47 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 
 fn write_table(out: &mut impl Write, savings: &Savings, noun: &str) -> io::Result<()> {
     let plural: &str = if savings.messages == 1 { "" } else { "s" };
-    writeln!(out, "{} {noun}{plural}, without envelopes; tokens are {TOKENIZER}", savings.messages)?;
+    writeln!(
+        out,
+        "{} {noun}{plural}, without envelopes; tokens are {TOKENIZER}",
+        savings.messages
+    )?;
     if savings.messages == 0 {
         return Ok(());
     }
     let json: Cost = savings.json;
-    let forms: [(&str, Cost); 2] = [("canonical", savings.canonical), ("compact", savings.compact)];
-    writeln!(out, "\n{:13} {:>12} {:>7} {:>12} {:>7}", "", "bytes", "share", "tokens", "share")?;
+    let forms: [(&str, Cost); 2] = [
+        ("canonical", savings.canonical),
+        ("compact", savings.compact),
+    ];
+    writeln!(
+        out,
+        "\n{:13} {:>12} {:>7} {:>12} {:>7}",
+        "", "bytes", "share", "tokens", "share"
+    )?;
     for (name, Cost { bytes, tokens, .. }) in [("minified JSON", json), forms[0], forms[1]] {
-        let (byte_share, token_share): (f64, f64) =
-            (bytes as f64 / json.bytes as f64, tokens as f64 / json.tokens as f64);
-        writeln!(out, "{name:13} {bytes:>12} {byte_share:>7.3} {tokens:>12} {token_share:>7.3}")?;
+        let (byte_share, token_share): (f64, f64) = (
+            bytes as f64 / json.bytes as f64,
+            tokens as f64 / json.tokens as f64,
+        );
+        writeln!(
+            out,
+            "{name:13} {bytes:>12} {byte_share:>7.3} {tokens:>12} {token_share:>7.3}"
+        )?;
     }
     writeln!(out)?;
     for (name, cost) in forms {
         let percent: f64 = 100.0 * cost.tokens.abs_diff(json.tokens) as f64 / json.tokens as f64;
         if cost.tokens > json.tokens {
-            writeln!(out, "The {name} form is larger than minified JSON here: {percent:.1}% more tokens.")?;
+            writeln!(
+                out,
+                "The {name} form is larger than minified JSON here: {percent:.1}% more tokens."
+            )?;
         } else if cost.bytes > json.bytes {
-            writeln!(out, "The {name} form saves {percent:.1}% of the tokens, but is larger in bytes.")?;
+            writeln!(
+                out,
+                "The {name} form saves {percent:.1}% of the tokens, but is larger in bytes."
+            )?;
         } else {
             writeln!(out, "The {name} form saves {percent:.1}% of the tokens.")?;
         }

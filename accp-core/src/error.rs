@@ -39,7 +39,12 @@ impl Error {
 
     #[cfg_attr(not(tuned), inline(never))]
     const fn numbered(kind: ErrorKind, offset: u32, needed: u32) -> Self {
-        Self { kind, offset, needed, ..Self::BLANK }
+        Self {
+            kind,
+            offset,
+            needed,
+            ..Self::BLANK
+        }
     }
 
     /// The same as `new`, `about` and `with_detail`, without a copy of the error for each.
@@ -91,7 +96,10 @@ impl Error {
     pub(crate) fn name(&mut self, subject: &str) {
         if self.subject_len == 0 {
             let len: usize = subject.floor_char_boundary(SUBJECT_CAPACITY);
-            self.subject.iter_mut().zip(subject.bytes()).for_each(|(slot, byte)| *slot = byte);
+            self.subject
+                .iter_mut()
+                .zip(subject.bytes())
+                .for_each(|(slot, byte)| *slot = byte);
             self.subject_len = len as u8;
             self.subject_is_cut = len < subject.len();
         }
@@ -133,7 +141,9 @@ impl Error {
 
     /// The field, key or code that the error is about: its first 29 bytes.
     pub fn subject(&self) -> Option<&str> {
-        str::from_utf8(self.subject.get(..usize::from(self.subject_len))?).ok().filter(|name| !name.is_empty())
+        str::from_utf8(self.subject.get(..usize::from(self.subject_len))?)
+            .ok()
+            .filter(|name| !name.is_empty())
     }
 
     /// What was expected, or other words that add to the cause.
@@ -146,12 +156,18 @@ impl Error {
         fmt::from_fn(move |formatter| {
             formatter.write_str(self.kind.describe())?;
             if let Some(subject) = self.subject() {
-                write!(formatter, ": `{}{}`", subject.escape_debug(), if self.subject_is_cut { "…" } else { "" })?;
+                write!(
+                    formatter,
+                    ": `{}{}`",
+                    subject.escape_debug(),
+                    if self.subject_is_cut { "…" } else { "" }
+                )?;
             }
             if let Some(needed) = self.needed() {
                 write!(formatter, ": {needed} would be enough")?;
             }
-            self.detail().map_or(Ok(()), |detail| write!(formatter, " ({detail})"))
+            self.detail()
+                .map_or(Ok(()), |detail| write!(formatter, " ({detail})"))
         })
     }
 }
@@ -168,7 +184,8 @@ impl fmt::Display for Error {
             write!(formatter, "{code}: ")?;
         }
         write!(formatter, "{}", self.cause())?;
-        self.offset().map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
+        self.offset()
+            .map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
     }
 }
 
@@ -190,7 +207,10 @@ pub(crate) struct Fault {
 impl Fault {
     #[inline]
     pub(crate) const fn new(kind: ErrorKind, offset: usize) -> Self {
-        Self { kind, offset: offset as u32 }
+        Self {
+            kind,
+            offset: offset as u32,
+        }
     }
 }
 

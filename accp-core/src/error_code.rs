@@ -11,7 +11,11 @@ include!(concat!(env!("OUT_DIR"), "/error_codes.rs"));
 impl ErrorCode {
     /// The code with this number, which has at most four digits.
     pub const fn from_number(number: u16) -> Option<Self> {
-        if number <= 9999 { Some(Self(number)) } else { None }
+        if number <= 9999 {
+            Some(Self(number))
+        } else {
+            None
+        }
     }
 
     /// Reads `E` and four digits.
@@ -19,7 +23,11 @@ impl ErrorCode {
         let [b'E', digits @ ..] = *<&[u8; 5]>::try_from(text.as_bytes()).ok()? else {
             return None;
         };
-        let push = |number: u16, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + u16::from(digit - b'0'));
+        let push = |number: u16, digit: &u8| {
+            digit
+                .is_ascii_digit()
+                .then(|| number * 10 + u16::from(digit - b'0'))
+        };
         digits.iter().try_fold(0, push).map(Self)
     }
 

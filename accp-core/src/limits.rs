@@ -17,8 +17,12 @@ pub struct Limits {
 
 impl Limits {
     /// 128 containers deep, 1,024 payload fields, 64 MiB of text, expanding to 256 MiB of JSON.
-    pub const DEFAULT: Self =
-        Self { depth: MAX_DEPTH, fields: MAX_PAYLOAD_FIELDS, size: 64 << 20, expanded_size: 256 << 20 };
+    pub const DEFAULT: Self = Self {
+        depth: MAX_DEPTH,
+        fields: MAX_PAYLOAD_FIELDS,
+        size: 64 << 20,
+        expanded_size: 256 << 20,
+    };
 
     /// Lowers how many containers may nest, the payload being the first.
     #[must_use]

@@ -14,13 +14,19 @@ const CODEC: Codec = Codec::new();
 
 fn assert_survives(message: &Json, json: &str) {
     let [plain, compact] = FORMS.map(|form| encode(CODEC, json, form).unwrap());
-    assert!(compact.len() <= plain.len() && !compact.contains("\n@") && !plain.contains('\n'), "{compact}");
+    assert!(
+        compact.len() <= plain.len() && !compact.contains("\n@") && !plain.contains('\n'),
+        "{compact}"
+    );
     for frame in [&plain, &compact] {
         let back = decode(CODEC, frame).unwrap_or_else(|error| panic!("{error}: {frame}"));
         assert_eq!(&Json::parse(&back), message, "{frame}");
         assert_eq!(canonical(CODEC, frame).unwrap(), plain);
     }
-    assert_eq!(canonical(CODEC, compact.replace('\n', "\r\n")).unwrap(), plain);
+    assert_eq!(
+        canonical(CODEC, compact.replace('\n', "\r\n")).unwrap(),
+        plain
+    );
 }
 
 #[test]
@@ -28,14 +34,21 @@ fn every_corpus_message_survives() {
     for line in corpus().into_iter().flatten().flat_map(|(_, lines)| lines) {
         // A recorded envelope holds only a session's id; the program fills in the rest.
         let message = Json::parse(&line).without("envelope");
-        let json = if line.contains("\"envelope\"") { message.to_string() } else { line };
+        let json = if line.contains("\"envelope\"") {
+            message.to_string()
+        } else {
+            line
+        };
         assert_survives(&message, &json);
     }
 }
 
 fn edits() -> impl Strategy<Value = Vec<(Index, usize, Option<u8>)>> {
     let byte = prop_oneof![4 => select(&b"@>:|,{}[]\"\\\n\r \t~$0-e.u"[..]), 1 => any::<u8>()];
-    vec((any::<Index>(), 0..3usize, proptest::option::of(byte)), 1..4)
+    vec(
+        (any::<Index>(), 0..3usize, proptest::option::of(byte)),
+        1..4,
+    )
 }
 
 fn mutate(text: String, edits: &[(Index, usize, Option<u8>)]) -> Vec<u8> {
@@ -104,6 +117,10 @@ fn of_several_repeated_keys_the_last_is_blamed_on_every_build() {
         let head = "@a>req:op{k0x:1|k2x:1|k53:1|k54:1|k55:1|k56:1|k57:1|k58:1|k59:1|k59:1|k55:1|k56:1|k57:1|k58:1|";
         let error = decode(Codec::new(), format!("{head}k54:1{tail}}}")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::RepeatedKey);
-        assert_eq!((error.subject(), error.offset()), (Some("k54"), Some(head.len())), "with {others} more keys");
+        assert_eq!(
+            (error.subject(), error.offset()),
+            (Some("k54"), Some(head.len())),
+            "with {others} more keys"
+        );
     }
 }

@@ -24,9 +24,27 @@ pub(crate) enum Place {
 impl Place {
     fn allowed(self) -> &'static [&'static str] {
         match self {
-            Self::Type => &["code", "name", "version", "profile", "rename_all", "encode_only", "ignore_serde", "crate"],
+            Self::Type => &[
+                "code",
+                "name",
+                "version",
+                "profile",
+                "rename_all",
+                "encode_only",
+                "ignore_serde",
+                "crate",
+            ],
             Self::Variant => &["rename", "alias", "rename_all"],
-            Self::NamedField => &["abbrev", "default", "default_accp", "rename", "alias", "omit_none", "skip", "with"],
+            Self::NamedField => &[
+                "abbrev",
+                "default",
+                "default_accp",
+                "rename",
+                "alias",
+                "omit_none",
+                "skip",
+                "with",
+            ],
             Self::TupleField => &["with"],
         }
     }
@@ -56,36 +74,69 @@ pub(crate) struct Attributes {
 }
 
 pub(crate) fn spanned(literal: &LitStr) -> Spanned {
-    Spanned { text: literal.value(), span: literal.span() }
+    Spanned {
+        text: literal.value(),
+        span: literal.span(),
+    }
 }
 
 fn set<T>(slot: &mut Option<T>, meta: &ParseNestedMeta<'_>, value: T) -> syn::Result<()> {
-    slot.replace(value).map_or(Ok(()), |_| Err(syn::Error::new(meta.path.span(), "this is given twice")))
+    slot.replace(value).map_or(Ok(()), |_| {
+        Err(syn::Error::new(meta.path.span(), "this is given twice"))
+    })
 }
 
 /// A path, in quotes as serde has it or without.
 fn path(input: ParseStream<'_>) -> syn::Result<TokenStream> {
-    let path: Path = if input.peek(LitStr) { input.parse::<LitStr>()?.parse()? } else { input.parse()? };
+    let path: Path = if input.peek(LitStr) {
+        input.parse::<LitStr>()?.parse()?
+    } else {
+        input.parse()?
+    };
     Ok(path.into_token_stream())
 }
 
 impl Attributes {
-    pub(crate) fn read(attributes: &[Attribute], place: Place, field_type: &FieldType) -> syn::Result<Self> {
-        let mut found: Self = Self { doc: doc(attributes), ..Self::default() };
-        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("accp")) {
+    pub(crate) fn read(
+        attributes: &[Attribute],
+        place: Place,
+        field_type: &FieldType,
+    ) -> syn::Result<Self> {
+        let mut found: Self = Self {
+            doc: doc(attributes),
+            ..Self::default()
+        };
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("accp"))
+        {
             attribute.parse_nested_meta(|meta| found.add(&meta, place, field_type))?;
         }
         Ok(found)
     }
 
-    fn add(&mut self, meta: &ParseNestedMeta<'_>, place: Place, field_type: &FieldType) -> syn::Result<()> {
+    fn add(
+        &mut self,
+        meta: &ParseNestedMeta<'_>,
+        place: Place,
+        field_type: &FieldType,
+    ) -> syn::Result<()> {
         let text = || -> syn::Result<Spanned> { Ok(spanned(&meta.value()?.parse()?)) };
-        match place.allowed().iter().copied().find(|name| meta.path.is_ident(name)) {
+        match place
+            .allowed()
+            .iter()
+            .copied()
+            .find(|name| meta.path.is_ident(name))
+        {
             Some("code") => set(&mut self.code, meta, text()?),
             Some("name") => set(&mut self.name, meta, text()?),
             Some("version") => set(&mut self.version, meta, meta.value()?.parse()?),
             Some("profile") => set(&mut self.profile, meta, text()?),
-            Some("rename_all") => set(&mut self.rename_all, meta, Case::parse(&meta.value()?.parse()?)?),
+            Some("rename_all") => set(
+                &mut self.rename_all,
+                meta,
+                Case::parse(&meta.value()?.parse()?)?,
+            ),
             Some("encode_only") => set(&mut self.encode_only, meta, meta.path.span()),
             Some("ignore_serde") => set(&mut self.ignore_serde, meta, meta.path.span()),
             Some("crate") => set(&mut self.core_path, meta, path(meta.value()?)?),
@@ -97,27 +148,38 @@ impl Attributes {
                 set(
                     &mut self.default,
                     meta,
-                    Spanned { span: value.span(), text: default::canonical(value, field_type)? },
+                    Spanned {
+                        span: value.span(),
+                        text: default::canonical(value, field_type)?,
+                    },
                 )
             }
             Some("default_accp") => set(&mut self.default, meta, text()?),
             Some("omit_none") => set(&mut self.omit_none, meta, meta.path.span()),
             Some("skip") => set(&mut self.skip, meta, meta.path.span()),
             Some("with") => set(&mut self.with, meta, path(meta.value()?)?),
-            _ => Err(meta.error(format!("expected one of `{}`", place.allowed().join("`, `")))),
+            _ => Err(meta.error(format!(
+                "expected one of `{}`",
+                place.allowed().join("`, `")
+            ))),
         }
     }
 }
 
 /// The first paragraph of the doc comment, on one line.
 fn doc(attributes: &[Attribute]) -> Option<String> {
-    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
-        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
-            Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) => Some(line.value().trim().to_owned()),
+    let lines = attributes
+        .iter()
+        .filter_map(|attribute| match &attribute.meta {
+            Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
+                Expr::Lit(ExprLit {
+                    lit: Lit::Str(line),
+                    ..
+                }) => Some(line.value().trim().to_owned()),
+                _ => None,
+            },
             _ => None,
-        },
-        _ => None,
-    });
+        });
     let paragraph: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
     (!paragraph.is_empty()).then(|| paragraph.join(" "))
 }

@@ -27,14 +27,25 @@ pub(crate) enum Case {
 
 impl Case {
     pub(crate) fn parse(rule: &LitStr) -> syn::Result<Self> {
-        RULES.iter().find(|known| known.0 == rule.value()).map(|known| known.1).ok_or_else(|| {
-            syn::Error::new(rule.span(), format!("expected one of {}", RULES.map(|known| known.0).join(", ")))
-        })
+        RULES
+            .iter()
+            .find(|known| known.0 == rule.value())
+            .map(|known| known.1)
+            .ok_or_else(|| {
+                syn::Error::new(
+                    rule.span(),
+                    format!("expected one of {}", RULES.map(|known| known.0).join(", ")),
+                )
+            })
     }
 
     /// Respells a name in snake case.
     pub(crate) fn of_field(self, name: &str) -> String {
-        let pascal = || -> String { name.split('_').map(|word| with_first(word, char::to_ascii_uppercase)).collect() };
+        let pascal = || -> String {
+            name.split('_')
+                .map(|word| with_first(word, char::to_ascii_uppercase))
+                .collect()
+        };
         match self {
             Self::Lower | Self::Snake => name.into(),
             Self::Upper | Self::ScreamingSnake => name.to_ascii_uppercase(),
@@ -48,7 +59,10 @@ impl Case {
     /// Respells a name in Pascal case. Every capital starts a word.
     pub(crate) fn of_variant(self, name: &str) -> String {
         let letters = name.char_indices().flat_map(|(at, letter)| {
-            (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
+            (at > 0 && letter.is_uppercase())
+                .then_some('_')
+                .into_iter()
+                .chain([letter.to_ascii_lowercase()])
         });
         match self {
             Self::Lower => name.to_ascii_lowercase(),
@@ -61,5 +75,7 @@ impl Case {
 }
 
 fn with_first(word: &str, change: fn(&char) -> char) -> String {
-    word.char_indices().map(|(at, letter)| if at == 0 { change(&letter) } else { letter }).collect()
+    word.char_indices()
+        .map(|(at, letter)| if at == 0 { change(&letter) } else { letter })
+        .collect()
 }

@@ -9,7 +9,8 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseBuffer, ParseStream};
 use syn::{Ident, Lit, LitStr, Token, braced, bracketed, token};
 
-const EXPECTED: &str = "expected text in quotes, a number, `true`, `false`, `[…]` or `{ key = value }`";
+const EXPECTED: &str =
+    "expected text in quotes, a number, `true`, `false`, `[…]` or `{ key = value }`";
 
 /// `field_type` decides how numbers are spelled, since only a default that is spelled as the field is can be left out.
 pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::Result<String> {
@@ -27,7 +28,10 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
         braced!(inside in input);
         return map(&inside, item_type);
     }
-    match input.parse::<Lit>().map_err(|error| syn::Error::new(error.span(), EXPECTED))? {
+    match input
+        .parse::<Lit>()
+        .map_err(|error| syn::Error::new(error.span(), EXPECTED))?
+    {
         Lit::Str(text) => Ok(spell_string(&text.value())),
         Lit::Char(character) => Ok(spell_string(&character.value().to_string())),
         Lit::Bool(boolean) => Ok(boolean.value.to_string()),
@@ -41,14 +45,23 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
 fn number(digits: &str, field_type: &FieldType) -> String {
     let mut buffer: FloatBuffer = FloatBuffer::default();
     let respelled: Option<&str> = match field_type {
-        FieldType::F32 => digits.parse().ok().and_then(|value| buffer.spell_f32(value)),
-        FieldType::F64 => digits.parse().ok().and_then(|value| buffer.spell_f64(value)),
+        FieldType::F32 => digits
+            .parse()
+            .ok()
+            .and_then(|value| buffer.spell_f32(value)),
+        FieldType::F64 => digits
+            .parse()
+            .ok()
+            .and_then(|value| buffer.spell_f64(value)),
         _ => None,
     };
     respelled.unwrap_or(digits).into()
 }
 
-fn list<T>(inside: ParseStream<'_>, item: impl Fn(ParseStream<'_>) -> syn::Result<T>) -> syn::Result<Vec<T>> {
+fn list<T>(
+    inside: ParseStream<'_>,
+    item: impl Fn(ParseStream<'_>) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
     let mut items: Vec<T> = Vec::new();
     while !inside.is_empty() {
         items.push(item(inside)?);
@@ -66,7 +79,10 @@ fn map(inside: ParseStream<'_>, item_type: &FieldType) -> syn::Result<String> {
             return Err(syn::Error::new(key.span(), "this key stands twice"));
         }
     }
-    let entries: Vec<String> = entries.iter().map(|(key, value)| format!("{}:{value}", spell_key(key))).collect();
+    let entries: Vec<String> = entries
+        .iter()
+        .map(|(key, value)| format!("{}:{value}", spell_key(key)))
+        .collect();
     Ok(format!("{{{}}}", entries.join(",")))
 }
 
@@ -74,7 +90,8 @@ fn entry(input: ParseStream<'_>, item_type: &FieldType) -> syn::Result<(LitStr, 
     let key: LitStr = if input.peek(LitStr) {
         input.parse()?
     } else {
-        Ident::parse_any(input).map(|ident| LitStr::new(&ident.unraw().to_string(), ident.span()))?
+        Ident::parse_any(input)
+            .map(|ident| LitStr::new(&ident.unraw().to_string(), ident.span()))?
     };
     input.parse::<Token![=]>()?;
     Ok((key, canonical(input, item_type)?))

@@ -1,6 +1,8 @@
 //! Reads a struct or an enum into the generator's model.
 
-use accp_schemas::codegen::typed::model::{Body, Field, Fields, Generics, Heading, Spanned, Type, Variant};
+use accp_schemas::codegen::typed::model::{
+    Body, Field, Fields, Generics, Heading, Spanned, Type, Variant,
+};
 use accp_schemas::definition::FieldType;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -27,24 +29,45 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
     if own.ignore_serde.is_none() {
         serde::add(&mut own, &input.attrs, Place::Type)?;
     }
-    let mut context: Context<'_> = Context { input, own: &own, carried: Vec::new(), predicates: Vec::new() };
+    let mut context: Context<'_> = Context {
+        input,
+        own: &own,
+        carried: Vec::new(),
+        predicates: Vec::new(),
+    };
     let body: Body = match &input.data {
         Data::Struct(data) => match context.fields(&data.fields, own.rename_all)? {
             Fields::Named(_) if own.is_transparent => {
-                return Err(syn::Error::new(input.ident.span(), "only a tuple struct of one field can be transparent"));
+                return Err(syn::Error::new(
+                    input.ident.span(),
+                    "only a tuple struct of one field can be transparent",
+                ));
             }
             fields => Body::Struct(fields),
         },
-        Data::Enum(data) => {
-            Body::Enum(data.variants.iter().map(|each| context.variant(each)).collect::<Result<_, _>>()?)
+        Data::Enum(data) => Body::Enum(
+            data.variants
+                .iter()
+                .map(|each| context.variant(each))
+                .collect::<Result<_, _>>()?,
+        ),
+        Data::Union(data) => {
+            return Err(syn::Error::new(
+                data.union_token.span,
+                "a union cannot be a message",
+            ));
         }
-        Data::Union(data) => return Err(syn::Error::new(data.union_token.span, "a union cannot be a message")),
     };
     Ok(Type {
         ident: input.ident.clone(),
         core_path: own.core_path.clone().unwrap_or(quote!(::accp_core)),
         heading: heading(&input.ident, &own)?,
-        is_encode_only: own.encode_only.is_some() || context.carried.iter().copied().any(rust_type::is_unreadable),
+        is_encode_only: own.encode_only.is_some()
+            || context
+                .carried
+                .iter()
+                .copied()
+                .any(rust_type::is_unreadable),
         generics: context.generics(),
         body,
     })
@@ -52,15 +75,30 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
 
 fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
     let Some(code) = own.code.clone() else {
-        let stray: Option<Span> = own.name.as_ref().or(own.profile.as_ref()).map(|text| text.span);
+        let stray: Option<Span> = own
+            .name
+            .as_ref()
+            .or(own.profile.as_ref())
+            .map(|text| text.span);
         let stray: Option<Span> = stray.or(own.version.as_ref().map(syn::LitInt::span));
-        return stray
-            .map_or(Ok(None), |span| Err(syn::Error::new(span, "this describes a schema, which needs a `code`")));
+        return stray.map_or(Ok(None), |span| {
+            Err(syn::Error::new(
+                span,
+                "this describes a schema, which needs a `code`",
+            ))
+        });
     };
     Ok(Some(Heading {
         code,
-        name: own.name.clone().unwrap_or_else(|| wire_name(ident, Some(Case::Snake), Case::of_variant)),
-        version: own.version.as_ref().map(syn::LitInt::base10_parse).transpose()?,
+        name: own
+            .name
+            .clone()
+            .unwrap_or_else(|| wire_name(ident, Some(Case::Snake), Case::of_variant)),
+        version: own
+            .version
+            .as_ref()
+            .map(syn::LitInt::base10_parse)
+            .transpose()?,
         profile: own.profile.clone(),
         doc: own.doc.clone(),
     }))
@@ -68,11 +106,19 @@ fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
 
 fn wire_name(ident: &Ident, case: Option<Case>, respell: fn(Case, &str) -> String) -> Spanned {
     let name: String = ident.unraw().to_string();
-    Spanned { text: case.map(|case| respell(case, &name)).unwrap_or(name), span: ident.span() }
+    Spanned {
+        text: case.map(|case| respell(case, &name)).unwrap_or(name),
+        span: ident.span(),
+    }
 }
 
 impl<'a> Context<'a> {
-    fn attributes(&self, attributes: &[Attribute], place: Place, field_type: &FieldType) -> syn::Result<Attributes> {
+    fn attributes(
+        &self,
+        attributes: &[Attribute],
+        place: Place,
+        field_type: &FieldType,
+    ) -> syn::Result<Attributes> {
         let mut found: Attributes = Attributes::read(attributes, place, field_type)?;
         if self.own.ignore_serde.is_none() {
             serde::add(&mut found, attributes, place)?;
@@ -84,14 +130,22 @@ impl<'a> Context<'a> {
         let found: Attributes = self.attributes(&variant.attrs, Place::Variant, &FieldType::Any)?;
         Ok(Variant {
             ident: variant.ident.clone(),
-            name: found.rename.unwrap_or_else(|| wire_name(&variant.ident, self.own.rename_all, Case::of_variant)),
+            name: found.rename.unwrap_or_else(|| {
+                wire_name(&variant.ident, self.own.rename_all, Case::of_variant)
+            }),
             aliases: found.aliases,
-            fields: self.fields(&variant.fields, found.rename_all.or(self.own.rename_all_fields))?,
+            fields: self.fields(
+                &variant.fields,
+                found.rename_all.or(self.own.rename_all_fields),
+            )?,
         })
     }
 
     fn fields(&mut self, fields: &'a syn::Fields, case: Option<Case>) -> syn::Result<Fields> {
-        let each = fields.iter().enumerate().map(|(index, field)| self.field(index, field, case));
+        let each = fields
+            .iter()
+            .enumerate()
+            .map(|(index, field)| self.field(index, field, case));
         let list: Vec<Field> = each.collect::<syn::Result<_>>()?;
         Ok(match fields {
             syn::Fields::Named(_) => Fields::Named(list),
@@ -103,28 +157,60 @@ impl<'a> Context<'a> {
     fn is_generic(&self, field_type: &syn::Type) -> bool {
         let (generics, own_type): (&syn::Generics, Ident) =
             (&self.input.generics, Ident::new("Self", Span::call_site()));
-        let names =
-            generics.type_params().map(|each| &each.ident).chain(generics.const_params().map(|each| &each.ident));
-        names.chain([&own_type]).any(|name| rust_type::mentions(field_type, name))
+        let names = generics
+            .type_params()
+            .map(|each| &each.ident)
+            .chain(generics.const_params().map(|each| &each.ident));
+        names
+            .chain([&own_type])
+            .any(|name| rust_type::mentions(field_type, name))
     }
 
-    fn field(&mut self, index: usize, field: &'a syn::Field, case: Option<Case>) -> syn::Result<Field> {
-        let place: Place = if field.ident.is_some() { Place::NamedField } else { Place::TupleField };
-        let (ty, spelled_type): (&syn::Type, FieldType) = (&field.ty, rust_type::field_type(&field.ty));
+    fn field(
+        &mut self,
+        index: usize,
+        field: &'a syn::Field,
+        case: Option<Case>,
+    ) -> syn::Result<Field> {
+        let place: Place = if field.ident.is_some() {
+            Place::NamedField
+        } else {
+            Place::TupleField
+        };
+        let (ty, spelled_type): (&syn::Type, FieldType) =
+            (&field.ty, rust_type::field_type(&field.ty));
         let found: Attributes = self.attributes(&field.attrs, place, &spelled_type)?;
-        let member: Member = field.ident.clone().map_or(Member::from(index), Member::Named);
-        let fallback: Option<TokenStream> =
-            found.fallback.or_else(|| self.own.fallback.as_ref().map(|whole| quote!(#whole.#member)));
+        let member: Member = field
+            .ident
+            .clone()
+            .map_or(Member::from(index), Member::Named);
+        let fallback: Option<TokenStream> = found.fallback.or_else(|| {
+            self.own
+                .fallback
+                .as_ref()
+                .map(|whole| quote!(#whole.#member))
+        });
         match (found.skip, found.abbrev.as_ref().or(found.default.as_ref())) {
-            (Some(_), Some(unused)) => return Err(syn::Error::new(unused.span, "a skipped field is not on the wire")),
+            (Some(_), Some(unused)) => {
+                return Err(syn::Error::new(
+                    unused.span,
+                    "a skipped field is not on the wire",
+                ));
+            }
             (Some(_), None) if fallback.is_none() && self.is_generic(ty) => {
                 self.predicates.push(quote!(#ty: ::core::default::Default));
             }
             (None, _) if found.with.is_none() => self.carried.push(ty),
             _ => {}
         }
-        let unnamed = || Spanned { text: index.to_string(), span: ty.span() };
-        let name: Spanned = field.ident.as_ref().map_or_else(unnamed, |ident| wire_name(ident, case, Case::of_field));
+        let unnamed = || Spanned {
+            text: index.to_string(),
+            span: ty.span(),
+        };
+        let name: Spanned = field
+            .ident
+            .as_ref()
+            .map_or_else(unnamed, |ident| wire_name(ident, case, Case::of_field));
         let field_type: FieldType = match (&found.with, rust_type::is_option(ty)) {
             (None, _) => spelled_type,
             (_, true) => FieldType::Nullable(Box::new(FieldType::Any)),
@@ -134,7 +220,8 @@ impl<'a> Context<'a> {
             index,
             member: member.into_token_stream(),
             rust_type: ty.to_token_stream(),
-            static_type: (!self.is_generic(ty)).then(|| rust_type::with_static_lifetimes(ty.to_token_stream())),
+            static_type: (!self.is_generic(ty))
+                .then(|| rust_type::with_static_lifetimes(ty.to_token_stream())),
             field_type,
             is_option: rust_type::is_option(ty),
             name: found.rename.unwrap_or(name),
@@ -159,15 +246,36 @@ impl<'a> Context<'a> {
             }
             parameter.into_token_stream()
         };
-        let given = generics.where_clause.iter().flat_map(|clause| &clause.predicates).map(ToTokens::to_token_stream);
-        let is_carried = |name: &Ident| -> bool { self.carried.iter().any(|each| rust_type::mentions(each, name)) };
-        let declared = generics.lifetimes().map(|parameter| parameter.lifetime.to_token_stream());
+        let given = generics
+            .where_clause
+            .iter()
+            .flat_map(|clause| &clause.predicates)
+            .map(ToTokens::to_token_stream);
+        let is_carried = |name: &Ident| -> bool {
+            self.carried
+                .iter()
+                .any(|each| rust_type::mentions(each, name))
+        };
+        let declared = generics
+            .lifetimes()
+            .map(|parameter| parameter.lifetime.to_token_stream());
         let borrows_static: bool = is_carried(&Ident::new("static", Span::call_site()));
         Generics {
-            parameters: generics.params.iter().cloned().map(without_default).collect(),
+            parameters: generics
+                .params
+                .iter()
+                .cloned()
+                .map(without_default)
+                .collect(),
             arguments: generics.split_for_impl().1.into_token_stream(),
-            lifetimes: declared.chain(borrows_static.then(|| quote!('static))).collect(),
-            carried: generics.type_params().map(|parameter| parameter.ident.clone()).filter(is_carried).collect(),
+            lifetimes: declared
+                .chain(borrows_static.then(|| quote!('static)))
+                .collect(),
+            carried: generics
+                .type_params()
+                .map(|parameter| parameter.ident.clone())
+                .filter(is_carried)
+                .collect(),
             predicates: given.chain(self.predicates).collect(),
         }
     }

@@ -30,7 +30,11 @@ use syn::DeriveInput;
 #[proc_macro_derive(AccpSchema, attributes(accp))]
 pub fn derive_accp_schema(input: TokenStream) -> TokenStream {
     let impls = |input: DeriveInput| -> syn::Result<proc_macro2::TokenStream> {
-        typed::impls(item::read(&input)?).map_err(|refusal| syn::Error::new(refusal.span, refusal.message))
+        typed::impls(item::read(&input)?)
+            .map_err(|refusal| syn::Error::new(refusal.span, refusal.message))
     };
-    syn::parse(input).and_then(impls).unwrap_or_else(syn::Error::into_compile_error).into()
+    syn::parse(input)
+        .and_then(impls)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }

@@ -10,8 +10,13 @@ fn parts(rust_type: &Type) -> Option<(String, Vec<&Type>)> {
     match rust_type {
         Type::Group(group) => parts(&group.elem),
         Type::Paren(paren) => parts(&paren.elem),
-        Type::Reference(reference) => parts(&reference.elem)
-            .map(|inner| if inner.0 == "str" { inner } else { ("&".into(), vec![&*reference.elem]) }),
+        Type::Reference(reference) => parts(&reference.elem).map(|inner| {
+            if inner.0 == "str" {
+                inner
+            } else {
+                ("&".into(), vec![&*reference.elem])
+            }
+        }),
         Type::Array(array) => Some(("Vec".into(), vec![&array.elem])),
         Type::Slice(slice) => Some(("Vec".into(), vec![&slice.elem])),
         Type::Tuple(tuple) => Some(("()".into(), tuple.elems.iter().collect())),
@@ -36,12 +41,15 @@ pub(crate) fn is_option(rust_type: &Type) -> bool {
 
 /// Whether it holds a reference to anything but `str`, which no input can lend.
 pub(crate) fn is_unreadable(rust_type: &Type) -> bool {
-    parts(rust_type).is_some_and(|(name, inner)| name == "&" || inner.into_iter().any(is_unreadable))
+    parts(rust_type)
+        .is_some_and(|(name, inner)| name == "&" || inner.into_iter().any(is_unreadable))
 }
 
 /// Its type in a definition file: `any`, unless it is spelled as one that the file format knows.
 pub(crate) fn field_type(rust_type: &Type) -> FieldType {
-    let Some((name, inner)) = parts(rust_type) else { return FieldType::Any };
+    let Some((name, inner)) = parts(rust_type) else {
+        return FieldType::Any;
+    };
     match (name.as_str(), inner.as_slice()) {
         ("str" | "char" | "String", _) => FieldType::Text,
         ("Decimal", []) => FieldType::Decimal,
@@ -51,18 +59,26 @@ pub(crate) fn field_type(rust_type: &Type) -> FieldType {
             other => FieldType::Nullable(Box::new(other)),
         },
         ("Vec", [item, ..]) => FieldType::Array(Box::new(field_type(item))),
-        ("BTreeMap" | "LinearMap" | "FnvIndexMap", [_, value, ..]) => FieldType::Map(Box::new(field_type(value))),
-        ("usize" | "isize", []) => FieldType::Integer { is_signed: name == "isize", bits: 64 },
+        ("BTreeMap" | "LinearMap" | "FnvIndexMap", [_, value, ..]) => {
+            FieldType::Map(Box::new(field_type(value)))
+        }
+        ("usize" | "isize", []) => FieldType::Integer {
+            is_signed: name == "isize",
+            bits: 64,
+        },
         (primitive, _) => primitive.parse().unwrap_or(FieldType::Any),
     }
 }
 
 pub(crate) fn mentions(rust_type: &impl ToTokens, name: &Ident) -> bool {
-    rust_type.to_token_stream().into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == *name,
-        TokenTree::Group(group) => mentions(&group.stream(), name),
-        _ => false,
-    })
+    rust_type
+        .to_token_stream()
+        .into_iter()
+        .any(|token| match token {
+            TokenTree::Ident(ident) => ident == *name,
+            TokenTree::Group(group) => mentions(&group.stream(), name),
+            _ => false,
+        })
 }
 
 /// The same type with every lifetime `'static`.
@@ -72,7 +88,9 @@ pub(crate) fn with_static_lifetimes(tokens: TokenStream) -> TokenStream {
         let is_tick: bool = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
         match (token, std::mem::replace(&mut follows_tick, is_tick)) {
             (TokenTree::Ident(ident), true) => Ident::new("static", ident.span()).into(),
-            (TokenTree::Group(group), _) => Group::new(group.delimiter(), with_static_lifetimes(group.stream())).into(),
+            (TokenTree::Group(group), _) => {
+                Group::new(group.delimiter(), with_static_lifetimes(group.stream())).into()
+            }
             (other, _) => other,
         }
     };

@@ -12,21 +12,42 @@ use crate::attributes::{Attributes, Place, spanned};
 use crate::case::Case;
 
 /// These change neither what is written nor what a message of this type is read as.
-const HARMLESS: [&str; 7] = ["borrow", "bound", "crate", "deny_unknown_fields", "expecting", "other", "default"];
+const HARMLESS: [&str; 7] = [
+    "borrow",
+    "bound",
+    "crate",
+    "deny_unknown_fields",
+    "expecting",
+    "other",
+    "default",
+];
 
-pub(crate) fn add(found: &mut Attributes, attributes: &[Attribute], place: Place) -> syn::Result<()> {
-    let mut attributes = attributes.iter().filter(|attribute| attribute.path().is_ident("serde"));
-    attributes.try_for_each(|attribute| attribute.parse_nested_meta(|meta| add_one(found, &meta, place)))
+pub(crate) fn add(
+    found: &mut Attributes,
+    attributes: &[Attribute],
+    place: Place,
+) -> syn::Result<()> {
+    let mut attributes = attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("serde"));
+    attributes
+        .try_for_each(|attribute| attribute.parse_nested_meta(|meta| add_one(found, &meta, place)))
 }
 
 fn add_one(found: &mut Attributes, meta: &ParseNestedMeta<'_>, place: Place) -> syn::Result<()> {
-    let name: String = meta.path.get_ident().map(ToString::to_string).unwrap_or_default();
+    let name: String = meta
+        .path
+        .get_ident()
+        .map(ToString::to_string)
+        .unwrap_or_default();
     let has_value: bool = meta.input.peek(Token![=]);
     match (name.as_str(), place) {
         ("rename", Place::Variant | Place::NamedField) if found.rename.is_none() => {
             found.rename = Some(spanned(&both_ways(meta)?));
         }
-        ("rename_all", _) if found.rename_all.is_none() => found.rename_all = Some(Case::parse(&both_ways(meta)?)?),
+        ("rename_all", _) if found.rename_all.is_none() => {
+            found.rename_all = Some(Case::parse(&both_ways(meta)?)?)
+        }
         ("rename_all_fields", _) => found.rename_all_fields = Some(Case::parse(&both_ways(meta)?)?),
         ("alias", _) => found.aliases.push(spanned(&meta.value()?.parse()?)),
         ("skip", Place::NamedField) => found.skip = Some(meta.path.span()),
@@ -35,11 +56,20 @@ fn add_one(found: &mut Attributes, meta: &ParseNestedMeta<'_>, place: Place) -> 
             let function: ExprPath = meta.value()?.parse::<LitStr>()?.parse()?;
             found.fallback = Some(quote!(#function()));
         }
-        ("default", Place::NamedField) => found.fallback = Some(quote!(::core::default::Default::default())),
-        ("default", Place::Type) => found.fallback = Some(quote!(<Self as ::core::default::Default>::default())),
+        ("default", Place::NamedField) => {
+            found.fallback = Some(quote!(::core::default::Default::default()))
+        }
+        ("default", Place::Type) => {
+            found.fallback = Some(quote!(<Self as ::core::default::Default>::default()))
+        }
         ("skip_serializing_if", _) if found.default.is_none() && found.skip.is_none() => {
             // Any other test only leaves out what the reader puts back, so writing the field loses nothing.
-            if meta.value()?.parse::<LitStr>()?.value().ends_with("Option::is_none") {
+            if meta
+                .value()?
+                .parse::<LitStr>()?
+                .value()
+                .ends_with("Option::is_none")
+            {
                 found.omit_none.get_or_insert(meta.path.span());
             }
         }
@@ -48,7 +78,9 @@ fn add_one(found: &mut Attributes, meta: &ParseNestedMeta<'_>, place: Place) -> 
         (name, _) if HARMLESS.contains(&name) || found.skip.is_some() => {}
         _ => {
             let remedy: &str = "mark the type `#[accp(ignore_serde)]`, or use `#[accp(skip)]` or `#[accp(with)]` here";
-            return Err(meta.error(format!("AccpSchema cannot follow `#[serde({name})]`: {remedy}")));
+            return Err(meta.error(format!(
+                "AccpSchema cannot follow `#[serde({name})]`: {remedy}"
+            )));
         }
     }
     while !meta.input.is_empty() && !meta.input.peek(Token![,]) {

@@ -59,7 +59,9 @@ pub extern "C" fn accp_stamp_reply_to(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let request = accp_document::frame(request)?.envelope().ok_or(ErrorKind::MissingEnvelope)?;
+        let request = accp_document::frame(request)?
+            .envelope()
+            .ok_or(ErrorKind::MissingEnvelope)?;
         accp_stamp::from(Stamp::reply_to(&request)).store(stamp)
     })
 }
@@ -75,7 +77,10 @@ pub struct accp_gap {
 
 impl From<Option<Gap>> for accp_gap {
     fn from(gap: Option<Gap>) -> Self {
-        gap.map_or(Self { first: 0, count: 0 }, |gap| Self { first: gap.first, count: gap.count })
+        gap.map_or(Self { first: 0, count: 0 }, |gap| Self {
+            first: gap.first,
+            count: gap.count,
+        })
     }
 }
 
@@ -97,13 +102,19 @@ fn start(session: Option<&mut accp_envelope_session>, origin: Origin) {
 
 /// Starts a session whose message ids differ from other runs' by a number that the device raises at each boot.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_envelope_session_init_boot_count(session: Option<&mut accp_envelope_session>, boot_count: u32) {
+pub extern "C" fn accp_envelope_session_init_boot_count(
+    session: Option<&mut accp_envelope_session>,
+    boot_count: u32,
+) {
     start(session, Origin::BootCount(boot_count));
 }
 
 /// Starts a session whose message ids differ from other runs' by fresh random bits.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_envelope_session_init_entropy(session: Option<&mut accp_envelope_session>, entropy: u64) {
+pub extern "C" fn accp_envelope_session_init_entropy(
+    session: Option<&mut accp_envelope_session>,
+    entropy: u64,
+) {
     start(session, Origin::Entropy(entropy));
 }
 
@@ -122,7 +133,13 @@ pub extern "C" fn accp_envelope_session_encode(
     guard(error, || {
         out.fill(len, |out| {
             let draft = accp_draft::reborrow(accp_draft::held_mut(draft)?);
-            accp_envelope_session::held_mut(session)?.encode(draft, &stamp_of(stamp)?, now, Form::Canonical, out)
+            accp_envelope_session::held_mut(session)?.encode(
+                draft,
+                &stamp_of(stamp)?,
+                now,
+                Form::Canonical,
+                out,
+            )
         })
     })
 }
@@ -137,8 +154,8 @@ pub extern "C" fn accp_envelope_session_accept(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let found: Option<Gap> =
-            accp_envelope_session::held_mut(session)?.accept(&accp_document::frame(document)?.header(), now)?;
+        let found: Option<Gap> = accp_envelope_session::held_mut(session)?
+            .accept(&accp_document::frame(document)?.header(), now)?;
         if let Some(gap) = gap {
             *gap = found.into();
         }

@@ -35,8 +35,14 @@ opaque!(accp_error holds Failure, "the error was not set by a call");
 
 impl accp_error {
     pub(crate) fn of(error: &Error) -> Self {
-        let mut this: Self =
-            Self { status: 0, has_offset: false, offset: 0, needed: 0, private_mark: 0, private_words: [0; 48] };
+        let mut this: Self = Self {
+            status: 0,
+            has_offset: false,
+            offset: 0,
+            needed: 0,
+            private_mark: 0,
+            private_words: [0; 48],
+        };
         error.report(Some(&mut this));
         this
     }
@@ -49,9 +55,16 @@ impl accp_error {
     #[cfg(feature = "host")]
     pub(crate) fn explain(&mut self, words: &str) {
         const CUT: &str = "…";
-        let Some(failure) = self.get_mut() else { return };
-        let excess: usize = words.len().saturating_sub(failure.words.capacity() - CUT.len());
-        let parts: [&str; 2] = [if excess > 0 { CUT } else { "" }, &words[words.ceil_char_boundary(excess)..]];
+        let Some(failure) = self.get_mut() else {
+            return;
+        };
+        let excess: usize = words
+            .len()
+            .saturating_sub(failure.words.capacity() - CUT.len());
+        let parts: [&str; 2] = [
+            if excess > 0 { CUT } else { "" },
+            &words[words.ceil_char_boundary(excess)..],
+        ];
         failure.words = parts.into_iter().collect();
     }
 }
@@ -68,7 +81,8 @@ impl Report for Error {
         let status: accp_status = status_of(self);
         if let Some(out) = out {
             let offset: Option<usize> = self.offset().filter(|_| status != ACCP_INVALID_ARGUMENT);
-            (out.status, out.has_offset, out.offset) = (status, offset.is_some(), offset.unwrap_or(0));
+            (out.status, out.has_offset, out.offset) =
+                (status, offset.is_some(), offset.unwrap_or(0));
             out.needed = self.needed().unwrap_or(0);
             out.hold(Failure {
                 error: *self,
@@ -82,10 +96,15 @@ impl Report for Error {
 
 /// Runs the body of an exported function. On a host, a panic becomes a status.
 #[inline(always)]
-pub(crate) fn guard<E: Report>(error: Option<&mut accp_error>, body: impl FnOnce() -> Result<(), E>) -> accp_status {
+pub(crate) fn guard<E: Report>(
+    error: Option<&mut accp_error>,
+    body: impl FnOnce() -> Result<(), E>,
+) -> accp_status {
     #[cfg(not(target_os = "none"))]
     let Ok(result) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)) else {
-        return Error::new(ErrorKind::Internal).with_detail("libaccp panicked, which is a bug").report(error);
+        return Error::new(ErrorKind::Internal)
+            .with_detail("libaccp panicked, which is a bug")
+            .report(error);
     };
     #[cfg(target_os = "none")]
     let result: Result<(), E> = body();
@@ -102,7 +121,11 @@ impl fmt::Display for Failure {
             return formatter.write_str(&self.words);
         }
         match (status_of(&self.error), self.error.kind()) {
-            (ACCP_INVALID_ARGUMENT, _) => write!(formatter, "invalid argument: {}", self.error.detail().unwrap_or("")),
+            (ACCP_INVALID_ARGUMENT, _) => write!(
+                formatter,
+                "invalid argument: {}",
+                self.error.detail().unwrap_or("")
+            ),
             (_, ErrorKind::OutOfOrder) => self.error.cause().fmt(formatter),
             _ => self.error.fmt(formatter),
         }
@@ -118,7 +141,11 @@ pub(crate) struct CountingWriter<'a> {
 
 impl<'a> CountingWriter<'a> {
     pub(crate) fn write(room: &'a mut [u8], text: impl fmt::Display) -> Self {
-        let mut writer: Self = Self { room, stored: 0, len: 0 };
+        let mut writer: Self = Self {
+            room,
+            stored: 0,
+            len: 0,
+        };
         let _ = write!(writer, "{text}");
         writer
     }
@@ -128,7 +155,9 @@ impl Write for CountingWriter<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         if let Some(room) = self.room.get_mut(self.len..) {
             let fitting: usize = text.floor_char_boundary(room.len());
-            room.iter_mut().zip(text.bytes().take(fitting)).for_each(|(slot, byte)| *slot = byte);
+            room.iter_mut()
+                .zip(text.bytes().take(fitting))
+                .for_each(|(slot, byte)| *slot = byte);
             self.stored += fitting;
         }
         self.len += text.len();
@@ -156,7 +185,9 @@ pub extern "C" fn accp_error_message(error: Option<&accp_error>, out: accp_buffe
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_error_cause(error: Option<&accp_error>) -> accp_str {
     match accp_error::held(error) {
-        Ok(Failure { error, .. }) if status_of(error) == ACCP_INVALID_ARGUMENT => error.detail().into(),
+        Ok(Failure { error, .. }) if status_of(error) == ACCP_INVALID_ARGUMENT => {
+            error.detail().into()
+        }
         Ok(Failure { error, .. }) => error.kind().describe().into(),
         Err(_) => accp_str::EMPTY,
     }
@@ -165,5 +196,8 @@ pub extern "C" fn accp_error_cause(error: Option<&accp_error>) -> accp_str {
 /// The first 29 bytes of the field, key or code that the error is about, or empty text. It points into `error`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_error_subject(error: Option<&accp_error>) -> accp_str {
-    accp_error::held(error).ok().and_then(|failure| failure.error.subject()).into()
+    accp_error::held(error)
+        .ok()
+        .and_then(|failure| failure.error.subject())
+        .into()
 }

@@ -22,9 +22,13 @@ pub(crate) unsafe trait Growable: Sized {
             return Ok(None);
         }
         // SAFETY: the C caller vouches for these bytes.
-        let newer: &[u8] = unsafe { slice::from_raw_parts(pointer.wrapping_add(1).cast(), Self::excess(pointer)?) };
+        let newer: &[u8] = unsafe {
+            slice::from_raw_parts(pointer.wrapping_add(1).cast(), Self::excess(pointer)?)
+        };
         if newer.iter().any(|&byte| byte != 0) {
-            return Err(invalid_argument("a struct sets a member that this version of libaccp does not know"));
+            return Err(invalid_argument(
+                "a struct sets a member that this version of libaccp does not know",
+            ));
         }
         // SAFETY: the struct is at least as large as `Self`.
         Ok(Some(unsafe { &*pointer }))
@@ -54,8 +58,13 @@ pub(crate) unsafe trait Growable: Sized {
     #[inline]
     fn excess(pointer: *const Self) -> Result<usize, Error> {
         // SAFETY: the first member is a `usize`.
-        let excess: usize = required(unsafe { pointer.cast::<usize>().as_ref() })?.wrapping_sub(size_of::<Self>());
-        if excess > MOST_EXCESS { Err(invalid_argument("`struct_size` is not the struct's size")) } else { Ok(excess) }
+        let excess: usize =
+            required(unsafe { pointer.cast::<usize>().as_ref() })?.wrapping_sub(size_of::<Self>());
+        if excess > MOST_EXCESS {
+            Err(invalid_argument("`struct_size` is not the struct's size"))
+        } else {
+            Ok(excess)
+        }
     }
 }
 

@@ -55,6 +55,9 @@ fn halt(_: &core::panic::PanicInfo<'_>) -> ! {
 mod tests {
     #[test]
     fn the_soname_carries_the_major_version() {
-        assert_eq!(env!("ACCP_SONAME_VERSION"), super::ACCP_ABI_MAJOR.to_string());
+        assert_eq!(
+            env!("ACCP_SONAME_VERSION"),
+            super::ACCP_ABI_MAJOR.to_string()
+        );
     }
 }

@@ -30,7 +30,9 @@ pub struct accp_node {
     private_words: [u32; 4],
 }
 
-const _: () = assert!(size_of::<accp_node>() == size_of::<Node>() && align_of::<accp_node>() == align_of::<Node>());
+const _: () = assert!(
+    size_of::<accp_node>() == size_of::<Node>() && align_of::<accp_node>() == align_of::<Node>()
+);
 
 /// The memory lent to one message: a node for each key and value, and scratch for text that has
 /// escapes or that a builder copies.
@@ -47,9 +49,18 @@ pub struct accp_workspace {
 #[inline(always)]
 fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], Error> {
     if len > isize::MAX as usize / size_of::<T>() || (data.is_null() && len > 0) {
-        return Err(invalid_argument("a pointer is NULL but its length is not 0, or the length is impossible"));
+        return Err(invalid_argument(
+            "a pointer is NULL but its length is not 0, or the length is impossible",
+        ));
     }
-    Ok(ptr::slice_from_raw_parts_mut(if data.is_null() { ptr::dangling_mut() } else { data }, len))
+    Ok(ptr::slice_from_raw_parts_mut(
+        if data.is_null() {
+            ptr::dangling_mut()
+        } else {
+            data
+        },
+        len,
+    ))
 }
 
 /// # Safety
@@ -61,7 +72,10 @@ pub(crate) unsafe fn items<'a, T>(data: *const T, len: usize) -> Result<&'a [T],
 }
 
 impl accp_str {
-    pub(crate) const EMPTY: Self = Self { data: c"".as_ptr(), len: 0 };
+    pub(crate) const EMPTY: Self = Self {
+        data: c"".as_ptr(),
+        len: 0,
+    };
 
     #[inline]
     pub(crate) fn bytes<'a>(self) -> Result<&'a [u8], Error> {
@@ -86,7 +100,14 @@ impl accp_str {
 impl From<&[u8]> for accp_str {
     #[inline]
     fn from(bytes: &[u8]) -> Self {
-        if bytes.is_empty() { Self::EMPTY } else { Self { data: bytes.as_ptr().cast(), len: bytes.len() } }
+        if bytes.is_empty() {
+            Self::EMPTY
+        } else {
+            Self {
+                data: bytes.as_ptr().cast(),
+                len: bytes.len(),
+            }
+        }
     }
 }
 
@@ -112,11 +133,17 @@ impl accp_buffer {
     }
 
     pub(crate) fn after(self, len: usize) -> Self {
-        Self { data: self.data.wrapping_add(len), size: self.size.saturating_sub(len) }
+        Self {
+            data: self.data.wrapping_add(len),
+            size: self.size.saturating_sub(len),
+        }
     }
 
     pub(crate) fn prefix(self, len: usize) -> Option<accp_str> {
-        (len <= self.size).then_some(accp_str { data: self.data, len })
+        (len <= self.size).then_some(accp_str {
+            data: self.data,
+            len,
+        })
     }
 
     /// Lets `write` fill the buffer, and stores the length that it returns.
@@ -138,7 +165,14 @@ impl accp_workspace {
     pub(crate) fn lend<'a>(&self) -> Result<(&'a mut [Node], &'a mut [u8]), Error> {
         let nodes: *mut [Node] = array(self.nodes.cast(), self.node_count)?;
         // SAFETY: the C caller lends the nodes, they overlap no other argument, and any bits are a node.
-        Ok((unsafe { &mut *nodes }, accp_buffer { data: self.scratch, size: self.scratch_size }.bytes()?))
+        Ok((
+            unsafe { &mut *nodes },
+            accp_buffer {
+                data: self.scratch,
+                size: self.scratch_size,
+            }
+            .bytes()?,
+        ))
     }
 }
 

@@ -51,12 +51,16 @@ pub(crate) unsafe trait Opaque: Sized {
 
     #[inline(always)]
     fn held(this: Option<&Self>) -> Result<&Self::Held, Error> {
-        required(this)?.get().ok_or_else(|| out_of_order(Self::NOT_READY))
+        required(this)?
+            .get()
+            .ok_or_else(|| out_of_order(Self::NOT_READY))
     }
 
     #[inline(always)]
     fn held_mut(this: Option<&mut Self>) -> Result<&mut Self::Held, Error> {
-        required(this)?.get_mut().ok_or_else(|| out_of_order(Self::NOT_READY))
+        required(this)?
+            .get_mut()
+            .ok_or_else(|| out_of_order(Self::NOT_READY))
     }
 
     #[inline(always)]
@@ -91,7 +95,10 @@ macro_rules! opaque {
 
             #[inline(always)]
             fn storage_mut(&mut self) -> (&mut u64, *mut Self::Held) {
-                (&mut self.private_mark, self.private_words.as_mut_ptr().cast())
+                (
+                    &mut self.private_mark,
+                    self.private_words.as_mut_ptr().cast(),
+                )
             }
         }
     };

@@ -65,7 +65,9 @@ const INVALID_ARGUMENT_OFFSET: usize = 0;
 #[cold]
 #[inline(never)]
 pub(crate) fn invalid_argument(detail: &'static str) -> Error {
-    Error::new(INVALID_ARGUMENT_MARK).at(INVALID_ARGUMENT_OFFSET).with_detail(detail)
+    Error::new(INVALID_ARGUMENT_MARK)
+        .at(INVALID_ARGUMENT_OFFSET)
+        .with_detail(detail)
 }
 
 #[cold]
@@ -76,12 +78,16 @@ pub(crate) fn out_of_order(detail: &'static str) -> Error {
 
 pub(crate) fn status_of(error: &Error) -> accp_status {
     match error.kind() {
-        INVALID_ARGUMENT_MARK if error.offset() == Some(INVALID_ARGUMENT_OFFSET) => ACCP_INVALID_ARGUMENT,
+        INVALID_ARGUMENT_MARK if error.offset() == Some(INVALID_ARGUMENT_OFFSET) => {
+            ACCP_INVALID_ARGUMENT
+        }
         ErrorKind::NodesTooFew => ACCP_NODES_TOO_FEW,
         ErrorKind::ScratchTooSmall => ACCP_SCRATCH_TOO_SMALL,
         ErrorKind::OutputTooSmall => ACCP_OUTPUT_TOO_SMALL,
         ErrorKind::OutOfOrder => ACCP_OUT_OF_ORDER,
-        _ => error.code().map_or(ACCP_INTERNAL_ERROR, |code| code.number().into()),
+        _ => error
+            .code()
+            .map_or(ACCP_INTERNAL_ERROR, |code| code.number().into()),
     }
 }
 
@@ -90,9 +96,10 @@ pub(crate) fn kind_of(status: accp_status) -> ErrorKind {
     match status {
         ACCP_PARSE_ERROR => ErrorKind::ExpectedValue,
         ACCP_INVALID_INTENT => ErrorKind::UnknownIntent,
-        ACCP_LIMIT_EXCEEDED | ACCP_NODES_TOO_FEW | ACCP_SCRATCH_TOO_SMALL | ACCP_OUTPUT_TOO_SMALL => {
-            ErrorKind::TooLarge
-        }
+        ACCP_LIMIT_EXCEEDED
+        | ACCP_NODES_TOO_FEW
+        | ACCP_SCRATCH_TOO_SMALL
+        | ACCP_OUTPUT_TOO_SMALL => ErrorKind::TooLarge,
         ACCP_UNKNOWN_SCHEMA => ErrorKind::UnknownSchema,
         ACCP_TYPE_MISMATCH => ErrorKind::InvalidValue,
         ACCP_REGISTRY_MISMATCH => ErrorKind::RegistryMismatch,

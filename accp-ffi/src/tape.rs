@@ -56,7 +56,8 @@ struct Script(&'static [u8]);
 impl Script {
     #[inline(always)]
     fn fixed<const N: usize>(&mut self) -> Result<[u8; N], Error> {
-        let (operand, rest): (&[u8; N], &[u8]) = self.0.split_first_chunk().ok_or_else(malformed)?;
+        let (operand, rest): (&[u8; N], &[u8]) =
+            self.0.split_first_chunk().ok_or_else(malformed)?;
         self.0 = rest;
         Ok(*operand)
     }
@@ -76,16 +77,30 @@ impl Script {
         let [intent] = self.fixed()?;
         let mut header: accp_header = Header::new("", accp_core::Intent::Req, "").into();
         header.intent = intent.into();
-        for text in [&mut header.agent_id, &mut header.operation, &mut header.schema_code] {
+        for text in [
+            &mut header.agent_id,
+            &mut header.operation,
+            &mut header.schema_code,
+        ] {
             *text = self.bytes()?.into();
         }
         if let Some(rest) = self.0.strip_prefix(&[ACCP_STEP_ENVELOPE]) {
             self.0 = rest;
-            for number in [&mut header.sequence, &mut header.timestamp, &mut header.time_to_live] {
+            for number in [
+                &mut header.sequence,
+                &mut header.timestamp,
+                &mut header.time_to_live,
+            ] {
                 *number = u64::from_le_bytes(self.fixed()?);
             }
             header.has_time_to_live = self.fixed()? != [0];
-            let accp_header { msg_id, correlation_id, causation_id, session_id, .. } = &mut header;
+            let accp_header {
+                msg_id,
+                correlation_id,
+                causation_id,
+                session_id,
+                ..
+            } = &mut header;
             for text in [msg_id, correlation_id, causation_id, session_id] {
                 *text = self.bytes()?.into();
             }
@@ -93,7 +108,11 @@ impl Script {
         header.checked()
     }
 
-    fn draft(mut self, codec: &Codec<'static>, workspace: &accp_workspace) -> Result<Draft<'static>, Error> {
+    fn draft(
+        mut self,
+        codec: &Codec<'static>,
+        workspace: &accp_workspace,
+    ) -> Result<Draft<'static>, Error> {
         let (nodes, scratch) = workspace.lend()?;
         let mut builder: Builder<'static> = Builder::new(nodes, scratch);
         let mut header: Option<Header<'static>> = None;
@@ -169,7 +188,11 @@ pub extern "C" fn accp_tape_decode(
         let tape: &mut accp_tape = required(tape)?;
         decode(codec, shape, input, &workspace, |decoded| {
             let [_, scratch, _, schema] = *decoded.texts();
-            *tape = accp_tape { node_count: decoded.nodes().len(), scratch_len: scratch.len(), schema: schema.into() };
+            *tape = accp_tape {
+                node_count: decoded.nodes().len(),
+                scratch_len: scratch.len(),
+                schema: schema.into(),
+            };
         })
     })
 }
@@ -194,8 +217,13 @@ pub extern "C" fn accp_tape_of_document(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let decoded: &Decoded<'_> = accp_document::held(document)?;
-        let (nodes, node_count): (*const accp_node, usize) = (decoded.nodes().as_ptr().cast(), decoded.nodes().len());
-        *required(parts)? = accp_tape_parts { nodes, node_count, texts: decoded.texts().map(accp_str::from) };
+        let (nodes, node_count): (*const accp_node, usize) =
+            (decoded.nodes().as_ptr().cast(), decoded.nodes().len());
+        *required(parts)? = accp_tape_parts {
+            nodes,
+            node_count,
+            texts: decoded.texts().map(accp_str::from),
+        };
         Ok(())
     })
 }
@@ -212,7 +240,11 @@ pub extern "C" fn accp_tape_encode(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        out.fill(len, |out| Script(script.bytes()?).draft(&codec_of(codec)?, &workspace)?.write(form_of(form)?, out))
+        out.fill(len, |out| {
+            Script(script.bytes()?)
+                .draft(&codec_of(codec)?, &workspace)?
+                .write(form_of(form)?, out)
+        })
     })
 }
 
@@ -227,6 +259,8 @@ pub extern "C" fn accp_tape_draft(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let draft: &mut accp_draft = accp_draft::emptied(draft)?;
-        Script(script.bytes()?).draft(&codec_of(codec)?, &workspace).map(|drafted| draft.hold(drafted))
+        Script(script.bytes()?)
+            .draft(&codec_of(codec)?, &workspace)
+            .map(|drafted| draft.hold(drafted))
     })
 }

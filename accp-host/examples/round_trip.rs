@@ -14,14 +14,28 @@ fn main() -> Result<(), Box<dyn Error>> {
     let messages: String = fs::read_to_string(env::args().nth(1).as_deref().unwrap_or(sample))?;
     let (codec, mut workspace, mut savings) = (Codec::new(), Workspace::new(), Savings::default());
 
-    for json in messages.trim_start_matches('\u{FEFF}').lines().filter(|line| !line.trim().is_empty()) {
-        let frame: String = workspace.json_to_frame(&codec, json.as_bytes(), Form::Compact)?.to_owned();
-        let is_unchanged: bool = Json::parse(workspace.frame_to_json(&codec, frame.as_bytes())?) == Json::parse(json);
-        let outcome: &str = if is_unchanged { "comes back unchanged" } else { "comes back DIFFERENT" };
+    for json in messages
+        .trim_start_matches('\u{FEFF}')
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+    {
+        let frame: String = workspace
+            .json_to_frame(&codec, json.as_bytes(), Form::Compact)?
+            .to_owned();
+        let is_unchanged: bool =
+            Json::parse(workspace.frame_to_json(&codec, frame.as_bytes())?) == Json::parse(json);
+        let outcome: &str = if is_unchanged {
+            "comes back unchanged"
+        } else {
+            "comes back DIFFERENT"
+        };
 
         let before: Savings = savings;
         savings.add_message(&mut workspace, &codec, json.as_bytes())?;
-        let (from, to) = (savings.json.tokens - before.json.tokens, savings.compact.tokens - before.compact.tokens);
+        let (from, to) = (
+            savings.json.tokens - before.json.tokens,
+            savings.compact.tokens - before.compact.tokens,
+        );
         println!("{json}\n\n{frame}\n\n=> {from} tokens become {to}, and the message {outcome}\n");
     }
     let (from, to): (u64, u64) = (savings.json.tokens, savings.compact.tokens);

@@ -13,11 +13,17 @@ use accp_host::session::{EncodeOptions, Session};
 /// The process's peak resident memory, where the system tells it.
 fn peak_memory() -> Option<String> {
     let status: String = fs::read_to_string("/proc/self/status").ok()?;
-    status.lines().find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().into()))
+    status
+        .lines()
+        .find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().into()))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let log: String = fs::read_to_string(env::args().nth(1).ok_or("name a file of messages as JSON Lines")?)?;
+    let log: String = fs::read_to_string(
+        env::args()
+            .nth(1)
+            .ok_or("name a file of messages as JSON Lines")?,
+    )?;
     let per_commit: usize = env::args().nth(2).map_or(Ok(1), |count| count.parse())?;
     let mut times: Vec<f64> = Vec::new();
     for count in [10_000, 100_000] {
@@ -28,9 +34,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut session: Session = Session::open(&path)?;
         for batch in messages.chunks(per_commit.max(1)) {
             session.batch(|session| {
-                batch
-                    .iter()
-                    .try_for_each(|json| session.encode_json(json.as_bytes(), &EncodeOptions::default()).map(drop))
+                batch.iter().try_for_each(|json| {
+                    session
+                        .encode_json(json.as_bytes(), &EncodeOptions::default())
+                        .map(drop)
+                })
             })??;
         }
         session.close()?;

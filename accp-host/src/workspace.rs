@@ -36,13 +36,24 @@ impl Default for Workspace {
 impl Workspace {
     /// A workspace with room for an everyday message.
     pub fn new() -> Self {
-        Self { nodes: vec![Node::EMPTY; FIRST_NODES], scratch: vec![0; FIRST_BYTES], out: vec![0; FIRST_BYTES] }
+        Self {
+            nodes: vec![Node::EMPTY; FIRST_NODES],
+            scratch: vec![0; FIRST_BYTES],
+            out: vec![0; FIRST_BYTES],
+        }
     }
 
     /// Calls `attempt`, and again with more room for as long as it says that a buffer is too small.
-    pub fn run<T>(&mut self, mut attempt: impl FnMut(Buffers<'_>) -> Result<T, Error>) -> Result<T, Error> {
+    pub fn run<T>(
+        &mut self,
+        mut attempt: impl FnMut(Buffers<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         loop {
-            match attempt(Buffers { nodes: &mut self.nodes, scratch: &mut self.scratch, out: &mut self.out }) {
+            match attempt(Buffers {
+                nodes: &mut self.nodes,
+                scratch: &mut self.scratch,
+                out: &mut self.out,
+            }) {
                 Err(error) if self.grow(&error) => {}
                 result => return result,
             }
@@ -64,9 +75,15 @@ impl Workspace {
     }
 
     /// As [`run`](Self::run), for an attempt that writes text to `out` and returns its length.
-    pub fn write(&mut self, attempt: impl FnMut(Buffers<'_>) -> Result<usize, Error>) -> Result<&str, Error> {
+    pub fn write(
+        &mut self,
+        attempt: impl FnMut(Buffers<'_>) -> Result<usize, Error>,
+    ) -> Result<&str, Error> {
         let len: usize = self.run(attempt)?;
-        self.out.get(..len).and_then(|text| str::from_utf8(text).ok()).ok_or(Error::new(ErrorKind::InvalidUtf8))
+        self.out
+            .get(..len)
+            .and_then(|text| str::from_utf8(text).ok())
+            .ok_or(Error::new(ErrorKind::InvalidUtf8))
     }
 
     /// Decodes a frame, and lends it to `read`.
@@ -76,7 +93,11 @@ impl Workspace {
         input: &[u8],
         mut read: impl FnMut(&Frame<'_, '_>) -> T,
     ) -> Result<T, Error> {
-        self.run(|lent| codec.decode(input, lent.nodes, lent.scratch).map(|frame| read(&frame)))
+        self.run(|lent| {
+            codec
+                .decode(input, lent.nodes, lent.scratch)
+                .map(|frame| read(&frame))
+        })
     }
 
     /// Decodes a lone value, and lends it to `read`.
@@ -86,27 +107,58 @@ impl Workspace {
         input: &[u8],
         mut read: impl FnMut(Value<'_, '_>) -> T,
     ) -> Result<T, Error> {
-        self.run(|lent| codec.decode_value(input, lent.nodes, lent.scratch).map(|document| read(document.root())))
+        self.run(|lent| {
+            codec
+                .decode_value(input, lent.nodes, lent.scratch)
+                .map(|document| read(document.root()))
+        })
     }
 
     /// Turns a message as JSON into a frame.
-    pub fn json_to_frame(&mut self, codec: &Codec<'_>, json: &[u8], form: Form) -> Result<&str, Error> {
-        self.write(|lent| codec.draft_json(json, lent.nodes, lent.scratch)?.write(form, lent.out))
+    pub fn json_to_frame(
+        &mut self,
+        codec: &Codec<'_>,
+        json: &[u8],
+        form: Form,
+    ) -> Result<&str, Error> {
+        self.write(|lent| {
+            codec
+                .draft_json(json, lent.nodes, lent.scratch)?
+                .write(form, lent.out)
+        })
     }
 
     /// Turns any JSON into a lone value.
-    pub fn json_to_value(&mut self, codec: &Codec<'_>, json: &[u8], form: Form) -> Result<&str, Error> {
-        self.write(|lent| codec.draft_json_value(json, lent.nodes, lent.scratch)?.write(form, lent.out))
+    pub fn json_to_value(
+        &mut self,
+        codec: &Codec<'_>,
+        json: &[u8],
+        form: Form,
+    ) -> Result<&str, Error> {
+        self.write(|lent| {
+            codec
+                .draft_json_value(json, lent.nodes, lent.scratch)?
+                .write(form, lent.out)
+        })
     }
 
     /// Turns a frame into minified JSON.
     pub fn frame_to_json(&mut self, codec: &Codec<'_>, frame: &[u8]) -> Result<&str, Error> {
-        self.write(|lent| codec.decode(frame, lent.nodes, lent.scratch)?.write_json(lent.out))
+        self.write(|lent| {
+            codec
+                .decode(frame, lent.nodes, lent.scratch)?
+                .write_json(lent.out)
+        })
     }
 
     /// Turns a lone value into minified JSON.
     pub fn value_to_json(&mut self, codec: &Codec<'_>, value: &[u8]) -> Result<&str, Error> {
-        self.write(|lent| codec.decode_value(value, lent.nodes, lent.scratch)?.root().write_json(lent.out))
+        self.write(|lent| {
+            codec
+                .decode_value(value, lent.nodes, lent.scratch)?
+                .root()
+                .write_json(lent.out)
+        })
     }
 }
 

@@ -6,21 +6,39 @@ use accp_core::{Field, Registry, RegistryBuffer, Schema};
 use accp_host::schemas::{Schemas, builtin_definitions};
 
 fn file(code: &str, default: &str) -> String {
-    format!("[[schema]]\ncode = '{code}'\nname = 'n'\nfields = [{{ name = 'x', default = '{default}' }}]\n")
+    format!(
+        "[[schema]]\ncode = '{code}'\nname = 'n'\nfields = [{{ name = 'x', default = '{default}' }}]\n"
+    )
 }
 
 fn codes(schemas: &Schemas) -> Vec<&str> {
-    schemas.definitions().map(|definition| definition.code.as_str()).collect()
+    schemas
+        .definitions()
+        .map(|definition| definition.code.as_str())
+        .collect()
 }
 
 #[test]
 fn a_folder_gives_its_visible_toml_files_by_name() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(Schemas::from_paths([folder.path()]).unwrap_err().to_string().contains("no .toml file"));
-    for (name, text) in [("b.TOML", &*file("B", "b")), ("a.toml", &file("A", "a")), ("._a.toml", "?"), ("x.md", "?")] {
+    assert!(
+        Schemas::from_paths([folder.path()])
+            .unwrap_err()
+            .to_string()
+            .contains("no .toml file")
+    );
+    for (name, text) in [
+        ("b.TOML", &*file("B", "b")),
+        ("a.toml", &file("A", "a")),
+        ("._a.toml", "?"),
+        ("x.md", "?"),
+    ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    assert_eq!(codes(&Schemas::from_paths([folder.path(), &folder.path().join("a.toml")]).unwrap()), ["A", "B"]);
+    assert_eq!(
+        codes(&Schemas::from_paths([folder.path(), &folder.path().join("a.toml")]).unwrap()),
+        ["A", "B"]
+    );
 }
 
 #[test]
@@ -28,10 +46,24 @@ fn a_clash_names_both_files_and_adds_nothing() {
     let mut schemas = Schemas::new();
     schemas.load_toml("one.toml", &file("A", "a")).unwrap();
     let hash = schemas.registry().hash();
-    let error = schemas.load_toml("two.toml", &(file("B", "b") + &file("A", "other"))).unwrap_err();
-    assert_eq!(error.to_string(), "two.toml: schema `A`: one.toml gives this code other abbreviations or defaults");
-    assert!(schemas.load_toml("chat.toml", &file("CH", "a")).unwrap_err().to_string().contains("built-in schema"));
-    assert_eq!((codes(&schemas), schemas.registry().hash()), (vec!["A"], hash));
+    let error = schemas
+        .load_toml("two.toml", &(file("B", "b") + &file("A", "other")))
+        .unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "two.toml: schema `A`: one.toml gives this code other abbreviations or defaults"
+    );
+    assert!(
+        schemas
+            .load_toml("chat.toml", &file("CH", "a"))
+            .unwrap_err()
+            .to_string()
+            .contains("built-in schema")
+    );
+    assert_eq!(
+        (codes(&schemas), schemas.registry().hash()),
+        (vec!["A"], hash)
+    );
 }
 
 #[test]
@@ -39,26 +71,44 @@ fn a_file_that_is_missing_or_not_utf8_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.toml");
     let missing = Schemas::new().load(&path).unwrap_err();
-    assert!(missing.is_io() && missing.to_string().contains("a.toml"), "{missing}");
+    assert!(
+        missing.is_io() && missing.to_string().contains("a.toml"),
+        "{missing}"
+    );
     fs::write(&path, b"\xff\xfe[\0").unwrap();
     let wide = Schemas::new().load(&path).unwrap_err();
-    assert!(!wide.is_io() && wide.to_string().contains("a.toml") && wide.to_string().contains("UTF-8"), "{wide}");
+    assert!(
+        !wide.is_io() && wide.to_string().contains("a.toml") && wide.to_string().contains("UTF-8"),
+        "{wide}"
+    );
 }
 
 #[test]
 fn the_hash_is_that_of_a_registry_without_a_heap() {
     let fields = [Field::new("plain"), Field::new("x").with_default("a")];
-    let (mut fixed, mut registered, mut loaded) = (RegistryBuffer::<64>::new(), Schemas::new(), Schemas::new());
+    let (mut fixed, mut registered, mut loaded) =
+        (RegistryBuffer::<64>::new(), Schemas::new(), Schemas::new());
     fixed.register(&Schema::new("A", &fields)).unwrap();
     registered.register(&Schema::new("A", &fields)).unwrap();
     loaded.load_toml("a.toml", &file("A", "a")).unwrap();
-    assert_eq!([registered.registry().hash(), loaded.registry().hash()], [fixed.registry().hash(); 2]);
+    assert_eq!(
+        [registered.registry().hash(), loaded.registry().hash()],
+        [fixed.registry().hash(); 2]
+    );
     assert_ne!(loaded.registry().hash(), Registry::BUILTIN.hash());
 }
 
 #[test]
 fn the_built_in_definitions_load_and_change_nothing() {
     let mut schemas = Schemas::new();
-    schemas.load_toml("all.toml", &builtin_definitions().iter().map(|one| one.to_toml()).collect::<String>()).unwrap();
+    schemas
+        .load_toml(
+            "all.toml",
+            &builtin_definitions()
+                .iter()
+                .map(|one| one.to_toml())
+                .collect::<String>(),
+        )
+        .unwrap();
     assert_eq!(schemas.registry().hash(), Registry::BUILTIN.hash());
 }

@@ -29,7 +29,10 @@ pub fn allocations_in(work: impl FnOnce()) -> usize {
     let before_probe: usize = COUNT.get();
     drop(black_box(Box::new(0u8)));
     let before: usize = COUNT.get();
-    assert!(before > before_probe, "CountingAllocator is not the global allocator");
+    assert!(
+        before > before_probe,
+        "CountingAllocator is not the global allocator"
+    );
     work();
     COUNT.get() - before
 }

@@ -25,7 +25,12 @@ const LITERALS: &[&str] = &[
 
 /// Settings under which every run tries the same `cases`.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(0xACC9), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(0xACC9),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Text made of pieces that look like syntax.
@@ -34,7 +39,10 @@ pub fn text() -> impl Strategy<Value = String> + Clone {
 }
 
 fn scalar() -> impl Strategy<Value = Json> {
-    prop_oneof![text().prop_map(Json::Text), select(LITERALS).prop_map(|literal| Json::Literal(literal.into()))]
+    prop_oneof![
+        text().prop_map(Json::Text),
+        select(LITERALS).prop_map(|literal| Json::Literal(literal.into()))
+    ]
 }
 
 /// A map whose keys come from a small set, so that several such maps make a table.
@@ -58,14 +66,20 @@ pub fn value() -> impl Strategy<Value = Json> {
 
 /// A message as JSON, with no schema and no envelope.
 pub fn message() -> impl Strategy<Value = Json> {
-    let name = text().prop_filter("names are not empty", |name| !name.is_empty()).prop_map(Json::Text);
-    (name.clone(), name, btree_map(text(), value(), 0..5)).prop_map(|(agent, operation, payload)| {
-        let members: [(&str, Json); 4] = [
-            ("agent_id", agent),
-            ("intent", Json::Text("req".into())),
-            ("operation", operation),
-            ("payload", Json::Map(payload)),
-        ];
-        Json::Map(BTreeMap::from(members.map(|(key, value)| (key.into(), value))))
-    })
+    let name = text()
+        .prop_filter("names are not empty", |name| !name.is_empty())
+        .prop_map(Json::Text);
+    (name.clone(), name, btree_map(text(), value(), 0..5)).prop_map(
+        |(agent, operation, payload)| {
+            let members: [(&str, Json); 4] = [
+                ("agent_id", agent),
+                ("intent", Json::Text("req".into())),
+                ("operation", operation),
+                ("payload", Json::Map(payload)),
+            ];
+            Json::Map(BTreeMap::from(
+                members.map(|(key, value)| (key.into(), value)),
+            ))
+        },
+    )
 }

@@ -31,12 +31,18 @@ impl Json {
             b'"' => Self::Text(serde_json::from_str(text)?),
             b'[' => {
                 let items: Vec<&RawValue> = serde_json::from_str(text)?;
-                Self::Array(items.iter().map(|item| Self::try_parse(item.get())).collect::<Result<_, _>>()?)
+                Self::Array(
+                    items
+                        .iter()
+                        .map(|item| Self::try_parse(item.get()))
+                        .collect::<Result<_, _>>()?,
+                )
             }
             b'{' => {
                 let entries: BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
-                let entries =
-                    entries.into_iter().map(|(key, item)| Self::try_parse(item.get()).map(|item| (key, item)));
+                let entries = entries
+                    .into_iter()
+                    .map(|(key, item)| Self::try_parse(item.get()).map(|item| (key, item)));
                 Self::Map(entries.collect::<Result<_, _>>()?)
             }
             _ => Self::Literal(text.into()),
@@ -61,11 +67,26 @@ impl fmt::Display for Json {
             Self::Literal(text) => formatter.write_str(text),
             Self::Text(text) => write!(formatter, "{}", quoted(text)),
             Self::Array(items) => {
-                write!(formatter, "[{}]", items.iter().map(Self::to_string).collect::<Vec<String>>().join(","))
+                write!(
+                    formatter,
+                    "[{}]",
+                    items
+                        .iter()
+                        .map(Self::to_string)
+                        .collect::<Vec<String>>()
+                        .join(",")
+                )
             }
             Self::Map(entries) => {
-                let fields = entries.iter().rev().map(|(key, value)| format!("{}:{value}", quoted(key)));
-                write!(formatter, "{{{}}}", fields.collect::<Vec<String>>().join(","))
+                let fields = entries
+                    .iter()
+                    .rev()
+                    .map(|(key, value)| format!("{}:{value}", quoted(key)));
+                write!(
+                    formatter,
+                    "{{{}}}",
+                    fields.collect::<Vec<String>>().join(",")
+                )
             }
         }
     }

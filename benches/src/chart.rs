@@ -15,7 +15,10 @@ fn x(ratio: f64) -> f64 {
 
 /// The chart, as SVG.
 pub fn chart(rows: &[Row]) -> String {
-    let bars: Vec<(&Row, f64)> = rows.iter().filter_map(|row| Some((row, row.aim?.1))).collect();
+    let bars: Vec<(&Row, f64)> = rows
+        .iter()
+        .filter_map(|row| Some((row, row.aim?.1)))
+        .collect();
     let bottom: usize = 40 + ROW_HEIGHT * bars.len();
     let mut svg: String = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{}" font-family="sans-serif" font-size="13">
@@ -25,16 +28,43 @@ pub fn chart(rows: &[Row]) -> String {
         bottom + 26
     );
     for ratio in [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0] {
-        let _ = writeln!(svg, r##"<path d="M{} 36V{bottom}" stroke="#ddd"/>"##, x(ratio));
-        let _ = writeln!(svg, r#"<text x="{}" y="{}" text-anchor="middle">{ratio}×</text>"#, x(ratio), bottom + 16);
+        let _ = writeln!(
+            svg,
+            r##"<path d="M{} 36V{bottom}" stroke="#ddd"/>"##,
+            x(ratio)
+        );
+        let _ = writeln!(
+            svg,
+            r#"<text x="{}" y="{}" text-anchor="middle">{ratio}×</text>"#,
+            x(ratio),
+            bottom + 16
+        );
     }
     for (index, (row, target)) in bars.into_iter().enumerate() {
         let (y, ratio): (usize, f64) = (52 + ROW_HEIGHT * index, row.ratio());
-        let colour: &str = if ratio >= target { "#3b7dd8" } else { "#e0a030" };
+        let colour: &str = if ratio >= target {
+            "#3b7dd8"
+        } else {
+            "#e0a030"
+        };
         let _ = writeln!(svg, r#"<text x="12" y="{}">{}</text>"#, y + 4, row.name);
-        let _ = writeln!(svg, r#"<path d="M{PARITY} {y}H{}" stroke="{colour}" stroke-width="16"/>"#, x(ratio));
-        let _ = writeln!(svg, r##"<path d="M{} {}v22" stroke="#000" stroke-width="2"/>"##, x(target), y - 11);
-        let _ = writeln!(svg, r#"<text x="{}" y="{}">{ratio:.2}×</text>"#, x(ratio.max(target).max(1.0)) + 8.0, y + 4);
+        let _ = writeln!(
+            svg,
+            r#"<path d="M{PARITY} {y}H{}" stroke="{colour}" stroke-width="16"/>"#,
+            x(ratio)
+        );
+        let _ = writeln!(
+            svg,
+            r##"<path d="M{} {}v22" stroke="#000" stroke-width="2"/>"##,
+            x(target),
+            y - 11
+        );
+        let _ = writeln!(
+            svg,
+            r#"<text x="{}" y="{}">{ratio:.2}×</text>"#,
+            x(ratio.max(target).max(1.0)) + 8.0,
+            y + 4
+        );
     }
     svg + "</svg>\n"
 }

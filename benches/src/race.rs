@@ -32,7 +32,12 @@ pub struct Entrant {
 impl Entrant {
     /// Does the work once, on every message of the case, and checks the answer.
     pub fn run(&mut self) {
-        assert_eq!(black_box((self.work)()), self.answer, "{} gave a wrong answer", self.name);
+        assert_eq!(
+            black_box((self.work)()),
+            self.answer,
+            "{} gave a wrong answer",
+            self.name
+        );
     }
 }
 
@@ -51,13 +56,29 @@ pub struct Race {
 impl Race {
     /// A race with no entrants yet.
     pub fn new(name: &'static str, case: &str, messages: usize) -> Self {
-        Self { name, case: case.into(), messages, entrants: Vec::new() }
+        Self {
+            name,
+            case: case.into(),
+            messages,
+            entrants: Vec::new(),
+        }
     }
 
     /// Adds an entrant. Every run of `work` must return `answer`, which was worked out some other way.
     #[must_use]
-    pub fn with(mut self, role: Role, name: &'static str, answer: u64, work: impl FnMut() -> u64 + 'static) -> Self {
-        self.entrants.push(Entrant { name, role, work: Box::new(work), answer });
+    pub fn with(
+        mut self,
+        role: Role,
+        name: &'static str,
+        answer: u64,
+        work: impl FnMut() -> u64 + 'static,
+    ) -> Self {
+        self.entrants.push(Entrant {
+            name,
+            role,
+            work: Box::new(work),
+            answer,
+        });
         self
     }
 
@@ -70,14 +91,23 @@ impl Race {
                 // The first run refills the caches that the others emptied, and says how many runs make a turn.
                 let warming: Instant = Instant::now();
                 entrant.run();
-                let runs: usize = 1 + TURN.div_duration_f64(warming.elapsed().max(TURN / 10_000)) as usize;
+                let runs: usize =
+                    1 + TURN.div_duration_f64(warming.elapsed().max(TURN / 10_000)) as usize;
                 let turn: Instant = Instant::now();
                 (0..runs).for_each(|_| entrant.run());
                 *best = best.min(turn.elapsed().as_nanos() as f64 / (runs * self.messages) as f64);
             }
             rounds += 1;
         }
-        let times = self.entrants.iter().zip(best).map(|(entrant, time)| (entrant.name.into(), entrant.role, time));
-        Outcome { name: self.name.into(), case: self.case.clone(), times: times.collect() }
+        let times = self
+            .entrants
+            .iter()
+            .zip(best)
+            .map(|(entrant, time)| (entrant.name.into(), entrant.role, time));
+        Outcome {
+            name: self.name.into(),
+            case: self.case.clone(),
+            times: times.collect(),
+        }
     }
 }

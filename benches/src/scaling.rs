@@ -9,15 +9,34 @@ use crate::traffic::{Lent, bytes};
 type Shape = fn(usize) -> String;
 
 fn joined(count: usize, item: fn(usize) -> String) -> String {
-    (0..count).rev().map(item).collect::<Vec<String>>().join(",")
+    (0..count)
+        .rev()
+        .map(item)
+        .collect::<Vec<String>>()
+        .join(",")
 }
 
 const SHAPES: [(&str, usize, Shape); 4] = [
-    ("10 MB string", 10_000_000, |len| format!("\"{}\"", "a line, with \\\"é\\\"\\n".repeat(len / 21))),
-    ("1M items", 1_000_000, |count| format!("[{}]", joined(count, |index| (index % 1000).to_string()))),
-    ("100k keys, reversed", 100_000, |count| format!("{{{}}}", joined(count, |index| format!("\"k{index:06}\":1")))),
+    ("10 MB string", 10_000_000, |len| {
+        format!("\"{}\"", "a line, with \\\"é\\\"\\n".repeat(len / 21))
+    }),
+    ("1M items", 1_000_000, |count| {
+        format!("[{}]", joined(count, |index| (index % 1000).to_string()))
+    }),
+    ("100k keys, reversed", 100_000, |count| {
+        format!(
+            "{{{}}}",
+            joined(count, |index| format!("\"k{index:06}\":1"))
+        )
+    }),
     ("100k rows", 100_000, |count| {
-        format!("[{}]", joined(count, |index| format!(r#"{{"id":{},"up":true}}"#, index % 10)))
+        format!(
+            "[{}]",
+            joined(count, |index| format!(
+                r#"{{"id":{},"up":true}}"#,
+                index % 10
+            ))
+        )
     }),
 ];
 
@@ -38,14 +57,22 @@ pub fn races() -> Vec<Race> {
                 let frames: &[String] = encoder.frames(json, form);
                 let mut decoder: Lent = encoder.clone();
                 let mut reader: StreamReader<Vec<u8>> = StreamReader::frames(Vec::new());
-                encode = encode.with(role, name, bytes(frames), move || encoder.encode(&json[0], form).len() as u64);
-                decode = decode.with(role, name, bytes(json), move || decoder.decode(&frames[0]).len() as u64);
+                encode = encode.with(role, name, bytes(frames), move || {
+                    encoder.encode(&json[0], form).len() as u64
+                });
+                decode = decode.with(role, name, bytes(json), move || {
+                    decoder.decode(&frames[0]).len() as u64
+                });
                 stream = stream.with(role, name, bytes(frames), move || {
                     frames[0]
                         .as_bytes()
                         .chunks(1)
                         .for_each(|mut byte| assert_eq!(reader.advance(&mut byte), Ok(false)));
-                    if reader.finish() { reader.text().len() as u64 } else { 0 }
+                    if reader.finish() {
+                        reader.text().len() as u64
+                    } else {
+                        0
+                    }
                 });
             }
             races.extend([encode, decode, stream]);

@@ -17,7 +17,11 @@ fn through_session(frames: &[String]) -> (Session, u64) {
     let mut session: Session = Session::new();
     session.settings_mut().audit = Audit::Off;
     let decode = |frame: &String| -> u64 {
-        session.decode_with(frame.as_bytes(), &DecodeOptions::default(), |frame, _| fields(frame)).expect("a new frame")
+        session
+            .decode_with(frame.as_bytes(), &DecodeOptions::default(), |frame, _| {
+                fields(frame)
+            })
+            .expect("a new frame")
     };
     let sum: u64 = frames.iter().map(decode).sum();
     (session, sum)
@@ -26,21 +30,44 @@ fn through_session(frames: &[String]) -> (Session, u64) {
 /// Both sides decode the same frames, which have envelopes, and read no value.
 pub(crate) fn race(case: &str, json: &[String]) -> Race {
     let mut sender: Session = Session::new();
-    let stamp = |json: &String| sender.encode_json(json.as_bytes(), &EncodeOptions::default()).expect("a message");
+    let stamp = |json: &String| {
+        sender
+            .encode_json(json.as_bytes(), &EncodeOptions::default())
+            .expect("a message")
+    };
     let frames: &'static [String] = json.iter().map(stamp).collect::<Vec<String>>().leak();
     let fields_in = |json: &String| -> u64 {
         let message: serde_json::Value = serde_json::from_str(json).expect("JSON");
-        message["payload"].as_object().map_or(0, |payload| payload.len() as u64)
+        message["payload"]
+            .as_object()
+            .map_or(0, |payload| payload.len() as u64)
     };
     let answer: u64 = json.iter().map(fields_in).sum();
     let (codec, mut workspace): (Codec<'static>, Workspace) = (Codec::new(), Workspace::new());
-    let mut bare =
-        move |frame: &String| -> u64 { workspace.decode(&codec, frame.as_bytes(), fields).expect("a frame") };
-    let settled = move || -> u64 { through_session(frames).0.status().expect("checkpoints").messages };
-    let validate = |frame: &String| simdutf8::basic::from_utf8(frame.as_bytes()).expect("UTF-8").len() as u64;
+    let mut bare = move |frame: &String| -> u64 {
+        workspace
+            .decode(&codec, frame.as_bytes(), fields)
+            .expect("a frame")
+    };
+    let settled = move || -> u64 {
+        through_session(frames)
+            .0
+            .status()
+            .expect("checkpoints")
+            .messages
+    };
+    let validate = |frame: &String| {
+        simdutf8::basic::from_utf8(frame.as_bytes())
+            .expect("UTF-8")
+            .len() as u64
+    };
     Race::new("session-decode", case, frames.len())
         .with(Ours, "session", answer, move || through_session(frames).1)
-        .with(Rival, "bare decode", answer, move || frames.iter().map(&mut bare).sum())
+        .with(Rival, "bare decode", answer, move || {
+            frames.iter().map(&mut bare).sum()
+        })
         .with(Yardstick, "+checkpoints", frames.len() as u64, settled)
-        .with(Yardstick, FLOOR, bytes(frames), move || frames.iter().map(validate).sum())
+        .with(Yardstick, FLOOR, bytes(frames), move || {
+            frames.iter().map(validate).sum()
+        })
 }

@@ -11,9 +11,17 @@ pub const FLOOR: &str = "UTF-8 floor";
 const WORK: [(&str, &str, f64); 11] = [
     ("tape-decode", "the faster of sonic-rs and simd-json", 2.0),
     ("c-decode", "simdjson's DOM parser", 1.3),
-    ("derived-decode", "the fastest of sonic-rs, serde_json and serde-json-core", 3.0),
+    (
+        "derived-decode",
+        "the fastest of sonic-rs, serde_json and serde-json-core",
+        3.0,
+    ),
     ("derived-encode", "the same", 2.0),
-    ("json-to-canonical", "sonic-rs parsing and writing the JSON", 1.0),
+    (
+        "json-to-canonical",
+        "sonic-rs parsing and writing the JSON",
+        1.0,
+    ),
     ("canonical-to-json", "the same", 1.0),
     ("json-to-compact", "toon-format", 15.0),
     ("go-view", "`encoding/json` into `any`", 8.0),
@@ -23,8 +31,11 @@ const WORK: [(&str, &str, f64); 11] = [
 ];
 
 /// Work that another language times, and the Rust work that decodes the same frames.
-const SAME_FRAMES: [(&str, &str); 3] =
-    [("c-decode", "tape-decode"), ("go-view", "tape-decode"), ("go-unmarshal", "derived-decode")];
+const SAME_FRAMES: [(&str, &str); 3] = [
+    ("c-decode", "tape-decode"),
+    ("go-view", "tape-decode"),
+    ("go-unmarshal", "derived-decode"),
+];
 
 /// One finished race.
 pub struct Outcome {
@@ -47,12 +58,29 @@ impl Outcome {
             peer: String,
             peer_ns: f64,
         }
-        let Line { name, case, ours_ns, peer, peer_ns } = serde_json::from_str(line)?;
-        Ok(Self { name, case, times: vec![("accp".into(), Role::Ours, ours_ns), (peer, Role::Rival, peer_ns)] })
+        let Line {
+            name,
+            case,
+            ours_ns,
+            peer,
+            peer_ns,
+        } = serde_json::from_str(line)?;
+        Ok(Self {
+            name,
+            case,
+            times: vec![
+                ("accp".into(), Role::Ours, ours_ns),
+                (peer, Role::Rival, peer_ns),
+            ],
+        })
     }
 
     fn best(&self, role: Role) -> f64 {
-        self.times.iter().filter(|time| time.1 == role).map(|time| time.2).fold(f64::INFINITY, f64::min)
+        self.times
+            .iter()
+            .filter(|time| time.1 == role)
+            .map(|time| time.2)
+            .fold(f64::INFINITY, f64::min)
     }
 
     fn ratio(&self) -> f64 {
@@ -78,19 +106,31 @@ impl Row {
     pub fn group(mut outcomes: Vec<Outcome>) -> Vec<Self> {
         for index in 0..outcomes.len() {
             let Outcome { name, case, .. } = &outcomes[index];
-            let twin = outcomes.iter().find(|other| other.case == *case && SAME_FRAMES.contains(&(name, &other.name)));
+            let twin = outcomes
+                .iter()
+                .find(|other| other.case == *case && SAME_FRAMES.contains(&(name, &other.name)));
             let floor: Option<(String, Role, f64)> = twin.and_then(Outcome::floor).cloned();
             outcomes[index].times.extend(floor);
         }
         let place = |name: &str| -> Option<usize> { WORK.iter().position(|work| work.0 == name) };
-        outcomes.sort_by_key(|outcome| (place(&outcome.name).unwrap_or(WORK.len()), outcome.name.clone()));
+        outcomes.sort_by_key(|outcome| {
+            (
+                place(&outcome.name).unwrap_or(WORK.len()),
+                outcome.name.clone(),
+            )
+        });
         let mut rows: Vec<Self> = Vec::new();
         for outcome in outcomes {
             match rows.last_mut() {
                 Some(row) if row.name == outcome.name => row.outcomes.push(outcome),
                 _ => {
-                    let aim: Option<(&str, f64)> = place(&outcome.name).map(|place| (WORK[place].1, WORK[place].2));
-                    rows.push(Self { name: outcome.name.clone(), aim, outcomes: vec![outcome] });
+                    let aim: Option<(&str, f64)> =
+                        place(&outcome.name).map(|place| (WORK[place].1, WORK[place].2));
+                    rows.push(Self {
+                        name: outcome.name.clone(),
+                        aim,
+                        outcomes: vec![outcome],
+                    });
                 }
             }
         }
@@ -105,12 +145,23 @@ impl Row {
     /// A Markdown table of every case and entrant.
     pub fn details(&self) -> String {
         let entrants: &[(String, Role, f64)] = &self.outcomes[0].times;
-        let mut table: String = format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
-        table.extend(entrants.iter().map(|entrant| format!(" {:>12} |", entrant.0)));
+        let mut table: String =
+            format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
+        table.extend(
+            entrants
+                .iter()
+                .map(|entrant| format!(" {:>12} |", entrant.0)),
+        );
         let _ = writeln!(table, "\n|---|{}", "--:|".repeat(entrants.len() + 1));
         for outcome in &self.outcomes {
             let _ = write!(table, "| {:34} | {:5.2} |", outcome.case, outcome.ratio());
-            table.extend(outcome.times.iter().map(|time| format!(" {:12.0} |", time.2)).chain(["\n".into()]));
+            table.extend(
+                outcome
+                    .times
+                    .iter()
+                    .map(|time| format!(" {:12.0} |", time.2))
+                    .chain(["\n".into()]),
+            );
         }
         table + &format!("| {:34} | {:5.2} |\n", "geometric mean", self.ratio())
     }
@@ -118,18 +169,33 @@ impl Row {
 
 /// A Markdown table with one line for each piece of work that has a target.
 pub fn summary(rows: &[Row]) -> String {
-    let mut table: String = "| name | against | target | ratio | lowest case | ours, ns | UTF-8 floor, ns |\n".into();
+    let mut table: String =
+        "| name | against | target | ratio | lowest case | ours, ns | UTF-8 floor, ns |\n".into();
     table += "|---|---|--:|--:|---|--:|--:|\n";
     for row in rows {
-        let lowest = row.outcomes.iter().min_by(|left, right| left.ratio().total_cmp(&right.ratio()));
-        let (Some((peers, target)), Some(lowest)) = (row.aim, lowest) else { continue };
+        let lowest = row
+            .outcomes
+            .iter()
+            .min_by(|left, right| left.ratio().total_cmp(&right.ratio()));
+        let (Some((peers, target)), Some(lowest)) = (row.aim, lowest) else {
+            continue;
+        };
         let ours: f64 = geometric_mean(row.outcomes.iter().map(|outcome| outcome.best(Role::Ours)));
-        let floors: Vec<f64> = row.outcomes.iter().filter_map(|outcome| Some(outcome.floor()?.2)).collect();
-        let floor: String =
-            if floors.is_empty() { String::new() } else { format!("{:.0}", geometric_mean(floors.into_iter())) };
+        let floors: Vec<f64> = row
+            .outcomes
+            .iter()
+            .filter_map(|outcome| Some(outcome.floor()?.2))
+            .collect();
+        let floor: String = if floors.is_empty() {
+            String::new()
+        } else {
+            format!("{:.0}", geometric_mean(floors.into_iter()))
+        };
         let (name, ratio, case, least) = (&row.name, row.ratio(), &lowest.case, lowest.ratio());
-        let _ =
-            writeln!(table, "| {name} | {peers} | {target} | {ratio:.2} | {least:.2}, {case} | {ours:.0} | {floor} |");
+        let _ = writeln!(
+            table,
+            "| {name} | {peers} | {target} | {ratio:.2} | {least:.2}, {case} | {ours:.0} | {floor} |"
+        );
     }
     table
 }

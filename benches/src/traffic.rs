@@ -25,33 +25,52 @@ pub(crate) struct Lent {
 impl Lent {
     /// Room for any of the JSON `messages`, and for their frames.
     pub(crate) fn new(messages: &[String]) -> Self {
-        let needs = messages.iter().map(|json| CODEC.json_needs(json.as_bytes()));
+        let needs = messages
+            .iter()
+            .map(|json| CODEC.json_needs(json.as_bytes()));
         let nodes: usize = needs.map(|needs: Needs| needs.nodes).max().unwrap_or(0) + 1024;
         let bytes: usize = 2 * messages.iter().map(String::len).max().unwrap_or(0) + 1024;
-        Self { nodes: vec![Node::EMPTY; nodes], scratch: vec![0; bytes], out: vec![0; bytes] }
+        Self {
+            nodes: vec![Node::EMPTY; nodes],
+            scratch: vec![0; bytes],
+            out: vec![0; bytes],
+        }
     }
 
     pub(crate) fn encode(&mut self, json: &str, form: Form) -> &[u8] {
-        let mut draft = CODEC.draft_json(json.as_bytes(), &mut self.nodes, &mut self.scratch).expect("a message");
-        let len: usize = draft.write(form, &mut self.out).expect("room for the frame");
+        let mut draft = CODEC
+            .draft_json(json.as_bytes(), &mut self.nodes, &mut self.scratch)
+            .expect("a message");
+        let len: usize = draft
+            .write(form, &mut self.out)
+            .expect("room for the frame");
         &self.out[..len]
     }
 
     pub(crate) fn decode(&mut self, frame: &str) -> &[u8] {
-        let frame = CODEC.decode(frame.as_bytes(), &mut self.nodes, &mut self.scratch).expect("a frame");
+        let frame = CODEC
+            .decode(frame.as_bytes(), &mut self.nodes, &mut self.scratch)
+            .expect("a frame");
         let len: usize = frame.write_json(&mut self.out).expect("room for the JSON");
         &self.out[..len]
     }
 
     fn read(&mut self, frame: &str) -> u64 {
-        walk::frame(&CODEC.decode(frame.as_bytes(), &mut self.nodes, &mut self.scratch).expect("a frame"))
+        walk::frame(
+            &CODEC
+                .decode(frame.as_bytes(), &mut self.nodes, &mut self.scratch)
+                .expect("a frame"),
+        )
     }
 
     /// The frames of `messages`, each checked to hold its message.
     pub(crate) fn frames(&mut self, messages: &[String], form: Form) -> Messages {
         let checked = |json: &String| -> String {
             let frame: String = String::from_utf8_lossy(self.encode(json, form)).into_owned();
-            assert!(Json::parse(&String::from_utf8_lossy(self.decode(&frame))) == Json::parse(json), "a value changed");
+            assert!(
+                Json::parse(&String::from_utf8_lossy(self.decode(&frame))) == Json::parse(json),
+                "a value changed"
+            );
             frame
         };
         messages.iter().map(checked).collect::<Vec<String>>().leak()
@@ -71,8 +90,13 @@ fn parsed(json: &str) -> serde_json::Value {
 }
 
 pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<_>>()?;
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "jsonl")
+    });
     paths.sort();
     if paths.is_empty() {
         return Err(io::Error::other("no .jsonl file is there"));
@@ -80,10 +104,22 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
     let mut races: Vec<Race> = Vec::new();
     for path in paths {
         let text: String = fs::read_to_string(&path)?;
-        let lines = text.trim_start_matches('\u{FEFF}').lines().filter(|line| !line.trim().is_empty());
-        let messages: Messages = lines.map(prepared).collect::<io::Result<Vec<String>>>()?.leak();
-        races.extend(file_races(&path.file_stem().unwrap_or_default().to_string_lossy(), messages));
-        races.push(crate::session::race(&path.file_stem().unwrap_or_default().to_string_lossy(), messages));
+        let lines = text
+            .trim_start_matches('\u{FEFF}')
+            .lines()
+            .filter(|line| !line.trim().is_empty());
+        let messages: Messages = lines
+            .map(prepared)
+            .collect::<io::Result<Vec<String>>>()?
+            .leak();
+        races.extend(file_races(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+            messages,
+        ));
+        races.push(crate::session::race(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+            messages,
+        ));
     }
     Ok(races)
 }
@@ -91,45 +127,77 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
 /// The message minified in its own key order, without its envelope, and with its schema's defaults.
 fn prepared(line: &str) -> io::Result<String> {
     let mut lent: Lent = Lent::new(&[line.into()]);
-    let mut draft = CODEC.draft_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch).map_err(io::Error::other)?;
-    let is_plain: bool = draft.envelope().is_none() && draft.route().is_some_and(|route| route.schema_code.is_none());
+    let mut draft = CODEC
+        .draft_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch)
+        .map_err(io::Error::other)?;
+    let is_plain: bool = draft.envelope().is_none()
+        && draft
+            .route()
+            .is_some_and(|route| route.schema_code.is_none());
     if !is_plain {
         draft.set_envelope(None);
-        let len: usize = draft.write(Form::Canonical, &mut lent.out).map_err(io::Error::other)?;
+        let len: usize = draft
+            .write(Form::Canonical, &mut lent.out)
+            .map_err(io::Error::other)?;
         let frame: String = String::from_utf8_lossy(&lent.out[..len]).into_owned();
         return Ok(String::from_utf8_lossy(lent.decode(&frame)).into_owned());
     }
-    let message = CODEC.decode_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch).map_err(io::Error::other)?;
-    let len: usize = message.root().write_json(&mut lent.out).map_err(io::Error::other)?;
+    let message = CODEC
+        .decode_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch)
+        .map_err(io::Error::other)?;
+    let len: usize = message
+        .root()
+        .write_json(&mut lent.out)
+        .map_err(io::Error::other)?;
     Ok(String::from_utf8_lossy(&lent.out[..len]).into_owned())
 }
 
 fn file_races(case: &str, json: Messages) -> [Race; 4] {
     let mut lent: Lent = Lent::new(json);
-    let (canonical, compact): (Messages, Messages) =
-        (lent.frames(json, Form::Canonical), lent.frames(json, Form::Compact));
+    let (canonical, compact): (Messages, Messages) = (
+        lent.frames(json, Form::Canonical),
+        lent.frames(json, Form::Compact),
+    );
     let race = |name: &'static str| -> Race { Race::new(name, case, json.len()) };
-    let encode = |form: Form, mut lent: Lent| move || total(json, |json| lent.encode(json, form).len() as u64);
+    let encode = |form: Form, mut lent: Lent| {
+        move || total(json, |json| lent.encode(json, form).len() as u64)
+    };
     let mut decoder: Lent = lent.clone();
     let decode = move || total(canonical, |frame| decoder.decode(frame).len() as u64);
-    let toon = |json: &str| toon_format::encode_default(&parsed(json)).expect("TOON").len() as u64;
+    let toon = |json: &str| {
+        toon_format::encode_default(&parsed(json))
+            .expect("TOON")
+            .len() as u64
+    };
     [
         tape_decode(race("tape-decode"), json, canonical, compact, &lent),
         with_rewriters(
-            race("json-to-canonical").with(Ours, "accp", bytes(canonical), encode(Form::Canonical, lent.clone())),
+            race("json-to-canonical").with(
+                Ours,
+                "accp",
+                bytes(canonical),
+                encode(Form::Canonical, lent.clone()),
+            ),
             json,
         ),
-        with_rewriters(race("canonical-to-json").with(Ours, "accp", bytes(json), decode), json),
-        (race("json-to-compact").with(Ours, "accp", bytes(compact), encode(Form::Compact, lent))).with(
-            Rival,
-            "toon-format",
-            total(json, toon),
-            move || total(json, toon),
+        with_rewriters(
+            race("canonical-to-json").with(Ours, "accp", bytes(json), decode),
+            json,
         ),
+        (race("json-to-compact").with(Ours, "accp", bytes(compact), encode(Form::Compact, lent)))
+            .with(Rival, "toon-format", total(json, toon), move || {
+                total(json, toon)
+            }),
     ]
 }
 
-fn tape_decode(race: Race, json: Messages, canonical: Messages, compact: Messages, lent: &Lent) -> Race {
+fn tape_decode(
+    race: Race,
+    json: Messages,
+    canonical: Messages,
+    compact: Messages,
+    lent: &Lent,
+) -> Race {
     let answer: u64 = total(json, |json| walk::serde(&parsed(json)));
     let our_answer: u64 = answer - total(json, |json| walk::member_names(&parsed(json)));
     let ours = |frames: Messages, mut lent: Lent| move || total(frames, |frame| lent.read(frame));
@@ -145,32 +213,56 @@ fn tape_decode(race: Race, json: Messages, canonical: Messages, compact: Message
         sum
     };
     let sonic = |json: &str| walk::sonic(&sonic_rs::from_slice(json.as_bytes()).expect("JSON"));
-    let validate = |frame: &str| simdutf8::basic::from_utf8(frame.as_bytes()).expect("UTF-8").len() as u64;
+    let validate = |frame: &str| {
+        simdutf8::basic::from_utf8(frame.as_bytes())
+            .expect("UTF-8")
+            .len() as u64
+    };
     race.with(Ours, "accp", our_answer, ours(canonical, lent.clone()))
         .with(Rival, "sonic-rs", answer, move || total(json, sonic))
         .with(Rival, "simd-json", answer, move || total(json, &mut simd))
-        .with(Yardstick, "serde_json", answer, move || total(json, |json| walk::serde(&parsed(json))))
-        .with(Yardstick, "accp compact", our_answer, ours(compact, lent.clone()))
-        .with(Yardstick, crate::FLOOR, bytes(canonical), move || total(canonical, validate))
+        .with(Yardstick, "serde_json", answer, move || {
+            total(json, |json| walk::serde(&parsed(json)))
+        })
+        .with(
+            Yardstick,
+            "accp compact",
+            our_answer,
+            ours(compact, lent.clone()),
+        )
+        .with(Yardstick, crate::FLOOR, bytes(canonical), move || {
+            total(canonical, validate)
+        })
 }
 
 /// Adds the peers that parse the JSON and write it again. They respell numbers, so each is checked by value once.
 fn with_rewriters(race: Race, json: Messages) -> Race {
     type Rewrite = fn(&[u8], &mut Vec<u8>);
     let sonic: Rewrite = |json, out| {
-        sonic_rs::to_writer(out, &sonic_rs::from_slice::<sonic_rs::Value>(json).expect("JSON")).expect("room")
+        sonic_rs::to_writer(
+            out,
+            &sonic_rs::from_slice::<sonic_rs::Value>(json).expect("JSON"),
+        )
+        .expect("room")
     };
     let serde: Rewrite = |json, out| {
-        serde_json::to_writer(out, &serde_json::from_slice::<serde_json::Value>(json).expect("JSON")).expect("room");
+        serde_json::to_writer(
+            out,
+            &serde_json::from_slice::<serde_json::Value>(json).expect("JSON"),
+        )
+        .expect("room");
     };
-    [(Rival, "sonic-rs", sonic), (Yardstick, "serde_json", serde)].into_iter().fold(
-        race,
-        |race, (role, name, rewrite)| {
+    [(Rival, "sonic-rs", sonic), (Yardstick, "serde_json", serde)]
+        .into_iter()
+        .fold(race, |race, (role, name, rewrite)| {
             let mut out: Vec<u8> = Vec::new();
             let answer: u64 = total(json, |json| {
                 out.clear();
                 rewrite(json.as_bytes(), &mut out);
-                assert_eq!(walk::serde(&parsed(&String::from_utf8_lossy(&out))), walk::serde(&parsed(json)));
+                assert_eq!(
+                    walk::serde(&parsed(&String::from_utf8_lossy(&out))),
+                    walk::serde(&parsed(json))
+                );
                 out.len() as u64
             });
             race.with(role, name, answer, move || {
@@ -180,6 +272,5 @@ fn with_rewriters(race: Race, json: Messages) -> Race {
                     out.len() as u64
                 })
             })
-        },
-    )
+        })
 }

@@ -19,13 +19,19 @@ fn number<T>(value: T) -> u64 {
 }
 
 pub(crate) fn frame(frame: &Frame<'_, '_>) -> u64 {
-    let route: u64 = text(frame.agent_id()) + text(frame.intent().as_str()) + text(frame.operation());
+    let route: u64 =
+        text(frame.agent_id()) + text(frame.intent().as_str()) + text(frame.operation());
     route + frame.schema_code().map_or(0, text) + accp(frame.payload().as_value())
 }
 
 /// What the names of a message's own members count, which only JSON has.
 pub(crate) fn member_names(message: &serde_json::Value) -> u64 {
-    message.as_object().into_iter().flatten().map(|(name, _)| text(name)).sum()
+    message
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, _)| text(name))
+        .sum()
 }
 
 /// Straight along the tape, as for simd-json.
@@ -60,7 +66,10 @@ fn sonic_array(items: &sonic_rs::Array) -> u64 {
 }
 
 fn sonic_object(entries: &sonic_rs::Object) -> u64 {
-    entries.iter().map(|(key, value)| text(key) + sonic(value)).sum()
+    entries
+        .iter()
+        .map(|(key, value)| text(key) + sonic(value))
+        .sum()
 }
 
 /// simd-json's fastest way: straight along its tape.
@@ -80,7 +89,10 @@ pub(crate) fn serde(value: &serde_json::Value) -> u64 {
     match value {
         serde_json::Value::String(string) => text(string),
         serde_json::Value::Array(items) => items.iter().map(serde).sum(),
-        serde_json::Value::Object(entries) => entries.iter().map(|(key, value)| text(key) + serde(value)).sum(),
+        serde_json::Value::Object(entries) => entries
+            .iter()
+            .map(|(key, value)| text(key) + serde(value))
+            .sum(),
         scalar => number(scalar),
     }
 }

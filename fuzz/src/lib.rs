@@ -17,12 +17,17 @@ pub fn pieces(mut bytes: &[u8], seed: u8) -> Vec<&[u8]> {
     let next = || -> Option<&[u8]> {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         let len: usize = 1 + (state >> 24) as usize % (1 << (seed % 8));
-        bytes.split_off(..len.min(bytes.len())).filter(|piece| !piece.is_empty())
+        bytes
+            .split_off(..len.min(bytes.len()))
+            .filter(|piece| !piece.is_empty())
     };
     std::iter::from_fn(next).collect()
 }
 
 /// The buffers were as large as the codec asked, so the error must be the input's, and lie within it.
 pub fn assert_blames(error: &Error, input: &[u8]) {
-    assert!(error.code().is_some() && error.offset() <= Some(input.len()), "{error:?}");
+    assert!(
+        error.code().is_some() && error.offset() <= Some(input.len()),
+        "{error:?}"
+    );
 }

@@ -52,21 +52,37 @@ struct Sparse<'a> {
 
 macro_rules! check {
     ($type:ident, $input:expr) => {{
-        let (codec, input): (Codec<'_>, &[u8]) = (Codec::new().with_registry($type::REGISTRY), $input);
+        let (codec, input): (Codec<'_>, &[u8]) =
+            (Codec::new().with_registry($type::REGISTRY), $input);
         let needs: Needs = codec.decode_needs(input);
-        let ((mut nodes, mut scratch), mut own_scratch) = (buffers(needs), vec![0; 2 * needs.scratch + input.len()]);
+        let ((mut nodes, mut scratch), mut own_scratch) =
+            (buffers(needs), vec![0; 2 * needs.scratch + input.len()]);
         let frame: Result<Frame<'_, '_>, Error> = codec.decode(input, &mut nodes, &mut scratch);
-        let from_tape = frame.as_ref().ok().and_then(|frame| Some((frame.header(), $type::from_frame(frame).ok()?)));
+        let from_tape = frame
+            .as_ref()
+            .ok()
+            .and_then(|frame| Some((frame.header(), $type::from_frame(frame).ok()?)));
         let direct = $type::decode(input, &mut own_scratch);
         assert_eq!(direct.as_ref().ok(), from_tape.as_ref(), "{direct:?}");
         if let Some((header, value)) = from_tape {
             let text: String = written(|out| value.encode(&header, out)).unwrap();
             assert_eq!(canonical(codec, &text).unwrap(), text);
-            let (mut nodes, mut scratch) = (vec![Node::EMPTY; 64 + 16 * text.len()], vec![0; 64 + 8 * text.len()]);
-            let compact: String = write(value.draft(&codec, &header, &mut nodes, &mut scratch), Form::Compact).unwrap();
+            let (mut nodes, mut scratch) = (
+                vec![Node::EMPTY; 64 + 16 * text.len()],
+                vec![0; 64 + 8 * text.len()],
+            );
+            let compact: String = write(
+                value.draft(&codec, &header, &mut nodes, &mut scratch),
+                Form::Compact,
+            )
+            .unwrap();
             assert_eq!(canonical(codec, &compact).unwrap(), text);
             for text in [text, compact] {
-                assert_eq!($type::decode(text.as_bytes(), &mut scratch).unwrap().1, value, "{text}");
+                assert_eq!(
+                    $type::decode(text.as_bytes(), &mut scratch).unwrap().1,
+                    value,
+                    "{text}"
+                );
             }
         }
     }};

@@ -12,7 +12,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 fn check(input: &[u8], is_frame: bool) {
     let to_json = |text: &[u8]| -> Result<String, Error> {
-        if is_frame { decode(CODEC, text) } else { decode_value(CODEC, text) }
+        if is_frame {
+            decode(CODEC, text)
+        } else {
+            decode_value(CODEC, text)
+        }
     };
     let from_json = if is_frame { encode } else { encode_value };
     let outcome: Result<String, Error> = to_json(input);
@@ -23,14 +27,27 @@ fn check(input: &[u8], is_frame: bool) {
     };
     let value: Json = Json::parse(&json);
     let [canonical, compact]: [String; 2] = FORMS.map(|form| rewrite(input, is_frame, form));
-    assert!(compact.len() <= canonical.len() && !canonical.contains('\n') && !compact.contains("\n@"));
+    assert!(
+        compact.len() <= canonical.len() && !canonical.contains('\n') && !compact.contains("\n@")
+    );
     for text in [&canonical, &compact] {
-        assert_eq!(Json::parse(&to_json(text.as_bytes()).unwrap()), value, "{text}");
-        assert_eq!(rewrite(text.as_bytes(), is_frame, Form::Canonical), canonical);
+        assert_eq!(
+            Json::parse(&to_json(text.as_bytes()).unwrap()),
+            value,
+            "{text}"
+        );
+        assert_eq!(
+            rewrite(text.as_bytes(), is_frame, Form::Canonical),
+            canonical
+        );
     }
     // JSON has no references, so the way through it is compared by value.
     let again: String = from_json(CODEC, &json, Form::Compact).unwrap();
-    assert_eq!(Json::parse(&to_json(again.as_bytes()).unwrap()), value, "{again}");
+    assert_eq!(
+        Json::parse(&to_json(again.as_bytes()).unwrap()),
+        value,
+        "{again}"
+    );
 }
 
 /// Starts with no room, and takes what each error asks for.
@@ -63,5 +80,8 @@ fn check_small_buffers(input: &[u8], is_frame: bool, verdict: Option<&Error>) {
     } else {
         CODEC.decode_value(input, &mut nodes, &mut scratch).err()
     };
-    assert!(error.is_some_and(|error| error.needed().is_some()) || error.is_some() == verdict.is_some(), "{error:?}");
+    assert!(
+        error.is_some_and(|error| error.needed().is_some()) || error.is_some() == verdict.is_some(),
+        "{error:?}"
+    );
 }

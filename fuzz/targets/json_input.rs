@@ -14,7 +14,9 @@ use split::{JsonSplitter, Splitter};
 type Report = (Position, Result<Vec<u8>, ErrorKind>);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let seed: u8 = input.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
+    let seed: u8 = input
+        .iter()
+        .fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
     let [values, _]: [Vec<Report>; 2] = [true, false].map(|holds_values| {
         let whole: Vec<Report> = documents(holds_values, &[input]);
         assert_eq!(whole, documents(holds_values, &pieces(input, seed)));
@@ -30,21 +32,33 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 fn parse(json: &[u8]) -> Result<(), Error> {
     let (mut nodes, mut scratch) = buffers(CODEC.json_needs(json));
-    CODEC.decode_json(json, &mut nodes, &mut scratch).map(drop).inspect_err(|error| assert_blames(error, json))
+    CODEC
+        .decode_json(json, &mut nodes, &mut scratch)
+        .map(drop)
+        .inspect_err(|error| assert_blames(error, json))
 }
 
 /// What `--keep-going` would report.
 fn documents(holds_values: bool, pieces: &[&[u8]]) -> Vec<Report> {
     let mut splitter: JsonSplitter = JsonSplitter::new(holds_values);
     let mut reports: Vec<Report> = Vec::new();
-    for (mut piece, is_last) in pieces.iter().map(|&piece| (piece, false)).chain([(&[][..], true)]) {
+    for (mut piece, is_last) in pieces
+        .iter()
+        .map(|&piece| (piece, false))
+        .chain([(&[][..], true)])
+    {
         loop {
             let outcome: Result<(), Error> = match splitter.advance(&mut piece, is_last) {
                 Ok(false) => break,
                 found => found.and_then(|_| parse(splitter.message().0)),
             };
             let (text, position): (&[u8], Position) = splitter.message();
-            reports.push((position, outcome.map(|()| text.to_vec()).map_err(|error| error.kind())));
+            reports.push((
+                position,
+                outcome
+                    .map(|()| text.to_vec())
+                    .map_err(|error| error.kind()),
+            ));
             assert!(outcome.err().is_none_or(|error| splitter.reject(&error)));
         }
     }
@@ -57,17 +71,30 @@ fn is_found_only_in_values(kind: ErrorKind) -> bool {
 }
 
 fn check_documents(text: &str, reports: &[Report]) {
-    let ours: Result<Vec<&[u8]>, &ErrorKind> = reports.iter().map(|(_, report)| report.as_deref()).collect();
+    let ours: Result<Vec<&[u8]>, &ErrorKind> = reports
+        .iter()
+        .map(|(_, report)| report.as_deref())
+        .collect();
     // We also skip a byte order mark before each document, as joined files have them.
-    if !text.contains('\u{FEFF}') && !ours.as_ref().is_err_and(|&&kind| is_found_only_in_values(kind)) {
+    if !text.contains('\u{FEFF}')
+        && !ours
+            .as_ref()
+            .is_err_and(|&&kind| is_found_only_in_values(kind))
+    {
         let theirs = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-        assert_eq!(ours.ok(), theirs.map(|document| Some(document.ok()?.get().as_bytes())).collect());
+        assert_eq!(
+            ours.ok(),
+            theirs
+                .map(|document| Some(document.ok()?.get().as_bytes()))
+                .collect()
+        );
     }
 }
 
 fn check_value(text: &str) {
     let unmarked: &str = text.trim_start_matches([' ', '\t', '\r', '\n', '\u{FEFF}']);
-    let [canonical, compact]: [String; 2] = match FORMS.map(|form| encode_value(CODEC, text, form)) {
+    let [canonical, compact]: [String; 2] = match FORMS.map(|form| encode_value(CODEC, text, form))
+    {
         [Ok(canonical), Ok(compact)] => [canonical, compact],
         [Err(error), Err(_)] if is_found_only_in_values(error.kind()) => {
             return assert!(serde_json::from_str::<serde_json::Value>(unmarked).is_err());
@@ -76,14 +103,24 @@ fn check_value(text: &str) {
         results => panic!("the forms disagree: {results:?}"),
     };
     let value: Json = Json::parse(unmarked);
-    assert!(compact.len() <= canonical.len() && !canonical.contains('\n') && !compact.contains("\n@"));
+    assert!(
+        compact.len() <= canonical.len() && !canonical.contains('\n') && !compact.contains("\n@")
+    );
     for written in [canonical, compact] {
-        assert_eq!(Json::parse(&decode_value(CODEC, &written).unwrap()), value, "{written}");
+        assert_eq!(
+            Json::parse(&decode_value(CODEC, &written).unwrap()),
+            value,
+            "{written}"
+        );
     }
     let as_payload: String = message(unmarked);
     for form in FORMS.into_iter().filter(|_| matches!(value, Json::Map(_))) {
         let frame: String = encode(CODEC, &as_payload, form).unwrap();
-        assert_eq!(Json::parse(&decode(CODEC, &frame).unwrap()), Json::parse(&as_payload), "{frame}");
+        assert_eq!(
+            Json::parse(&decode(CODEC, &frame).unwrap()),
+            Json::parse(&as_payload),
+            "{frame}"
+        );
     }
 }
 
@@ -91,7 +128,10 @@ fn check_value(text: &str) {
 fn check_message(text: &str) {
     for form in FORMS {
         match encode(CODEC, text, form) {
-            Ok(frame) => assert_eq!(encode(CODEC, &decode(CODEC, &frame).unwrap(), form), Ok(frame)),
+            Ok(frame) => assert_eq!(
+                encode(CODEC, &decode(CODEC, &frame).unwrap(), form),
+                Ok(frame)
+            ),
             Err(error) => return assert_blames(&error, text.as_bytes()),
         }
     }

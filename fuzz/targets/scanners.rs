@@ -13,15 +13,44 @@ macro_rules! outcomes {
         let mut out: Vec<u8> = vec![0; 256 + 8 * input.len()];
         let mut outcomes: Vec<Result<Vec<u8>, String>> = Vec::new();
         let mut note = |write: &mut dyn FnMut(&mut [u8]) -> Result<usize, Error>| {
-            outcomes.push(write(&mut out).map(|len| out[..len].to_vec()).map_err(verdict!()));
+            outcomes.push(
+                write(&mut out)
+                    .map(|len| out[..len].to_vec())
+                    .map_err(verdict!()),
+            );
         };
-        note(&mut |out| codec.decode(input, &mut nodes, &mut scratch)?.write_json(out));
-        note(&mut |out| codec.decode_value(input, &mut nodes, &mut scratch)?.root().write_json(out));
+        note(&mut |out| {
+            codec
+                .decode(input, &mut nodes, &mut scratch)?
+                .write_json(out)
+        });
+        note(&mut |out| {
+            codec
+                .decode_value(input, &mut nodes, &mut scratch)?
+                .root()
+                .write_json(out)
+        });
         for form in [Form::Canonical, Form::Compact] {
-            note(&mut |out| codec.draft_frame(input, &mut nodes, &mut scratch)?.write(form, out));
-            note(&mut |out| codec.draft_value(input, &mut nodes, &mut scratch)?.write(form, out));
-            note(&mut |out| codec.draft_json(input, &mut nodes, &mut scratch)?.write(form, out));
-            note(&mut |out| codec.draft_json_value(input, &mut nodes, &mut scratch)?.write(form, out));
+            note(&mut |out| {
+                codec
+                    .draft_frame(input, &mut nodes, &mut scratch)?
+                    .write(form, out)
+            });
+            note(&mut |out| {
+                codec
+                    .draft_value(input, &mut nodes, &mut scratch)?
+                    .write(form, out)
+            });
+            note(&mut |out| {
+                codec
+                    .draft_json(input, &mut nodes, &mut scratch)?
+                    .write(form, out)
+            });
+            note(&mut |out| {
+                codec
+                    .draft_json_value(input, &mut nodes, &mut scratch)?
+                    .write(form, out)
+            });
         }
         let mut gathered: Vec<u8> = vec![0; input.len()];
         let mut reader: StreamReader<&mut [u8]> = StreamReader::frames(&mut gathered[..]);
@@ -35,7 +64,13 @@ macro_rules! outcomes {
 /// The builds may ask for different room, but must blame the same byte for the same cause.
 macro_rules! verdict {
     () => {
-        |error| format!("{:?} at {:?}", error.kind(), error.code().and(error.offset()))
+        |error| {
+            format!(
+                "{:?} at {:?}",
+                error.kind(),
+                error.code().and(error.offset())
+            )
+        }
     };
 }
 

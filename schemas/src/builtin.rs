@@ -24,7 +24,10 @@ pub struct Files<'a> {
 
 macro_rules! shipped {
     ($name:literal) => {
-        File { name: concat!("schemas/definitions/", $name), text: include_str!(concat!("../definitions/", $name)) }
+        File {
+            name: concat!("schemas/definitions/", $name),
+            text: include_str!(concat!("../definitions/", $name)),
+        }
     };
 }
 
@@ -72,7 +75,10 @@ impl ErrorDefinition {
     /// The four digits, if the code is well formed.
     pub fn number(&self) -> Option<u16> {
         let digits: &str = self.code.strip_prefix('E')?;
-        digits.parse().ok().filter(|number| digits.len() == 4 && *number >= 1000)
+        digits
+            .parse()
+            .ok()
+            .filter(|number| digits.len() == 4 && *number >= 1000)
     }
 }
 
@@ -104,7 +110,9 @@ impl Tables {
 
     /// Whether `key` is a built-in short form or the full form of one.
     pub fn has_key(&self, key: &str) -> bool {
-        self.abbreviations.iter().any(|pair| pair.short == key || pair.full == key)
+        self.abbreviations
+            .iter()
+            .any(|pair| pair.short == key || pair.full == key)
     }
 }
 
@@ -113,7 +121,8 @@ fn is_word(text: &str) -> bool {
 }
 
 fn is_identifier(text: &str, is_letter: fn(&u8) -> bool) -> bool {
-    text.as_bytes().first().is_some_and(is_letter) && text.bytes().all(|byte| is_letter(&byte) || byte == b'_')
+    text.as_bytes().first().is_some_and(is_letter)
+        && text.bytes().all(|byte| is_letter(&byte) || byte == b'_')
 }
 
 /// Checks one table, in which no name may stand twice.
@@ -125,7 +134,11 @@ struct TableCheck<'a> {
 
 impl<'a> TableCheck<'a> {
     fn new(file: File<'a>, kind: &'static str) -> Self {
-        Self { file, kind, seen: BTreeSet::new() }
+        Self {
+            file,
+            kind,
+            seen: BTreeSet::new(),
+        }
     }
 
     fn name(&mut self, name: &str, is_valid: bool, rule: &str) -> Result<(), DefinitionError> {
@@ -148,8 +161,16 @@ fn load_abbreviations(file: File<'_>) -> Result<Vec<Abbreviation>, DefinitionErr
     let mut check: TableCheck<'_> = TableCheck::new(file, "abbreviation");
     for Abbreviation { short, full } in &pairs {
         let is_valid: bool = is_word(short) && short != crate::SCHEMA_KEY;
-        check.name(short, is_valid, "a short form is lower-case letters, and not `schema`")?;
-        check.name(full, is_identifier(full, u8::is_ascii_lowercase), "a full key is lower-case letters and `_`")?;
+        check.name(
+            short,
+            is_valid,
+            "a short form is lower-case letters, and not `schema`",
+        )?;
+        check.name(
+            full,
+            is_identifier(full, u8::is_ascii_lowercase),
+            "a full key is lower-case letters and `_`",
+        )?;
     }
     Ok(pairs)
 }
@@ -177,9 +198,17 @@ fn load_errors(file: File<'_>) -> Result<Vec<ErrorDefinition>, DefinitionError> 
     let errors: Vec<ErrorDefinition> = file.parse::<Contents>()?.errors;
     let mut check: TableCheck<'_> = TableCheck::new(file, "error");
     for error in &errors {
-        check.name(&error.code, error.number().is_some(), "a code is `E` and a number from 1000 to 9999")?;
+        check.name(
+            &error.code,
+            error.number().is_some(),
+            "a code is `E` and a number from 1000 to 9999",
+        )?;
         let is_valid: bool = is_identifier(&error.name, u8::is_ascii_uppercase);
-        check.name(&error.name, is_valid, "a name is upper-case letters and `_`")?;
+        check.name(
+            &error.name,
+            is_valid,
+            "a name is upper-case letters and `_`",
+        )?;
     }
     Ok(errors)
 }

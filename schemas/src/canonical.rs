@@ -16,7 +16,11 @@ pub(crate) fn is_canonical(text: &str) -> bool {
 #[cfg(feature = "toml")]
 pub(crate) fn string(text: &str) -> Option<impl Iterator<Item = char>> {
     let is_bare: bool = spelling::is_bare_string(text.as_bytes());
-    Some(unescaped(if is_bare { text } else { quoted(text.starts_with('"').then_some(text)?)?.0 }))
+    Some(unescaped(if is_bare {
+        text
+    } else {
+        quoted(text.starts_with('"').then_some(text)?)?.0
+    }))
 }
 
 /// The text of each item of the canonical array `text`, or of each value of the canonical map.
@@ -26,7 +30,11 @@ pub(crate) fn children(text: &str) -> impl Iterator<Item = &str> {
     let mut rest: &str = text;
     core::iter::from_fn(move || {
         let entry: &str = rest.get(1..)?;
-        let item: &str = if is_map { key(entry)?.1.strip_prefix(':')? } else { entry };
+        let item: &str = if is_map {
+            key(entry)?.1.strip_prefix(':')?
+        } else {
+            entry
+        };
         rest = value(item, MAX_DEFAULT_DEPTH)?;
         item.get(..item.len() - rest.len())
     })
@@ -44,7 +52,9 @@ fn value(text: &str, depth_left: usize) -> Option<&str> {
     } else {
         let (bare, rest): (&str, &str) = split_bare(text, spelling::is_special)?;
         match spelling::classify(bare.as_bytes()) {
-            Bare::Text | Bare::Reference => spelling::is_bare_string(bare.as_bytes()).then_some(rest),
+            Bare::Text | Bare::Reference => {
+                spelling::is_bare_string(bare.as_bytes()).then_some(rest)
+            }
             _ => Some(rest),
         }
     }
@@ -74,7 +84,11 @@ fn items(mut text: &str, close: char, depth_left: usize) -> Option<&str> {
 
 fn key(text: &str) -> Option<(&str, &str)> {
     let is_quoted: bool = text.starts_with('"');
-    let (name, rest): (&str, &str) = if is_quoted { quoted(text)? } else { split_bare(text, |byte| byte == b':')? };
+    let (name, rest): (&str, &str) = if is_quoted {
+        quoted(text)?
+    } else {
+        split_bare(text, |byte| byte == b':')?
+    };
     (spelling::is_bare_key(name.as_bytes()) != is_quoted).then_some((name, rest))
 }
 

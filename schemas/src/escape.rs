@@ -34,18 +34,28 @@ impl Escape {
             byte @ 0..0x20 => return Some(Self::numeric(char::from(byte))),
             _ => return hazard_at(text, at).map(Self::numeric),
         };
-        Some(Self { bytes: [b'\\', letter, 0, 0, 0, 0], replaces: 1 })
+        Some(Self {
+            bytes: [b'\\', letter, 0, 0, 0, 0],
+            replaces: 1,
+        })
     }
 
     fn numeric(character: char) -> Self {
         let digit = |shift: u32| -> u8 { b"0123456789abcdef"[(character as usize >> shift) & 15] };
-        Self { bytes: [b'\\', b'u', digit(12), digit(8), digit(4), digit(0)], replaces: character.len_utf8() }
+        Self {
+            bytes: [b'\\', b'u', digit(12), digit(8), digit(4), digit(0)],
+            replaces: character.len_utf8(),
+        }
     }
 
     /// The escape as it is written.
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
-        if self.bytes[1] == b'u' { &self.bytes } else { &self.bytes[..2] }
+        if self.bytes[1] == b'u' {
+            &self.bytes
+        } else {
+            &self.bytes[..2]
+        }
     }
 }
 
@@ -84,17 +94,23 @@ pub const fn short(letter: u8) -> Option<u8> {
 fn read_numeric(text: &[u8], at: usize) -> Result<(char, usize), BadEscape> {
     let first: u32 = code_unit(text, at).ok_or(BadEscape::Unknown)?;
     let (scalar, end): (u32, usize) = match (first, code_unit(text, at + 6)) {
-        (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) => (0x10000 + ((first - 0xD800) << 10) + (low - 0xDC00), at + 12),
+        (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) => {
+            (0x10000 + ((first - 0xD800) << 10) + (low - 0xDC00), at + 12)
+        }
         _ => (first, at + 6),
     };
-    char::from_u32(scalar).map(|character| (character, end)).ok_or(BadEscape::LoneSurrogate)
+    char::from_u32(scalar)
+        .map(|character| (character, end))
+        .ok_or(BadEscape::LoneSurrogate)
 }
 
 fn code_unit(text: &[u8], at: usize) -> Option<u32> {
     let [b'\\', b'u', digits @ ..] = text.get(at..at + 6)? else {
         return None;
     };
-    digits.iter().try_fold(0, |unit: u32, &digit| Some(unit << 4 | char::from(digit).to_digit(16)?))
+    digits.iter().try_fold(0, |unit: u32, &digit| {
+        Some(unit << 4 | char::from(digit).to_digit(16)?)
+    })
 }
 
 /// Appends `text` in quotes, as the canonical form writes it.

@@ -17,12 +17,18 @@ pub fn affects_frames(field: &&Field<'_>) -> bool {
 }
 
 fn pieces<'a>(field: &Field<'a>) -> [&'a str; 3] {
-    [field.name, field.abbrev.unwrap_or(""), field.default.unwrap_or("")]
+    [
+        field.name,
+        field.abbrev.unwrap_or(""),
+        field.default.unwrap_or(""),
+    ]
 }
 
 pub(crate) fn body_len(schema: &Schema<'_>) -> usize {
     let texts = schema.fields.iter().filter(affects_frames).flat_map(pieces);
-    texts.chain([schema.code]).fold(0, |sum: usize, text| sum.saturating_add(PREFIX_LEN + text.len()))
+    texts.chain([schema.code]).fold(0, |sum: usize, text| {
+        sum.saturating_add(PREFIX_LEN + text.len())
+    })
 }
 
 /// Appends a schema that has passed [`Schema::check`].
@@ -34,7 +40,9 @@ pub fn pack(schema: &Schema<'_>, out: &mut impl Write) -> fmt::Result {
         .filter(|field| Some(field.name) > previous)
         .min_by_key(|field| field.name)
     {
-        pieces(field).iter().try_for_each(|piece| write_piece(piece, out))?;
+        pieces(field)
+            .iter()
+            .try_for_each(|piece| write_piece(piece, out))?;
         previous = Some(field.name);
     }
     Ok(())
@@ -46,7 +54,9 @@ pub fn length_prefix(len: usize) -> [u8; PREFIX_LEN] {
 }
 
 fn write_len(len: usize, out: &mut impl Write) -> fmt::Result {
-    length_prefix(len).iter().try_for_each(|&byte| out.write_char(char::from(byte)))
+    length_prefix(len)
+        .iter()
+        .try_for_each(|&byte| out.write_char(char::from(byte)))
 }
 
 fn write_piece(text: &str, out: &mut impl Write) -> fmt::Result {
@@ -68,5 +78,9 @@ pub fn take_piece<'a>(text: &mut &'a str) -> Option<&'a str> {
 #[inline]
 pub fn take_field<'a>(text: &mut &'a str) -> Option<Field<'a>> {
     let present = |piece: &'a str| -> Option<&'a str> { (!piece.is_empty()).then_some(piece) };
-    Some(Field { name: take_piece(text)?, abbrev: present(take_piece(text)?), default: present(take_piece(text)?) })
+    Some(Field {
+        name: take_piece(text)?,
+        abbrev: present(take_piece(text)?),
+        default: present(take_piece(text)?),
+    })
 }

@@ -21,7 +21,11 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     /// A field with no short form and no default.
     pub const fn new(name: &'a str) -> Self {
-        Self { name, abbrev: None, default: None }
+        Self {
+            name,
+            abbrev: None,
+            default: None,
+        }
     }
 
     /// Gives the field a short form.
@@ -64,17 +68,29 @@ impl<'a> Schema<'a> {
     /// Finds the first mistake. `is_builtin` tells whether a key is in the built-in table of
     /// abbreviations, as a short form or a full one.
     pub fn check(&self, is_builtin: impl Fn(&str) -> bool) -> Result<(), Mistake> {
-        let whole = |problem: Problem| -> Result<(), Mistake> { Err(Mistake { problem, field: None }) };
+        let whole = |problem: Problem| -> Result<(), Mistake> {
+            Err(Mistake {
+                problem,
+                field: None,
+            })
+        };
         if !is_schema_code(self.code) {
             return whole(Problem::BadCode);
         }
         if self.fields.len() >= MAX_PAYLOAD_FIELDS || packed::body_len(self) > packed::MAX_PIECE {
             return whole(Problem::TooLarge);
         }
-        self.fields.iter().enumerate().try_for_each(|(index, field)| {
-            check_field(field, self.fields.iter().take(index), &is_builtin)
-                .map_err(|problem| Mistake { problem, field: Some(index) })
-        })
+        self.fields
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, field)| {
+                check_field(field, self.fields.iter().take(index), &is_builtin).map_err(|problem| {
+                    Mistake {
+                        problem,
+                        field: Some(index),
+                    }
+                })
+            })
     }
 }
 
@@ -98,7 +114,9 @@ fn check_field<'a>(
     if is_builtin(abbrev) || is_builtin(field.name) {
         return Err(Problem::BuiltinClash);
     }
-    let mut taken = earlier.filter_map(|other| Some([other.name, other.abbrev?])).flatten();
+    let mut taken = earlier
+        .filter_map(|other| Some([other.name, other.abbrev?]))
+        .flatten();
     if abbrev == field.name || taken.any(|name| name == abbrev || name == field.name) {
         return Err(Problem::RepeatedAbbreviation);
     }
@@ -140,13 +158,23 @@ impl Problem {
     /// The problem in words.
     pub const fn describe(self) -> &'static str {
         match self {
-            Self::BadCode => "a schema code is an upper-case ASCII letter, then up to seven more or digits",
+            Self::BadCode => {
+                "a schema code is an upper-case ASCII letter, then up to seven more or digits"
+            }
             Self::RepeatedCode => "another schema has this code",
             Self::RepeatedField => "another field has this name",
-            Self::BadAbbreviation => "an abbreviation must be a key that needs no quotes, and not `schema`",
-            Self::RepeatedAbbreviation => "a name stands twice among the abbreviations and the fields they shorten",
-            Self::BuiltinClash => "the abbreviation, or the field it shortens, is in the built-in table",
-            Self::BadDefault => "a default must be one value in canonical form, at most 16 deep, with no reference",
+            Self::BadAbbreviation => {
+                "an abbreviation must be a key that needs no quotes, and not `schema`"
+            }
+            Self::RepeatedAbbreviation => {
+                "a name stands twice among the abbreviations and the fields they shorten"
+            }
+            Self::BuiltinClash => {
+                "the abbreviation, or the field it shortens, is in the built-in table"
+            }
+            Self::BadDefault => {
+                "a default must be one value in canonical form, at most 16 deep, with no reference"
+            }
             Self::TooLarge => "a schema holds at most 1,023 fields and 2 MiB",
         }
     }

@@ -79,7 +79,11 @@ fn skip_exponent(text: &[u8], at: usize) -> Option<usize> {
 #[inline]
 pub fn number_end(text: &[u8], start: usize) -> Option<usize> {
     let first: usize = start + usize::from(text.get(start) == Some(&b'-'));
-    let mut at: usize = if text.get(first) == Some(&b'0') { first + 1 } else { digits(text, first)? };
+    let mut at: usize = if text.get(first) == Some(&b'0') {
+        first + 1
+    } else {
+        digits(text, first)?
+    };
     if text.get(at) == Some(&b'.') {
         at = digits(text, at + 1)?;
     }
@@ -107,7 +111,10 @@ fn looks_numeric(text: &[u8]) -> bool {
 /// Whether `text` is spelled as a reference to session state.
 pub fn is_reference(text: &[u8]) -> bool {
     const TIERS: &[&[u8]] = &[b"$hot.", b"$warm.", b"$cold."];
-    let name: &[u8] = TIERS.iter().find_map(|&tier| text.strip_prefix(tier)).unwrap_or(&[]);
+    let name: &[u8] = TIERS
+        .iter()
+        .find_map(|&tier| text.strip_prefix(tier))
+        .unwrap_or(&[]);
     !name.is_empty() && name.iter().all(|&byte| byte != b'/' && is_name_byte(byte))
 }
 
@@ -129,7 +136,11 @@ pub fn is_mistakable(text: &[u8]) -> bool {
 
 /// Whether a writer leaves `text` unquoted where only text can stand, as in an envelope id.
 pub fn is_bare_text(text: &[u8]) -> bool {
-    has_bare_ends(text) && text.iter().enumerate().all(|(at, &byte)| !is_special(byte) && hazard_at(text, at).is_none())
+    has_bare_ends(text)
+        && text
+            .iter()
+            .enumerate()
+            .all(|(at, &byte)| !is_special(byte) && hazard_at(text, at).is_none())
 }
 
 /// Whether a writer leaves the string value `text` unquoted.
@@ -159,14 +170,23 @@ pub struct PayloadKey<'a> {
 
 impl<'a> PayloadKey<'a> {
     /// Where the schema's code stands among the fields.
-    pub const SCHEMA: PayloadKey<'static> = PayloadKey { text: crate::SCHEMA_KEY, shadowed: false };
+    pub const SCHEMA: PayloadKey<'static> = PayloadKey {
+        text: crate::SCHEMA_KEY,
+        shadowed: false,
+    };
 
     /// Spells the field `name`, given its short form and whether it is itself some field's short form.
     #[inline]
     pub fn new(name: &'a str, short: Option<&'a str>, is_short_form: bool) -> Self {
         match short {
-            Some(text) => Self { text, shadowed: false },
-            None => Self { text: name, shadowed: is_short_form || name == crate::SCHEMA_KEY },
+            Some(text) => Self {
+                text,
+                shadowed: false,
+            },
+            None => Self {
+                text: name,
+                shadowed: is_short_form || name == crate::SCHEMA_KEY,
+            },
         }
     }
 }

@@ -59,7 +59,8 @@ fn nan_and_the_infinities_have_no_spelling() {
 
 #[test]
 fn every_spelling_is_a_json_number_that_reads_back_to_the_same_bits() {
-    let well_formed = |text: &str| is_number(text.as_bytes()) && text.contains(['.', 'e']) && !text.contains('+');
+    let well_formed =
+        |text: &str| is_number(text.as_bytes()) && text.contains(['.', 'e']) && !text.contains('+');
     for bits in (0..20_000u64).map(|step| step.wrapping_mul(0x9E37_79B9_7F4A_7C15)) {
         if let Some(text) = FloatBuffer::default().spell_f64(f64::from_bits(bits)) {
             assert!(well_formed(text), "{text}");

@@ -70,7 +70,8 @@ impl Input {
         let Some(path) = self.file.as_deref().filter(|&path| path != Path::new("-")) else {
             return Ok(("<stdin>".into(), Box::new(io::stdin())));
         };
-        let file: File = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let file: File =
+            File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
         Ok((path.display().to_string(), Box::new(file)))
     }
 
@@ -93,7 +94,9 @@ impl Input {
     ) -> anyhow::Result<ExitCode> {
         let mut status: ExitCode = ExitCode::SUCCESS;
         match self.pump(splitter, keeps_going, handler, &mut status) {
-            Err(error) if status == ExitCode::SUCCESS || !report::is_closed_pipe(&error) => Err(error),
+            Err(error) if status == ExitCode::SUCCESS || !report::is_closed_pipe(&error) => {
+                Err(error)
+            }
             _ => Ok(status),
         }
     }
@@ -109,12 +112,16 @@ impl Input {
         let mut source: BufReader<Box<dyn Read>> = BufReader::with_capacity(CHUNK_BYTES, source);
         let mut out: Stdout = BufWriter::with_capacity(CHUNK_BYTES, io::stdout().lock());
         loop {
-            let mut chunk: &[u8] = source.fill_buf().with_context(|| format!("cannot read {name}"))?;
+            let mut chunk: &[u8] = source
+                .fill_buf()
+                .with_context(|| format!("cannot read {name}"))?;
             let len: usize = chunk.len();
             loop {
                 let error: Error = match splitter.advance(&mut chunk, len == 0) {
                     Ok(false) => break,
-                    Err(error) => handler.refuse(splitter.message().0, &error).map(|()| error)?,
+                    Err(error) => handler
+                        .refuse(splitter.message().0, &error)
+                        .map(|()| error)?,
                     Ok(true) => match handler.handle(splitter.message().0, &mut out) {
                         Ok(()) => continue,
                         Err(Failure::Message(error)) => error,
@@ -125,7 +132,13 @@ impl Input {
                 // The report matters even where the output is gone, and the next flush meets that error again.
                 let _ = out.flush();
                 let (text, start): (&[u8], Position) = splitter.message();
-                report::print(BadInput { file: &name, text, start, error, hint: splitter.hint(&error) });
+                report::print(BadInput {
+                    file: &name,
+                    text,
+                    start,
+                    error,
+                    hint: splitter.hint(&error),
+                });
                 *status = ExitCode::FAILURE;
                 if !keeps_going {
                     return Ok(());

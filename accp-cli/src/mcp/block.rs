@@ -36,30 +36,49 @@ impl Text {
 impl<'a> Block<'a> {
     pub(super) fn read(source: Raw<'a>, workspace: &mut Workspace) -> Self {
         let text: Option<Text> = json::parse(&source).and_then(|block: Object<'_>| {
-            let original: String = (block.get::<String>("type")? == "text").then(|| block.get("text"))??;
+            let original: String =
+                (block.get::<String>("type")? == "text").then(|| block.get("text"))??;
             let compact: Option<String> = json::compact(workspace, &original);
-            Some(Text { original, compact, is_data: false, replacement: None, is_plain: block.0.len() == 2 })
+            Some(Text {
+                original,
+                compact,
+                is_data: false,
+                replacement: None,
+                is_plain: block.0.len() == 2,
+            })
         });
         Self { source, text }
     }
 
     pub(super) fn read_all(content: Vec<&'a RawValue>, workspace: &mut Workspace) -> Vec<Self> {
-        content.into_iter().map(|source| Self::read(Cow::Borrowed(source), workspace)).collect()
+        content
+            .into_iter()
+            .map(|source| Self::read(Cow::Borrowed(source), workspace))
+            .collect()
     }
 
     pub(super) fn is_changed(&self) -> bool {
-        self.text.as_ref().is_some_and(|text| text.replacement.is_some())
+        self.text
+            .as_ref()
+            .is_some_and(|text| text.replacement.is_some())
     }
 }
 
 /// A new text block.
 pub(super) fn of_text(text: &str) -> Raw<'static> {
-    json::raw(&Object(vec![("type".into(), json::raw("text")), ("text".into(), json::raw(text))]))
+    json::raw(&Object(vec![
+        ("type".into(), json::raw("text")),
+        ("text".into(), json::raw(text)),
+    ]))
 }
 
 impl Serialize for Block<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Some(replacement) = self.text.as_ref().and_then(|text| text.replacement.as_deref()) else {
+        let Some(replacement) = self
+            .text
+            .as_ref()
+            .and_then(|text| text.replacement.as_deref())
+        else {
             return self.source.serialize(serializer);
         };
         let mut block: Object<'_> = json::parse(&self.source).unwrap_or_default();

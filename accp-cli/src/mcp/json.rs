@@ -23,8 +23,14 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(value: &'a RawValue) -> Option<T> {
 /// The compact form of `text`, if that is a JSON object or array that the codec takes. It depends on the value
 /// alone, so it also tells whether two texts hold the same value.
 pub(super) fn compact(workspace: &mut Workspace, text: &str) -> Option<String> {
-    let json: &[u8] = text.trim_ascii_start().starts_with(['{', '[']).then_some(text.as_bytes())?;
-    workspace.json_to_value(&Codec::new(), json, Form::Compact).ok().map(String::from)
+    let json: &[u8] = text
+        .trim_ascii_start()
+        .starts_with(['{', '['])
+        .then_some(text.as_bytes())?;
+    workspace
+        .json_to_value(&Codec::new(), json, Form::Compact)
+        .ok()
+        .map(String::from)
 }
 
 /// An object's members. Of two with one key the last counts, as in the SDKs.
@@ -33,7 +39,10 @@ pub(super) struct Object<'a>(pub(super) Vec<(String, Raw<'a>)>);
 
 impl Object<'_> {
     pub(super) fn member(&self, key: &str) -> Option<&RawValue> {
-        self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| &**value)
+        self.0
+            .iter()
+            .rfind(|(name, _)| name == key)
+            .map(|(_, value)| &**value)
     }
 
     /// The member, if it is there and has this type.

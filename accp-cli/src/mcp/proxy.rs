@@ -38,7 +38,14 @@ impl<'a> Line<'a> {
     fn read(bytes: &'a [u8]) -> Option<Self> {
         let whole: &RawValue = serde_json::from_slice(bytes).ok()?;
         let is_batch: bool = whole.get().starts_with('[');
-        Some(Self { messages: if is_batch { json::parse(whole)? } else { vec![whole] }, is_batch })
+        Some(Self {
+            messages: if is_batch {
+                json::parse(whole)?
+            } else {
+                vec![whole]
+            },
+            is_batch,
+        })
     }
 
     /// A line of the same kind with these messages. It is empty if there are none.
@@ -53,7 +60,11 @@ impl<'a> Line<'a> {
 
 impl Proxy {
     pub(super) fn new(options: Options, tally: Tally) -> anyhow::Result<Self> {
-        Ok(Self { shortener: Shortener::new(options, tally)?, requests: Mutex::default(), tools: Mutex::default() })
+        Ok(Self {
+            shortener: Shortener::new(options, tally)?,
+            requests: Mutex::default(),
+            tools: Mutex::default(),
+        })
     }
 
     pub(super) fn close(&self) {
@@ -66,7 +77,9 @@ impl Proxy {
 
     /// For a line from the client: the bytes for the server, and the proxy's own answer.
     pub(super) fn on_client_line<'a>(&self, bytes: &'a [u8]) -> (Cow<'a, [u8]>, Vec<u8>) {
-        let Some(line) = Line::read(bytes) else { return (bytes.into(), Vec::new()) };
+        let Some(line) = Line::read(bytes) else {
+            return (bytes.into(), Vec::new());
+        };
         let (mut forwarded, mut answers): (Vec<Raw<'_>>, Vec<Raw<'_>>) = Default::default();
         for &message in &line.messages {
             match self.on_client_message(message) {
@@ -74,30 +87,58 @@ impl Proxy {
                 None => forwarded.push(Cow::Borrowed(message)),
             }
         }
-        (if answers.is_empty() { bytes.into() } else { line.with(&forwarded).into() }, line.with(&answers))
+        (
+            if answers.is_empty() {
+                bytes.into()
+            } else {
+                line.with(&forwarded).into()
+            },
+            line.with(&answers),
+        )
     }
 
     /// For a line from the server: the bytes for the client.
-    pub(super) fn on_server_line<'a>(&self, bytes: &'a [u8], workspace: &mut Workspace) -> Cow<'a, [u8]> {
-        let Some(line) = Line::read(bytes) else { return bytes.into() };
+    pub(super) fn on_server_line<'a>(
+        &self,
+        bytes: &'a [u8],
+        workspace: &mut Workspace,
+    ) -> Cow<'a, [u8]> {
+        let Some(line) = Line::read(bytes) else {
+            return bytes.into();
+        };
         let messages: Vec<Raw<'_>> = (line.messages.iter())
-            .map(|&message| self.on_server_message(message, workspace).unwrap_or(Cow::Borrowed(message)))
+            .map(|&message| {
+                self.on_server_message(message, workspace)
+                    .unwrap_or(Cow::Borrowed(message))
+            })
             .collect();
-        let is_changed: bool = messages.iter().any(|message| matches!(message, Cow::Owned(_)));
-        if is_changed { line.with(&messages).into() } else { bytes.into() }
+        let is_changed: bool = messages
+            .iter()
+            .any(|message| matches!(message, Cow::Owned(_)));
+        if is_changed {
+            line.with(&messages).into()
+        } else {
+            bytes.into()
+        }
     }
 
     /// The response, if the message is one that the proxy answers itself.
     fn on_client_message(&self, message: &RawValue) -> Option<Raw<'static>> {
         let message: Object<'_> = json::parse(message)?;
-        let (method, id): (String, Option<&RawValue>) = (message.get("method")?, message.member("id"));
+        let (method, id): (String, Option<&RawValue>) =
+            (message.get("method")?, message.member("id"));
         let params: Object<'_> = message.get("params").unwrap_or_default();
         if let Some(id) = id.filter(|_| method == "tools/call")
             && let Some(result) = self.recall(&params)
         {
-            let members: [(&str, Raw<'_>); 3] =
-                [("jsonrpc", json::raw("2.0")), ("id", Cow::Borrowed(id)), ("result", result)];
-            return Some(json::raw(&Object(members.map(|(key, value)| (key.into(), value)).into())));
+            let members: [(&str, Raw<'_>); 3] = [
+                ("jsonrpc", json::raw("2.0")),
+                ("id", Cow::Borrowed(id)),
+                ("result", result),
+            ];
+            return Some(json::raw(&Object(
+                members.map(|(key, value)| (key.into(), value)).into(),
+            )));
         }
         lock(&self.requests).note(&method, id, &params);
         None
@@ -109,10 +150,19 @@ impl Proxy {
         let mut result: Object<'_> = Object::default();
         match offload.recall(params.member("arguments").map_or("{}", RawValue::get)) {
             Ok(page) => {
-                let primer: Option<Raw<'_>> =
-                    page.starts_with("items").then(|| self.shortener.primer_if_due()).flatten();
-                result
-                    .set("content", json::raw(&[block::of_text(&page)].into_iter().chain(primer).collect::<Vec<_>>()));
+                let primer: Option<Raw<'_>> = page
+                    .starts_with("items")
+                    .then(|| self.shortener.primer_if_due())
+                    .flatten();
+                result.set(
+                    "content",
+                    json::raw(
+                        &[block::of_text(&page)]
+                            .into_iter()
+                            .chain(primer)
+                            .collect::<Vec<_>>(),
+                    ),
+                );
             }
             // The server is another proxy, or has a session of its own.
             Err(_) if lock(&self.tools).contains(Recall::NAME) => return None,
@@ -121,23 +171,34 @@ impl Proxy {
                 result.set("isError", json::raw(&true));
             }
         }
-        if params.get("_meta").is_some_and(|meta: Object<'_>| meta.member(STATELESS_MARK).is_some()) {
+        if params
+            .get("_meta")
+            .is_some_and(|meta: Object<'_>| meta.member(STATELESS_MARK).is_some())
+        {
             result.set("resultType", json::raw("complete"));
         }
         Some(json::raw(&result))
     }
 
     /// The message to send instead, if it changes.
-    fn on_server_message(&self, message: &RawValue, workspace: &mut Workspace) -> Option<Raw<'static>> {
+    fn on_server_message(
+        &self,
+        message: &RawValue,
+        workspace: &mut Workspace,
+    ) -> Option<Raw<'static>> {
         // The server's own requests have ids too, which may equal the client's.
-        let mut response: Object<'_> = json::parse(message).filter(|it: &Object<'_>| it.member("method").is_none())?;
+        let mut response: Object<'_> =
+            json::parse(message).filter(|it: &Object<'_>| it.member("method").is_none())?;
         let request: Request = lock(&self.requests).close(response.member("id")?)?;
         let result: Object<'_> = response.get("result")?;
         let changed: Raw<'static> = match request {
             Request::Greeting => self.with_primer(result)?,
             Request::ToolList { is_first_page } => self.with_our_tools(result, is_first_page)?,
             Request::ToolResult { tool } => {
-                if let Some(task) = result.get("task").and_then(|task: Object<'_>| task.get("taskId")) {
+                if let Some(task) = result
+                    .get("task")
+                    .and_then(|task: Object<'_>| task.get("taskId"))
+                {
                     lock(&self.requests).note_task(task, tool.clone());
                 }
                 self.shortener.shorten(&tool, result, workspace)?
@@ -150,7 +211,9 @@ impl Proxy {
 
     fn with_primer(&self, mut greeting: Object<'_>) -> Option<Raw<'static>> {
         (self.shortener.options.primer == PrimerPlace::Instructions).then_some(())?;
-        let own: Option<String> = greeting.member("instructions").map_or(Some(None), json::parse)?;
+        let own: Option<String> = greeting
+            .member("instructions")
+            .map_or(Some(None), json::parse)?;
         let parts: Vec<String> = own.into_iter().chain([self.shortener.primer()]).collect();
         greeting.set("instructions", json::raw(&parts.join("\n\n")));
         Some(json::raw(&greeting))
@@ -161,15 +224,25 @@ impl Proxy {
         let mut names: MutexGuard<'_, BTreeSet<String>> = lock(&self.tools);
         names.extend(tools.iter().filter_map(|tool| tool.get("name")));
         if page.get::<String>("nextCursor").is_none() {
-            for name in self.shortener.options.named_tools().filter(|&name| !names.contains(name)) {
+            for name in self
+                .shortener
+                .options
+                .named_tools()
+                .filter(|&name| !names.contains(name))
+            {
                 report::print(format_args!("accp mcp: the server lists no tool `{name}`"));
             }
         }
         self.shortener.options.is_text_only().then_some(())?;
-        tools.iter_mut().for_each(|tool| tool.remove("outputSchema"));
+        tools
+            .iter_mut()
+            .for_each(|tool| tool.remove("outputSchema"));
         if is_first_page && self.shortener.offload.is_some() && !names.contains(Recall::NAME) {
             let mut recall: Object<'_> = serde_json::from_str(Recall::DEFINITION).ok()?;
-            recall.set("annotations", json::raw(&json!({"readOnlyHint": true, "openWorldHint": false})));
+            recall.set(
+                "annotations",
+                json::raw(&json!({"readOnlyHint": true, "openWorldHint": false})),
+            );
             tools.push(recall);
         }
         let tools: Raw<'static> = json::raw(&tools);

@@ -32,16 +32,22 @@ enum Event {
 }
 
 pub(super) fn run(server: &[OsString], proxy: &Arc<Proxy>) -> anyhow::Result<ExitCode> {
-    let (program, arguments): (&OsString, &[OsString]) = server.split_first().context("no server is named")?;
+    let (program, arguments): (&OsString, &[OsString]) =
+        server.split_first().context("no server is named")?;
     let (sender, events): (Sender<Event>, Receiver<Event>) = mpsc::channel();
     let signals: Sender<Event> = sender.clone();
     family::catch_signals(move |signal| drop(signals.send(Event::Signal(signal))))?;
 
     let mut command: Command = Command::new(program);
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut family: Family = Family::spawn(command).with_context(|| format!("cannot run `{}`", program.display()))?;
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let mut family: Family =
+        Family::spawn(command).with_context(|| format!("cannot run `{}`", program.display()))?;
     let Child { stdin, stdout, .. } = &mut family.server;
-    let (to_server, from_server): (ChildStdin, ChildStdout) = stdin.take().zip(stdout.take()).context("no pipes")?;
+    let (to_server, from_server): (ChildStdin, ChildStdout) =
+        stdin.take().zip(stdout.take()).context("no pipes")?;
 
     let is_reading: Arc<AtomicBool> = Arc::default();
     let (inward, input_ended): (Arc<Proxy>, Sender<Event>) = (proxy.clone(), sender.clone());
@@ -78,7 +84,11 @@ fn carry_input(proxy: &Proxy, mut to_server: ChildStdin) -> io::Result<()> {
     Ok(())
 }
 
-fn carry_output(proxy: &Proxy, from_server: ChildStdout, is_reading: &AtomicBool) -> io::Result<()> {
+fn carry_output(
+    proxy: &Proxy,
+    from_server: ChildStdout,
+    is_reading: &AtomicBool,
+) -> io::Result<()> {
     let (mut line, mut workspace): (Vec<u8>, Workspace) = Default::default();
     let mut from_server: BufReader<ChildStdout> = BufReader::with_capacity(PIPE_BYTES, from_server);
     loop {
@@ -99,14 +109,22 @@ fn to_client(line: &[u8]) -> io::Result<()> {
 }
 
 /// Waits for the server to end, and sees that it does once either pipe has. Also tells whether its output has ended.
-fn supervise(family: &mut Family, proxy: &Proxy, events: &Receiver<Event>) -> io::Result<(ExitStatus, bool)> {
+fn supervise(
+    family: &mut Family,
+    proxy: &Proxy,
+    events: &Receiver<Event>,
+) -> io::Result<(ExitStatus, bool)> {
     let (mut ended_at, mut terminated_at): (Option<Instant>, Option<Instant>) = (None, None);
     let mut is_drained: bool = false;
     loop {
         if let Some(status) = family.server.try_wait()? {
             return Ok((status, is_drained));
         }
-        match events.recv_timeout(if ended_at.is_some() { FAST_POLL } else { SLOW_POLL }) {
+        match events.recv_timeout(if ended_at.is_some() {
+            FAST_POLL
+        } else {
+            SLOW_POLL
+        }) {
             Ok(Event::Signal(signal)) => family.pass_on(signal),
             Ok(event) => {
                 is_drained |= matches!(event, Event::OutputEnded);
@@ -114,7 +132,11 @@ fn supervise(family: &mut Family, proxy: &Proxy, events: &Receiver<Event>) -> io
             }
             Err(_) => {}
         }
-        let grace: Duration = if !is_drained && proxy.awaits_answers() { GRACE_WITH_OPEN_REQUESTS } else { GRACE };
+        let grace: Duration = if !is_drained && proxy.awaits_answers() {
+            GRACE_WITH_OPEN_REQUESTS
+        } else {
+            GRACE
+        };
         if terminated_at.is_some_and(|at| at.elapsed() > GRACE) {
             family.server.kill()?;
         } else if terminated_at.is_none() && ended_at.is_some_and(|at| at.elapsed() > grace) {
@@ -128,7 +150,10 @@ fn supervise(family: &mut Family, proxy: &Proxy, events: &Receiver<Event>) -> io
 /// that is found silent twice has ended.
 fn drain(events: &Receiver<Event>, is_reading: &AtomicBool) {
     let mut was_reading: bool = false;
-    while !matches!(events.recv_timeout(SLOW_POLL), Ok(Event::OutputEnded | Event::Signal(_))) {
+    while !matches!(
+        events.recv_timeout(SLOW_POLL),
+        Ok(Event::OutputEnded | Event::Signal(_))
+    ) {
         let is_reading: bool = is_reading.load(Ordering::Relaxed);
         if was_reading && is_reading {
             return;

@@ -43,18 +43,27 @@ pub(super) struct Requests {
 impl Requests {
     /// Takes note of a request or a notification from the client.
     pub(super) fn note(&mut self, method: &str, id: Option<&RawValue>, params: &Object<'_>) {
-        let of_tool =
-            |tool: Option<String>| -> Request { tool.map_or(Request::Other, |tool| Request::ToolResult { tool }) };
+        let of_tool = |tool: Option<String>| -> Request {
+            tool.map_or(Request::Other, |tool| Request::ToolResult { tool })
+        };
         let request: Request = match method {
             "initialize" | "server/discover" => Request::Greeting,
-            "tools/list" => Request::ToolList { is_first_page: params.get::<String>("cursor").is_none() },
+            "tools/list" => Request::ToolList {
+                is_first_page: params.get::<String>("cursor").is_none(),
+            },
             "tools/call" => of_tool(params.get("name")),
-            "tasks/result" => of_tool(params.get("taskId").and_then(|task: String| self.tasks.get(&task).cloned())),
+            "tasks/result" => of_tool(
+                params
+                    .get("taskId")
+                    .and_then(|task: String| self.tasks.get(&task).cloned()),
+            ),
             _ => Request::Other,
         };
         if let Some(id) = id {
             self.open.insert(id.into(), request);
-        } else if let ("notifications/cancelled", Some(cancelled)) = (method, params.member("requestId")) {
+        } else if let ("notifications/cancelled", Some(cancelled)) =
+            (method, params.member("requestId"))
+        {
             self.close(cancelled);
         }
     }

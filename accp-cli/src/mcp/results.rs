@@ -21,9 +21,15 @@ pub(super) struct Shortener {
 
 impl Shortener {
     pub(super) fn new(options: Options, tally: Tally) -> anyhow::Result<Self> {
-        let open =
-            |limit: std::num::NonZeroUsize| Offload::open(limit.get(), options.session.as_deref(), tally.clone());
-        Ok(Self { offload: options.offload.map(open).transpose()?, options, tally, is_primed: AtomicBool::new(false) })
+        let open = |limit: std::num::NonZeroUsize| {
+            Offload::open(limit.get(), options.session.as_deref(), tally.clone())
+        };
+        Ok(Self {
+            offload: options.offload.map(open).transpose()?,
+            options,
+            tally,
+            is_primed: AtomicBool::new(false),
+        })
     }
 
     /// The primer, which the caller is about to send.
@@ -51,15 +57,23 @@ impl Shortener {
             return None;
         }
         let structured: Option<&RawValue> = result.member("structuredContent");
-        let content: Vec<&RawValue> = result.member("content").map_or(Some(Vec::new()), json::parse)?;
+        let content: Vec<&RawValue> = result
+            .member("content")
+            .map_or(Some(Vec::new()), json::parse)?;
         let mut blocks: Vec<Block<'_>> = Block::read_all(content, workspace);
         let scope: Scope = self.options.scope(tool);
         mark_data(&mut blocks, scope, structured, workspace);
 
         let removed: Option<&RawValue> = structured.filter(|_| self.options.is_text_only());
-        if let Some(lacking) = removed.and_then(|structured| structured::lacking(structured, &blocks, workspace)) {
+        if let Some(lacking) =
+            removed.and_then(|structured| structured::lacking(structured, &blocks, workspace))
+        {
             let mut added: Block<'_> = Block::read(block::of_text(&lacking), workspace);
-            for text in added.text.iter_mut().filter(|_| matches!(scope, Scope::Structured | Scope::Any)) {
+            for text in added
+                .text
+                .iter_mut()
+                .filter(|_| matches!(scope, Scope::Structured | Scope::Any))
+            {
                 text.is_data = text.compact.is_some();
             }
             blocks.push(added);
@@ -74,8 +88,14 @@ impl Shortener {
         if removed.is_none() && !blocks.iter().any(Block::is_changed) {
             return None;
         }
-        blocks.extend(needs_primer.then(|| self.primer_if_due()).flatten().map(|source| Block { source, text: None }));
-        let (content, removes_structured): (Raw<'static>, bool) = (json::raw(&blocks), removed.is_some());
+        blocks.extend(
+            needs_primer
+                .then(|| self.primer_if_due())
+                .flatten()
+                .map(|source| Block { source, text: None }),
+        );
+        let (content, removes_structured): (Raw<'static>, bool) =
+            (json::raw(&blocks), removed.is_some());
         result.set("content", content);
         if removes_structured {
             result.remove("structuredContent");
@@ -84,27 +104,50 @@ impl Shortener {
     }
 
     fn convert(&self, tool: &str, scope: Scope, text: &mut Text) {
-        let Some(compact) = text.compact.take() else { return };
+        let Some(compact) = text.compact.take() else {
+            return;
+        };
         if text.is_data {
-            let (before, after): (usize, usize) = (count_o200k_tokens(&text.original), count_o200k_tokens(&compact));
+            let (before, after): (usize, usize) = (
+                count_o200k_tokens(&text.original),
+                count_o200k_tokens(&compact),
+            );
             if after < before {
-                self.tally.add(Entry::Converted { json: text.original.clone(), before, after });
+                self.tally.add(Entry::Converted {
+                    json: text.original.clone(),
+                    before,
+                    after,
+                });
                 text.replacement = Some(compact);
             }
         } else if scope != Scope::Skipped {
-            self.tally.add(Entry::LeftAlone { tool: tool.into(), json: text.original.clone(), compact });
+            self.tally.add(Entry::LeftAlone {
+                tool: tool.into(),
+                json: text.original.clone(),
+                compact,
+            });
         }
     }
 }
 
 /// Marks the texts that may be converted.
-fn mark_data(blocks: &mut [Block<'_>], scope: Scope, structured: Option<&RawValue>, workspace: &mut Workspace) {
+fn mark_data(
+    blocks: &mut [Block<'_>],
+    scope: Scope,
+    structured: Option<&RawValue>,
+    workspace: &mut Workspace,
+) {
     let mut value: Option<Option<String>> = None;
-    for text in blocks.iter_mut().filter_map(|block| block.text.as_mut()).filter(|text| text.compact.is_some()) {
+    for text in blocks
+        .iter_mut()
+        .filter_map(|block| block.text.as_mut())
+        .filter(|text| text.compact.is_some())
+    {
         text.is_data = match scope {
             Scope::Any => true,
             Scope::Structured => {
-                text.compact == *value.get_or_insert_with(|| json::compact(workspace, structured?.get()))
+                text.compact
+                    == *value.get_or_insert_with(|| json::compact(workspace, structured?.get()))
             }
             Scope::Skipped | Scope::Unlisted => false,
         };

@@ -10,7 +10,11 @@ use super::json::{self, Object};
 const LONG_MEMBER_BYTES: usize = 80;
 
 /// The JSON that must join `blocks` before `structured` can be removed, if any.
-pub(super) fn lacking(structured: &RawValue, blocks: &[Block<'_>], workspace: &mut Workspace) -> Option<String> {
+pub(super) fn lacking(
+    structured: &RawValue,
+    blocks: &[Block<'_>],
+    workspace: &mut Workspace,
+) -> Option<String> {
     if structured.get() == "null" || is_repeated(structured, blocks, workspace) {
         return None;
     }
@@ -21,7 +25,8 @@ pub(super) fn lacking(structured: &RawValue, blocks: &[Block<'_>], workspace: &m
     let is_wrapper: bool = members.0.len() == 1;
     let count: usize = members.0.len();
     members.0.retain(|(_, value)| {
-        !((is_wrapper || value.get().len() > LONG_MEMBER_BYTES) && is_repeated(value, blocks, workspace))
+        !((is_wrapper || value.get().len() > LONG_MEMBER_BYTES)
+            && is_repeated(value, blocks, workspace))
     });
     (count == 0 || !members.0.is_empty()).then(|| json::raw(&members).get().into())
 }
@@ -32,7 +37,10 @@ fn is_repeated(value: &RawValue, blocks: &[Block<'_>], workspace: &mut Workspace
         || json::parse(value).is_some_and(|items: Vec<&RawValue>| {
             !items.is_empty()
                 && items.len() == blocks.len()
-                && blocks.chunks(1).zip(items).all(|(block, item)| holds(block, item, workspace))
+                && blocks
+                    .chunks(1)
+                    .zip(items)
+                    .all(|(block, item)| holds(block, item, workspace))
         })
 }
 

@@ -51,13 +51,20 @@ pub(super) struct Accountant {
 
 impl Accountant {
     pub(super) fn start() -> Self {
-        let (sender, entries): (SyncSender<Option<Entry>>, Receiver<Option<Entry>>) = mpsc::sync_channel(BACKLOG);
+        let (sender, entries): (SyncSender<Option<Entry>>, Receiver<Option<Entry>>) =
+            mpsc::sync_channel(BACKLOG);
         let thread: JoinHandle<Report> = thread::spawn(move || {
             let (mut report, mut workspace): (Report, Workspace) = Default::default();
-            entries.iter().map_while(|entry| entry).for_each(|entry| report.add(entry, &mut workspace));
+            entries
+                .iter()
+                .map_while(|entry| entry)
+                .for_each(|entry| report.add(entry, &mut workspace));
             report
         });
-        Self { tally: Tally(sender), thread }
+        Self {
+            tally: Tally(sender),
+            thread,
+        }
     }
 
     pub(super) fn tally(&self) -> Tally {
@@ -87,17 +94,29 @@ pub(super) struct Report {
 impl Report {
     fn add(&mut self, entry: Entry, workspace: &mut Workspace) {
         match entry {
-            Entry::Converted { json, before, after } => {
+            Entry::Converted {
+                json,
+                before,
+                after,
+            } => {
                 let minified: Result<&str, accp_core::Error> = workspace.write(|lent| {
-                    Codec::new().decode_json(json.as_bytes(), lent.nodes, lent.scratch)?.root().write_json(lent.out)
+                    Codec::new()
+                        .decode_json(json.as_bytes(), lent.nodes, lent.scratch)?
+                        .root()
+                        .write_json(lent.out)
                 });
                 self.conversions += 1;
                 self.as_sent += before;
                 self.minified += minified.map_or(before, count_o200k_tokens);
                 self.compact += after;
             }
-            Entry::LeftAlone { tool, json, compact } => {
-                let gain: usize = count_o200k_tokens(&json).saturating_sub(count_o200k_tokens(&compact));
+            Entry::LeftAlone {
+                tool,
+                json,
+                compact,
+            } => {
+                let gain: usize =
+                    count_o200k_tokens(&json).saturating_sub(count_o200k_tokens(&compact));
                 if gain > 0 {
                     *self.missed_by_tool.entry(tool).or_default() += gain;
                 }
@@ -115,8 +134,17 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { conversions, as_sent, minified, compact, primer, offloads, offloaded, previews_and_pages, .. } =
-            self;
+        let Self {
+            conversions,
+            as_sent,
+            minified,
+            compact,
+            primer,
+            offloads,
+            offloaded,
+            previews_and_pages,
+            ..
+        } = self;
         write!(
             formatter,
             "accp mcp: {} tokens saved (o200k_base); texts converted: {conversions}, from {as_sent} tokens \

@@ -49,7 +49,9 @@ pub(super) fn document(definitions: &[SchemaDefinition]) -> anyhow::Result<Strin
         document = payload(only)?;
     } else {
         for definition in definitions {
-            document.definitions.insert(&definition.code, payload(definition)?);
+            document
+                .definitions
+                .insert(&definition.code, payload(definition)?);
         }
     }
     document.dialect = Some(DIALECT);
@@ -58,10 +60,13 @@ pub(super) fn document(definitions: &[SchemaDefinition]) -> anyhow::Result<Strin
 
 fn payload(definition: &SchemaDefinition) -> anyhow::Result<JsonSchema<'_>> {
     let mut object: JsonSchema<'_> = named("object");
-    (object.title, object.description) = (Some(definition.name.as_str()), definition.doc.as_deref());
+    (object.title, object.description) =
+        (Some(definition.name.as_str()), definition.doc.as_deref());
     for field in &definition.fields {
         object.properties.insert(&field.name, property(field)?);
-        if field.default.is_none() && !matches!(field.field_type, FieldType::Any | FieldType::Nullable(_)) {
+        if field.default.is_none()
+            && !matches!(field.field_type, FieldType::Any | FieldType::Nullable(_))
+        {
             object.required.push(&field.name);
         }
     }
@@ -70,7 +75,11 @@ fn payload(definition: &SchemaDefinition) -> anyhow::Result<JsonSchema<'_>> {
 
 fn property(field: &FieldDefinition) -> anyhow::Result<JsonSchema<'_>> {
     let default: Option<Box<RawValue>> = field.default.as_deref().map(as_json).transpose()?;
-    Ok(JsonSchema { description: field.doc.as_deref(), default, ..of_type(&field.field_type) })
+    Ok(JsonSchema {
+        description: field.doc.as_deref(),
+        default,
+        ..of_type(&field.field_type)
+    })
 }
 
 fn as_json(canonical: &str) -> anyhow::Result<Box<RawValue>> {
@@ -83,7 +92,10 @@ fn as_json(canonical: &str) -> anyhow::Result<Box<RawValue>> {
 }
 
 fn named(name: &str) -> JsonSchema<'static> {
-    JsonSchema { r#type: Some(name.into()), ..JsonSchema::default() }
+    JsonSchema {
+        r#type: Some(name.into()),
+        ..JsonSchema::default()
+    }
 }
 
 fn of_type(field_type: &FieldType) -> JsonSchema<'static> {
@@ -91,8 +103,13 @@ fn of_type(field_type: &FieldType) -> JsonSchema<'static> {
         FieldType::Text => named("string"),
         FieldType::Bool => named("boolean"),
         FieldType::Integer { .. } => {
-            let (minimum, maximum): (Option<i128>, Option<u128>) = field_type.integer_range().unzip();
-            JsonSchema { minimum, maximum, ..named("integer") }
+            let (minimum, maximum): (Option<i128>, Option<u128>) =
+                field_type.integer_range().unzip();
+            JsonSchema {
+                minimum,
+                maximum,
+                ..named("integer")
+            }
         }
         FieldType::F32 | FieldType::F64 | FieldType::Decimal => named("number"),
         FieldType::Nullable(inner) => {
@@ -102,8 +119,14 @@ fn of_type(field_type: &FieldType) -> JsonSchema<'static> {
             }
             schema
         }
-        FieldType::Array(item) => JsonSchema { items: Some(Box::new(of_type(item))), ..named("array") },
-        FieldType::Map(item) => JsonSchema { additional_properties: Some(Box::new(of_type(item))), ..named("object") },
+        FieldType::Array(item) => JsonSchema {
+            items: Some(Box::new(of_type(item))),
+            ..named("array")
+        },
+        FieldType::Map(item) => JsonSchema {
+            additional_properties: Some(Box::new(of_type(item))),
+            ..named("object")
+        },
         _ => JsonSchema::default(),
     }
 }

@@ -68,56 +68,122 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.command {
         Command::List { schemas } => list(out, &schemas.load()?)?,
         Command::Check { paths } => return check(out, &paths),
-        Command::Export { codes, format, schemas } => export(out, &select(&schemas.load()?, &codes)?, format)?,
+        Command::Export {
+            codes,
+            format,
+            schemas,
+        } => export(out, &select(&schemas.load()?, &codes)?, format)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn all_definitions(schemas: &Schemas) -> Vec<SchemaDefinition> {
-    builtin_definitions().into_iter().chain(schemas.definitions().cloned()).collect()
+    builtin_definitions()
+        .into_iter()
+        .chain(schemas.definitions().cloned())
+        .collect()
 }
 
 fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
     let definitions: Vec<SchemaDefinition> = all_definitions(schemas);
-    let width: usize = definitions.iter().map(|definition| definition.name.chars().count()).max().unwrap_or(0);
-    writeln!(out, "{:8}  {:6}  {:width$}  {:7}  {:11}  fields", "code", "hash", "name", "version", "profile")?;
-    for SchemaDefinition { code, name, version, profile, fields, .. } in &definitions {
-        let registered: RegisteredSchema<'_> = schemas.registry().schema(code).context("a schema is not registered")?;
-        let fields: String = fields.iter().map(|field| field.name.as_str()).collect::<Vec<&str>>().join(", ");
-        writeln!(out, "{code:8}  {}  {name:width$}  {version:<7}  {profile:11}  {fields}", registered.hash())?;
+    let width: usize = definitions
+        .iter()
+        .map(|definition| definition.name.chars().count())
+        .max()
+        .unwrap_or(0);
+    writeln!(
+        out,
+        "{:8}  {:6}  {:width$}  {:7}  {:11}  fields",
+        "code", "hash", "name", "version", "profile"
+    )?;
+    for SchemaDefinition {
+        code,
+        name,
+        version,
+        profile,
+        fields,
+        ..
+    } in &definitions
+    {
+        let registered: RegisteredSchema<'_> = schemas
+            .registry()
+            .schema(code)
+            .context("a schema is not registered")?;
+        let fields: String = fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .collect::<Vec<&str>>()
+            .join(", ");
+        writeln!(
+            out,
+            "{code:8}  {}  {name:width$}  {version:<7}  {profile:11}  {fields}",
+            registered.hash()
+        )?;
     }
-    Ok(writeln!(out, "\nregistry version {}, hash {}", Registry::VERSION, schemas.registry().hash())?)
+    Ok(writeln!(
+        out,
+        "\nregistry version {}, hash {}",
+        Registry::VERSION,
+        schemas.registry().hash()
+    )?)
 }
 
 fn check(out: &mut dyn Write, paths: &[PathBuf]) -> anyhow::Result<ExitCode> {
     let mut schemas: Schemas = Schemas::new();
     let mistakes = paths.iter().filter_map(|path| schemas.load(path).err());
-    if mistakes.inspect(|mistake| report::print(format_args!("accp: {mistake}"))).count() > 0 {
+    if mistakes
+        .inspect(|mistake| report::print(format_args!("accp: {mistake}")))
+        .count()
+        > 0
+    {
         return Ok(ExitCode::FAILURE);
     }
     let count: usize = schemas.definitions().count();
     let plural: &str = if count == 1 { "" } else { "s" };
-    writeln!(out, "ok: {count} schema{plural} added, registry hash {}", schemas.registry().hash())?;
+    writeln!(
+        out,
+        "ok: {count} schema{plural} added, registry hash {}",
+        schemas.registry().hash()
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn select(schemas: &Schemas, codes: &[String]) -> anyhow::Result<Vec<SchemaDefinition>> {
     if codes.is_empty() {
         let added: Vec<SchemaDefinition> = schemas.definitions().cloned().collect();
-        return Ok(if added.is_empty() { builtin_definitions() } else { added });
+        return Ok(if added.is_empty() {
+            builtin_definitions()
+        } else {
+            added
+        });
     }
     let mut definitions: Vec<SchemaDefinition> = all_definitions(schemas);
     definitions.retain(|definition| codes.contains(&definition.code));
-    match codes.iter().find(|code| schemas.registry().schema(code).is_none()) {
+    match codes
+        .iter()
+        .find(|code| schemas.registry().schema(code).is_none())
+    {
         Some(code) => anyhow::bail!("no schema has the code `{code}`: add its file with --schemas"),
         None => Ok(definitions),
     }
 }
 
-fn export(out: &mut dyn Write, definitions: &[SchemaDefinition], format: Format) -> anyhow::Result<()> {
+fn export(
+    out: &mut dyn Write,
+    definitions: &[SchemaDefinition],
+    format: Format,
+) -> anyhow::Result<()> {
     match format {
         Format::Toml => {
-            write!(out, "{}", definitions.iter().map(SchemaDefinition::to_toml).collect::<Vec<String>>().join("\n"))?;
+            write!(
+                out,
+                "{}",
+                definitions
+                    .iter()
+                    .map(SchemaDefinition::to_toml)
+                    .collect::<Vec<String>>()
+                    .join("\n")
+            )?;
         }
         Format::JsonSchema => writeln!(out, "{}", json_schema::document(definitions)?)?,
     }

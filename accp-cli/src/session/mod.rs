@@ -101,12 +101,22 @@ fn parse_tier(name: &str) -> Result<Tier, &'static str> {
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.command {
         Command::Set(arguments) => set(&arguments),
-        Command::Get { store, reference } => store.run(false, |session, out| get(session, &reference, out)),
-        Command::Show(Listing { store, json }) => store.run(false, |session, out| show::status(session, json, out)),
-        Command::Context(Listing { store, json }) => store.run(false, |session, out| show::context(session, json, out)),
+        Command::Get { store, reference } => {
+            store.run(false, |session, out| get(session, &reference, out))
+        }
+        Command::Show(Listing { store, json }) => {
+            store.run(false, |session, out| show::status(session, json, out))
+        }
+        Command::Context(Listing { store, json }) => {
+            store.run(false, |session, out| show::context(session, json, out))
+        }
         Command::Checkpoint(store) => store.run(false, checkpoint),
-        Command::Audit(Listing { store, json }) => store.run(false, |session, out| show::audit(session, json, out)),
-        Command::Expand { store, checkpoint } => store.run(false, |session, out| expand(session, checkpoint, out)),
+        Command::Audit(Listing { store, json }) => {
+            store.run(false, |session, out| show::audit(session, json, out))
+        }
+        Command::Expand { store, checkpoint } => {
+            store.run(false, |session, out| expand(session, checkpoint, out))
+        }
         Command::Replay(arguments) => replay::run(arguments),
     }
 }
@@ -118,23 +128,41 @@ impl Store {
         work: impl FnOnce(&mut Session, &mut Stdout) -> anyhow::Result<()>,
     ) -> anyhow::Result<ExitCode> {
         let mut out: Stdout = BufWriter::new(io::stdout().lock());
-        self.options.with_session(&self.session, creates, |session| work(session, &mut out))?;
+        self.options
+            .with_session(&self.session, creates, |session| work(session, &mut out))?;
         Ok(out.flush().map(|()| ExitCode::SUCCESS)?)
     }
 }
 
 /// The value is read before the store is opened: a mistake creates nothing, and a pipe from `get` finds no lock.
-fn set(Set { store, key, json, tier, ttl, refs }: &Set) -> anyhow::Result<ExitCode> {
+fn set(
+    Set {
+        store,
+        key,
+        json,
+        tier,
+        ttl,
+        refs,
+    }: &Set,
+) -> anyhow::Result<ExitCode> {
     let mut text: Vec<u8> = Vec::new();
     if json == "-" {
-        io::stdin().read_to_end(&mut text).context("cannot read standard input")?;
+        io::stdin()
+            .read_to_end(&mut text)
+            .context("cannot read standard input")?;
     } else {
         text.extend(json.bytes());
     }
     let mut workspace: Workspace = Workspace::new();
     let value: &str = workspace
-        .json_to_value(&Codec::new().with_json_references(*refs), &text, Form::Canonical)
-        .context(r#"cannot read the value as JSON, in which text has double quotes: '"like this"'"#)?;
+        .json_to_value(
+            &Codec::new().with_json_references(*refs),
+            &text,
+            Form::Canonical,
+        )
+        .context(
+            r#"cannot read the value as JSON, in which text has double quotes: '"like this"'"#,
+        )?;
     store.run(true, |session, out| {
         session.set_encoded(key, value.as_bytes(), *tier, *ttl)?;
         Ok(writeln!(out, "${}.{key}", tier.name())?)
@@ -143,7 +171,11 @@ fn set(Set { store, key, json, tier, ttl, refs }: &Set) -> anyhow::Result<ExitCo
 
 fn get(session: &mut Session, reference: &str, out: &mut Stdout) -> anyhow::Result<()> {
     // A reference finds its value in the tier that it names, or in a lower one.
-    let tier: &str = if reference.starts_with('$') { "" } else { "$hot." };
+    let tier: &str = if reference.starts_with('$') {
+        ""
+    } else {
+        "$hot."
+    };
     let json: String =
         session.get_json(&format!("{tier}{reference}")).map_err(|error| match reference.starts_with('.') {
             true => anyhow::anyhow!(
@@ -162,9 +194,15 @@ fn checkpoint(session: &mut Session, out: &mut Stdout) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn expand(session: &mut Session, checkpoint: Option<String>, out: &mut Stdout) -> anyhow::Result<()> {
+fn expand(
+    session: &mut Session,
+    checkpoint: Option<String>,
+    out: &mut Stdout,
+) -> anyhow::Result<()> {
     let numbers: RangeInclusive<u64> = match checkpoint {
-        Some(number) if number.parse::<u64>().is_ok() => session.find_block(&format!("ckpt_{number}"))?.messages,
+        Some(number) if number.parse::<u64>().is_ok() => {
+            session.find_block(&format!("ckpt_{number}"))?.messages
+        }
         Some(name) => session.find_block(&name)?.messages,
         None => 1..=session.status()?.messages,
     };

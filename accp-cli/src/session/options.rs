@@ -18,21 +18,41 @@ pub(crate) struct StoreOptions {
     #[arg(long, requires = "session", help_heading = "Session")]
     cached: bool,
     /// Make a checkpoint when hot state passes this many tokens [default: 400]
-    #[arg(long, value_name = "TOKENS", requires = "session", help_heading = "Session")]
+    #[arg(
+        long,
+        value_name = "TOKENS",
+        requires = "session",
+        help_heading = "Session"
+    )]
     checkpoint_tokens: Option<u32>,
     /// Add nothing to the audit log
     #[arg(long, requires = "session", help_heading = "Session")]
     no_audit: bool,
     /// Publish the blocks in this file [default: the store's path with .acp.json added]
-    #[arg(long, value_name = "FILE", requires = "session", help_heading = "Session")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "session",
+        help_heading = "Session"
+    )]
     sidecar: Option<PathBuf>,
     /// Publish no sidecar
-    #[arg(long, conflicts_with = "sidecar", requires = "session", help_heading = "Session")]
+    #[arg(
+        long,
+        conflicts_with = "sidecar",
+        requires = "session",
+        help_heading = "Session"
+    )]
     no_sidecar: bool,
 }
 
 pub(crate) fn tokenizer_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(Tokenizer::ALL.iter().map(|tokenizer| tokenizer.name()).chain([EXACT_TOKENIZER]))
+    PossibleValuesParser::new(
+        Tokenizer::ALL
+            .iter()
+            .map(|tokenizer| tokenizer.name())
+            .chain([EXACT_TOKENIZER]),
+    )
 }
 
 impl StoreOptions {
@@ -47,7 +67,9 @@ impl StoreOptions {
         let mut session: Session = self.open(path, creates)?;
         let result: T = work(&mut session)?;
         match session.close() {
-            Err(error @ Error::Sidecar { .. }) => report::print(format_args!("accp: warning: {error}")),
+            Err(error @ Error::Sidecar { .. }) => {
+                report::print(format_args!("accp: warning: {error}"))
+            }
             other => other?,
         }
         Ok(result)
@@ -61,8 +83,16 @@ impl StoreOptions {
         });
         options.creates = creates;
         let mut session: Session = Session::open_with(path, &options)?;
-        let mut settings: Settings = if self.cached { Settings::CACHED } else { Settings::DEFAULT };
-        settings.audit = if self.no_audit { Audit::Off } else { settings.audit };
+        let mut settings: Settings = if self.cached {
+            Settings::CACHED
+        } else {
+            Settings::DEFAULT
+        };
+        settings.audit = if self.no_audit {
+            Audit::Off
+        } else {
+            settings.audit
+        };
         settings.checkpoint_tokens = self.checkpoint_tokens.unwrap_or(settings.checkpoint_tokens);
         match self.tokenizer.as_deref() {
             Some(EXACT_TOKENIZER) => session.set_token_counter(accp_host::count_o200k_tokens),

@@ -12,14 +12,18 @@ pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Stdout) -> 
     let (status, values): (Status, Vec<StoredValue>) = (session.status()?, session.values()?);
     let counts: [(&str, u64); 7] = [
         ("messages", status.messages),
-        ("hot_messages", status.messages - status.checkpointed_messages),
+        (
+            "hot_messages",
+            status.messages - status.checkpointed_messages,
+        ),
         ("hot_tokens", status.hot_tokens),
         ("pins", status.pins),
         ("checkpoints", status.checkpoints),
         ("rollups", status.blocks - status.checkpoints),
         ("audit_entries", status.audit_entries - status.audit_dropped),
     ];
-    let reference = |value: &StoredValue| -> String { format!("${}.{}", value.tier.name(), value.name) };
+    let reference =
+        |value: &StoredValue| -> String { format!("${}.{}", value.tier.name(), value.name) };
     if as_json {
         let describe = |value: &StoredValue| -> Value {
             json!({"reference": reference(value), "bytes": value.len, "expires_at": value.expires_at})
@@ -54,7 +58,11 @@ struct ChatMessage<'a> {
     is_error: bool,
 }
 
-pub(super) fn context(session: &mut Session, as_json: bool, out: &mut Stdout) -> anyhow::Result<()> {
+pub(super) fn context(
+    session: &mut Session,
+    as_json: bool,
+    out: &mut Stdout,
+) -> anyhow::Result<()> {
     if !as_json {
         return Ok(out.write_all(session.context()?.as_bytes())?);
     }

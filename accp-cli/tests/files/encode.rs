@@ -28,7 +28,11 @@ fn every_shape_of_input_gives_the_same_frames_however_it_was_saved() {
         let windows = format!("\u{feff}{}\r\n", shape.replace('\n', "\r\n"));
         let airy = format!("\n \n{}\n\n", shape.replace('\n', " \n\t\n"));
         for saved in [shape, windows, airy] {
-            assert_eq!(accp(&["encode", "--no-envelope"], &saved).ok(), frames(&[1, 2]), "{saved}");
+            assert_eq!(
+                accp(&["encode", "--no-envelope"], &saved).ok(),
+                frames(&[1, 2]),
+                "{saved}"
+            );
         }
     }
 }
@@ -43,31 +47,76 @@ fn input_without_messages_gives_nothing() {
 #[test]
 fn a_file_is_read_across_any_chunk_boundary() {
     let numbers: Vec<usize> = (0..2500).collect();
-    let array = format!("[{}]", numbers.iter().copied().map(numbered).collect::<Vec<_>>().join(","));
+    let array = format!(
+        "[{}]",
+        numbers
+            .iter()
+            .copied()
+            .map(numbered)
+            .collect::<Vec<_>>()
+            .join(",")
+    );
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, &array).unwrap();
-    assert!(accp(&["encode", "--no-envelope", file.path().to_str().unwrap()], "unread").ok() == frames(&numbers));
-    assert_eq!(accp(&["encode", "--no-envelope", "-"], numbered(1)).ok(), frames(&[1]));
+    assert!(
+        accp(
+            &["encode", "--no-envelope", file.path().to_str().unwrap()],
+            "unread"
+        )
+        .ok()
+            == frames(&numbers)
+    );
+    assert_eq!(
+        accp(&["encode", "--no-envelope", "-"], numbered(1)).ok(),
+        frames(&[1])
+    );
 }
 
 #[test]
 fn a_message_keeps_its_envelope_and_gets_the_members_that_it_lacks() {
     let own = json!({"msg_id": "007", "sequence": 40, "timestamp": 0, "correlation_id": "c", "causation_id": "a",
                      "session_id": "s,1", "time_to_live": 9});
-    let input = ["null", &own.to_string(), r#"{"session_id":"s"}"#, r#"{"sequence":3}"#, "{}"].map(with_envelope);
+    let input = [
+        "null",
+        &own.to_string(),
+        r#"{"session_id":"s"}"#,
+        r#"{"sequence":3}"#,
+        "{}",
+    ]
+    .map(with_envelope);
     let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
     let envelopes = || -> Vec<Value> {
         let decoded = accp(&["decode"], accp(&["encode"], input.join("\n")).ok()).ok();
-        decoded.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["envelope"].take()).collect()
+        decoded
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap()["envelope"].take())
+            .collect()
     };
     let (before, first, second, after) = (now(), envelopes(), envelopes(), now());
 
     assert_eq!((&first[1], &first[2]["session_id"]), (&own, &json!("s")));
-    assert_eq!(first.iter().map(|it| it["sequence"].as_u64().unwrap()).collect::<Vec<_>>(), [1, 40, 41, 3, 42]);
-    assert!([0, 2, 3, 4].iter().all(|&index| (before..=after).contains(&first[index]["timestamp"].as_u64().unwrap())));
-    let ids: BTreeSet<&str> = first.iter().chain(&second).map(|it| it["msg_id"].as_str().unwrap()).collect();
+    assert_eq!(
+        first
+            .iter()
+            .map(|it| it["sequence"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
+        [1, 40, 41, 3, 42]
+    );
+    assert!(
+        [0, 2, 3, 4]
+            .iter()
+            .all(|&index| (before..=after).contains(&first[index]["timestamp"].as_u64().unwrap()))
+    );
+    let ids: BTreeSet<&str> = first
+        .iter()
+        .chain(&second)
+        .map(|it| it["msg_id"].as_str().unwrap())
+        .collect();
     assert_eq!(ids.len(), 9);
-    assert_eq!(accp(&["encode", "--no-envelope"], input.join("\n")).ok(), "@a>req:op{}\n".repeat(5));
+    assert_eq!(
+        accp(&["encode", "--no-envelope"], input.join("\n")).ok(),
+        "@a>req:op{}\n".repeat(5)
+    );
 }
 
 #[test]
@@ -78,11 +127,20 @@ fn many_lone_values_come_back_in_both_forms() {
         r#""a\n@b\r\nc\n\n""#, r#""$warm.x""#, "[]", "{}", r#"[{"id":"@1","name":"x\ny"},{"id":"@2"},{"id":3,"name":4}]"#,
         r#"{"data":1,"d":2,"schema":"ZZ"}"#, r#""two words""#, "7",
     ];
-    for (arguments, gap) in [(&["encode", "--value"][..], "\n"), (&["encode", "--value", "--compact"], " ")] {
+    for (arguments, gap) in [
+        (&["encode", "--value"][..], "\n"),
+        (&["encode", "--value", "--compact"], " "),
+    ] {
         let encoded = accp(arguments, values.join(gap)).ok();
-        for saved in [format!("\u{feff}\n{}", encoded.replace('\n', "\r\n")), encoded] {
+        for saved in [
+            format!("\u{feff}\n{}", encoded.replace('\n', "\r\n")),
+            encoded,
+        ] {
             let decoded = accp(&["decode", "--value"], saved).ok();
-            assert_eq!(decoded.lines().map(Json::parse).collect::<Vec<_>>(), values.map(Json::parse));
+            assert_eq!(
+                decoded.lines().map(Json::parse).collect::<Vec<_>>(),
+                values.map(Json::parse)
+            );
         }
     }
 }
@@ -90,9 +148,18 @@ fn many_lone_values_come_back_in_both_forms() {
 #[test]
 fn text_becomes_a_reference_only_with_refs() {
     let input = message(r#"{"a":"$warm.x","b":"$5"}"#);
-    assert_eq!(accp(&["encode", "--no-envelope"], &input).ok(), "@a>req:op{a:\"$warm.x\"|b:$5}\n");
-    assert_eq!(accp(&["encode", "--no-envelope", "--refs"], &input).ok(), "@a>req:op{a:$warm.x|b:$5}\n");
-    assert_eq!(accp(&["encode", "--value", "--refs"], r#"["$hot.y"]"#).ok(), "[$hot.y]\n");
+    assert_eq!(
+        accp(&["encode", "--no-envelope"], &input).ok(),
+        "@a>req:op{a:\"$warm.x\"|b:$5}\n"
+    );
+    assert_eq!(
+        accp(&["encode", "--no-envelope", "--refs"], &input).ok(),
+        "@a>req:op{a:$warm.x|b:$5}\n"
+    );
+    assert_eq!(
+        accp(&["encode", "--value", "--refs"], r#"["$hot.y"]"#).ok(),
+        "[$hot.y]\n"
+    );
 }
 
 #[test]
@@ -100,10 +167,21 @@ fn every_command_takes_added_schemas() {
     let input = message(r#"{"count":1},"schema_code":"IR""#);
     let frame = accp(&["encode", "--no-envelope", "--schemas", SCHEMAS], &input).ok();
     assert_eq!(frame, "@a>req:op{schema:IR}\n");
-    assert!(accp(&["decode", "--schemas", SCHEMAS], &frame).ok().contains(r#""count":1"#));
-    assert!(accp(&["stats", "--json", "--schemas", SCHEMAS], &input).ok().contains(r#""compact":{"bytes":20,"#));
+    assert!(
+        accp(&["decode", "--schemas", SCHEMAS], &frame)
+            .ok()
+            .contains(r#""count":1"#)
+    );
+    assert!(
+        accp(&["stats", "--json", "--schemas", SCHEMAS], &input)
+            .ok()
+            .contains(r#""compact":{"bytes":20,"#)
+    );
     for (command, input) in [("encode", &input), ("decode", &frame), ("stats", &input)] {
         let refused = accp(&[command], input);
-        assert!(refused.faults()[0].ends_with("E1902") && refused.errors.contains("--schemas"), "{refused:?}");
+        assert!(
+            refused.faults()[0].ends_with("E1902") && refused.errors.contains("--schemas"),
+            "{refused:?}"
+        );
     }
 }

@@ -1,7 +1,10 @@
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
-pub(crate) const SCHEMAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../schemas/tests/fixtures/format-1.toml");
+pub(crate) const SCHEMAS: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/../schemas/tests/fixtures/format-1.toml"
+);
 
 #[derive(Debug)]
 pub(crate) struct Outcome {
@@ -22,14 +25,25 @@ impl Outcome {
     #[track_caller]
     pub(crate) fn faults(&self) -> Vec<String> {
         assert_eq!(self.code, Some(1), "{self:?}");
-        let reports = self.errors.lines().filter_map(|line| line.strip_prefix("<stdin>:"));
-        reports.map(|report| report.split(": ").take(2).collect::<Vec<_>>().join(": ")).collect()
+        let reports = self
+            .errors
+            .lines()
+            .filter_map(|line| line.strip_prefix("<stdin>:"));
+        reports
+            .map(|report| report.split(": ").take(2).collect::<Vec<_>>().join(": "))
+            .collect()
     }
 }
 
 pub(crate) fn spawn(arguments: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_accp"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 pub(crate) fn accp(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
@@ -41,7 +55,11 @@ pub(crate) fn accp(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { code: output.status.code(), out: text(output.stdout), errors: text(output.stderr) }
+    Outcome {
+        code: output.status.code(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
 }
 
 pub(crate) fn message(payload: &str) -> String {
@@ -54,9 +72,15 @@ pub(crate) fn numbered(number: usize) -> String {
 }
 
 pub(crate) fn frames(numbers: &[usize]) -> String {
-    numbers.iter().map(|number| format!("@a>req:op{{n:{number}|t:[\"}}\\\"\",{{}}]}}\n")).collect()
+    numbers
+        .iter()
+        .map(|number| format!("@a>req:op{{n:{number}|t:[\"}}\\\"\",{{}}]}}\n"))
+        .collect()
 }
 
 pub(crate) fn indented(json: &str) -> String {
-    format!("{:#}", serde_json::from_str::<serde_json::Value>(json).unwrap())
+    format!(
+        "{:#}",
+        serde_json::from_str::<serde_json::Value>(json).unwrap()
+    )
 }

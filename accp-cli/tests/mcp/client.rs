@@ -14,14 +14,26 @@ impl Client {
     pub(crate) fn with_server(options: &[&str], server: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_accp"));
         command.arg("mcp").args(options).arg("--").args(server);
-        let mut proxy = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Self { output: BufReader::new(proxy.stdout.take().unwrap()), proxy }
+        let mut proxy = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Self {
+            output: BufReader::new(proxy.stdout.take().unwrap()),
+            proxy,
+        }
     }
 
     /// A client past the handshake.
     pub(crate) fn new(options: &[&str]) -> Self {
         let mut client = Self::with_server(options, &["cat"]);
-        client.exchange("initialize", json!({}), json!({"capabilities": {"tools": {}}}));
+        client.exchange(
+            "initialize",
+            json!({}),
+            json!({"capabilities": {"tools": {}}}),
+        );
         client
     }
 
@@ -33,8 +45,16 @@ impl Client {
     }
 
     pub(crate) fn send_bytes(&mut self, line: &[u8]) -> Vec<u8> {
-        self.proxy.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
-        self.read().strip_suffix(b"\n").expect("a whole line").into()
+        self.proxy
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(&[line, b"\n"].concat())
+            .unwrap();
+        self.read()
+            .strip_suffix(b"\n")
+            .expect("a whole line")
+            .into()
     }
 
     pub(crate) fn send(&mut self, line: impl ToString) -> String {
@@ -54,7 +74,10 @@ impl Client {
     /// Closes the input, and gives the exit code and the standard error.
     pub(crate) fn finish(self) -> (Option<i32>, String) {
         let output = self.proxy.wait_with_output().unwrap();
-        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+        (
+            output.status.code(),
+            String::from_utf8(output.stderr).unwrap(),
+        )
     }
 }
 
@@ -63,7 +86,11 @@ pub(crate) fn parse(json: &str) -> Value {
 }
 
 pub(crate) fn decode(compact: &str) -> Value {
-    parse(Workspace::new().value_to_json(&Codec::new(), compact.as_bytes()).unwrap())
+    parse(
+        Workspace::new()
+            .value_to_json(&Codec::new(), compact.as_bytes())
+            .unwrap(),
+    )
 }
 
 pub(crate) fn records(count: usize) -> Value {
@@ -84,5 +111,10 @@ pub(crate) fn twice(value: &Value) -> Value {
 }
 
 pub(crate) fn texts(result: &Value) -> Vec<&str> {
-    result["content"].as_array().unwrap().iter().filter_map(|block| block["text"].as_str()).collect()
+    result["content"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|block| block["text"].as_str())
+        .collect()
 }

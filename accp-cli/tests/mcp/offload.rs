@@ -4,20 +4,32 @@ use serde_json::{Value, json};
 use crate::client::{Client, decode, of_texts, parse, records, texts, twice};
 
 fn reference(preview: &str) -> String {
-    preview.split(' ').find(|word| word.starts_with("$warm.")).unwrap_or_else(|| panic!("{preview}")).into()
+    preview
+        .split(' ')
+        .find(|word| word.starts_with("$warm."))
+        .unwrap_or_else(|| panic!("{preview}"))
+        .into()
 }
 
 fn recall(client: &mut Client, arguments: Value) -> Value {
     let params = json!({"name": "accp_recall", "arguments": arguments});
-    parse(&client.send(json!({"id": "r", "method": "tools/call", "params": params})))["result"].take()
+    parse(&client.send(json!({"id": "r", "method": "tools/call", "params": params})))["result"]
+        .take()
 }
 
 fn pages(client: &mut Client, reference: &str, path: &str) -> Vec<String> {
     let (mut pages, mut start) = (Vec::new(), Some(0usize));
     while start.is_some() {
-        let result = recall(client, json!({"reference": reference, "path": path, "start": start}));
-        let (heading, content) = texts(&result)[0].split_once('\n').unwrap_or_else(|| panic!("{result}"));
-        start = heading.split_once("next start: ").map(|(_, next)| next.parse().unwrap());
+        let result = recall(
+            client,
+            json!({"reference": reference, "path": path, "start": start}),
+        );
+        let (heading, content) = texts(&result)[0]
+            .split_once('\n')
+            .unwrap_or_else(|| panic!("{result}"));
+        start = heading
+            .split_once("next start: ")
+            .map(|(_, next)| next.parse().unwrap());
         pages.push(content.into());
     }
     pages
@@ -28,7 +40,10 @@ fn a_text_comes_back_exactly_after_a_restart_in_pages_within_the_limit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("session");
     let options = ["--offload", "1000", "--session", path.to_str().unwrap()];
-    let file = format!("{{ \"z\": \"{}\",\r\n \"a\": 1 }}", "é1🦀 $warm.x 7".repeat(700));
+    let file = format!(
+        "{{ \"z\": \"{}\",\r\n \"a\": 1 }}",
+        "é1🦀 $warm.x 7".repeat(700)
+    );
     let mut client = Client::new(&options);
     let result = client.call("read", of_texts(&[&file]));
     assert!(texts(&result)[0].len() < 600);
@@ -36,7 +51,11 @@ fn a_text_comes_back_exactly_after_a_restart_in_pages_within_the_limit() {
     assert!(code == Some(1) && refusal.contains("in use"), "{refusal}");
     assert!(client.finish().1.contains("results offloaded: 1"));
 
-    let pages = pages(&mut Client::new(&options), &reference(texts(&result)[0]), "");
+    let pages = pages(
+        &mut Client::new(&options),
+        &reference(texts(&result)[0]),
+        "",
+    );
     assert_eq!(pages.concat(), file);
     assert!(pages.iter().all(|page| count_o200k_tokens(page) <= 1000));
 }
@@ -44,11 +63,17 @@ fn a_text_comes_back_exactly_after_a_restart_in_pages_within_the_limit() {
 #[test]
 fn data_is_recalled_by_path_and_small_results_stay() {
     let mut client = Client::new(&["--offload", "300"]);
-    assert_eq!(decode(texts(&client.call("a", twice(&records(5))))[0]), records(5));
+    assert_eq!(
+        decode(texts(&client.call("a", twice(&records(5))))[0]),
+        records(5)
+    );
     let result = client.call("a", twice(&records(400)));
     assert_eq!(result.get("structuredContent"), None);
     let pages = pages(&mut client, &reference(texts(&result)[0]), "/rows");
-    let rows: Value = pages.iter().flat_map(|page| decode(page).as_array().unwrap().clone()).collect();
+    let rows: Value = pages
+        .iter()
+        .flat_map(|page| decode(page).as_array().unwrap().clone())
+        .collect();
     assert_eq!(rows, records(400)["rows"]);
 }
 
@@ -56,24 +81,49 @@ fn data_is_recalled_by_path_and_small_results_stay() {
 fn many_small_texts_are_stored_together_and_other_blocks_keep_their_places() {
     let mut client = Client::new(&["--offload", "300"]);
     let mut sent = of_texts(&["one of many small parts"; 100]);
-    let others = [json!({"type": "image", "data": "AA=="}), json!({"type": "text", "text": "end"})];
-    sent["content"].as_array_mut().unwrap().extend(others.clone());
+    let others = [
+        json!({"type": "image", "data": "AA=="}),
+        json!({"type": "text", "text": "end"}),
+    ];
+    sent["content"]
+        .as_array_mut()
+        .unwrap()
+        .extend(others.clone());
     let result = client.call("a", sent);
     assert_eq!(result["content"].as_array().unwrap()[1..], others);
-    assert_eq!(pages(&mut client, &reference(texts(&result)[0]), "/99"), ["one of many small parts"]);
+    assert_eq!(
+        pages(&mut client, &reference(texts(&result)[0]), "/99"),
+        ["one of many small parts"]
+    );
 }
 
 #[test]
 fn the_recall_tool_is_listed_once_and_explains_a_bad_call() {
     let mut client = Client::new(&["--offload", "300"]);
-    let first = client.exchange("tools/list", json!({}), json!({"tools": [], "nextCursor": "2"}));
+    let first = client.exchange(
+        "tools/list",
+        json!({}),
+        json!({"tools": [], "nextCursor": "2"}),
+    );
     assert_eq!(first["tools"][0]["name"], "accp_recall");
-    assert_eq!(client.exchange("tools/list", json!({"cursor": "2"}), json!({"tools": []})), json!({"tools": []}));
-    for (arguments, cause) in [(json!({"reference": "$warm.gone"}), "E2001"), (json!({}), "reference")] {
+    assert_eq!(
+        client.exchange("tools/list", json!({"cursor": "2"}), json!({"tools": []})),
+        json!({"tools": []})
+    );
+    for (arguments, cause) in [
+        (json!({"reference": "$warm.gone"}), "E2001"),
+        (json!({}), "reference"),
+    ] {
         let result = recall(&mut client, arguments);
-        assert!(result["isError"] == true && texts(&result)[0].contains(cause), "{result}");
+        assert!(
+            result["isError"] == true && texts(&result)[0].contains(cause),
+            "{result}"
+        );
     }
     let stateless = json!({"name": "accp_recall", "_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}});
     let answer = parse(&client.send(json!({"id": 5, "method": "tools/call", "params": stateless})));
-    assert_eq!((&answer["id"], &answer["result"]["resultType"]), (&json!(5), &json!("complete")));
+    assert_eq!(
+        (&answer["id"], &answer["result"]["resultType"]),
+        (&json!(5), &json!("complete"))
+    );
 }

@@ -14,32 +14,48 @@ fn start(script: &str) -> Client {
 }
 
 fn signal(client: &Client, name: &str) {
-    let sent = Command::new("sh").arg("-c").arg(format!("kill -s {name} {}", client.proxy.id())).status();
+    let sent = Command::new("sh")
+        .arg("-c")
+        .arg(format!("kill -s {name} {}", client.proxy.id()))
+        .status();
     assert!(sent.unwrap().success());
 }
 
 #[test]
 fn the_servers_end_ends_the_proxy_with_its_status_and_its_last_words() {
-    let mut client = start(&format!("{STUBBORN_CHILD} read line; echo \"$line\"; printf last; echo oops >&2; exit 7"));
+    let mut client = start(&format!(
+        "{STUBBORN_CHILD} read line; echo \"$line\"; printf last; echo oops >&2; exit 7"
+    ));
     assert_eq!(client.send("go"), "go");
     assert_eq!(client.read(), b"last");
     assert_eq!(client.read(), b"");
     let (code, errors) = client.finish();
-    assert!(code == Some(7) && errors.starts_with("oops\naccp mcp: 0 tokens saved"), "{code:?} {errors}");
+    assert!(
+        code == Some(7) && errors.starts_with("oops\naccp mcp: 0 tokens saved"),
+        "{code:?} {errors}"
+    );
     assert!(!errors.contains("survived"));
 }
 
 #[test]
 fn a_server_that_outlives_its_input_is_terminated_and_then_killed() {
-    let (polite, stubborn) = (start("echo ready; exec sleep 20"), start("trap '' TERM; echo ready; sleep 20"));
+    let (polite, stubborn) = (
+        start("echo ready; exec sleep 20"),
+        start("trap '' TERM; echo ready; sleep 20"),
+    );
     let stubborn = std::thread::spawn(move || stubborn.finish().0);
-    assert_eq!((polite.finish().0, stubborn.join().unwrap()), (Some(128 + 15), Some(128 + 9)));
+    assert_eq!(
+        (polite.finish().0, stubborn.join().unwrap()),
+        (Some(128 + 15), Some(128 + 9))
+    );
 }
 
 #[test]
 fn signals_reach_the_server() {
     for name in ["TERM", "INT", "HUP", "USR1"] {
-        let mut client = start(&format!("trap 'echo caught; exit 3' {name}; sleep 20 & echo ready; wait"));
+        let mut client = start(&format!(
+            "trap 'echo caught; exit 3' {name}; sleep 20 & echo ready; wait"
+        ));
         signal(&client, name);
         assert_eq!(client.read(), b"caught\n", "{name}");
         assert_eq!(client.finish().0, Some(3), "{name}");
@@ -56,5 +72,8 @@ fn killing_the_proxy_leaves_nothing_behind() {
 #[test]
 fn a_server_that_cannot_start_is_named() {
     let (code, errors) = Client::with_server(&[], &["./no-such-server"]).finish();
-    assert!(code == Some(1) && errors.contains("cannot run `./no-such-server`"), "{errors}");
+    assert!(
+        code == Some(1) && errors.contains("cannot run `./no-such-server`"),
+        "{errors}"
+    );
 }

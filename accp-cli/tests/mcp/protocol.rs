@@ -45,7 +45,10 @@ fn a_converted_result_keeps_every_other_member_as_it_was_spelled() {
         )
     };
     client.send(r#"{"id":123456789012345678901234,"method":"tools/call","params":{"name":"a"}}"#);
-    assert_eq!(client.send(around(r#"{ \"price\": 1.50, \"name\": \"lamp\" }"#)), around("{name:lamp,price:1.50}"));
+    assert_eq!(
+        client.send(around(r#"{ \"price\": 1.50, \"name\": \"lamp\" }"#)),
+        around("{name:lamp,price:1.50}")
+    );
 }
 
 #[test]
@@ -68,9 +71,15 @@ fn batches_and_tasks_are_followed() {
     let converted = client.call("a", twice(&records(3)));
     client.send(json!([call(1.into(), "a"), call(2.into(), "b")]));
     let answers = parse(&client.send(json!([response(2.into()), response(1.into())])));
-    assert_eq!(answers, json!([response(2.into()), {"id": 1, "result": converted}]));
+    assert_eq!(
+        answers,
+        json!([response(2.into()), {"id": 1, "result": converted}])
+    );
 
     let created = json!({"task": {"taskId": "t", "status": "working"}});
     assert_eq!(client.call("a", created.clone()), created);
-    assert_eq!(client.exchange("tasks/result", json!({"taskId": "t"}), twice(&records(3))), converted);
+    assert_eq!(
+        client.exchange("tasks/result", json!({"taskId": "t"}), twice(&records(3))),
+        converted
+    );
 }

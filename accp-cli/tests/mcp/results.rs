@@ -7,15 +7,25 @@ use crate::client::{Client, decode, of_texts, records, structured, texts, twice}
 fn by_default_only_text_that_equals_the_structured_content_is_converted() {
     let mut client = Client::new(&[]);
     let result = client.call("query", twice(&records(2)));
-    assert_eq!(result, structured("{rows:[{id,name}\n0,row 0\n1,row 1]}", &records(2)));
+    assert_eq!(
+        result,
+        structured("{rows:[{id,name}\n0,row 0\n1,row 1]}", &records(2))
+    );
 
     let file = format!("{:#}", records(5));
-    for unchanged in [structured(&file, &json!({"content": file})), of_texts(&[&file]), twice(&json!({}))] {
+    for unchanged in [
+        structured(&file, &json!({"content": file})),
+        of_texts(&[&file]),
+        twice(&json!({})),
+    ] {
         assert_eq!(client.call("read", unchanged.clone()), unchanged);
     }
     let (code, report) = client.finish();
     assert_eq!(code, Some(0));
-    assert!(report.contains("texts converted: 1,") && report.contains("`--only read` would have saved"), "{report}");
+    assert!(
+        report.contains("texts converted: 1,") && report.contains("`--only read` would have saved"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -36,8 +46,17 @@ fn errors_scalars_and_json_that_the_codec_refuses_stay_as_they_are() {
     let mut client = Client::new(&["--all", "--text-only"]);
     let mut failure = twice(&records(5));
     failure["isError"] = true.into();
-    let refused = of_texts(&[r#"[{"a": "\ud83d"}, {"a": 1}]"#, r#""quoted words""#, "[1, 2] and more", "null"]);
-    for unchanged in [failure, refused, json!({"content": "odd", "structuredContent": {}})] {
+    let refused = of_texts(&[
+        r#"[{"a": "\ud83d"}, {"a": 1}]"#,
+        r#""quoted words""#,
+        "[1, 2] and more",
+        "null",
+    ]);
+    for unchanged in [
+        failure,
+        refused,
+        json!({"content": "odd", "structuredContent": {}}),
+    ] {
         assert_eq!(client.call("a", unchanged.clone()), unchanged);
     }
 }
@@ -46,12 +65,18 @@ fn errors_scalars_and_json_that_the_codec_refuses_stay_as_they_are() {
 fn the_primer_joins_the_instructions_or_the_first_converted_result() {
     let greeting = json!({"instructions": "Be brief."});
     for method in ["initialize", "server/discover"] {
-        let result = Client::with_server(&[], &["cat"]).exchange(method, json!({}), greeting.clone());
+        let result =
+            Client::with_server(&[], &["cat"]).exchange(method, json!({}), greeting.clone());
         let instructions = result["instructions"].as_str().unwrap();
-        assert!(instructions.starts_with("Be brief.\n\n") && instructions.ends_with(PRIMER.trim_end()));
+        assert!(
+            instructions.starts_with("Be brief.\n\n") && instructions.ends_with(PRIMER.trim_end())
+        );
     }
     let mut client = Client::with_server(&["--primer", "result"], &["cat"]);
-    assert_eq!(client.exchange("initialize", json!({}), greeting.clone()), greeting);
+    assert_eq!(
+        client.exchange("initialize", json!({}), greeting.clone()),
+        greeting
+    );
     assert_eq!(client.call("a", of_texts(&["words"])), of_texts(&["words"]));
     assert!(texts(&client.call("a", twice(&records(5))))[1].ends_with(PRIMER.trim_end()));
     assert_eq!(texts(&client.call("a", twice(&records(5)))).len(), 1);
@@ -61,18 +86,39 @@ fn the_primer_joins_the_instructions_or_the_first_converted_result() {
 fn text_only_moves_into_the_text_what_it_lacks() {
     let mut client = Client::new(&["--text-only"]);
     let tools = json!({"tools": [{"name": "a", "outputSchema": {}, "inputSchema": {}}]});
-    assert_eq!(client.exchange("tools/list", json!({}), tools), json!({"tools": [{"name": "a", "inputSchema": {}}]}));
+    assert_eq!(
+        client.exchange("tools/list", json!({}), tools),
+        json!({"tools": [{"name": "a", "inputSchema": {}}]})
+    );
 
     let (long, file) = ("word ".repeat(30), "{ \"z\": 1,\r\n \"a\": 2 }");
     let image = json!({"type": "image", "data": "AA==", "mimeType": "image/png"});
     let cases = [
         (twice(&json!({"a": [1, 2]})), of_texts(&["{a:[1,2]}"])),
-        (structured(file, &json!({"content": file})), of_texts(&[file])),
-        (structured("Done", &json!({"a": [1, 2], "b": "x"})), of_texts(&["Done", "{a:[1,2],b:x}"])),
-        (structured("x", &json!({"won": "x", "lost": "y"})), of_texts(&["x", "{lost:y,won:x}"])),
-        (structured(&long, &json!({"out": long, "by": "me", "to": "you"})), of_texts(&[&long, "{by:me,to:you}"])),
-        (json!({"structuredContent": {"a": "x", "b": "y"}}), of_texts(&["{a:x,b:y}"])),
-        (json!({"content": [image], "structuredContent": {"content": [image]}}), json!({"content": [image]})),
+        (
+            structured(file, &json!({"content": file})),
+            of_texts(&[file]),
+        ),
+        (
+            structured("Done", &json!({"a": [1, 2], "b": "x"})),
+            of_texts(&["Done", "{a:[1,2],b:x}"]),
+        ),
+        (
+            structured("x", &json!({"won": "x", "lost": "y"})),
+            of_texts(&["x", "{lost:y,won:x}"]),
+        ),
+        (
+            structured(&long, &json!({"out": long, "by": "me", "to": "you"})),
+            of_texts(&[&long, "{by:me,to:you}"]),
+        ),
+        (
+            json!({"structuredContent": {"a": "x", "b": "y"}}),
+            of_texts(&["{a:x,b:y}"]),
+        ),
+        (
+            json!({"content": [image], "structuredContent": {"content": [image]}}),
+            json!({"content": [image]}),
+        ),
     ];
     for (sent, expected) in cases {
         assert_eq!(client.call("a", sent), expected);

@@ -26,15 +26,25 @@ pub(super) struct Call<'c> {
 impl<'c> Call<'c> {
     fn read(record: &'c [u8]) -> Self {
         let mut rest: &'c [u8] = record.get(LENGTHS + 4 * TEXTS..).unwrap_or(&[]);
-        let [sender, msg_id, correlation_id, session_id, tool_name]: [&str; TEXTS] = core::array::from_fn(|index| {
-            let text: Option<&[u8]> = rest.split_off(..word(record, LENGTHS + 4 * index) as usize);
-            text.and_then(|text| str::from_utf8(text).ok()).unwrap_or("")
-        });
+        let [sender, msg_id, correlation_id, session_id, tool_name]: [&str; TEXTS] =
+            core::array::from_fn(|index| {
+                let text: Option<&[u8]> =
+                    rest.split_off(..word(record, LENGTHS + 4 * index) as usize);
+                text.and_then(|text| str::from_utf8(text).ok())
+                    .unwrap_or("")
+            });
         let mut envelope: Envelope<'c> = Envelope::new(msg_id, 0, 0);
         envelope.correlation_id = Some(correlation_id).filter(|id| !id.is_empty());
         envelope.session_id = Some(session_id).filter(|id| !id.is_empty());
         let fingerprint: u64 = wide_word(record, FINGERPRINT);
-        Self { fingerprint, is_answered: is_answered(record), sender, envelope, tool_name, answer: rest }
+        Self {
+            fingerprint,
+            is_answered: is_answered(record),
+            sender,
+            envelope,
+            tool_name,
+            answer: rest,
+        }
     }
 
     pub(super) fn reply_stamp(&self) -> Stamp<'c> {
@@ -48,7 +58,10 @@ impl<'c> Call<'c> {
 }
 
 fn wide_word(record: &[u8], at: usize) -> u64 {
-    record.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |word| u64::from_ne_bytes(*word))
+    record
+        .get(at..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |word| u64::from_ne_bytes(*word))
 }
 
 fn is_answered(record: &[u8]) -> bool {
@@ -57,11 +70,24 @@ fn is_answered(record: &[u8]) -> bool {
 
 /// FNV-1a over the payload's keys and values.
 pub(super) fn fingerprint(frame: &Frame<'_, '_>) -> u64 {
-    let mix = |hash: u64, value: u32| -> u64 { (hash ^ u64::from(value)).wrapping_mul(0x0100_0000_01B3) };
-    frame.payload().as_value().inner().iter().fold(0xCBF2_9CE4_8422_2325, |hash, node| {
-        let text: &str = if node.is_container() { "" } else { node.text(&frame.texts) };
-        text.bytes().map(u32::from).chain([node.kind(), node.len]).fold(hash, mix)
-    })
+    let mix =
+        |hash: u64, value: u32| -> u64 { (hash ^ u64::from(value)).wrapping_mul(0x0100_0000_01B3) };
+    frame
+        .payload()
+        .as_value()
+        .inner()
+        .iter()
+        .fold(0xCBF2_9CE4_8422_2325, |hash, node| {
+            let text: &str = if node.is_container() {
+                ""
+            } else {
+                node.text(&frame.texts)
+            };
+            text.bytes()
+                .map(u32::from)
+                .chain([node.kind(), node.len])
+                .fold(hash, mix)
+        })
 }
 
 pub(super) struct Calls<B> {
@@ -71,28 +97,44 @@ pub(super) struct Calls<B> {
 
 impl<B: StreamBuffer> Calls<B> {
     pub(super) const fn new(buffer: B) -> Self {
-        Self { records: Records::new(buffer, Settings::DEFAULT.max_held_bytes), opened: 0 }
+        Self {
+            records: Records::new(buffer, Settings::DEFAULT.max_held_bytes),
+            opened: 0,
+        }
     }
 
     pub(super) fn find(&self, sender: &str, msg_id: &str) -> Option<Call<'_>> {
-        self.records.iter().map(Call::read).find(|call| call.envelope.msg_id == msg_id && call.sender == sender)
+        self.records
+            .iter()
+            .map(Call::read)
+            .find(|call| call.envelope.msg_id == msg_id && call.sender == sender)
     }
 
     fn place(&self, id: CallId) -> Option<usize> {
-        self.records.iter().position(|record| wide_word(record, 0) == id.0)
+        self.records
+            .iter()
+            .position(|record| wide_word(record, 0) == id.0)
     }
 
     /// The call, if it waits for its answer.
     pub(super) fn waiting(&self, id: CallId) -> Option<Call<'_>> {
-        self.place(id).map(|place| Call::read(self.records.get(place))).filter(|call| !call.is_answered)
+        self.place(id)
+            .map(|place| Call::read(self.records.get(place)))
+            .filter(|call| !call.is_answered)
     }
 
     pub(super) fn first_waiting(&self) -> Option<CallId> {
-        self.records.iter().find(|record| !is_answered(record)).map(|record| CallId(wide_word(record, 0)))
+        self.records
+            .iter()
+            .find(|record| !is_answered(record))
+            .map(|record| CallId(wide_word(record, 0)))
     }
 
     fn count(&self, answered: bool) -> usize {
-        self.records.iter().filter(|record| is_answered(record) == answered).count()
+        self.records
+            .iter()
+            .filter(|record| is_answered(record) == answered)
+            .count()
     }
 
     fn drop_oldest_answer(&mut self) -> bool {
@@ -118,16 +160,28 @@ impl<B: StreamBuffer> Calls<B> {
         settings: &Settings,
     ) -> Result<CallId, Error> {
         let envelope: Envelope<'_> = frame.envelope().ok_or(ErrorKind::MissingEnvelope)?;
-        let (correlation_id, session_id) = (envelope.correlation_id.unwrap_or(""), envelope.session_id.unwrap_or(""));
-        let texts: [&[u8]; TEXTS] =
-            [frame.agent_id(), envelope.msg_id, correlation_id, session_id, tool_name].map(str::as_bytes);
+        let (correlation_id, session_id) = (
+            envelope.correlation_id.unwrap_or(""),
+            envelope.session_id.unwrap_or(""),
+        );
+        let texts: [&[u8]; TEXTS] = [
+            frame.agent_id(),
+            envelope.msg_id,
+            correlation_id,
+            session_id,
+            tool_name,
+        ]
+        .map(str::as_bytes);
         let len: usize = LENGTHS + texts.iter().map(|text| 4 + text.len()).sum::<usize>();
         if self.count(false) >= settings.max_open_calls || !self.make_room(len) {
-            return Err(Error::new(ErrorKind::StorageFull).about(tool_name).with_detail("no room for another call"));
+            return Err(Error::new(ErrorKind::StorageFull)
+                .about(tool_name)
+                .with_detail("no room for another call"));
         }
         self.opened += 1;
         let lengths: [[u8; 4]; TEXTS] = texts.map(|text| (text.len() as u32).to_ne_bytes());
-        let (id, fingerprint): ([u8; 8], [u8; 8]) = (self.opened.to_ne_bytes(), fingerprint.to_ne_bytes());
+        let (id, fingerprint): ([u8; 8], [u8; 8]) =
+            (self.opened.to_ne_bytes(), fingerprint.to_ne_bytes());
         let [sender, msg_id, correlation_id, session_id, tool_name] = texts;
         let head: &[u8] = lengths.as_flattened();
         self.records.push(&[

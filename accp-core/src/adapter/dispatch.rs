@@ -10,7 +10,9 @@ use super::salvage;
 use super::sessions::{Accepted, AdapterSession};
 use crate::profile::{Failure, Message, Plain, ToolCall};
 use crate::session::Stamp;
-use crate::{Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Intent, Node};
+use crate::{
+    Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Intent, Node,
+};
 
 /// Why a frame went no further.
 pub(super) enum Setback {
@@ -21,7 +23,10 @@ pub(super) enum Setback {
 }
 
 pub(super) fn is_tool_call(frame: &Frame<'_, '_>) -> bool {
-    frame.intent() == Intent::Req && frame.schema_code().map_or(frame.operation() == "tool", |code| code == "TC")
+    frame.intent() == Intent::Req
+        && frame
+            .schema_code()
+            .map_or(frame.operation() == "tool", |code| code == "TC")
 }
 
 /// A tool's error as E4002, whatever its own code.
@@ -36,7 +41,12 @@ impl Message for ToolError {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
         let failure: Failure<'a> = Failure::new(ErrorCode::TOOL_EXEC_FAILED, "");
-        failure.draft_saying(&self.0.cause(), codec, agent_id, Builder::new(nodes, scratch))
+        failure.draft_saying(
+            &self.0.cause(),
+            codec,
+            agent_id,
+            Builder::new(nodes, scratch),
+        )
     }
 }
 
@@ -51,25 +61,40 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         self.handshake.has_just_answered &= frame.intent() == Intent::Sync;
         // Refused before the session notes its id, the frame can be sent again once the handshake is done.
         if let Some(code) = frame.schema_code() {
-            let verdict = self.handshake.check(self.sender.codec.registry, code, self.settings.assumes_same_registry);
+            let verdict = self.handshake.check(
+                self.sender.codec.registry,
+                code,
+                self.settings.assumes_same_registry,
+            );
             verdict.map_err(|error| self.audited(error, raw))?;
         }
         if let Some(envelope) = frame.envelope().filter(|_| is_tool_call(frame))
             && let Some(call) = self.calls.find(frame.agent_id(), envelope.msg_id)
         {
-            return repeat(harness, &call, frame).map(|()| None).map_err(|error| self.audited(error, raw));
+            return repeat(harness, &call, frame)
+                .map(|()| None)
+                .map_err(|error| self.audited(error, raw));
         }
-        self.sender.with_session(|session, work| session.take_in(work, frame, raw)).map(Some).map_err(|error| {
-            let is_ours: bool =
-                error.code().is_none() || matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull);
-            if is_ours { Setback::Failed(error) } else { Setback::Refused(error) }
-        })
+        self.sender
+            .with_session(|session, work| session.take_in(work, frame, raw))
+            .map(Some)
+            .map_err(|error| {
+                let is_ours: bool = error.code().is_none()
+                    || matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull);
+                if is_ours {
+                    Setback::Failed(error)
+                } else {
+                    Setback::Refused(error)
+                }
+            })
     }
 
     /// Puts a refusal that the session did not see into its audit log.
     pub(super) fn audited(&mut self, error: Error, raw: &[u8]) -> Setback {
         // The refusal is what the peer must learn, even where the log cannot take it.
-        let _ = self.sender.with_session(|session, work| session.note_refusal(work, raw, &error));
+        let _ = self
+            .sender
+            .with_session(|session, work| session.note_refusal(work, raw, &error));
         Setback::Refused(error)
     }
 
@@ -124,25 +149,43 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         match (frame.intent(), frame.operation()) {
             (Intent::Sync, REGISTRY) => self.hear_registry(harness, message),
             (Intent::Sync, SCHEMAS) => {
-                self.handshake.hear_schemas(self.sender.codec.registry, frame.payload());
+                self.handshake
+                    .hear_schemas(self.sender.codec.registry, frame.payload());
                 self.answer_with_schemas(message)
             }
             (Intent::Ping, operation) => {
                 let pong: Plain<'_> = Plain::new(Intent::Pong, operation, Dynamic::Map(&[]));
-                self.tell(harness, &pong, &message.reply_stamp()).map_err(Setback::Failed)
+                self.tell(harness, &pong, &message.reply_stamp())
+                    .map_err(Setback::Failed)
             }
             _ if is_tool_call(frame) => self.run_tool(harness, message, fingerprint),
-            _ => harness.on_message_in(message, &mut Outbox(self)).map_err(Setback::Refused),
+            _ => harness
+                .on_message_in(message, &mut Outbox(self))
+                .map_err(Setback::Refused),
         }
     }
 
-    fn hear_registry(&mut self, harness: &mut dyn Harness, message: &Incoming<'_>) -> Result<(), Setback> {
-        let is_reply: bool = message.frame.envelope().is_some_and(|envelope| envelope.causation_id.is_some());
-        let heard = self.handshake.hear_registry(self.sender.codec.registry, message.frame.payload());
-        let is_asking_again: bool = heard.map_err(Setback::Refused)? && !is_reply && !self.handshake.has_just_answered;
+    fn hear_registry(
+        &mut self,
+        harness: &mut dyn Harness,
+        message: &Incoming<'_>,
+    ) -> Result<(), Setback> {
+        let is_reply: bool = message
+            .frame
+            .envelope()
+            .is_some_and(|envelope| envelope.causation_id.is_some());
+        let heard = self
+            .handshake
+            .hear_registry(self.sender.codec.registry, message.frame.payload());
+        let is_asking_again: bool =
+            heard.map_err(Setback::Refused)? && !is_reply && !self.handshake.has_just_answered;
         if is_asking_again || !self.handshake.has_sent_registry {
-            (self.handshake.has_just_answered, self.handshake.has_sent_schemas) = (true, false);
-            self.announce_registry(&message.reply_stamp()).map_err(Setback::Failed)?;
+            (
+                self.handshake.has_just_answered,
+                self.handshake.has_sent_schemas,
+            ) = (true, false);
+            self.announce_registry(&message.reply_stamp())
+                .map_err(Setback::Failed)?;
             self.sender.flush(harness);
         }
         self.answer_with_schemas(message)
@@ -150,16 +193,29 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
 
     fn answer_with_schemas(&mut self, message: &Incoming<'_>) -> Result<(), Setback> {
         if !self.handshake.is_same() && !self.handshake.has_sent_schemas {
-            self.announce_schemas(&message.reply_stamp()).map_err(Setback::Failed)?;
+            self.announce_schemas(&message.reply_stamp())
+                .map_err(Setback::Failed)?;
         }
         Ok(())
     }
 
-    fn run_tool(&mut self, harness: &mut dyn Harness, request: &Incoming<'_>, fingerprint: u64) -> Result<(), Setback> {
+    fn run_tool(
+        &mut self,
+        harness: &mut dyn Harness,
+        request: &Incoming<'_>,
+        fingerprint: u64,
+    ) -> Result<(), Setback> {
         let call: ToolCall<'_> = ToolCall::read(&request.frame).map_err(Setback::Refused)?;
-        let opened = self.calls.open(&request.frame, call.tool_name, fingerprint, &self.settings);
+        let opened = self
+            .calls
+            .open(&request.frame, call.tool_name, fingerprint, &self.settings);
         let id: CallId = opened.map_err(Setback::Refused)?;
-        let mut reply: Reply<'_> = Reply { outbox: Outbox(self), request, call: id, is_put_off: false };
+        let mut reply: Reply<'_> = Reply {
+            outbox: Outbox(self),
+            request,
+            call: id,
+            is_put_off: false,
+        };
         let outcome: Result<(), Error> = harness.on_tool_call(&call, &mut reply);
         let is_put_off: bool = reply.is_put_off;
         self.sender.flush(harness);

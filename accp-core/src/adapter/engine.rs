@@ -28,9 +28,30 @@ pub struct Adapter<'r, S, M: Memory> {
 impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// An adapter that sends as `agent_id`, with the built-in schemas and the default settings.
     pub fn new(agent_id: &'r str, session: S, buffers: Buffers<M>) -> Self {
-        let Buffers { frame, nodes, scratch, work_nodes, work_scratch, out, streams, calls } = buffers;
-        let work: Space<M> = Space { nodes: work_nodes, scratch: work_scratch };
-        let sender = Sender { agent_id, session_id: None, codec: Codec::new(), session, now: 0, work, out, queued: 0 };
+        let Buffers {
+            frame,
+            nodes,
+            scratch,
+            work_nodes,
+            work_scratch,
+            out,
+            streams,
+            calls,
+        } = buffers;
+        let work: Space<M> = Space {
+            nodes: work_nodes,
+            scratch: work_scratch,
+        };
+        let sender = Sender {
+            agent_id,
+            session_id: None,
+            codec: Codec::new(),
+            session,
+            now: 0,
+            work,
+            out,
+            queued: 0,
+        };
         Self {
             reader: StreamReader::frames(frame),
             inbound: Space { nodes, scratch },
@@ -55,7 +76,8 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// Uses these settings.
     #[must_use]
     pub fn with_settings(mut self, settings: Settings) -> Self {
-        self.streams.set_bounds(settings.max_streams, settings.max_held_bytes);
+        self.streams
+            .set_bounds(settings.max_streams, settings.max_held_bytes);
         self.post.calls.records.limit = settings.max_held_bytes;
         self.post.settings = settings;
         self
@@ -79,7 +101,11 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     }
 
     /// Runs one call at the harness's time, and sends what it has queued.
-    fn run<T>(&mut self, harness: &mut dyn Harness, call: impl FnOnce(&mut Self, &mut dyn Harness) -> T) -> T {
+    fn run<T>(
+        &mut self,
+        harness: &mut dyn Harness,
+        call: impl FnOnce(&mut Self, &mut dyn Harness) -> T,
+    ) -> T {
         self.post.sender.now = harness.now();
         let outcome: T = call(self, harness);
         self.post.sender.flush(harness);
@@ -88,7 +114,9 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
 
     /// Sends `sync:registry`. Messages may follow at once.
     pub fn on_session_start(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
-        self.run(harness, |adapter, _| adapter.post.announce_registry(&Stamp::NONE))
+        self.run(harness, |adapter, _| {
+            adapter.post.announce_registry(&Stamp::NONE)
+        })
     }
 
     /// Stamps and sends a message.
@@ -116,7 +144,8 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         stamp: &Stamp<'_>,
     ) -> Result<MessageId, Error> {
         let mut chunks = split(operation, text, max_bytes);
-        let first: MessageId = self.send(harness, &chunks.next().ok_or(ErrorKind::Internal)?, stamp)?;
+        let first: MessageId =
+            self.send(harness, &chunks.next().ok_or(ErrorKind::Internal)?, stamp)?;
         let mut stamp: Stamp<'_> = *stamp;
         stamp.correlation_id = stamp.correlation_id.or(Some(first.as_str()));
         chunks.try_for_each(|chunk| self.send(harness, &chunk, &stamp).map(drop))?;
@@ -124,7 +153,12 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     }
 
     /// Answers a tool call that was put off. After an error the call still waits.
-    pub fn answer(&mut self, harness: &mut dyn Harness, call: CallId, answer: Answer<'_>) -> Result<(), Error> {
+    pub fn answer(
+        &mut self,
+        harness: &mut dyn Harness,
+        call: CallId,
+        answer: Answer<'_>,
+    ) -> Result<(), Error> {
         self.run(harness, |adapter, _| adapter.post.answer(call, answer))
     }
 
@@ -132,7 +166,8 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// all, also after an error. With no bytes, it only gives up the streams that have stalled.
     pub fn receive(&mut self, harness: &mut dyn Harness, mut bytes: &[u8]) -> Result<(), Error> {
         self.run(harness, |adapter, harness| {
-            let mut outcome: Result<(), Error> = adapter.post.expire_streams(harness, &mut adapter.streams);
+            let mut outcome: Result<(), Error> =
+                adapter.post.expire_streams(harness, &mut adapter.streams);
             loop {
                 outcome = outcome.and(match adapter.reader.advance(&mut bytes) {
                     Ok(false) => return outcome,
@@ -147,34 +182,55 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// E4002, and makes the checkpoints that the session has put off, so that a durable store holds all of its state.
     pub fn on_session_end(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
         self.run(harness, |adapter, harness| {
-            let mut outcome: Result<(), Error> =
-                if adapter.reader.finish() { adapter.take_frame(harness) } else { Ok(()) };
+            let mut outcome: Result<(), Error> = if adapter.reader.finish() {
+                adapter.take_frame(harness)
+            } else {
+                Ok(())
+            };
             let Self { streams, post, .. } = adapter;
             while streams.unfinished().next().is_some() {
                 outcome = outcome.and(post.give_up(harness, streams, 0, "the session ended"));
             }
             while let Some(call) = post.calls.first_waiting() {
-                let answered = post.answer(call, Answer::Failed("the session ended before the tool answered"));
-                outcome = outcome.and(answered.inspect_err(|_| post.calls.close(call, &[], &post.settings)));
+                let answered = post.answer(
+                    call,
+                    Answer::Failed("the session ended before the tool answered"),
+                );
+                outcome = outcome
+                    .and(answered.inspect_err(|_| post.calls.close(call, &[], &post.settings)));
                 post.sender.flush(harness);
             }
             post.handshake = Handshake::default();
-            outcome.and(post.sender.with_session(|session, work| session.finish(work)))
+            outcome.and(
+                post.sender
+                    .with_session(|session, work| session.finish(work)),
+            )
         })
     }
 
     fn take_frame(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
-        let Self { reader, inbound, streams, post } = self;
+        let Self {
+            reader,
+            inbound,
+            streams,
+            post,
+        } = self;
         post.sender.now = harness.now();
         let raw: &[u8] = reader.text().trim_ascii_end();
         // A frame that the session has changed is read a second time, from its history.
         let mut taken: Option<(Accepted, u64)> = None;
         let error: Error = loop {
             let (codec, now): (Codec<'r>, u64) = (post.sender.codec, post.sender.now);
-            let (nodes, scratch): (&mut [Node], &mut [u8]) = (inbound.nodes.as_mut(), inbound.scratch.as_mut());
+            let (nodes, scratch): (&mut [Node], &mut [u8]) =
+                (inbound.nodes.as_mut(), inbound.scratch.as_mut());
             let decoded: Result<Frame<'_, '_>, Error> = match taken {
                 None => codec.decode(raw, nodes, scratch),
-                Some(_) => post.sender.session.rewritten(Work { codec, now, nodes, scratch }),
+                Some(_) => post.sender.session.rewritten(Work {
+                    codec,
+                    now,
+                    nodes,
+                    scratch,
+                }),
             };
             let frame: Frame<'_, '_> = match decoded {
                 Ok(frame) => frame,
@@ -187,16 +243,30 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
                 Some(taken) => taken,
                 None => match post.admit(harness, &frame, raw) {
                     Ok(None) => return Ok(()),
-                    Ok(Some(accepted)) => (accepted, if is_tool_call(&frame) { fingerprint(&frame) } else { 0 }),
+                    Ok(Some(accepted)) => (
+                        accepted,
+                        if is_tool_call(&frame) {
+                            fingerprint(&frame)
+                        } else {
+                            0
+                        },
+                    ),
                     Err(setback) => return post.report(harness, setback, raw, frame.envelope()),
                 },
             };
             if accepted.is_rewritten && taken.replace((accepted, fingerprint)).is_none() {
                 continue;
             }
-            let message: Incoming<'_> = Incoming { frame, raw, gap: accepted.gap, stream: None };
+            let message: Incoming<'_> = Incoming {
+                frame,
+                raw,
+                gap: accepted.gap,
+                stream: None,
+            };
             let outcome: Result<(), Setback> = match frame.schema_code() {
-                Some("ST") if post.settings.reassembles_streams => post.join(harness, streams, &message),
+                Some("ST") if post.settings.reassembles_streams => {
+                    post.join(harness, streams, &message)
+                }
                 _ => post.dispatch(harness, &message, fingerprint),
             };
             post.sender.flush(harness);
@@ -210,6 +280,11 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         self.reader.reject(&error);
         let raw: &[u8] = self.reader.text().trim_ascii_end();
         let setback: Setback = self.post.audited(error, raw);
-        self.post.report(harness, setback, raw, salvage::envelope(raw, self.inbound.scratch.as_mut()))
+        self.post.report(
+            harness,
+            setback,
+            raw,
+            salvage::envelope(raw, self.inbound.scratch.as_mut()),
+        )
     }
 }

@@ -3,7 +3,10 @@
 use accp_schemas::MAX_PAYLOAD_FIELDS;
 
 use crate::profile::Message;
-use crate::{Builder, Codec, Draft, Error, ErrorKind, Header, Intent, Map, Node, Registry, RegistryHash, Value, View};
+use crate::{
+    Builder, Codec, Draft, Error, ErrorKind, Header, Intent, Map, Node, Registry, RegistryHash,
+    Value, View,
+};
 
 pub(super) const REGISTRY: &str = "registry";
 pub(super) const SCHEMAS: &str = "schemas";
@@ -22,9 +25,16 @@ impl Message for Announcement {
         let mut builder: Builder<'a> = Builder::new(nodes, scratch);
         builder.begin_map();
         if self.0 == REGISTRY {
-            builder.key("hash").text(codec.registry.hash().as_str()).key("version").integer(Registry::VERSION);
+            builder
+                .key("hash")
+                .text(codec.registry.hash().as_str())
+                .key("version")
+                .integer(Registry::VERSION);
         } else {
-            codec.registry.schemas().for_each(|schema| _ = builder.key(schema.code()).text(schema.hash().as_str()));
+            codec
+                .registry
+                .schemas()
+                .for_each(|schema| _ = builder.key(schema.code()).text(schema.hash().as_str()));
         }
         builder.end();
         builder.finish_frame(codec, &Header::new(agent_id, Intent::Sync, self.0))
@@ -40,7 +50,9 @@ fn digits(value: Value<'_, '_>) -> Option<Digits> {
         View::Number(number) => number.as_str(),
         _ => return None,
     };
-    Digits::try_from(text.as_bytes()).ok().map(|digits| digits.map(|digit| digit.to_ascii_lowercase()))
+    Digits::try_from(text.as_bytes())
+        .ok()
+        .map(|digits| digits.map(|digit| digit.to_ascii_lowercase()))
 }
 
 fn is_hash(digits: Option<Digits>, hash: RegistryHash) -> bool {
@@ -64,7 +76,11 @@ pub(super) struct Handshake {
 
 impl Handshake {
     /// Notes the peer's `sync:registry`. Returns whether it had sent one before, and so has started again.
-    pub(super) fn hear_registry(&mut self, registry: Registry<'_>, payload: Map<'_, '_>) -> Result<bool, Error> {
+    pub(super) fn hear_registry(
+        &mut self,
+        registry: Registry<'_>,
+        payload: Map<'_, '_>,
+    ) -> Result<bool, Error> {
         let hash: Option<Digits> = payload.get("hash").and_then(digits);
         // One that cannot be read counts as differing.
         let before: Option<Digits> = self.peer_hash.replace(hash.unwrap_or_default());
@@ -76,12 +92,18 @@ impl Handshake {
             self.agree(Registry::BUILTIN.schemas().map(|_| true));
         }
         let expected: &str = "expected six hex digits";
-        hash.map(|_| before.is_some()).ok_or(Error::new(ErrorKind::InvalidValue).about("hash").with_detail(expected))
+        hash.map(|_| before.is_some()).ok_or(
+            Error::new(ErrorKind::InvalidValue)
+                .about("hash")
+                .with_detail(expected),
+        )
     }
 
     pub(super) fn hear_schemas(&mut self, registry: Registry<'_>, payload: Map<'_, '_>) {
         self.agree(
-            registry.schemas().map(|schema| is_hash(payload.get(schema.code()).and_then(digits), schema.hash())),
+            registry
+                .schemas()
+                .map(|schema| is_hash(payload.get(schema.code()).and_then(digits), schema.hash())),
         );
     }
 
@@ -103,23 +125,40 @@ impl Handshake {
 
     /// Whether a message sent now could reach the peer before it knows which of our schemas it shares.
     pub(super) fn owes_schemas(&self, registry: Registry<'_>) -> bool {
-        self.has_sent_registry && !self.has_sent_schemas && !self.is_same && !registry.packed().is_empty()
+        self.has_sent_registry
+            && !self.has_sent_schemas
+            && !self.is_same
+            && !registry.packed().is_empty()
     }
 
     /// Refuses a schema that the peer may mean differently.
-    pub(super) fn check(&self, registry: Registry<'_>, code: &str, assumes_same: bool) -> Result<(), Error> {
+    pub(super) fn check(
+        &self,
+        registry: Registry<'_>,
+        code: &str,
+        assumes_same: bool,
+    ) -> Result<(), Error> {
         let is_in = |agreed: &SchemaSet| -> bool {
-            let place: usize = registry.schemas().take_while(|schema| schema.code() != code).count();
-            agreed.get(place / 8).is_some_and(|byte| byte >> (place % 8) & 1 != 0)
+            let place: usize = registry
+                .schemas()
+                .take_while(|schema| schema.code() != code)
+                .count();
+            agreed
+                .get(place / 8)
+                .is_some_and(|byte| byte >> (place % 8) & 1 != 0)
         };
         let detail: &str = match (&self.agreed, self.peer_hash) {
             _ if self.is_same => return Ok(()),
             (Some(agreed), _) if is_in(agreed) => return Ok(()),
             (Some(_), _) => "",
-            (None, None) if assumes_same || Registry::BUILTIN.schema(code).is_some() => return Ok(()),
+            (None, None) if assumes_same || Registry::BUILTIN.schema(code).is_some() => {
+                return Ok(());
+            }
             (None, None) => "or may: it has sent no `sync:registry`",
             (None, Some(_)) => "or may: its hash differs, and it has sent no `sync:schemas`",
         };
-        Err(Error::new(ErrorKind::RegistryMismatch).about(code).with_detail(detail))
+        Err(Error::new(ErrorKind::RegistryMismatch)
+            .about(code)
+            .with_detail(detail))
     }
 }

@@ -12,7 +12,11 @@ pub trait Harness {
 
     /// Takes a message: any but a handshake, a ping, a tool call or a chunk of an unfinished stream.
     /// An error goes to the peer as its error frame.
-    fn on_message_in(&mut self, message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error>;
+    fn on_message_in(
+        &mut self,
+        message: &Incoming<'_>,
+        outbox: &mut Outbox<'_>,
+    ) -> Result<(), Error>;
 
     /// Runs a tool, and answers through `reply`, now or later. A call left unanswered gets null as its result.
     /// [`ToolNotFound`](crate::ErrorKind::ToolNotFound) goes to the peer as E4001, and any other error as E4002.
@@ -47,6 +51,10 @@ pub struct Incoming<'a> {
 impl<'a> Incoming<'a> {
     /// The envelope's fields for a reply to this message.
     pub fn reply_stamp(&self) -> Stamp<'a> {
-        self.frame.envelope().as_ref().map(Stamp::reply_to).unwrap_or_default()
+        self.frame
+            .envelope()
+            .as_ref()
+            .map(Stamp::reply_to)
+            .unwrap_or_default()
     }
 }

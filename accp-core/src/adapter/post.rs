@@ -29,10 +29,22 @@ pub(super) struct Sender<'r, S, M: Memory> {
 
 impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
     /// Makes one call to the session, with more room for as long as it needs and can get some.
-    pub(super) fn with_session<T>(&mut self, call: impl Fn(&mut S, Work<'_>) -> Result<T, Error>) -> Result<T, Error> {
+    pub(super) fn with_session<T>(
+        &mut self,
+        call: impl Fn(&mut S, Work<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         loop {
-            let (nodes, scratch): (&mut [Node], &mut [u8]) = (self.work.nodes.as_mut(), self.work.scratch.as_mut());
-            match call(&mut self.session, Work { codec: self.codec, now: self.now, nodes, scratch }) {
+            let (nodes, scratch): (&mut [Node], &mut [u8]) =
+                (self.work.nodes.as_mut(), self.work.scratch.as_mut());
+            match call(
+                &mut self.session,
+                Work {
+                    codec: self.codec,
+                    now: self.now,
+                    nodes,
+                    scratch,
+                },
+            ) {
                 Err(error) if self.work.grow(&error) => {}
                 result => return result,
             }
@@ -40,7 +52,11 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
     }
 
     /// Returns where the frame and its line break stand in `out`.
-    pub(super) fn queue(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<Range<usize>, Error> {
+    pub(super) fn queue(
+        &mut self,
+        message: &dyn Message,
+        stamp: &Stamp<'_>,
+    ) -> Result<Range<usize>, Error> {
         loop {
             let error: Error = match self.stamp(message, stamp) {
                 Ok(len) => {
@@ -63,21 +79,40 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
 
     fn stamp(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<usize, Error> {
         let share: usize = if self.session.keeps_history() { 4 } else { 1 };
-        let (nodes, scratch): (&mut [Node], &mut [u8]) = (self.work.nodes.as_mut(), self.work.scratch.as_mut());
-        let (own_nodes, nodes): (&mut [Node], &mut [Node]) = nodes.split_at_mut(nodes.len() / share);
-        let (own_scratch, scratch): (&mut [u8], &mut [u8]) = scratch.split_at_mut(scratch.len() / share);
+        let (nodes, scratch): (&mut [Node], &mut [u8]) =
+            (self.work.nodes.as_mut(), self.work.scratch.as_mut());
+        let (own_nodes, nodes): (&mut [Node], &mut [Node]) =
+            nodes.split_at_mut(nodes.len() / share);
+        let (own_scratch, scratch): (&mut [u8], &mut [u8]) =
+            scratch.split_at_mut(scratch.len() / share);
         let draft = message.draft(&self.codec, self.agent_id, own_nodes, own_scratch)?;
         let own_session: Option<&str> = draft.envelope().and_then(|envelope| envelope.session_id);
         let mut stamp: Stamp<'_> = *stamp;
         stamp.session_id = stamp.session_id.or(own_session).or(self.session_id);
         let end: usize = self.out.as_ref().len().saturating_sub(1);
-        let out: &mut [u8] = self.out.as_mut().get_mut(self.queued..end).unwrap_or(&mut []);
-        self.session.stamp(Work { codec: self.codec, now: self.now, nodes, scratch }, draft, &stamp, out)
+        let out: &mut [u8] = self
+            .out
+            .as_mut()
+            .get_mut(self.queued..end)
+            .unwrap_or(&mut []);
+        self.session.stamp(
+            Work {
+                codec: self.codec,
+                now: self.now,
+                nodes,
+                scratch,
+            },
+            draft,
+            &stamp,
+            out,
+        )
     }
 
     pub(super) fn flush(&mut self, harness: &mut dyn Harness) {
         let frames: &[u8] = &self.out.as_ref()[..core::mem::take(&mut self.queued)];
-        frames.split_inclusive(|&byte| byte == b'\n').for_each(|frame| harness.on_message_out(frame));
+        frames
+            .split_inclusive(|&byte| byte == b'\n')
+            .for_each(|frame| harness.on_message_out(frame));
     }
 }
 
@@ -91,11 +126,15 @@ pub(super) struct Post<'r, S, M: Memory> {
 
 impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
     pub(super) fn announce_registry(&mut self, stamp: &Stamp<'_>) -> Result<(), Error> {
-        self.sender.queue(&Announcement(REGISTRY), stamp).map(|_| self.handshake.has_sent_registry = true)
+        self.sender
+            .queue(&Announcement(REGISTRY), stamp)
+            .map(|_| self.handshake.has_sent_registry = true)
     }
 
     pub(super) fn announce_schemas(&mut self, stamp: &Stamp<'_>) -> Result<(), Error> {
-        self.sender.queue(&Announcement(SCHEMAS), stamp).map(|_| self.handshake.has_sent_schemas = true)
+        self.sender
+            .queue(&Announcement(SCHEMAS), stamp)
+            .map(|_| self.handshake.has_sent_schemas = true)
     }
 
     /// Lets a program send as soon as it has started, without the peer refusing the schemas that both share.
@@ -112,12 +151,15 @@ impl<S: AdapterSession, M: Memory> Queue for Post<'_, S, M> {
         self.introduce_schemas()?;
         let frame: Range<usize> = self.sender.queue(message, stamp)?;
         let id: Option<&str> = salvage::own_id(&self.sender.out.as_ref()[frame]);
-        id.and_then(|id| id.try_into().ok()).map(MessageId).ok_or(ErrorKind::Internal.into())
+        id.and_then(|id| id.try_into().ok())
+            .map(MessageId)
+            .ok_or(ErrorKind::Internal.into())
     }
 
     fn answer(&mut self, id: CallId, answer: Answer<'_>) -> Result<(), Error> {
         self.introduce_schemas()?;
-        let unknown: Error = Error::new(ErrorKind::OutOfOrder).with_detail("no such call waits for an answer");
+        let unknown: Error =
+            Error::new(ErrorKind::OutOfOrder).with_detail("no such call waits for an answer");
         let call: Call<'_> = self.calls.waiting(id).ok_or(unknown)?;
         let message: &dyn Message = match answer {
             Answer::Result(result) => &ToolResult::new(call.tool_name, result),
@@ -126,7 +168,8 @@ impl<S: AdapterSession, M: Memory> Queue for Post<'_, S, M> {
             Answer::Message(message) => message,
         };
         let frame: Range<usize> = self.sender.queue(message, &call.reply_stamp())?;
-        self.calls.close(id, &self.sender.out.as_ref()[frame], &self.settings);
+        self.calls
+            .close(id, &self.sender.out.as_ref()[frame], &self.settings);
         Ok(())
     }
 }

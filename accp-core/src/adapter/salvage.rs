@@ -7,8 +7,17 @@ const EMPTY_FRAME: &[u8] = b"@a>ack:x{}";
 /// Whether the frame's intent is `fail`, or is cut short where it could still have been.
 pub(super) fn is_failure(raw: &[u8]) -> bool {
     let mut quotes: Quotes = Quotes::default();
-    let Some(end) = raw.iter().position(|&byte| quotes.is_outside(byte) && byte == b'>') else { return false };
-    let intent: &[u8] = raw[end + 1..].split(|&byte| byte == b':').next().unwrap_or(&[]).trim_ascii_end();
+    let Some(end) = raw
+        .iter()
+        .position(|&byte| quotes.is_outside(byte) && byte == b'>')
+    else {
+        return false;
+    };
+    let intent: &[u8] = raw[end + 1..]
+        .split(|&byte| byte == b':')
+        .next()
+        .unwrap_or(&[])
+        .trim_ascii_end();
     !intent.is_empty() && Intent::Fail.as_str().as_bytes().starts_with(intent)
 }
 
@@ -31,7 +40,14 @@ fn envelope_text(raw: &[u8]) -> Option<&[u8]> {
     let raw: &[u8] = raw.trim_ascii_end();
     let mut is_quoted: bool = false;
     let start: usize = (0..raw.strip_suffix(b"]")?.len()).rev().find(|&at| {
-        is_quoted ^= raw[at] == b'"' && raw[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0;
+        is_quoted ^= raw[at] == b'"'
+            && raw[..at]
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'\\')
+                .count()
+                % 2
+                == 0;
         !is_quoted && raw[at] == b'['
     })?;
     raw[..start].ends_with(b"}").then(|| &raw[start..])
@@ -39,13 +55,26 @@ fn envelope_text(raw: &[u8]) -> Option<&[u8]> {
 
 /// The id of a frame that a session has written, which comes first and is bare.
 pub(super) fn own_id(frame: &[u8]) -> Option<&str> {
-    str::from_utf8(envelope_text(frame)?.strip_prefix(b"[mid:")?.split(|&byte| byte == b',').next()?).ok()
+    str::from_utf8(
+        envelope_text(frame)?
+            .strip_prefix(b"[mid:")?
+            .split(|&byte| byte == b',')
+            .next()?,
+    )
+    .ok()
 }
 
 /// The envelope, if that part of the frame is whole. The codec reads it behind an empty payload.
 pub(super) fn envelope<'a>(raw: &[u8], scratch: &'a mut [u8]) -> Option<Envelope<'a>> {
     let text: &[u8] = envelope_text(raw)?;
-    let (frame, scratch): (&mut [u8], &mut [u8]) = scratch.split_at_mut_checked(EMPTY_FRAME.len() + text.len())?;
-    frame.iter_mut().zip(EMPTY_FRAME.iter().chain(text)).for_each(|(slot, &byte)| *slot = byte);
-    Codec::new().decode(frame, &mut [Node::EMPTY; 12], scratch).ok()?.envelope()
+    let (frame, scratch): (&mut [u8], &mut [u8]) =
+        scratch.split_at_mut_checked(EMPTY_FRAME.len() + text.len())?;
+    frame
+        .iter_mut()
+        .zip(EMPTY_FRAME.iter().chain(text))
+        .for_each(|(slot, &byte)| *slot = byte);
+    Codec::new()
+        .decode(frame, &mut [Node::EMPTY; 12], scratch)
+        .ok()?
+        .envelope()
 }

@@ -26,10 +26,21 @@ pub trait AdapterSession {
     fn keeps_history(&self) -> bool;
 
     #[doc(hidden)]
-    fn stamp(&mut self, work: Work<'_>, draft: Draft<'_>, stamp: &Stamp<'_>, out: &mut [u8]) -> Result<usize, Error>;
+    fn stamp(
+        &mut self,
+        work: Work<'_>,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        out: &mut [u8],
+    ) -> Result<usize, Error>;
 
     #[doc(hidden)]
-    fn take_in(&mut self, work: Work<'_>, frame: &Frame<'_, '_>, raw: &[u8]) -> Result<Accepted, Error>;
+    fn take_in(
+        &mut self,
+        work: Work<'_>,
+        frame: &Frame<'_, '_>,
+        raw: &[u8],
+    ) -> Result<Accepted, Error>;
 
     #[doc(hidden)]
     fn rewritten<'a>(&mut self, _: Work<'a>) -> Result<Frame<'a, 'a>, Error> {
@@ -47,17 +58,33 @@ pub trait AdapterSession {
     }
 }
 
-impl<const SENDERS: usize, const WINDOW: usize> AdapterSession for EnvelopeSession<SENDERS, WINDOW> {
+impl<const SENDERS: usize, const WINDOW: usize> AdapterSession
+    for EnvelopeSession<SENDERS, WINDOW>
+{
     fn keeps_history(&self) -> bool {
         false
     }
 
-    fn stamp(&mut self, work: Work<'_>, draft: Draft<'_>, stamp: &Stamp<'_>, out: &mut [u8]) -> Result<usize, Error> {
+    fn stamp(
+        &mut self,
+        work: Work<'_>,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
         self.encode(draft, stamp, work.now, Form::Canonical, out)
     }
 
-    fn take_in(&mut self, work: Work<'_>, frame: &Frame<'_, '_>, _: &[u8]) -> Result<Accepted, Error> {
-        self.accept(&frame.header(), work.now).map(|gap| Accepted { gap, is_rewritten: false })
+    fn take_in(
+        &mut self,
+        work: Work<'_>,
+        frame: &Frame<'_, '_>,
+        _: &[u8],
+    ) -> Result<Accepted, Error> {
+        self.accept(&frame.header(), work.now).map(|gap| Accepted {
+            gap,
+            is_rewritten: false,
+        })
     }
 }
 
@@ -162,7 +189,12 @@ macro_rules! through_pointer {
                 S::stamp(self, work, draft, stamp, out)
             }
 
-            fn take_in(&mut self, work: Work<'_>, frame: &Frame<'_, '_>, raw: &[u8]) -> Result<Accepted, Error> {
+            fn take_in(
+                &mut self,
+                work: Work<'_>,
+                frame: &Frame<'_, '_>,
+                raw: &[u8],
+            ) -> Result<Accepted, Error> {
                 S::take_in(self, work, frame, raw)
             }
 
@@ -170,7 +202,12 @@ macro_rules! through_pointer {
                 S::rewritten(self, work)
             }
 
-            fn note_refusal(&mut self, work: Work<'_>, raw: &[u8], error: &Error) -> Result<(), Error> {
+            fn note_refusal(
+                &mut self,
+                work: Work<'_>,
+                raw: &[u8],
+                error: &Error,
+            ) -> Result<(), Error> {
                 S::note_refusal(self, work, raw, error)
             }
 

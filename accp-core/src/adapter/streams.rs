@@ -20,17 +20,25 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         message: &Incoming<'_>,
     ) -> Result<(), Setback> {
         let chunk: Chunk<'_> = Chunk::read(&message.frame).map_err(Setback::Refused)?;
-        let (sender, id): (&str, &str) = (message.frame.agent_id(), message.reply_stamp().correlation_id.unwrap_or(""));
+        let (sender, id): (&str, &str) = (
+            message.frame.agent_id(),
+            message.reply_stamp().correlation_id.unwrap_or(""),
+        );
         streams.now = self.sender.now as u32;
         loop {
             let outcome: Result<(), Error> = match streams.accept_chunk(sender, id, &chunk) {
                 Ok(None) => return Ok(()),
-                Ok(stream) => harness.on_message_in(&Incoming { stream, ..*message }, &mut Outbox(self)),
+                Ok(stream) => {
+                    harness.on_message_in(&Incoming { stream, ..*message }, &mut Outbox(self))
+                }
                 Err(error) => {
-                    let is_other = |oldest: Unfinished<'_>| (oldest.sender, oldest.stream_id) != (sender, id);
-                    let is_crowded: bool = error.kind() == ErrorKind::StorageFull && streams.could_hold(&chunk);
+                    let is_other =
+                        |oldest: Unfinished<'_>| (oldest.sender, oldest.stream_id) != (sender, id);
+                    let is_crowded: bool =
+                        error.kind() == ErrorKind::StorageFull && streams.could_hold(&chunk);
                     if is_crowded && streams.unfinished().next().is_some_and(is_other) {
-                        self.give_up(harness, streams, 0, "its room was needed").map_err(Setback::Failed)?;
+                        self.give_up(harness, streams, 0, "its room was needed")
+                            .map_err(Setback::Failed)?;
                         continue;
                     }
                     Err(error)
@@ -52,7 +60,9 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
             timeout > 0 && stream.last_heard > 0 && now.saturating_sub(stream.last_heard) > timeout
         };
         loop {
-            let Some(place) = streams.unfinished().position(has_stalled) else { return Ok(()) };
+            let Some(place) = streams.unfinished().position(has_stalled) else {
+                return Ok(());
+            };
             self.give_up(harness, streams, place, "it was silent for too long")?;
         }
     }
@@ -65,12 +75,16 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         place: usize,
         reason: &'static str,
     ) -> Result<(), Error> {
-        let Some(stream) = streams.unfinished().nth(place) else { return Ok(()) };
+        let Some(stream) = streams.unfinished().nth(place) else {
+            return Ok(());
+        };
         let mut subject: heapless::String<64, u8> = heapless::String::new();
         let id: &str = &stream.stream_id[..stream.stream_id.floor_char_boundary(32)];
         // It fits: the id is cut, and the number has at most ten digits.
         let _ = write!(subject, "chunk {} of {id}", stream.first_missing);
-        let error: Error = Error::new(ErrorKind::MissingChunk).about(&subject).with_detail(reason);
+        let error: Error = Error::new(ErrorKind::MissingChunk)
+            .about(&subject)
+            .with_detail(reason);
         let mut stamp: Stamp<'_> = Stamp::NONE;
         stamp.correlation_id = Some(stream.stream_id);
         let outcome: Result<(), Error> = self.tell(harness, &error, &stamp);

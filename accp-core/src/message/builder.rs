@@ -47,7 +47,14 @@ impl<'b> Builder<'b> {
     #[inline]
     pub fn new(nodes: &'b mut [Node], scratch: &'b mut [u8]) -> Self {
         let tape: Tape<'b, 'b> = Tape::new(nodes, scratch);
-        Self { tape, lost_nodes: 0, lost_scratch: 0, deepest: 0, has_key: false, mistake: None }
+        Self {
+            tape,
+            lost_nodes: 0,
+            lost_scratch: 0,
+            deepest: 0,
+            has_key: false,
+            mistake: None,
+        }
     }
 
     /// Makes the finish fail with `error`, unless it already fails.
@@ -96,7 +103,11 @@ impl<'b> Builder<'b> {
     fn store(&mut self, tag: u32, text: &[u8]) -> Node {
         let start: usize = self.tape.scratch.len();
         self.tape.scratch.extend(text);
-        Node::span(tag & !tag::SOURCE | tag::IN_SCRATCH, start, self.tape.scratch.len())
+        Node::span(
+            tag & !tag::SOURCE | tag::IN_SCRATCH,
+            start,
+            self.tape.scratch.len(),
+        )
     }
 
     fn store_display(&mut self, tag: u32, text: &dyn fmt::Display) -> Node {
@@ -161,8 +172,14 @@ impl<'b> Builder<'b> {
     /// Adds `more` to the end of the key or string that was added last.
     pub(crate) fn append(&mut self, more: &str) {
         self.tape.scratch.extend(more.as_bytes());
-        let last: usize = if self.is_counting() { usize::MAX } else { self.tape.len.wrapping_sub(1) };
-        Node::update(self.tape.nodes, last, |node| node.len = node.len.wrapping_add(more.len() as u32));
+        let last: usize = if self.is_counting() {
+            usize::MAX
+        } else {
+            self.tape.len.wrapping_sub(1)
+        };
+        Node::update(self.tape.nodes, last, |node| {
+            node.len = node.len.wrapping_add(more.len() as u32)
+        });
     }
 
     /// Adds an integer of any primitive type.
@@ -197,8 +214,13 @@ impl<'b> Builder<'b> {
         if spelling::is_reference(reference.as_bytes()) {
             return self.scalar(tag::REFERENCE, reference);
         }
-        let expected: &str = "expected `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`";
-        self.fail(Error::new(ErrorKind::InvalidValue).about(reference).with_detail(expected))
+        let expected: &str =
+            "expected `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`";
+        self.fail(
+            Error::new(ErrorKind::InvalidValue)
+                .about(reference)
+                .with_detail(expected),
+        )
     }
 
     /// Opens an array.
@@ -240,7 +262,11 @@ impl<'b> Builder<'b> {
         self.begin_item();
         let (first, texts): (usize, RawTexts<'_>) = (self.tape.len, raw(value.texts));
         for &node in core::iter::once(value.node).chain(value.inner()) {
-            let copy: Node = if node.is_container() { node } else { self.store(node.tag, node.bytes(&texts)) };
+            let copy: Node = if node.is_container() {
+                node
+            } else {
+                self.store(node.tag, node.bytes(&texts))
+            };
             self.push(copy);
         }
         self.measure_depth(first)
@@ -249,21 +275,33 @@ impl<'b> Builder<'b> {
     /// Adds the value that JSON text holds. Its strings stay text.
     pub fn json(&mut self, json: &[u8]) -> &mut Self {
         self.begin_item();
-        let (text, start): (&str, usize) = match parse::content(json, &Limits::DEFAULT.with_size(usize::MAX)) {
-            Ok(content) => content,
-            Err(fault) => return self.fail(fault.into()),
-        };
-        let (first, open, depth): (usize, usize, usize) = (self.tape.len, self.tape.open, self.tape.depth);
-        if let Err(fault) = json::document(text.as_bytes(), start, &mut self.tape, Limits::DEFAULT.depth) {
+        let (text, start): (&str, usize) =
+            match parse::content(json, &Limits::DEFAULT.with_size(usize::MAX)) {
+                Ok(content) => content,
+                Err(fault) => return self.fail(fault.into()),
+            };
+        let (first, open, depth): (usize, usize, usize) =
+            (self.tape.len, self.tape.open, self.tape.depth);
+        if let Err(fault) = json::document(
+            text.as_bytes(),
+            start,
+            &mut self.tape,
+            Limits::DEFAULT.depth,
+        ) {
             (self.tape.len, self.tape.open, self.tape.depth) = (first, open, depth);
             self.lost_nodes += Needs::of(json, true).nodes;
             self.lost_scratch += json.len();
-            return if fault.kind.code().is_some() { self.fail(fault.into()) } else { self };
+            return if fault.kind.code().is_some() {
+                self.fail(fault.into())
+            } else {
+                self
+            };
         }
         for index in first..self.tape.len {
             let node: Node = Node::at(self.tape.nodes, index);
             if node.offset().is_some() {
-                let copy: Node = self.store(node.tag, text.as_bytes().get(node.range()).unwrap_or(&[]));
+                let copy: Node =
+                    self.store(node.tag, text.as_bytes().get(node.range()).unwrap_or(&[]));
                 Node::update(self.tape.nodes, index, |node| *node = copy);
             }
         }
@@ -273,11 +311,20 @@ impl<'b> Builder<'b> {
     /// Notes how deep the complete value at `first` nests.
     fn measure_depth(&mut self, first: usize) -> &mut Self {
         let (mut open, mut depth): (usize, usize) = (first, 0);
-        for index in first..if self.is_counting() { first } else { self.tape.len } {
+        for index in first..if self.is_counting() {
+            first
+        } else {
+            self.tape.len
+        } {
             while depth > 0 && open + Node::at(self.tape.nodes, open).extent() <= index {
                 (open, depth) = (Node::at(self.tape.nodes, open).link as usize, depth - 1);
             }
-            if let Some(node) = self.tape.nodes.get_mut(index).filter(|node| node.is_container()) {
+            if let Some(node) = self
+                .tape
+                .nodes
+                .get_mut(index)
+                .filter(|node| node.is_container())
+            {
                 node.link = core::mem::replace(&mut open, index) as u32;
                 depth += 1;
                 self.deepest = self.deepest.max(self.tape.depth + depth);
@@ -298,7 +345,8 @@ impl<'b> Builder<'b> {
 
     /// Ends a lone value.
     pub fn finish_value(self, codec: &Codec<'_>) -> Result<Draft<'b>, Error> {
-        self.finish(codec).map(|filled| Draft::of_value(codec, filled))
+        self.finish(codec)
+            .map(|filled| Draft::of_value(codec, filled))
     }
 
     #[inline]
@@ -307,7 +355,8 @@ impl<'b> Builder<'b> {
         // A node without text stands for at most six bytes of JSON, as a byte of text does.
         let text_len: usize = self.tape.scratch.len().saturating_add(self.tape.len);
         let filled: Filled<'b, 'b> = Filled::new(self.tape, "", "")?;
-        expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
+        expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits)
+            .map(|()| filled)
     }
 
     fn check(&self, limits: &Limits) -> Result<(), Error> {
@@ -320,7 +369,9 @@ impl<'b> Builder<'b> {
             None if self.tape.depth > 0 || nodes == 0 => {
                 Error::new(ErrorKind::OutOfOrder).with_detail("the value is not complete")
             }
-            None if self.tape.scratch.is_overfull() => Error::new(ErrorKind::ScratchTooSmall).needing(scratch),
+            None if self.tape.scratch.is_overfull() => {
+                Error::new(ErrorKind::ScratchTooSmall).needing(scratch)
+            }
             None if self.is_counting() => Error::new(ErrorKind::NodesTooFew).needing(nodes),
             None => return Ok(()),
         })

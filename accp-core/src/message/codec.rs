@@ -28,13 +28,21 @@ pub struct Codec<'r> {
 impl<'r> Codec<'r> {
     /// A codec with the built-in schemas and the default limits.
     pub const fn new() -> Self {
-        Self { registry: Registry::BUILTIN, limits: Limits::DEFAULT, reads_json_references: false }
+        Self {
+            registry: Registry::BUILTIN,
+            limits: Limits::DEFAULT,
+            reads_json_references: false,
+        }
     }
 
     /// Uses these schemas.
     #[must_use]
     pub const fn with_registry<'n>(self, registry: Registry<'n>) -> Codec<'n> {
-        Codec { registry, limits: self.limits, reads_json_references: self.reads_json_references }
+        Codec {
+            registry,
+            limits: self.limits,
+            reads_json_references: self.reads_json_references,
+        }
     }
 
     /// Uses these limits.
@@ -62,7 +70,9 @@ impl<'r> Codec<'r> {
     }
 
     pub(crate) fn schema(&self, code: &str) -> Result<RegisteredSchema<'r>, Error> {
-        self.registry.schema(code).ok_or_else(|| Error::new(ErrorKind::UnknownSchema).about(code))
+        self.registry
+            .schema(code)
+            .ok_or_else(|| Error::new(ErrorKind::UnknownSchema).about(code))
     }
 
     /// Decodes one whole frame, in either form.
@@ -77,7 +87,10 @@ impl<'r> Codec<'r> {
         'r: 'a,
     {
         let filled: Filled<'t, 'a> = decode::frame(self, input, nodes, scratch)?;
-        Ok(Frame { texts: filled.texts, nodes: filled.into_used() })
+        Ok(Frame {
+            texts: filled.texts,
+            nodes: filled.into_used(),
+        })
     }
 
     /// As [`decode`](Self::decode), for libaccp, which stores the frame in its caller's memory.
@@ -94,7 +107,10 @@ impl<'r> Codec<'r> {
     {
         #[cfg(quick)]
         return super::quick::frame_then(self, input, nodes, scratch, |filled| {
-            take(Frame { texts: filled.texts, nodes: filled.into_used() })
+            take(Frame {
+                texts: filled.texts,
+                nodes: filled.into_used(),
+            })
         });
         #[cfg(not(quick))]
         self.decode(input, nodes, scratch).map(take)
@@ -117,16 +133,24 @@ impl<'r> Codec<'r> {
         nodes: &'t mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Document<'t, 'a>, Error> {
-        from_json::fill(self, json, Tape::new(nodes, scratch), self.limits.depth + 1).map(Filled::into_document)
+        from_json::fill(self, json, Tape::new(nodes, scratch), self.limits.depth + 1)
+            .map(Filled::into_document)
     }
 
     /// Buffer lengths that are enough to decode `input`, whether it is a frame or a lone value.
     pub fn decode_needs(&self, input: &[u8]) -> Needs {
         let of_defaults = |schema: RegisteredSchema<'_>| -> Needs {
             let defaults = schema.fields().filter_map(|field| field.default);
-            defaults.map(|default| Needs::of_default(default.as_bytes())).fold(Needs::default(), Needs::plus)
+            defaults
+                .map(|default| Needs::of_default(default.as_bytes()))
+                .fold(Needs::default(), Needs::plus)
         };
-        Needs::of(input, false).plus(self.registry.schemas().map(of_defaults).fold(Needs::default(), Needs::max))
+        Needs::of(input, false).plus(
+            self.registry
+                .schemas()
+                .map(of_defaults)
+                .fold(Needs::default(), Needs::max),
+        )
     }
 
     /// Buffer lengths that are enough to draft `json` and write it in either form.
@@ -168,7 +192,11 @@ impl<'r> Codec<'r> {
         'r: 'a,
     {
         let filled: Filled<'a, 'a> = decode::frame(self, input, nodes, scratch)?;
-        let header: Header<'a> = Frame { nodes: filled.used(), texts: filled.texts }.header();
+        let header: Header<'a> = Frame {
+            nodes: filled.used(),
+            texts: filled.texts,
+        }
+        .header();
         Draft::of_frame(self, &header, filled, PAYLOAD)
     }
 
@@ -179,6 +207,7 @@ impl<'r> Codec<'r> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        decode::value(self, input, Tape::new(nodes, scratch)).map(|filled| Draft::of_value(self, filled))
+        decode::value(self, input, Tape::new(nodes, scratch))
+            .map(|filled| Draft::of_value(self, filled))
     }
 }

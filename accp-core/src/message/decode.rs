@@ -31,7 +31,11 @@ impl<'t, 'a> Filled<'t, 'a> {
     #[inline]
     pub(super) fn new(tape: Tape<'t, 'a>, input: &'a str, schema: &'a str) -> Result<Self, Error> {
         let len: usize = tape.len;
-        tape.freeze().map(|(nodes, scratch)| Self { nodes, len, texts: [input, scratch, NAMES, schema] })
+        tape.freeze().map(|(nodes, scratch)| Self {
+            nodes,
+            len,
+            texts: [input, scratch, NAMES, schema],
+        })
     }
 
     #[inline]
@@ -41,7 +45,10 @@ impl<'t, 'a> Filled<'t, 'a> {
 
     #[inline]
     pub(super) fn into_document(self) -> Document<'t, 'a> {
-        Document { texts: self.texts, nodes: self.into_used() }
+        Document {
+            texts: self.texts,
+            nodes: self.into_used(),
+        }
     }
 
     #[inline]
@@ -57,7 +64,9 @@ pub(super) fn value<'t, 'a>(
     #[cfg_attr(not(quick), expect(unused_mut))] mut tape: Tape<'t, 'a>,
 ) -> Result<Filled<'t, 'a>, Error> {
     #[cfg(quick)]
-    if let Some(text) = parse::quick::document::read::<false>(input, &mut tape, &codec.limits, codec.limits.depth) {
+    if let Some(text) =
+        parse::quick::document::read::<false>(input, &mut tape, &codec.limits, codec.limits.depth)
+    {
         return Filled::new(tape, text, "");
     }
     plain_value(codec, input, tape)
@@ -75,7 +84,8 @@ pub(super) fn plain_value<'t, 'a>(
         b'@' => Err(Fault::new(ErrorKind::FrameStartInside, start)),
         _ => parser.value(start),
     };
-    end.and_then(|end| expect_end(&parser, end)).map_err(|fault| Needs::explain(fault, || Needs::of(input, false)))?;
+    end.and_then(|end| expect_end(&parser, end))
+        .map_err(|fault| Needs::explain(fault, || Needs::of(input, false)))?;
     let text_len: usize = text.len().saturating_add(parser.growth);
     let filled: Filled<'t, 'a> = Filled::new(parser.tape, text, "")?;
     expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
@@ -104,14 +114,22 @@ pub(super) fn plain_frame<'t, 'a>(
 ) -> Result<Filled<'t, 'a>, Error> {
     let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
     let parser: Parser<'t, 'a> = Parser::new(text.as_bytes(), tape, &codec.limits);
-    let mut reader: FrameReader<'_, 't, 'a> = FrameReader { parser, codec, schema: None, subject: Node::EMPTY };
+    let mut reader: FrameReader<'_, 't, 'a> = FrameReader {
+        parser,
+        codec,
+        schema: None,
+        subject: Node::EMPTY,
+    };
     if let Err(fault) = reader.frame(start) {
         return Err(reader.explain(fault, input));
     }
     let schema: &str = reader.schema.map_or("", |schema| schema.text);
     let text_len: usize = (text.len() + schema.len()).saturating_add(reader.parser.growth);
     let filled: Filled<'t, 'a> = Filled::new(reader.parser.tape, text, schema)?;
-    let payload: &[Node] = filled.nodes.get(PAYLOAD..PAYLOAD + Node::at(filled.nodes, PAYLOAD).extent()).unwrap_or(&[]);
+    let payload: &[Node] = filled
+        .nodes
+        .get(PAYLOAD..PAYLOAD + Node::at(filled.nodes, PAYLOAD).extent())
+        .unwrap_or(&[]);
     expansion::check(payload, &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
 }
 
@@ -127,10 +145,21 @@ pub(super) fn settle_payload(
     may_repeat: bool,
 ) -> Option<()> {
     let len: usize = PAYLOAD + nodes.get(PAYLOAD)?.extent();
-    let tape: Tape<'_, '_> =
-        Tape { floor: nodes.len(), nodes, len, open: PAYLOAD, depth: 1, scratch: scratch.resume() };
+    let tape: Tape<'_, '_> = Tape {
+        floor: nodes.len(),
+        nodes,
+        len,
+        open: PAYLOAD,
+        depth: 1,
+        scratch: scratch.resume(),
+    };
     let parser: Parser<'_, '_> = Parser::new(input, tape, &codec.limits);
-    let mut reader: FrameReader<'_, '_, '_> = FrameReader { parser, codec, schema, subject: Node::EMPTY };
+    let mut reader: FrameReader<'_, '_, '_> = FrameReader {
+        parser,
+        codec,
+        schema,
+        subject: Node::EMPTY,
+    };
     reader.close_payload(0, may_repeat).ok()?;
     let used: usize = reader.parser.tape.scratch.len();
     scratch.truncate(used);
@@ -139,7 +168,11 @@ pub(super) fn settle_payload(
 
 #[inline]
 fn expect_end(parser: &Parser<'_, '_>, at: usize) -> Result<(), Fault> {
-    if at < parser.bytes.len() { Err(Fault::new(ErrorKind::TrailingText, at)) } else { Ok(()) }
+    if at < parser.bytes.len() {
+        Err(Fault::new(ErrorKind::TrailingText, at))
+    } else {
+        Ok(())
+    }
 }
 
 struct FrameReader<'c, 't, 'a> {
@@ -158,7 +191,12 @@ impl<'a> FrameReader<'_, '_, 'a> {
     #[cold]
     #[inline(never)]
     fn explain(&self, fault: Fault, input: &[u8]) -> Error {
-        let texts: RawTexts<'_> = [input, self.parser.tape.scratch.written(), NAMES.as_bytes(), self.schema_bytes()];
+        let texts: RawTexts<'_> = [
+            input,
+            self.parser.tape.scratch.written(),
+            NAMES.as_bytes(),
+            self.schema_bytes(),
+        ];
         let subject: &str = str::from_utf8(self.subject.bytes(&texts)).unwrap_or("");
         Needs::explain(fault, || self.codec.decode_needs(input)).about(subject)
     }
@@ -181,22 +219,36 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[inline]
     fn route(&mut self, at: usize) -> Result<usize, Fault> {
-        let (agent, at): (Node, usize) = self.name(self.parser.expect(at, b'@', ErrorKind::ExpectedFrame)?)?;
+        let (agent, at): (Node, usize) =
+            self.name(self.parser.expect(at, b'@', ErrorKind::ExpectedFrame)?)?;
         let start: usize = self.parser.expect(at, b'>', ErrorKind::ExpectedIntent)?;
         let end: usize = self.name_end(start);
         let at: usize = self.parser.expect(end, b':', ErrorKind::ExpectedIntent)?;
-        let Some(intent) = Intent::from_bytes(self.parser.bytes.get(start..end).unwrap_or(&[])) else {
-            return Err(self.fault_about(Node::span(tag::TEXT, start, end), ErrorKind::UnknownIntent, start));
+        let Some(intent) = Intent::from_bytes(self.parser.bytes.get(start..end).unwrap_or(&[]))
+        else {
+            return Err(self.fault_about(
+                Node::span(tag::TEXT, start, end),
+                ErrorKind::UnknownIntent,
+                start,
+            ));
         };
         let (operation, at): (Node, usize) = self.name(at)?;
-        self.parser.tape.push(Node { link: intent as u32, ..agent })?;
+        self.parser.tape.push(Node {
+            link: intent as u32,
+            ..agent
+        })?;
         self.parser.tape.push(operation)?;
         self.parser.tape.push(Node::EMPTY).map(|()| at)
     }
 
     #[cfg_attr(tuned, inline(always))]
     fn name_end(&self, mut at: usize) -> usize {
-        while self.parser.bytes.get(at).is_some_and(|&byte| is_name_byte(byte)) {
+        while self
+            .parser
+            .bytes
+            .get(at)
+            .is_some_and(|&byte| is_name_byte(byte))
+        {
             at += 1;
         }
         at
@@ -208,19 +260,27 @@ impl<'a> FrameReader<'_, '_, 'a> {
             end if end == at && self.parser.byte(at) == b'"' => self.parser.quoted(at, 0)?,
             end => (Node::span(tag::TEXT | tag::JSON_CLEAN, at, end), end),
         };
-        if name.len == 0 { Err(self.parser.fault(ErrorKind::ExpectedName, at)) } else { Ok((name, end)) }
+        if name.len == 0 {
+            Err(self.parser.fault(ErrorKind::ExpectedName, at))
+        } else {
+            Ok((name, end))
+        }
     }
 
     #[inline]
     fn payload(&mut self, start: usize) -> Result<usize, Fault> {
-        let mut at: usize = self.parser.expect(start, b'{', ErrorKind::ExpectedPayload)?;
+        let mut at: usize = self
+            .parser
+            .expect(start, b'{', ErrorKind::ExpectedPayload)?;
         self.parser.check_depth(start)?;
         self.parser.tape.open(tag::MAP)?;
         let mut seen: KeyFilter = KeyFilter::default();
         let mut room: usize = self.codec.limits.fields;
         if self.parser.byte(at) != b'}' {
             loop {
-                room = room.checked_sub(1).ok_or(Fault::new(ErrorKind::TooManyFields, at))?;
+                room = room
+                    .checked_sub(1)
+                    .ok_or(Fault::new(ErrorKind::TooManyFields, at))?;
                 at = self.field(at, &mut seen)?;
                 if self.parser.byte(at) != b'|' {
                     break;
@@ -228,7 +288,9 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 at += 1;
             }
         }
-        let end: usize = self.parser.expect(at, b'}', ErrorKind::ExpectedPayloadEnd)?;
+        let end: usize = self
+            .parser
+            .expect(at, b'}', ErrorKind::ExpectedPayloadEnd)?;
         self.close_payload(start, seen.may_repeat).map(|()| end)
     }
 
@@ -238,7 +300,11 @@ impl<'a> FrameReader<'_, '_, 'a> {
             may_repeat |= self.apply_schema(schema)?;
         }
         self.parser.tape.close();
-        if may_repeat { self.refuse_repeats(start) } else { Ok(()) }
+        if may_repeat {
+            self.refuse_repeats(start)
+        } else {
+            Ok(())
+        }
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -273,7 +339,9 @@ impl<'a> FrameReader<'_, '_, 'a> {
         }
         self.schema = self.codec.registry.find(self.parser.text_of(code));
         Node::update(self.parser.tape.nodes, SCHEMA, |node| *node = code);
-        self.schema.map(|_| end).ok_or_else(|| self.fault_about(code, ErrorKind::UnknownSchema, at))
+        self.schema
+            .map(|_| end)
+            .ok_or_else(|| self.fault_about(code, ErrorKind::UnknownSchema, at))
     }
 
     /// Expands the schema's short forms, then restores its defaults. Returns whether any key changed.
@@ -282,19 +350,26 @@ impl<'a> FrameReader<'_, '_, 'a> {
         let (input, fields_end): (&'a [u8], usize) = (self.parser.bytes, self.parser.tape.len);
         let mut has_renamed: bool = false;
         for field in schema.fields() {
-            let full: Node = Node::within(tag::TEXT | tag::KEY | tag::IN_SCHEMA, schema.text, field.name);
+            let full: Node = Node::within(
+                tag::TEXT | tag::KEY | tag::IN_SCHEMA,
+                schema.text,
+                field.name,
+            );
             let short: &[u8] = field.abbrev.map_or(&[], str::as_bytes);
             let (mut is_present, mut index): (bool, usize) = (false, PAYLOAD + 1);
             while index < fields_end {
                 let key: Node = Node::at(self.parser.tape.nodes, index);
                 let scratch: &[u8] = self.parser.tape.scratch.written();
-                let name: &[u8] = key.bytes(&[input, scratch, NAMES.as_bytes(), schema.text.as_bytes()]);
+                let name: &[u8] =
+                    key.bytes(&[input, scratch, NAMES.as_bytes(), schema.text.as_bytes()]);
                 if key.has(tag::BARE) && name == short {
                     Node::update(self.parser.tape.nodes, index, |key| *key = full);
                     (is_present, has_renamed) = (true, true);
                 } else if name == field.name.as_bytes() {
-                    is_present |=
-                        !(key.has(tag::BARE) && schema.fields().any(|other| other.abbrev == Some(field.name)));
+                    is_present |= !(key.has(tag::BARE)
+                        && schema
+                            .fields()
+                            .any(|other| other.abbrev == Some(field.name)));
                 }
                 index += 1 + Node::at(self.parser.tape.nodes, index + 1).extent();
             }
@@ -302,7 +377,11 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 self.parser.tape.push(full)?;
                 self.parser.tape.count_item();
                 let span: Node = Node::within(0, schema.text, default);
-                self.parser.bytes = schema.text.as_bytes().get(..span.range().end).unwrap_or(&[]);
+                self.parser.bytes = schema
+                    .text
+                    .as_bytes()
+                    .get(..span.range().end)
+                    .unwrap_or(&[]);
                 self.parser.source = tag::IN_SCHEMA;
                 let restored: Result<usize, Fault> = self.parser.value(span.start as usize);
                 (self.parser.bytes, self.parser.source) = (input, tag::IN_INPUT);
@@ -318,7 +397,11 @@ impl<'a> FrameReader<'_, '_, 'a> {
         let Parser { bytes, tape, .. } = &mut self.parser;
         let texts: RawTexts<'_> = [bytes, tape.scratch.written(), NAMES.as_bytes(), schema];
         match order::sort(tape.nodes.get_mut(PAYLOAD..).unwrap_or(&mut []), &texts) {
-            Some(key) => Err(self.fault_about(key, ErrorKind::RepeatedKey, key.offset().unwrap_or(payload_start))),
+            Some(key) => Err(self.fault_about(
+                key,
+                ErrorKind::RepeatedKey,
+                key.offset().unwrap_or(payload_start),
+            )),
             None => Ok(()),
         }
     }
@@ -326,15 +409,24 @@ impl<'a> FrameReader<'_, '_, 'a> {
     #[inline(never)]
     fn envelope(&mut self, start: usize) -> Result<usize, Fault> {
         let first: usize = self.parser.tape.len;
-        MEMBERS.iter().try_for_each(|_| self.parser.tape.push(Node::EMPTY))?;
+        MEMBERS
+            .iter()
+            .try_for_each(|_| self.parser.tape.push(Node::EMPTY))?;
         let mut at: usize = start;
         while at == start || self.parser.byte(at) == b',' {
             let (key, end): (Node, usize) = self.parser.key(at + 1)?;
             let value_start: usize = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;
             let value: Node;
             (value, at) = self.parser.scalar(value_start)?;
-            let name: &[u8] = if key.has(tag::BARE) { self.parser.text_of(key) } else { &[] };
-            let Some((index, (.., is_id))) = MEMBERS.iter().enumerate().find(|(_, member)| member.0.as_bytes() == name)
+            let name: &[u8] = if key.has(tag::BARE) {
+                self.parser.text_of(key)
+            } else {
+                &[]
+            };
+            let Some((index, (.., is_id))) = MEMBERS
+                .iter()
+                .enumerate()
+                .find(|(_, member)| member.0.as_bytes() == name)
             else {
                 continue;
             };
@@ -342,13 +434,18 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 return Err(self.fault_about(key, ErrorKind::RepeatedKey, key.start as usize));
             }
             let Some(member) = self.envelope_member(value, *is_id) else {
-                let kind: ErrorKind = if *is_id { ErrorKind::EmptyId } else { ErrorKind::InvalidEnvelopeNumber };
+                let kind: ErrorKind = if *is_id {
+                    ErrorKind::EmptyId
+                } else {
+                    ErrorKind::InvalidEnvelopeNumber
+                };
                 return Err(self.fault_about(key, kind, value_start));
             };
             Node::update(self.parser.tape.nodes, first + index, |node| *node = member);
         }
         let end: usize = self.parser.expect(at, b']', ErrorKind::ExpectedArrayEnd)?;
-        let lacks = |index: usize| -> bool { Node::at(self.parser.tape.nodes, index).kind() == tag::NULL };
+        let lacks =
+            |index: usize| -> bool { Node::at(self.parser.tape.nodes, index).kind() == tag::NULL };
         if (first..first + REQUIRED).any(lacks) {
             Err(Fault::new(ErrorKind::IncompleteEnvelope, start))
         } else {
@@ -359,10 +456,19 @@ impl<'a> FrameReader<'_, '_, 'a> {
     #[inline]
     fn envelope_member(&self, value: Node, is_id: bool) -> Option<Node> {
         if is_id {
-            return (value.len > 0).then_some(Node { tag: value.tag & !tag::KIND | tag::TEXT, ..value });
+            return (value.len > 0).then_some(Node {
+                tag: value.tag & !tag::KIND | tag::TEXT,
+                ..value
+            });
         }
-        let number: u64 = whole_number(self.parser.text_of(value)).filter(|_| value.kind() == tag::NUMBER)?;
-        Some(Node { tag: tag::NUMBER, start: number as u32, len: (number >> 32) as u32, link: 0 })
+        let number: u64 =
+            whole_number(self.parser.text_of(value)).filter(|_| value.kind() == tag::NUMBER)?;
+        Some(Node {
+            tag: tag::NUMBER,
+            start: number as u32,
+            len: (number >> 32) as u32,
+            link: 0,
+        })
     }
 }
 
@@ -377,8 +483,10 @@ impl KeyFilter {
     #[inline(always)]
     fn add(&mut self, key: &[u8]) {
         let fingerprint: u8 = fingerprint(key);
-        let (word, bit): (&mut u32, u32) =
-            (&mut self.fingerprints[usize::from(fingerprint / 32)], 1 << (fingerprint % 32));
+        let (word, bit): (&mut u32, u32) = (
+            &mut self.fingerprints[usize::from(fingerprint / 32)],
+            1 << (fingerprint % 32),
+        );
         self.may_repeat |= *word & bit != 0;
         *word |= bit;
     }

@@ -31,14 +31,23 @@ pub struct Draft<'a> {
 #[inline]
 fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
     let extent: usize = Node::at(nodes, 0).extent();
-    nodes.split_at_mut_checked(extent).unwrap_or((&mut [], &mut []))
+    nodes
+        .split_at_mut_checked(extent)
+        .unwrap_or((&mut [], &mut []))
 }
 
 impl<'a> Draft<'a> {
     #[inline]
     pub(super) fn of_value(codec: &Codec<'_>, Filled { nodes, texts, .. }: Filled<'a, 'a>) -> Self {
         order::sort_all(split(nodes).0, &raw(&texts));
-        Self { nodes, skipped: 0, texts, max_size: codec.limits.size, header: None, unset: 0 }
+        Self {
+            nodes,
+            skipped: 0,
+            texts,
+            max_size: codec.limits.size,
+            header: None,
+            unset: 0,
+        }
     }
 
     /// The payload is the map at `root`.
@@ -46,27 +55,44 @@ impl<'a> Draft<'a> {
     pub(super) fn of_frame(
         codec: &Codec<'a>,
         header: &Header<'a>,
-        Filled { nodes, mut texts, .. }: Filled<'a, 'a>,
+        Filled {
+            nodes, mut texts, ..
+        }: Filled<'a, 'a>,
         root: usize,
     ) -> Result<Self, Error> {
         let nodes: &'a mut [Node] = nodes.get_mut(root..).unwrap_or(&mut []);
-        let schema: Option<RegisteredSchema<'a>> = header.schema_code.map(|code| codec.schema(code)).transpose()?;
+        let schema: Option<RegisteredSchema<'a>> = header
+            .schema_code
+            .map(|code| codec.schema(code))
+            .transpose()?;
         texts[3] = schema.map_or("", |schema| schema.text);
         if payload::prepare(split(nodes).0, &texts, schema) > codec.limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
-        Ok(Self { nodes, skipped: root, texts, max_size: codec.limits.size, header: Some(*header), unset: 0 })
+        Ok(Self {
+            nodes,
+            skipped: root,
+            texts,
+            max_size: codec.limits.size,
+            header: Some(*header),
+            unset: 0,
+        })
     }
 
     /// The header without its envelope, or `None` for a lone value.
     #[inline]
     pub fn route(&self) -> Option<Header<'a>> {
-        self.header.map(|header| Header { envelope: None, ..header })
+        self.header.map(|header| Header {
+            envelope: None,
+            ..header
+        })
     }
 
     /// The lone value, for libaccp. A frame's keys have been respelled, so it has none.
     pub(crate) fn lone_value(&self) -> Option<crate::Value<'_, 'a>> {
-        self.header.is_none().then(|| crate::Value::first(self.nodes, &self.texts))
+        self.header
+            .is_none()
+            .then(|| crate::Value::first(self.nodes, &self.texts))
     }
 
     /// The envelope. One from JSON may lack required members, which must be set before writing.
@@ -88,9 +114,15 @@ impl<'a> Draft<'a> {
 
     pub(super) fn set_partial_envelope(&mut self, envelope: &PartialEnvelope<'a>) {
         self.set_envelope(Some(envelope.or(&Envelope::new("", 0, 0))));
-        let PartialEnvelope { msg_id, sequence, timestamp, .. } = envelope;
-        self.unset =
-            u8::from(msg_id.is_none()) | u8::from(sequence.is_none()) << 1 | u8::from(timestamp.is_none()) << 2;
+        let PartialEnvelope {
+            msg_id,
+            sequence,
+            timestamp,
+            ..
+        } = envelope;
+        self.unset = u8::from(msg_id.is_none())
+            | u8::from(sequence.is_none()) << 1
+            | u8::from(timestamp.is_none()) << 2;
     }
 
     /// Writes the text, without a line break, and returns its length. The rest of `out` is left unspecified.
@@ -117,7 +149,12 @@ impl<'a> Draft<'a> {
         let texts: RawTexts<'a> = raw(&self.texts);
         let mut out: Output<'_> = Output::new(out);
         write(
-            &mut Writer { out: &mut out, nodes: self.nodes, texts: &texts, layout: Canonical },
+            &mut Writer {
+                out: &mut out,
+                nodes: self.nodes,
+                texts: &texts,
+                layout: Canonical,
+            },
             self.header.as_ref(),
         )?;
         out.finish(self.max_size)
@@ -129,7 +166,12 @@ impl<'a> Draft<'a> {
         let (nodes, spare): (&mut [Node], &mut [Node]) = split(self.nodes);
         let needed: usize = self.skipped + nodes.len() + planning_nodes(nodes.len());
         let mut out: Output<'_> = Output::new(out);
-        let mut writer = Writer { out: &mut out, nodes, texts: &texts, layout: Compact::new(spare) };
+        let mut writer = Writer {
+            out: &mut out,
+            nodes,
+            texts: &texts,
+            layout: Compact::new(spare),
+        };
         write(&mut writer, self.header.as_ref())?;
         if writer.layout.ran_out_of_nodes() {
             return Err(Error::new(ErrorKind::NodesTooFew).needing(needed));
@@ -139,7 +181,10 @@ impl<'a> Draft<'a> {
 }
 
 #[inline]
-fn write<L: Layout>(writer: &mut Writer<'_, '_, L>, header: Option<&Header<'_>>) -> Result<(), Error> {
+fn write<L: Layout>(
+    writer: &mut Writer<'_, '_, L>,
+    header: Option<&Header<'_>>,
+) -> Result<(), Error> {
     if let Some(header) = header {
         header.write_route(writer.out)?;
         payload::write(writer, header.schema_code);
@@ -148,7 +193,9 @@ fn write<L: Layout>(writer: &mut Writer<'_, '_, L>, header: Option<&Header<'_>>)
     let root: Node = Node::at(writer.nodes, 0);
     match root.bytes(writer.texts) {
         // Left bare, it would start a line as a frame does.
-        string @ [b'@', ..] if root.kind() == tag::TEXT => text::quoted(writer.out, string, L::FORM),
+        string @ [b'@', ..] if root.kind() == tag::TEXT => {
+            text::quoted(writer.out, string, L::FORM)
+        }
         _ => writer.value(0),
     }
     Ok(())

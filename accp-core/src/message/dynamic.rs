@@ -97,9 +97,12 @@ impl Builder<'_> {
                 self.fail(Error::new(ErrorKind::TooDeep))
             }
             Dynamic::Array(items) => items.iter().fold(self.begin_array(), Self::dynamic).end(),
-            Dynamic::Map(entries) => {
-                entries.iter().fold(self.begin_map(), |builder, (key, value)| builder.key(key).dynamic(value)).end()
-            }
+            Dynamic::Map(entries) => entries
+                .iter()
+                .fold(self.begin_map(), |builder, (key, value)| {
+                    builder.key(key).dynamic(value)
+                })
+                .end(),
         }
     }
 }

@@ -49,7 +49,15 @@ impl<'a> Envelope<'a> {
     /// An envelope with only the required members.
     pub const fn new(msg_id: &'a str, sequence: u64, timestamp: u64) -> Self {
         let (correlation_id, causation_id, session_id, time_to_live) = (None, None, None, None);
-        Self { msg_id, sequence, timestamp, correlation_id, causation_id, session_id, time_to_live }
+        Self {
+            msg_id,
+            sequence,
+            timestamp,
+            correlation_id,
+            causation_id,
+            session_id,
+            time_to_live,
+        }
     }
 
     /// Marks this envelope as that of a reply to `request`.
@@ -138,7 +146,10 @@ pub struct PartialEnvelope<'a> {
 impl<'a> PartialEnvelope<'a> {
     /// Takes the members at their indexes in [`MEMBERS`].
     #[inline]
-    pub(crate) fn from_members(id: impl Fn(usize) -> Option<&'a str>, number: impl Fn(usize) -> Option<u64>) -> Self {
+    pub(crate) fn from_members(
+        id: impl Fn(usize) -> Option<&'a str>,
+        number: impl Fn(usize) -> Option<u64>,
+    ) -> Self {
         Self {
             msg_id: id(0),
             sequence: number(1),
@@ -180,8 +191,24 @@ impl<'a> PartialEnvelope<'a> {
 
 impl<'a> From<Envelope<'a>> for PartialEnvelope<'a> {
     fn from(envelope: Envelope<'a>) -> Self {
-        let Envelope { msg_id, sequence, timestamp, correlation_id, causation_id, session_id, time_to_live } = envelope;
+        let Envelope {
+            msg_id,
+            sequence,
+            timestamp,
+            correlation_id,
+            causation_id,
+            session_id,
+            time_to_live,
+        } = envelope;
         let (msg_id, sequence, timestamp) = (Some(msg_id), Some(sequence), Some(timestamp));
-        Self { msg_id, sequence, timestamp, correlation_id, causation_id, session_id, time_to_live }
+        Self {
+            msg_id,
+            sequence,
+            timestamp,
+            correlation_id,
+            causation_id,
+            session_id,
+            time_to_live,
+        }
     }
 }

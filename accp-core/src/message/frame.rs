@@ -38,7 +38,10 @@ impl<'a> Frame<'_, 'a> {
     /// What the frame is for.
     #[inline]
     pub fn intent(&self) -> Intent {
-        Intent::ALL.get(Node::at(self.nodes, AGENT).link as usize).copied().unwrap_or(Intent::Req)
+        Intent::ALL
+            .get(Node::at(self.nodes, AGENT).link as usize)
+            .copied()
+            .unwrap_or(Intent::Req)
     }
 
     /// The action that it is about.
@@ -56,7 +59,10 @@ impl<'a> Frame<'_, 'a> {
     /// The payload.
     #[inline]
     pub fn payload(&self) -> Map<'_, 'a> {
-        Map(Value::first(self.nodes.get(PAYLOAD..).unwrap_or(&[]), &self.texts))
+        Map(Value::first(
+            self.nodes.get(PAYLOAD..).unwrap_or(&[]),
+            &self.texts,
+        ))
     }
 
     /// The envelope.
@@ -69,21 +75,30 @@ impl<'a> Frame<'_, 'a> {
     fn envelope_at(&self, first: usize) -> Envelope<'a> {
         let number = |member: usize| -> Option<u64> {
             let node: Node = Node::at(self.nodes, first + member);
-            (node.kind() == tag::NUMBER).then_some(u64::from(node.len) << 32 | u64::from(node.start))
+            (node.kind() == tag::NUMBER)
+                .then_some(u64::from(node.len) << 32 | u64::from(node.start))
         };
-        PartialEnvelope::from_members(|member| self.text_at(first + member), number).or(&Envelope::new("", 0, 0))
+        PartialEnvelope::from_members(|member| self.text_at(first + member), number)
+            .or(&Envelope::new("", 0, 0))
     }
 
     #[inline]
     fn text_at(&self, index: usize) -> Option<&'a str> {
-        self.nodes.get(index).filter(|node| node.kind() == tag::TEXT).map(|node| node.text(&self.texts))
+        self.nodes
+            .get(index)
+            .filter(|node| node.kind() == tag::TEXT)
+            .map(|node| node.text(&self.texts))
     }
 
     /// All but the payload.
     #[inline]
     pub fn header(&self) -> Header<'a> {
         let route: Header<'a> = Header::new(self.agent_id(), self.intent(), self.operation());
-        Header { schema_code: self.schema_code(), envelope: self.envelope(), ..route }
+        Header {
+            schema_code: self.schema_code(),
+            envelope: self.envelope(),
+            ..route
+        }
     }
 
     /// Writes the message as minified JSON, and returns its length. A reference becomes a string.
@@ -141,6 +156,10 @@ fn json_envelope(out: &mut Output<'_>, envelope: &Envelope<'_>) {
 
 impl fmt::Debug for Frame<'_, '_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Frame").field("header", &self.header()).field("payload", &self.payload()).finish()
+        formatter
+            .debug_struct("Frame")
+            .field("header", &self.header())
+            .field("payload", &self.payload())
+            .finish()
     }
 }

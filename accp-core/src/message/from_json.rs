@@ -17,27 +17,51 @@ use crate::wire::value::Value;
 use crate::{Error, ErrorKind};
 
 #[inline]
-pub(super) fn value<'a>(codec: &Codec<'_>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result<Draft<'a>, Error> {
+pub(super) fn value<'a>(
+    codec: &Codec<'_>,
+    input: &'a [u8],
+    tape: Tape<'a, 'a>,
+) -> Result<Draft<'a>, Error> {
     let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth)?;
     settle(codec, &mut filled, 0)?;
     Ok(Draft::of_value(codec, filled))
 }
 
 #[inline]
-pub(super) fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result<Draft<'a>, Error> {
+pub(super) fn message<'a>(
+    codec: &Codec<'a>,
+    input: &'a [u8],
+    tape: Tape<'a, 'a>,
+) -> Result<Draft<'a>, Error> {
     let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth + 1)?;
     let root: Value<'_, 'a> = Value::first(filled.used(), &filled.texts);
-    let names: [&str; 6] =
-        [member::AGENT_ID, member::INTENT, member::OPERATION, member::SCHEMA_CODE, member::PAYLOAD, member::ENVELOPE];
+    let names: [&str; 6] = [
+        member::AGENT_ID,
+        member::INTENT,
+        member::OPERATION,
+        member::SCHEMA_CODE,
+        member::PAYLOAD,
+        member::ENVELOPE,
+    ];
     let [agent, intent, operation, schema, payload, envelope] = members(root, names)?;
-    let mut header: Header<'a> =
-        Header::new(agent.require(text)?, intent.require(intent_of)?, operation.require(text)?);
-    header.schema_code = schema.read(|value| value.as_str().and_then(|code| codec.schema(code).map(|_| code)))?;
-    let payload: usize = payload.require(|value| value.as_map().map(|_| filled.len - value.tape.len()))?;
+    let mut header: Header<'a> = Header::new(
+        agent.require(text)?,
+        intent.require(intent_of)?,
+        operation.require(text)?,
+    );
+    header.schema_code = schema.read(|value| {
+        value
+            .as_str()
+            .and_then(|code| codec.schema(code).map(|_| code))
+    })?;
+    let payload: usize =
+        payload.require(|value| value.as_map().map(|_| filled.len - value.tape.len()))?;
     let envelope: Option<PartialEnvelope<'a>> = envelope.read(envelope_of)?;
     settle(codec, &mut filled, payload)?;
     // Most messages have no envelope, and their draft is then built in its final place.
-    let Some(envelope) = envelope else { return Draft::of_frame(codec, &header, filled, payload) };
+    let Some(envelope) = envelope else {
+        return Draft::of_frame(codec, &header, filled, payload);
+    };
     let mut draft: Draft<'a> = Draft::of_frame(codec, &header, filled, payload)?;
     draft.set_partial_envelope(&envelope);
     Ok(draft)
@@ -51,7 +75,8 @@ pub(super) fn fill<'t, 'a>(
     depth: usize,
 ) -> Result<Filled<'t, 'a>, Error> {
     #[cfg(quick)]
-    if let Some(text) = parse::quick::document::read::<true>(input, &mut tape, &codec.limits, depth) {
+    if let Some(text) = parse::quick::document::read::<true>(input, &mut tape, &codec.limits, depth)
+    {
         return Filled::new(tape, text, "");
     }
     plain_fill(codec, input, tape, depth)
@@ -76,13 +101,21 @@ fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result
     let end: usize = root + Node::at(filled.nodes, root).extent();
     let nodes: &mut [Node] = filled.nodes.get_mut(root..end).unwrap_or(&mut []);
     if codec.reads_json_references {
-        for node in nodes.iter_mut().filter(|node| node.kind() == tag::TEXT && !node.has(tag::KEY)) {
+        for node in nodes
+            .iter_mut()
+            .filter(|node| node.kind() == tag::TEXT && !node.has(tag::KEY))
+        {
             if spelling::is_reference(node.text(&filled.texts).as_bytes()) {
                 node.tag = node.tag & !(tag::KIND | tag::VERBATIM) | tag::REFERENCE;
             }
         }
     }
-    expansion::check(nodes, &raw(&filled.texts), filled.texts[0].len(), &codec.limits)
+    expansion::check(
+        nodes,
+        &raw(&filled.texts),
+        filled.texts[0].len(),
+        &codec.limits,
+    )
 }
 
 /// One expected member of a JSON object.
@@ -98,13 +131,22 @@ impl<'t, 'a> Found<'t, 'a> {
     /// The key, whose place stands in for a value that has none, and the value.
     #[inline(always)]
     fn entry(self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
-        let tape: &'t [Node] = self.object.tape.get(self.place..).filter(|tape| self.place != 0 && tape.len() > 1)?;
-        Some((Value::first(tape, self.object.texts), Value::first(tape.get(1..)?, self.object.texts)))
+        let tape: &'t [Node] = self
+            .object
+            .tape
+            .get(self.place..)
+            .filter(|tape| self.place != 0 && tape.len() > 1)?;
+        Some((
+            Value::first(tape, self.object.texts),
+            Value::first(tape.get(1..)?, self.object.texts),
+        ))
     }
 
     #[inline(always)]
     fn require<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<T, Error> {
-        let (key, value) = self.entry().ok_or_else(|| Error::new(ErrorKind::MissingField).about(self.name))?;
+        let (key, value) = self
+            .entry()
+            .ok_or_else(|| Error::new(ErrorKind::MissingField).about(self.name))?;
         read(value).map_err(|error| match error.offset() {
             Some(_) => error.about(self.name),
             None => value.locate(key.locate(error.about(self.name))),
@@ -113,8 +155,14 @@ impl<'t, 'a> Found<'t, 'a> {
 
     /// Null means absent.
     #[inline(always)]
-    fn read<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<Option<T>, Error> {
-        self.entry().filter(|(_, value)| !value.is_null()).map(|_| self.require(read)).transpose()
+    fn read<T>(
+        self,
+        read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        self.entry()
+            .filter(|(_, value)| !value.is_null())
+            .map(|_| self.require(read))
+            .transpose()
     }
 }
 
@@ -128,10 +176,15 @@ fn members<'t, 'a, const N: usize>(
     while let Some((key, _)) = entries.next_pair() {
         let name: &str = key.node.text(key.texts);
         let slot: Option<usize> = names.iter().position(|&known| known == name);
-        let slot: usize = slot.ok_or_else(|| key.locate(Error::new(ErrorKind::UnknownField).about(name)))?;
+        let slot: usize =
+            slot.ok_or_else(|| key.locate(Error::new(ErrorKind::UnknownField).about(name)))?;
         places[slot] = object.tape.len() - key.tape.len();
     }
-    Ok(core::array::from_fn(|slot| Found { name: names[slot], object, place: places[slot] }))
+    Ok(core::array::from_fn(|slot| Found {
+        name: names[slot],
+        object,
+        place: places[slot],
+    }))
 }
 
 #[inline]
@@ -148,11 +201,17 @@ fn intent_of(value: Value<'_, '_>) -> Result<Intent, Error> {
 fn envelope_of<'a>(value: Value<'_, 'a>) -> Result<PartialEnvelope<'a>, Error> {
     let mut ids: [Option<&'a str>; MEMBERS.len()] = [None; MEMBERS.len()];
     let mut numbers: [Option<u64>; MEMBERS.len()] = [None; MEMBERS.len()];
-    for (index, found) in members(value, MEMBERS.map(|(_, name, _)| name))?.into_iter().enumerate() {
+    for (index, found) in members(value, MEMBERS.map(|(_, name, _)| name))?
+        .into_iter()
+        .enumerate()
+    {
         match MEMBERS[index] {
             (.., true) => ids[index] = found.read(text)?,
             (.., false) => numbers[index] = found.read(Value::as_integer)?,
         }
     }
-    Ok(PartialEnvelope::from_members(|index| ids[index], |index| numbers[index]))
+    Ok(PartialEnvelope::from_members(
+        |index| ids[index],
+        |index| numbers[index],
+    ))
 }

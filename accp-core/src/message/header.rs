@@ -35,7 +35,13 @@ pub struct Header<'a> {
 impl<'a> Header<'a> {
     /// A header with no schema and no envelope.
     pub const fn new(agent_id: &'a str, intent: Intent, operation: &'a str) -> Self {
-        Self { agent_id, intent, operation, schema_code: None, envelope: None }
+        Self {
+            agent_id,
+            intent,
+            operation,
+            schema_code: None,
+            envelope: None,
+        }
     }
 
     /// Names the schema.
@@ -71,7 +77,9 @@ impl<'a> Header<'a> {
     #[inline]
     pub(crate) fn write_end(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
         out.push(b'}');
-        self.envelope.as_ref().map_or(Ok(()), |envelope| envelope.write(out))
+        self.envelope
+            .as_ref()
+            .map_or(Ok(()), |envelope| envelope.write(out))
     }
 }
 
@@ -81,11 +89,19 @@ pub(crate) struct EmptyText(&'static str);
 impl From<EmptyText> for Error {
     #[cold]
     fn from(EmptyText(member): EmptyText) -> Self {
-        Self::described(ErrorKind::InvalidValue, member, "expected text that is not empty")
+        Self::described(
+            ErrorKind::InvalidValue,
+            member,
+            "expected text that is not empty",
+        )
     }
 }
 
 #[inline(always)]
 pub(crate) fn not_empty<'a>(text: &'a str, member: &'static str) -> Result<&'a str, EmptyText> {
-    if text.is_empty() { Err(EmptyText(member)) } else { Ok(text) }
+    if text.is_empty() {
+        Err(EmptyText(member))
+    } else {
+        Ok(text)
+    }
 }

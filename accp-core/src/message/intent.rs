@@ -16,9 +16,15 @@ impl Intent {
     #[inline]
     pub(crate) fn from_bytes(word: &[u8]) -> Option<Self> {
         if !cfg!(tuned) {
-            return Self::ALL.iter().copied().find(|intent| intent.as_str().as_bytes() == word);
+            return Self::ALL
+                .iter()
+                .copied()
+                .find(|intent| intent.as_str().as_bytes() == word);
         }
-        Self::ALL.get(BY_NAME.candidate(word)).copied().filter(|intent| intent.as_str().as_bytes().iter().eq(word))
+        Self::ALL
+            .get(BY_NAME.candidate(word))
+            .copied()
+            .filter(|intent| intent.as_str().as_bytes().iter().eq(word))
     }
 }
 

@@ -12,7 +12,11 @@ use crate::wire::write::value::{Canonical, Layout, Writer, next_key};
 
 /// Respells and sorts the payload that `nodes` holds. Returns how many fields it will show, `schema` included.
 #[inline]
-pub(super) fn prepare(nodes: &mut [Node], texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> usize {
+pub(super) fn prepare(
+    nodes: &mut [Node],
+    texts: &Texts<'_>,
+    schema: Option<RegisteredSchema<'_>>,
+) -> usize {
     let mut index: usize = 1;
     while let Some([key, value, ..]) = nodes.get_mut(index..) {
         *key = spell(*key, texts, schema);
@@ -45,21 +49,43 @@ fn spell(key: Node, texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> 
         }
     }
     let is_shadowed: bool = PayloadKey::new(name, None, is_short_form).shadowed;
-    if is_shadowed { Node { tag: key.tag & !tag::VERBATIM | tag::SHADOWED, ..key } } else { key }
+    if is_shadowed {
+        Node {
+            tag: key.tag & !tag::VERBATIM | tag::SHADOWED,
+            ..key
+        }
+    } else {
+        key
+    }
 }
 
 #[inline(never)]
 fn drop_defaults(nodes: &mut [Node], texts: &Texts<'_>, schema: RegisteredSchema<'_>) {
     let bytes: RawTexts<'_> = raw(texts);
     for field in schema.fields() {
-        let Some(default) = field.default else { continue };
-        let wanted: Node =
-            spell(Node::within(tag::TEXT | tag::IN_SCHEMA, schema.text, field.name), texts, Some(schema));
+        let Some(default) = field.default else {
+            continue;
+        };
+        let wanted: Node = spell(
+            Node::within(tag::TEXT | tag::IN_SCHEMA, schema.text, field.name),
+            texts,
+            Some(schema),
+        );
         let mut previous: usize = 0;
         while let Some(key) = next_key(nodes, 0, previous) {
             let found: Node = Node::at(nodes, key);
-            let write = |out: &mut Output<'_>| Writer { out, nodes, texts: &bytes, layout: Canonical }.value(key + 1);
-            if order::compare(found, wanted, &bytes).is_eq() && Output::matches(default.as_bytes(), write) {
+            let write = |out: &mut Output<'_>| {
+                Writer {
+                    out,
+                    nodes,
+                    texts: &bytes,
+                    layout: Canonical,
+                }
+                .value(key + 1)
+            };
+            if order::compare(found, wanted, &bytes).is_eq()
+                && Output::matches(default.as_bytes(), write)
+            {
                 Node::update(nodes, previous, |node| node.link = found.link);
                 break;
             }
@@ -77,7 +103,8 @@ pub(super) fn write<L: Layout>(writer: &mut Writer<'_, '_, L>, mut schema_code: 
         if writer.out.len() != start {
             writer.out.push(b'|');
         }
-        let precedes_schema = |key: &usize| Node::at(writer.nodes, *key).bytes(writer.texts) < SCHEMA_KEY.as_bytes();
+        let precedes_schema =
+            |key: &usize| Node::at(writer.nodes, *key).bytes(writer.texts) < SCHEMA_KEY.as_bytes();
         if let Some(key) = next.filter(|key| schema_code.is_none() || precedes_schema(key)) {
             writer.field(key);
             next = next_key(writer.nodes, 0, key);

@@ -44,7 +44,13 @@ pub struct Transaction<'a, N = Number<'a>> {
 impl<'a, N> Transaction<'a, N> {
     /// A payment with every default.
     pub const fn new(transaction_id: &'a str, amount: N) -> Self {
-        Self { transaction_id, amount, currency: CURRENCY, account: None, status: STATUS }
+        Self {
+            transaction_id,
+            amount,
+            currency: CURRENCY,
+            account: None,
+            status: STATUS,
+        }
     }
 
     /// The profile's route, for [`AccpSchema::encode`].
@@ -98,7 +104,13 @@ pub struct Task<'a, D = Dynamic<'a>> {
 impl<'a> Task<'a> {
     /// A task with every default.
     pub const fn new(assignee: &'a str, task: &'a str) -> Self {
-        Self { assignee, task, priority: PRIORITY, deadline: None, deps: Dynamic::Array(&[]) }
+        Self {
+            assignee,
+            task,
+            priority: PRIORITY,
+            deadline: None,
+            deps: Dynamic::Array(&[]),
+        }
     }
 
     /// Reads a frame on any route.
@@ -152,7 +164,12 @@ pub struct Report<'a, N = Number<'a>, S = Dynamic<'a>> {
 impl<N> Report<'_, N> {
     /// A report with every default.
     pub const fn new(revenue: N) -> Self {
-        Self { period: PERIOD, revenue, growth_pct: None, segments: None }
+        Self {
+            period: PERIOD,
+            revenue,
+            growth_pct: None,
+            segments: None,
+        }
     }
 }
 

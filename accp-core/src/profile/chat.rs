@@ -31,7 +31,13 @@ pub struct Chat<'a> {
 impl<'a> Chat<'a> {
     /// A turn with every default.
     pub const fn new(content: &'a str) -> Self {
-        Self { role: ROLE, content, turn: None, lang: LANG, reply_to: None }
+        Self {
+            role: ROLE,
+            content,
+            turn: None,
+            lang: LANG,
+            reply_to: None,
+        }
     }
 
     /// Reads a frame on any route.

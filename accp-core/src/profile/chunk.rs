@@ -28,12 +28,21 @@ pub struct Chunk<'a> {
 impl<'a> Chunk<'a> {
     /// A chunk of a stream whose length is not known yet.
     pub const fn new(operation: &'a str, chunk_index: u32, data: &'a str) -> Self {
-        Self { operation, chunk_index, total_chunks: None, data, is_final: false }
+        Self {
+            operation,
+            chunk_index,
+            total_chunks: None,
+            data,
+            is_final: false,
+        }
     }
 
     /// Reads a frame on any route.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        Self::from_frame(frame).map(|chunk| Self { operation: frame.operation(), ..chunk })
+        Self::from_frame(frame).map(|chunk| Self {
+            operation: frame.operation(),
+            ..chunk
+        })
     }
 
     /// The profile's route, for [`AccpSchema::encode`].
@@ -52,18 +61,28 @@ impl_message!(Chunk);
 /// assert_eq!(chunks.iter().map(|chunk| chunk.data).collect::<Vec<_>>(), ["na", "ïv", "e"]);
 /// assert_eq!((chunks[2].total_chunks, chunks[2].is_final), (Some(3), true));
 /// ```
-pub fn split<'a>(operation: &'a str, text: &'a str, max_bytes: usize) -> impl Iterator<Item = Chunk<'a>> + Clone {
+pub fn split<'a>(
+    operation: &'a str,
+    text: &'a str,
+    max_bytes: usize,
+) -> impl Iterator<Item = Chunk<'a>> + Clone {
     let cut = move |text: &'a str| -> (&'a str, &'a str) {
-        let end: usize = text.floor_char_boundary(max_bytes).max(text.ceil_char_boundary(1));
+        let end: usize = text
+            .floor_char_boundary(max_bytes)
+            .max(text.ceil_char_boundary(1));
         text.split_at_checked(end).unwrap_or((text, ""))
     };
-    let pieces = core::iter::successors(Some(cut(text)), move |&(_, rest)| (!rest.is_empty()).then(|| cut(rest)));
+    let pieces = core::iter::successors(Some(cut(text)), move |&(_, rest)| {
+        (!rest.is_empty()).then(|| cut(rest))
+    });
     let total_chunks: Option<u32> = u32::try_from(pieces.clone().count()).ok();
-    pieces.zip(0..=u32::MAX).map(move |((data, rest), chunk_index)| Chunk {
-        operation,
-        chunk_index,
-        total_chunks,
-        data,
-        is_final: rest.is_empty(),
-    })
+    pieces
+        .zip(0..=u32::MAX)
+        .map(move |((data, rest), chunk_index)| Chunk {
+            operation,
+            chunk_index,
+            total_chunks,
+            data,
+            is_final: rest.is_empty(),
+        })
 }

@@ -58,7 +58,14 @@ impl<'a> Failure<'a> {
     /// A failure that is retryable if its code is.
     pub const fn new(error_code: ErrorCode, message: &'a str) -> Self {
         let retryable: bool = error_code.is_retryable();
-        Self { error_code, message, retryable, backoff_ms: None, causation_id: None, has_underscores: false }
+        Self {
+            error_code,
+            message,
+            retryable,
+            backoff_ms: None,
+            causation_id: None,
+            has_underscores: false,
+        }
     }
 
     /// Names the message that caused it, which becomes the envelope's `aid` and, unless it has one, its `cid`.
@@ -77,9 +84,20 @@ impl<'a> Failure<'a> {
 
     /// Reads a frame on any route.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        let Payload { error_code, message, retryable, backoff_ms } = Payload::from_frame(frame)?;
-        let causation_id: Option<&'a str> = frame.envelope().and_then(|envelope| envelope.causation_id);
-        Ok(Self { retryable, backoff_ms, causation_id, ..Self::new(error_code, message.unwrap_or("")) })
+        let Payload {
+            error_code,
+            message,
+            retryable,
+            backoff_ms,
+        } = Payload::from_frame(frame)?;
+        let causation_id: Option<&'a str> =
+            frame.envelope().and_then(|envelope| envelope.causation_id);
+        Ok(Self {
+            retryable,
+            backoff_ms,
+            causation_id,
+            ..Self::new(error_code, message.unwrap_or(""))
+        })
     }
 
     /// Drafts the frame with `words` as its message.
@@ -90,7 +108,12 @@ impl<'a> Failure<'a> {
         agent_id: &'a str,
         mut builder: Builder<'a>,
     ) -> Result<Draft<'a>, Error> {
-        builder.begin_map().key("error_code").display(&self.error_code).key("message").display(words);
+        builder
+            .begin_map()
+            .key("error_code")
+            .display(&self.error_code)
+            .key("message")
+            .display(words);
         builder.key("retryable").bool(self.retryable);
         if let Some(backoff_ms) = self.backoff_ms {
             builder.key("backoff_ms").integer(backoff_ms);
@@ -99,7 +122,8 @@ impl<'a> Failure<'a> {
         let header: Header<'a> = Header::new(agent_id, Intent::Fail, "error").with_schema("ER");
         let mut draft: Draft<'a> = builder.finish_frame(codec, &header)?;
         // The sender fills in the rest; with its id left empty, the frame cannot be written.
-        let reply = |cause: &'a str| Envelope::new("", 0, 0).in_reply_to(&Envelope::new(cause, 0, 0));
+        let reply =
+            |cause: &'a str| Envelope::new("", 0, 0).in_reply_to(&Envelope::new(cause, 0, 0));
         draft.set_envelope(self.causation_id.map(reply));
         Ok(draft)
     }
@@ -114,9 +138,10 @@ impl Message for Failure<'_> {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
         let words = fmt::from_fn(|formatter| match self.has_underscores {
-            true => {
-                self.message.chars().try_for_each(|each| formatter.write_char(if each == ' ' { '_' } else { each }))
-            }
+            true => self
+                .message
+                .chars()
+                .try_for_each(|each| formatter.write_char(if each == ' ' { '_' } else { each })),
             false => formatter.write_str(self.message),
         });
         self.draft_saying(&words, codec, agent_id, Builder::new(nodes, scratch))
@@ -134,9 +159,11 @@ impl Message for Error {
     ) -> Result<Draft<'a>, Error> {
         let words = fmt::from_fn(|formatter| {
             write!(formatter, "{}", self.cause())?;
-            self.offset().map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
+            self.offset()
+                .map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
         });
-        let failure: Failure<'a> = Failure::new(self.code().unwrap_or(ErrorCode::LIMIT_EXCEEDED), "");
+        let failure: Failure<'a> =
+            Failure::new(self.code().unwrap_or(ErrorCode::LIMIT_EXCEEDED), "");
         failure.draft_saying(&words, codec, agent_id, Builder::new(nodes, scratch))
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::typed::AccpSchema;
 use crate::{
-    Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorKind, Form, Header, Intent, Node, PartialEnvelope, Schema,
+    Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorKind, Form, Header, Intent, Node,
+    PartialEnvelope, Schema,
 };
 
 /// A payload with its intent, operation and schema. The sender adds its name and an envelope.
@@ -30,9 +31,12 @@ pub trait Message {
         let mut draft: Draft<'_> = self.draft(codec, agent_id, nodes, scratch)?;
         let own: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
         match envelope {
-            Some(envelope) => draft.set_envelope(Some(PartialEnvelope::from(envelope).or(&own.or(&envelope)))),
+            Some(envelope) => {
+                draft.set_envelope(Some(PartialEnvelope::from(envelope).or(&own.or(&envelope))))
+            }
             None if own.msg_id == Some("") => {
-                return Err(Error::new(ErrorKind::MissingEnvelope).with_detail("only an envelope can name the cause"));
+                return Err(Error::new(ErrorKind::MissingEnvelope)
+                    .with_detail("only an envelope can name the cause"));
             }
             None => {}
         }
@@ -50,7 +54,10 @@ pub struct Plain<'a> {
 impl<'a> Plain<'a> {
     /// `payload` is a map: borrowed entries, JSON text, or a part of a decoded frame.
     pub const fn new(intent: Intent, operation: &'a str, payload: Dynamic<'a>) -> Self {
-        Self { route: Header::new("", intent, operation), payload }
+        Self {
+            route: Header::new("", intent, operation),
+            payload,
+        }
     }
 
     /// Names the schema.
@@ -71,7 +78,13 @@ impl Message for Plain<'_> {
     ) -> Result<Draft<'a>, Error> {
         let mut builder: Builder<'a> = Builder::new(nodes, scratch);
         builder.dynamic(&self.payload);
-        builder.finish_frame(codec, &Header { agent_id, ..self.route })
+        builder.finish_frame(
+            codec,
+            &Header {
+                agent_id,
+                ..self.route
+            },
+        )
     }
 }
 
@@ -85,7 +98,10 @@ pub struct Typed<'a, T> {
 impl<'a, T> Typed<'a, T> {
     /// The type gives the schema's code.
     pub const fn new(intent: Intent, operation: &'a str, payload: &'a T) -> Self {
-        Self { route: Header::new("", intent, operation), payload }
+        Self {
+            route: Header::new("", intent, operation),
+            payload,
+        }
     }
 }
 
@@ -97,7 +113,15 @@ impl<T: AccpSchema> Message for Typed<'_, T> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        self.payload.draft(codec, &Header { agent_id, ..self.route }, nodes, scratch)
+        self.payload.draft(
+            codec,
+            &Header {
+                agent_id,
+                ..self.route
+            },
+            nodes,
+            scratch,
+        )
     }
 }
 
@@ -121,7 +145,9 @@ pub(super) use impl_message;
 
 /// The default of a built-in text field, all of which are bare.
 pub(super) const fn default_of(schema: Option<Schema<'static>>, name: &str) -> &'static str {
-    let Some(Schema { mut fields, .. }) = schema else { panic!("a profile has a schema") };
+    let Some(Schema { mut fields, .. }) = schema else {
+        panic!("a profile has a schema")
+    };
     while let [field, rest @ ..] = fields {
         if let (true, Some(default)) = (field.name.eq_ignore_ascii_case(name), field.default) {
             return default;

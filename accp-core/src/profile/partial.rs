@@ -37,8 +37,12 @@ impl<'r> Partial<'r> {
     pub(super) fn read(record: &'r [u8]) -> Self {
         let mut rest: &'r [u8] = record.get(HEAD_LEN..).unwrap_or(&[]);
         Self {
-            sender: rest.split_off(..word(record, SENDER_LEN) as usize).unwrap_or(&[]),
-            id: rest.split_off(..word(record, ID_LEN) as usize).unwrap_or(&[]),
+            sender: rest
+                .split_off(..word(record, SENDER_LEN) as usize)
+                .unwrap_or(&[]),
+            id: rest
+                .split_off(..word(record, ID_LEN) as usize)
+                .unwrap_or(&[]),
             total: Some(word(record, TOTAL)).filter(|&total| total > 0),
             last_heard: word(record, LAST_HEARD),
             entries: rest.as_chunks().0,
@@ -66,21 +70,29 @@ impl<'r> Partial<'r> {
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        self.total.is_some_and(|total| total as usize == self.entries.len())
+        self.total
+            .is_some_and(|total| total as usize == self.entries.len())
     }
 
     pub(super) fn first_missing(&self) -> u32 {
-        self.entries.iter().zip(0..).take_while(|(entry, index)| word(*entry, 0) == *index).count() as u32
+        self.entries
+            .iter()
+            .zip(0..)
+            .take_while(|(entry, index)| word(*entry, 0) == *index)
+            .count() as u32
     }
 
     /// The place of the chunk's entry, or where it belongs.
     pub(super) fn find(&self, index: u32) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&index, |entry| word(entry, 0))
+        self.entries
+            .binary_search_by_key(&index, |entry| word(entry, 0))
     }
 
     /// Where the data of the entry at `place` starts.
     pub(super) fn offset(&self, place: usize) -> usize {
-        self.entries.get(place.wrapping_sub(1)).map_or(0, |entry| word(entry, 4) as usize)
+        self.entries
+            .get(place.wrapping_sub(1))
+            .map_or(0, |entry| word(entry, 4) as usize)
     }
 
     pub(super) fn span(&self, place: usize) -> Range<usize> {
@@ -89,10 +101,21 @@ impl<'r> Partial<'r> {
 
     /// The stream's length once `chunk` is counted, if all that is known agrees on it.
     pub(super) fn total_with(&self, chunk: &Chunk<'_>) -> Result<Option<u32>, Error> {
-        let claims: [Option<u32>; 3] =
-            [self.total, chunk.total_chunks, chunk.is_final.then_some(chunk.chunk_index.saturating_add(1))];
-        let Some(total) = claims.into_iter().flatten().next() else { return Ok(None) };
-        let highest: u32 = self.entries.last().map_or(0, |entry| word(entry, 0)).max(chunk.chunk_index);
+        let claims: [Option<u32>; 3] = [
+            self.total,
+            chunk.total_chunks,
+            chunk
+                .is_final
+                .then_some(chunk.chunk_index.saturating_add(1)),
+        ];
+        let Some(total) = claims.into_iter().flatten().next() else {
+            return Ok(None);
+        };
+        let highest: u32 = self
+            .entries
+            .last()
+            .map_or(0, |entry| word(entry, 0))
+            .max(chunk.chunk_index);
         if claims.into_iter().flatten().any(|claim| claim != total) {
             Err(conflict("they disagree on the number of chunks"))
         } else if highest >= total {

@@ -54,15 +54,24 @@ pub struct Unfinished<'a> {
 
 impl fmt::Display for Unfinished<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the stream lacks chunk {} and has {}", self.first_missing, self.received)?;
-        self.total.map_or(Ok(()), |total| write!(formatter, " of {total}"))
+        write!(
+            formatter,
+            "the stream lacks chunk {} and has {}",
+            self.first_missing, self.received
+        )?;
+        self.total
+            .map_or(Ok(()), |total| write!(formatter, " of {total}"))
     }
 }
 
 impl<B: StreamBuffer> Reassembler<B> {
     /// Holds up to 256 streams, in as much of `buffer` as 64 MiB.
     pub const fn new(buffer: B) -> Self {
-        Self { records: Records::new(buffer, Limits::DEFAULT.size), max_streams: 256, now: 0 }
+        Self {
+            records: Records::new(buffer, Limits::DEFAULT.size),
+            max_streams: 256,
+            now: 0,
+        }
     }
 
     /// Sets how many streams, and how many bytes for all of them, it holds at most.
@@ -73,19 +82,28 @@ impl<B: StreamBuffer> Reassembler<B> {
     /// As [`accept_chunk`](Self::accept_chunk), for a frame. The stream's id is its `cid`, else its `mid`.
     pub fn accept(&mut self, frame: &Frame<'_, '_>) -> Result<Option<&str>, Error> {
         let envelope: Envelope<'_> = frame.envelope().ok_or(ErrorKind::MissingEnvelope)?;
-        self.accept_chunk(frame.agent_id(), envelope.correlation_id.unwrap_or(envelope.msg_id), &Chunk::read(frame)?)
+        self.accept_chunk(
+            frame.agent_id(),
+            envelope.correlation_id.unwrap_or(envelope.msg_id),
+            &Chunk::read(frame)?,
+        )
     }
 
     /// Takes a chunk, and returns the whole text if that was the last one missing.
     ///
     /// After [`ConflictingChunk`](ErrorKind::ConflictingChunk) the stream is dropped, since none of it can be
     /// trusted. After [`StorageFull`](ErrorKind::StorageFull) the unfinished streams are as they were.
-    pub fn accept_chunk(&mut self, sender: &str, stream_id: &str, chunk: &Chunk<'_>) -> Result<Option<&str>, Error> {
+    pub fn accept_chunk(
+        &mut self,
+        sender: &str,
+        stream_id: &str,
+        chunk: &Chunk<'_>,
+    ) -> Result<Option<&str>, Error> {
         match self.add(sender, stream_id, chunk) {
             Ok(None) => Ok(None),
-            Ok(Some(record)) => {
-                str::from_utf8(self.records.get(record + 1)).map(Some).map_err(|_| ErrorKind::Internal.into())
-            }
+            Ok(Some(record)) => str::from_utf8(self.records.get(record + 1))
+                .map(Some)
+                .map_err(|_| ErrorKind::Internal.into()),
             Err(error) => {
                 if error.kind() == ErrorKind::ConflictingChunk {
                     self.forget(sender, stream_id);
@@ -97,40 +115,55 @@ impl<B: StreamBuffer> Reassembler<B> {
 
     /// The streams that still lack a chunk, oldest first. Ask when the input ends, or after a time of your choice.
     pub fn unfinished(&self) -> impl Iterator<Item = Unfinished<'_>> {
-        self.streams().filter(|(_, stream)| !stream.is_complete()).map(|(_, stream)| Unfinished {
-            sender: str::from_utf8(stream.sender).unwrap_or(""),
-            stream_id: str::from_utf8(stream.id).unwrap_or(""),
-            first_missing: stream.first_missing(),
-            received: stream.entries.len() as u32,
-            total: stream.total,
-            last_heard: stream.last_heard,
-        })
+        self.streams()
+            .filter(|(_, stream)| !stream.is_complete())
+            .map(|(_, stream)| Unfinished {
+                sender: str::from_utf8(stream.sender).unwrap_or(""),
+                stream_id: str::from_utf8(stream.id).unwrap_or(""),
+                first_missing: stream.first_missing(),
+                received: stream.entries.len() as u32,
+                total: stream.total,
+                last_heard: stream.last_heard,
+            })
     }
 
     /// Drops a stream, finished or not, so that its id can be used again. Returns whether it was known.
     pub fn forget(&mut self, sender: &str, stream_id: &str) -> bool {
-        self.find(sender, stream_id).map(|record| self.remove(record)).is_some()
+        self.find(sender, stream_id)
+            .map(|record| self.remove(record))
+            .is_some()
     }
 
     /// Drops the stream at this place in [`unfinished`](Self::unfinished).
     pub(crate) fn forget_unfinished(&mut self, place: usize) {
-        let found: Option<usize> =
-            self.streams().filter(|(_, stream)| !stream.is_complete()).nth(place).map(|(record, _)| record);
+        let found: Option<usize> = self
+            .streams()
+            .filter(|(_, stream)| !stream.is_complete())
+            .nth(place)
+            .map(|(record, _)| record);
         found.into_iter().for_each(|record| self.remove(record));
     }
 
     /// Whether dropping other streams could make room for `chunk`.
     pub(crate) fn could_hold(&mut self, chunk: &Chunk<'_>) -> bool {
-        self.records.could_hold(HEAD_LEN + ENTRY_LEN + chunk.data.len())
+        self.records
+            .could_hold(HEAD_LEN + ENTRY_LEN + chunk.data.len())
     }
 
     fn streams(&self) -> impl Iterator<Item = (usize, Partial<'_>)> {
-        self.records.iter().enumerate().step_by(2).map(|(record, bytes)| (record, Partial::read(bytes)))
+        self.records
+            .iter()
+            .enumerate()
+            .step_by(2)
+            .map(|(record, bytes)| (record, Partial::read(bytes)))
     }
 
     fn find(&self, sender: &str, id: &str) -> Option<usize> {
-        let is_wanted = |stream: &Partial<'_>| stream.id == id.as_bytes() && stream.sender == sender.as_bytes();
-        self.streams().find(|(_, stream)| is_wanted(stream)).map(|(record, _)| record)
+        let is_wanted =
+            |stream: &Partial<'_>| stream.id == id.as_bytes() && stream.sender == sender.as_bytes();
+        self.streams()
+            .find(|(_, stream)| is_wanted(stream))
+            .map(|(record, _)| record)
     }
 
     fn remove(&mut self, record: usize) {
@@ -141,45 +174,96 @@ impl<B: StreamBuffer> Reassembler<B> {
     /// Returns the stream's first record if `chunk` completes it.
     fn add(&mut self, sender: &str, id: &str, chunk: &Chunk<'_>) -> Result<Option<usize>, Error> {
         let known: Option<usize> = self.find(sender, id);
-        let stream: Partial<'_> = Partial::read(known.map_or(&[], |record| self.records.get(record)));
-        let (was_complete, total): (bool, Option<u32>) = (stream.is_complete(), stream.total_with(chunk)?);
+        let stream: Partial<'_> =
+            Partial::read(known.map_or(&[], |record| self.records.get(record)));
+        let (was_complete, total): (bool, Option<u32>) =
+            (stream.is_complete(), stream.total_with(chunk)?);
         let record: usize = match (known, stream.find(chunk.chunk_index)) {
             (Some(record), Ok(place)) => {
-                if self.records.get(record + 1).get(stream.span(place)) != Some(chunk.data.as_bytes()) {
+                if self.records.get(record + 1).get(stream.span(place))
+                    != Some(chunk.data.as_bytes())
+                {
                     return Err(conflict("the same index came with other data"));
                 }
                 record
             }
             (_, Ok(place) | Err(place)) => {
-                let (offset, later): (usize, usize) = (stream.offset(place), stream.entries.len() - place);
-                let record: usize = self.make_room(sender, id, known.is_none(), chunk.data.len())?;
+                let (offset, later): (usize, usize) =
+                    (stream.offset(place), stream.entries.len() - place);
+                let record: usize =
+                    self.make_room(sender, id, known.is_none(), chunk.data.len())?;
                 self.insert(record, chunk, offset, later * ENTRY_LEN)?;
                 record
             }
         };
         Partial::note(self.records.get_mut(record), total, self.now);
-        Ok((!was_complete && Partial::read(self.records.get(record)).is_complete()).then_some(record))
+        Ok(
+            (!was_complete && Partial::read(self.records.get(record)).is_complete())
+                .then_some(record),
+        )
     }
 
     /// Drops finished streams until a chunk fits, opens the stream if it is new, and returns its first record.
-    fn make_room(&mut self, sender: &str, id: &str, is_new: bool, data_len: usize) -> Result<usize, Error> {
-        let len: usize = ENTRY_LEN + data_len + if is_new { HEAD_LEN + sender.len() + id.len() } else { 0 };
-        while (is_new && self.streams().count() >= self.max_streams) || self.records.reserve(len).is_err() {
-            let finished: Option<usize> = self.streams().find(|(_, stream)| stream.is_complete()).map(|found| found.0);
-            self.remove(finished.ok_or(Error::new(ErrorKind::StorageFull).with_detail("no room for the stream"))?);
+    fn make_room(
+        &mut self,
+        sender: &str,
+        id: &str,
+        is_new: bool,
+        data_len: usize,
+    ) -> Result<usize, Error> {
+        let len: usize = ENTRY_LEN
+            + data_len
+            + if is_new {
+                HEAD_LEN + sender.len() + id.len()
+            } else {
+                0
+            };
+        while (is_new && self.streams().count() >= self.max_streams)
+            || self.records.reserve(len).is_err()
+        {
+            let finished: Option<usize> = self
+                .streams()
+                .find(|(_, stream)| stream.is_complete())
+                .map(|found| found.0);
+            self.remove(
+                finished.ok_or(
+                    Error::new(ErrorKind::StorageFull).with_detail("no room for the stream"),
+                )?,
+            );
         }
         if is_new {
-            self.records.push(&[&Partial::head(sender, id), sender.as_bytes(), id.as_bytes()])?;
+            self.records
+                .push(&[&Partial::head(sender, id), sender.as_bytes(), id.as_bytes()])?;
             self.records.push(&[])?;
         }
         self.find(sender, id).ok_or(ErrorKind::Internal.into())
     }
 
     /// Puts the chunk's data at `offset`, and its entry before the last `later_len` bytes of entries.
-    fn insert(&mut self, record: usize, chunk: &Chunk<'_>, offset: usize, later_len: usize) -> Result<(), Error> {
+    fn insert(
+        &mut self,
+        record: usize,
+        chunk: &Chunk<'_>,
+        offset: usize,
+        later_len: usize,
+    ) -> Result<(), Error> {
         let at: usize = self.records.get(record).len() - later_len;
-        Partial::shift(self.records.get_mut(record).get_mut(at..).unwrap_or(&mut []), chunk.data.len());
-        self.records.insert(record, at, &[&Partial::entry(chunk.chunk_index, offset + chunk.data.len())])?;
-        self.records.insert(record + 1, offset, &[chunk.data.as_bytes()])
+        Partial::shift(
+            self.records
+                .get_mut(record)
+                .get_mut(at..)
+                .unwrap_or(&mut []),
+            chunk.data.len(),
+        );
+        self.records.insert(
+            record,
+            at,
+            &[&Partial::entry(
+                chunk.chunk_index,
+                offset + chunk.data.len(),
+            )],
+        )?;
+        self.records
+            .insert(record + 1, offset, &[chunk.data.as_bytes()])
     }
 }

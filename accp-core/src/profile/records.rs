@@ -7,7 +7,10 @@ const HEAD: usize = 8;
 
 /// The number that starts at `at`, or 0 past the end.
 pub(crate) fn word(bytes: &[u8], at: usize) -> u32 {
-    bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |word| u32::from_ne_bytes(*word))
+    bytes
+        .get(at..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |word| u32::from_ne_bytes(*word))
 }
 
 pub(crate) fn set_word(bytes: &mut [u8], at: usize, value: u32) {
@@ -26,7 +29,11 @@ pub(crate) struct Records<B> {
 
 impl<B: StreamBuffer> Records<B> {
     pub(crate) const fn new(buffer: B, limit: usize) -> Self {
-        Self { buffer, used: 0, limit }
+        Self {
+            buffer,
+            used: 0,
+            limit,
+        }
     }
 
     fn starts(&self) -> impl Iterator<Item = usize> {
@@ -47,7 +54,8 @@ impl<B: StreamBuffer> Records<B> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        self.starts().map(|start| self.buffer.as_ref().get(self.body(start)).unwrap_or(&[]))
+        self.starts()
+            .map(|start| self.buffer.as_ref().get(self.body(start)).unwrap_or(&[]))
     }
 
     pub(crate) fn get(&self, index: usize) -> &[u8] {
@@ -65,7 +73,11 @@ impl<B: StreamBuffer> Records<B> {
         if !self.has_room(len) {
             self.tighten();
         }
-        if self.has_room(len) { Ok(()) } else { Err(Error::new(ErrorKind::StorageFull)) }
+        if self.has_room(len) {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorKind::StorageFull))
+        }
     }
 
     /// Whether `len` bytes would fit if there were no records.
@@ -87,7 +99,9 @@ impl<B: StreamBuffer> Records<B> {
         let (mut from, mut to): (usize, usize) = (0, 0);
         while from < self.used {
             let (capacity, len): (usize, usize) = (self.capacity(from), self.body(from).len());
-            self.buffer.as_mut().copy_within(from..from + HEAD + len, to);
+            self.buffer
+                .as_mut()
+                .copy_within(from..from + HEAD + len, to);
             set_word(self.buffer.as_mut(), to, len as u32);
             (from, to) = (from + HEAD + capacity, to + HEAD + len);
         }
@@ -131,7 +145,10 @@ impl<B: StreamBuffer> Records<B> {
         let mut extra: usize = added + len / 2;
         if !self.has_room(extra) {
             self.tighten();
-            let room: usize = self.limit.min(self.buffer.as_ref().len()).saturating_sub(self.used);
+            let room: usize = self
+                .limit
+                .min(self.buffer.as_ref().len())
+                .saturating_sub(self.used);
             (start, extra) = (self.start(index), added.max(extra.min(room / 2)));
             if !self.has_room(extra) {
                 return Err(Error::new(ErrorKind::StorageFull));
@@ -139,7 +156,9 @@ impl<B: StreamBuffer> Records<B> {
         }
         let capacity: usize = self.capacity(start);
         let end: usize = start + HEAD + capacity;
-        self.buffer.as_mut().copy_within(end..self.used, end + extra);
+        self.buffer
+            .as_mut()
+            .copy_within(end..self.used, end + extra);
         set_word(self.buffer.as_mut(), start, (capacity + extra) as u32);
         self.used += extra;
         Ok(start)

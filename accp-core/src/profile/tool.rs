@@ -41,7 +41,10 @@ pub struct ToolCall<'a, A = Dynamic<'a>> {
 impl<'a, A> ToolCall<'a, A> {
     /// A call with these arguments.
     pub const fn new(tool_name: &'a str, arguments: A) -> Self {
-        Self { tool_name, arguments: Some(arguments) }
+        Self {
+            tool_name,
+            arguments: Some(arguments),
+        }
     }
 
     /// The profile's route, for [`AccpSchema::encode`].
@@ -73,7 +76,10 @@ impl<'a> ToolCall<'a> {
 
     /// One of those arguments, by name.
     pub fn argument(&self, name: &str) -> Result<Value<'a, 'a>, Error> {
-        self.arguments()?.as_map().map_err(|error| error.about("arguments"))?.require(name)
+        self.arguments()?
+            .as_map()
+            .map_err(|error| error.about("arguments"))?
+            .require(name)
     }
 }
 
@@ -119,12 +125,25 @@ pub struct ToolResult<'a, R = Dynamic<'a>> {
 impl<'a, R> ToolResult<'a, R> {
     /// A success.
     pub const fn new(tool_name: &'a str, result: R) -> Self {
-        Self { tool_name, result: Some(result), status: STATUS, error_code: None }
+        Self {
+            tool_name,
+            result: Some(result),
+            status: STATUS,
+            error_code: None,
+        }
     }
 
     /// The profile's route, for [`AccpSchema::encode`].
     pub const fn header<'h>(&self, agent_id: &'h str) -> Header<'h> {
-        Header::new(agent_id, if self.error_code.is_some() { Intent::Fail } else { Intent::Done }, "tool")
+        Header::new(
+            agent_id,
+            if self.error_code.is_some() {
+                Intent::Fail
+            } else {
+                Intent::Done
+            },
+            "tool",
+        )
     }
 }
 
@@ -141,7 +160,12 @@ impl<'a> ToolResult<'a> {
 
     /// A failure, with the status `error`.
     pub const fn failed(tool_name: &'a str, error_code: ErrorCode) -> Self {
-        Self { tool_name, result: None, status: FAILED, error_code: Some(error_code) }
+        Self {
+            tool_name,
+            result: None,
+            status: FAILED,
+            error_code: Some(error_code),
+        }
     }
 
     /// Reads a frame on any route. [`AccpSchema::from_frame`] reads the result into a type of your own.
@@ -150,7 +174,14 @@ impl<'a> ToolResult<'a> {
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
         let result: Self = Self::from_frame(frame)?;
         let looks_sound: bool = result.status == STATUS && result.error_code.is_none();
-        Ok(if frame.intent() == Intent::Fail && looks_sound { Self { status: FAILED, ..result } } else { result })
+        Ok(if frame.intent() == Intent::Fail && looks_sound {
+            Self {
+                status: FAILED,
+                ..result
+            }
+        } else {
+            result
+        })
     }
 
     /// The result, once read from a frame.
@@ -164,7 +195,9 @@ impl_message!(ToolResult, R);
 fn decoded<'a>(value: Option<Dynamic<'a>>, field: &str) -> Result<Value<'a, 'a>, Error> {
     match value {
         Some(Dynamic::Decoded(value)) => Ok(value),
-        Some(_) => Err(Error::new(ErrorKind::WrongType).about(field).with_detail("it was not read from a frame")),
+        Some(_) => Err(Error::new(ErrorKind::WrongType)
+            .about(field)
+            .with_detail("it was not read from a frame")),
         None => Err(Error::new(ErrorKind::MissingField).about(field)),
     }
 }

@@ -40,21 +40,33 @@ pub struct Decoded<'a> {
 impl<'a> From<Frame<'a, 'a>> for Decoded<'a> {
     #[inline]
     fn from(frame: Frame<'a, 'a>) -> Self {
-        Self { tape: frame, is_frame: true }
+        Self {
+            tape: frame,
+            is_frame: true,
+        }
     }
 }
 
 impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
     #[inline]
     fn from(document: Document<'a, 'a>) -> Self {
-        Self { tape: Frame { nodes: document.nodes, texts: document.texts }, is_frame: false }
+        Self {
+            tape: Frame {
+                nodes: document.nodes,
+                texts: document.texts,
+            },
+            is_frame: false,
+        }
     }
 }
 
 impl<'a> Decoded<'a> {
     /// The same message, read from copies of its nodes and texts.
     pub fn moved_to<'b>(&self, nodes: &'b [Node], texts: [&'b str; 4]) -> Decoded<'b> {
-        Decoded { tape: Frame { nodes, texts }, is_frame: self.is_frame }
+        Decoded {
+            tape: Frame { nodes, texts },
+            is_frame: self.is_frame,
+        }
     }
 
     /// The nodes in use.
@@ -78,14 +90,22 @@ impl<'a> Decoded<'a> {
     /// The index of the payload, or of the lone value.
     #[inline]
     pub fn root(&self) -> usize {
-        if self.is_frame { crate::message::frame::PAYLOAD } else { 0 }
+        if self.is_frame {
+            crate::message::frame::PAYLOAD
+        } else {
+            0
+        }
     }
 
     /// The value whose node has this index.
     #[inline]
     pub fn value(&self, index: usize) -> Option<Value<'_, 'a>> {
         let tape: &[Node] = self.tape.nodes.get(index..)?;
-        Some(Value { node: tape.first()?, tape, texts: &self.tape.texts })
+        Some(Value {
+            node: tape.first()?,
+            tape,
+            texts: &self.tape.texts,
+        })
     }
 }
 

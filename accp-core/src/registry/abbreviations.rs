@@ -19,12 +19,21 @@ const PLAIN_KEY: u32 = tag::TEXT | tag::KEY | tag::JSON_CLEAN | tag::CLEAN | tag
 impl Pair {
     #[inline(always)]
     const fn short(&self) -> Node {
-        Node { tag: PLAIN_KEY | tag::IN_NAMES, start: self.start as u32, len: self.short_len as u32, link: 0 }
+        Node {
+            tag: PLAIN_KEY | tag::IN_NAMES,
+            start: self.start as u32,
+            len: self.short_len as u32,
+            link: 0,
+        }
     }
 
     #[inline(always)]
     const fn full(&self) -> Node {
-        Node { start: self.start as u32 + self.short_len as u32, len: self.full_len as u32, ..self.short() }
+        Node {
+            start: self.start as u32 + self.short_len as u32,
+            len: self.full_len as u32,
+            ..self.short()
+        }
     }
 }
 
@@ -35,8 +44,11 @@ pub(crate) const COUNT: usize = PAIRS.len();
 #[cfg(quick)]
 pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
     let pair: &Pair = &PAIRS[index];
-    let (short, rest): (&[u8], &[u8]) =
-        NAMES.as_bytes().split_at(pair.start as usize).1.split_at(pair.short_len as usize);
+    let (short, rest): (&[u8], &[u8]) = NAMES
+        .as_bytes()
+        .split_at(pair.start as usize)
+        .1
+        .split_at(pair.short_len as usize);
     (short, rest.split_at(pair.full_len as usize).0)
 }
 
@@ -55,7 +67,11 @@ fn spells(name: Node, key: &[u8]) -> bool {
 #[inline(always)]
 fn find(index: &WordIndex, side: impl Fn(&Pair) -> Node, key: &[u8]) -> Option<&'static Pair> {
     let is_match = |pair: &&Pair| -> bool { spells(side(pair), key) };
-    if cfg!(tuned) { PAIRS.get(index.candidate(key)).filter(is_match) } else { PAIRS.iter().find(is_match) }
+    if cfg!(tuned) {
+        PAIRS.get(index.candidate(key)).filter(is_match)
+    } else {
+        PAIRS.iter().find(is_match)
+    }
 }
 
 /// The full key that `key` is the short form of.
@@ -73,5 +89,7 @@ pub(crate) fn shorten(key: &[u8]) -> Option<Node> {
 /// Every built-in abbreviation, as its short form and its full key.
 pub fn abbreviations() -> impl Iterator<Item = (&'static str, &'static str)> {
     let text = |name: Node| -> &'static str { NAMES.get(name.range()).unwrap_or("") };
-    PAIRS.iter().map(move |pair| (text(pair.short()), text(pair.full())))
+    PAIRS
+        .iter()
+        .map(move |pair| (text(pair.short()), text(pair.full())))
 }

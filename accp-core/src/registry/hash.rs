@@ -49,13 +49,21 @@ impl Hasher {
         for &byte in bytes {
             self.0 ^= u32::from(byte) << 16;
             for _ in 0..8 {
-                self.0 = (self.0 << 1) ^ if self.0 & 0x80_0000 != 0 { Self::POLYNOMIAL } else { 0 };
+                self.0 = (self.0 << 1)
+                    ^ if self.0 & 0x80_0000 != 0 {
+                        Self::POLYNOMIAL
+                    } else {
+                        0
+                    };
             }
         }
     }
 
     pub(super) fn finish(self) -> RegistryHash {
-        RegistryHash([20, 16, 12, 8, 4, 0].map(|shift: u32| b"0123456789abcdef"[(self.0 >> shift) as usize & 15]))
+        RegistryHash(
+            [20, 16, 12, 8, 4, 0]
+                .map(|shift: u32| b"0123456789abcdef"[(self.0 >> shift) as usize & 15]),
+        )
     }
 }
 

@@ -44,7 +44,11 @@ impl<'r> Registry<'r> {
     pub fn schemas(self) -> impl Iterator<Item = RegisteredSchema<'r>> + Clone {
         let (mut builtin, mut added): (&'r str, &'r str) = (BUILTIN_SCHEMAS, self.added);
         core::iter::from_fn(move || {
-            let rest: &mut &'r str = if builtin.is_empty() { &mut added } else { &mut builtin };
+            let rest: &mut &'r str = if builtin.is_empty() {
+                &mut added
+            } else {
+                &mut builtin
+            };
             packed::take_piece(rest).map(|text| RegisteredSchema { text })
         })
     }
@@ -56,7 +60,8 @@ impl<'r> Registry<'r> {
     }
 
     pub(crate) fn find(self, code: &[u8]) -> Option<RegisteredSchema<'r>> {
-        self.schemas().find(|schema| schema.code().bytes().eq(code.iter().copied()))
+        self.schemas()
+            .find(|schema| schema.code().bytes().eq(code.iter().copied()))
     }
 
     /// The hash of the whole registry, whatever the order of registration.
@@ -67,7 +72,11 @@ impl<'r> Registry<'r> {
             hasher.piece(full);
         }
         let mut previous: &str = "";
-        while let Some(next) = self.schemas().filter(|next| next.code() > previous).min_by_key(|next| next.code()) {
+        while let Some(next) = self
+            .schemas()
+            .filter(|next| next.code() > previous)
+            .min_by_key(|next| next.code())
+        {
             hasher.piece(next.text);
             previous = next.code();
         }

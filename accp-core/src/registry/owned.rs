@@ -39,7 +39,9 @@ impl<const N: usize> RegistryBuffer<N> {
         let len: usize = self.0.len();
         packed::pack(schema, &mut self.0).map_err(|fmt::Error| {
             self.0.truncate(len);
-            Error::new(ErrorKind::StorageFull).about(schema.code).with_detail("the registry has no room for the schema")
+            Error::new(ErrorKind::StorageFull)
+                .about(schema.code)
+                .with_detail("the registry has no room for the schema")
         })
     }
 
@@ -54,11 +56,17 @@ impl Registry<'_> {
     #[doc(hidden)]
     pub fn lacks(self, schema: &Schema<'_>) -> Result<bool, Error> {
         let invalid = |name: &str, problem: Problem| -> Error {
-            Error::new(ErrorKind::InvalidSchema).about(name).with_detail(problem.describe())
+            Error::new(ErrorKind::InvalidSchema)
+                .about(name)
+                .with_detail(problem.describe())
         };
         schema.check(is_builtin_key).map_err(|mistake| {
-            let field: Option<&Field<'_>> = mistake.field.and_then(|index| schema.fields.get(index));
-            invalid(field.map_or(schema.code, |field| field.name), mistake.problem)
+            let field: Option<&Field<'_>> =
+                mistake.field.and_then(|index| schema.fields.get(index));
+            invalid(
+                field.map_or(schema.code, |field| field.name),
+                mistake.problem,
+            )
         })?;
         match self.schema(schema.code) {
             None => Ok(true),
@@ -69,7 +77,9 @@ impl Registry<'_> {
 }
 
 fn is_builtin_key(key: &str) -> bool {
-    abbreviations::expand(key.as_bytes()).or(abbreviations::shorten(key.as_bytes())).is_some()
+    abbreviations::expand(key.as_bytes())
+        .or(abbreviations::shorten(key.as_bytes()))
+        .is_some()
 }
 
 fn means_the_same(known: RegisteredSchema<'_>, schema: &Schema<'_>) -> bool {

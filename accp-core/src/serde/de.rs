@@ -73,10 +73,18 @@ impl<'de> Deserializer<'de> for Value<'_, 'de> {
 
     #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
-        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, SerdeError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        visitor: V,
+    ) -> Result<V::Value, SerdeError> {
         match name {
             NUMBER => visitor.visit_borrowed_str(self.as_number()?.as_str()),
             REFERENCE => visitor.visit_borrowed_str(self.as_reference()?),
@@ -84,14 +92,20 @@ impl<'de> Deserializer<'de> for Value<'_, 'de> {
         }
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, SerdeError> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, SerdeError> {
         let entry: Option<(Value<'_, 'de>, Value<'_, 'de>)> = match self.view() {
             View::Text(name) => return visitor.visit_enum(BorrowedStrDeserializer::new(name)),
             View::Map(map) if map.len() == 1 => map.iter().next_pair(),
             _ => None,
         };
         let expected: &str = "expected a variant's name, or a map with that name as its one key";
-        let (name, content) = entry.ok_or(Error::new(ErrorKind::WrongType).with_detail(expected))?;
+        let (name, content) =
+            entry.ok_or(Error::new(ErrorKind::WrongType).with_detail(expected))?;
         visitor.visit_enum(Variant { name, content })
     }
 
@@ -109,24 +123,35 @@ impl<'de> IntoDeserializer<'de, SerdeError> for Value<'_, 'de> {
 }
 
 #[inline]
-pub(super) fn read<'de, S: DeserializeSeed<'de>>(seed: S, value: Value<'_, 'de>) -> Result<S::Value, SerdeError> {
+pub(super) fn read<'de, S: DeserializeSeed<'de>>(
+    seed: S,
+    value: Value<'_, 'de>,
+) -> Result<S::Value, SerdeError> {
     seed.deserialize(value).map_err(|error| error.within(value))
 }
 
 fn all_read<T>(value: T, left: usize) -> Result<T, SerdeError> {
     match left {
         0 => Ok(value),
-        _ => Err(Error::new(ErrorKind::OutOfRange).with_detail("it has more items than the type takes").into()),
+        _ => Err(Error::new(ErrorKind::OutOfRange)
+            .with_detail("it has more items than the type takes")
+            .into()),
     }
 }
 
-fn visit_array<'de, V: Visitor<'de>>(array: Array<'_, 'de>, visitor: V) -> Result<V::Value, SerdeError> {
+fn visit_array<'de, V: Visitor<'de>>(
+    array: Array<'_, 'de>,
+    visitor: V,
+) -> Result<V::Value, SerdeError> {
     let mut items: ArrayItems<'_, 'de> = ArrayItems(array.iter());
     all_read(visitor.visit_seq(&mut items)?, items.0.len())
 }
 
 fn visit_map<'de, V: Visitor<'de>>(map: Map<'_, 'de>, visitor: V) -> Result<V::Value, SerdeError> {
-    let mut entries: MapEntries<'_, 'de> = MapEntries { entries: map.iter(), current: None };
+    let mut entries: MapEntries<'_, 'de> = MapEntries {
+        entries: map.iter(),
+        current: None,
+    };
     all_read(visitor.visit_map(&mut entries)?, entries.entries.len())
 }
 
@@ -135,7 +160,10 @@ struct ArrayItems<'t, 'de>(Items<'t, 'de>);
 impl<'de> de::SeqAccess<'de> for ArrayItems<'_, 'de> {
     type Error = SerdeError;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, SerdeError> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, SerdeError> {
         self.0.next().map(|item| read(seed, item)).transpose()
     }
 
@@ -152,15 +180,28 @@ struct MapEntries<'t, 'de> {
 impl<'de> de::MapAccess<'de> for MapEntries<'_, 'de> {
     type Error = SerdeError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, SerdeError> {
-        let Some((key, value)) = self.entries.next_pair() else { return Ok(None) };
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, SerdeError> {
+        let Some((key, value)) = self.entries.next_pair() else {
+            return Ok(None);
+        };
         let name: &'de str = key.node.text(key.texts);
         self.current = Some((name, value));
-        seed.deserialize(KeyDeserializer(name)).map(Some).map_err(|error| error.about(name).within(key))
+        seed.deserialize(KeyDeserializer(name))
+            .map(Some)
+            .map_err(|error| error.about(name).within(key))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, SerdeError> {
-        let (name, value) = self.current.take().ok_or(Error::new(ErrorKind::OutOfOrder))?;
+    fn next_value_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, SerdeError> {
+        let (name, value) = self
+            .current
+            .take()
+            .ok_or(Error::new(ErrorKind::OutOfOrder))?;
         read(seed, value).map_err(|error| error.about(name))
     }
 
@@ -178,7 +219,10 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
     type Error = SerdeError;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), SerdeError> {
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Self), SerdeError> {
         read(seed, self.name).map(|variant| (variant, self))
     }
 }
@@ -190,7 +234,10 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
         super::from_value(self.content)
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, SerdeError> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<S::Value, SerdeError> {
         read(seed, self.content)
     }
 
@@ -198,7 +245,11 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
         self.content.deserialize_any(visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, _: &[&str], visitor: V) -> Result<V::Value, SerdeError> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, SerdeError> {
         self.content.deserialize_any(visitor)
     }
 }

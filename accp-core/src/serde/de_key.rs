@@ -11,7 +11,9 @@ pub(super) struct KeyDeserializer<'de>(pub(super) &'de str);
 
 impl<'de> KeyDeserializer<'de> {
     fn number(&self) -> Result<Number<'de>, Error> {
-        Number::new(self.0).map_err(|_| Error::new(ErrorKind::WrongType).with_detail("expected a number as the key"))
+        Number::new(self.0).map_err(|_| {
+            Error::new(ErrorKind::WrongType).with_detail("expected a number as the key")
+        })
     }
 }
 
@@ -61,11 +63,20 @@ impl<'de> Deserializer<'de> for KeyDeserializer<'de> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, SerdeError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, SerdeError> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, SerdeError> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, SerdeError> {
         visitor.visit_enum(BorrowedStrDeserializer::new(self.0))
     }
 }

@@ -25,7 +25,10 @@ impl SerdeError {
         let mut words: Words = Words(Reason::new());
         // The words are cut when they outgrow their room.
         let _ = write!(words, "{reason}");
-        Self { error, reason: words.0 }
+        Self {
+            error,
+            reason: words.0,
+        }
     }
 
     /// The kind, the field and the place.
@@ -58,14 +61,18 @@ struct Words(Reason);
 
 impl Write for Words {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        text.chars().try_for_each(|character| self.0.write_char(character))
+        text.chars()
+            .try_for_each(|character| self.0.write_char(character))
     }
 }
 
 impl From<Error> for SerdeError {
     #[cold]
     fn from(error: Error) -> Self {
-        Self { error, reason: Reason::new() }
+        Self {
+            error,
+            reason: Reason::new(),
+        }
     }
 }
 
@@ -79,7 +86,8 @@ impl From<SerdeError> for Error {
 impl fmt::Display for SerdeError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.error)?;
-        self.reason().map_or(Ok(()), |reason| write!(formatter, ": {reason}"))
+        self.reason()
+            .map_or(Ok(()), |reason| write!(formatter, ": {reason}"))
     }
 }
 
@@ -103,11 +111,17 @@ impl de::Error for SerdeError {
     }
 
     fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Self::new(ErrorKind::WrongType.into(), format_args!("expected {expected}, found {found}"))
+        Self::new(
+            ErrorKind::WrongType.into(),
+            format_args!("expected {expected}, found {found}"),
+        )
     }
 
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Self::new(ErrorKind::InvalidValue.into(), format_args!("expected {expected}, found {found}"))
+        Self::new(
+            ErrorKind::InvalidValue.into(),
+            format_args!("expected {expected}, found {found}"),
+        )
     }
 
     fn unknown_field(field: &str, _: &'static [&'static str]) -> Self {

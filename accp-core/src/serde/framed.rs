@@ -32,7 +32,10 @@ pub struct Framed<'a, P> {
 impl<'a, P: Deserialize<'a>> Framed<'a, P> {
     /// Reads a whole frame.
     pub fn read(frame: &Frame<'_, 'a>) -> Result<Self, SerdeError> {
-        super::from_payload(frame).map(|payload| Self { header: frame.header(), payload })
+        super::from_payload(frame).map(|payload| Self {
+            header: frame.header(),
+            payload,
+        })
     }
 }
 
@@ -45,7 +48,16 @@ impl<P: Serialize> Message for Framed<'_, P> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        Ok(super::draft_frame(codec, &Header { agent_id, ..self.header }, &self.payload, nodes, scratch)?)
+        Ok(super::draft_frame(
+            codec,
+            &Header {
+                agent_id,
+                ..self.header
+            },
+            &self.payload,
+            nodes,
+            scratch,
+        )?)
     }
 }
 
@@ -64,23 +76,56 @@ struct Members<'a, P> {
 
 impl<P: Serialize> Serialize for Framed<'_, P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Header { agent_id, intent, operation, schema_code, envelope } = self.header;
-        Members { agent_id, intent, operation, schema_code, payload: &self.payload, envelope }.serialize(serializer)
+        let Header {
+            agent_id,
+            intent,
+            operation,
+            schema_code,
+            envelope,
+        } = self.header;
+        Members {
+            agent_id,
+            intent,
+            operation,
+            schema_code,
+            payload: &self.payload,
+            envelope,
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de: 'a, 'a, P: Deserialize<'de>> Deserialize<'de> for Framed<'a, P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Members { agent_id, intent, operation, schema_code, payload, envelope } =
-            Members::deserialize(deserializer)?;
-        Ok(Self { header: Header { agent_id, intent, operation, schema_code, envelope }, payload })
+        let Members {
+            agent_id,
+            intent,
+            operation,
+            schema_code,
+            payload,
+            envelope,
+        } = Members::deserialize(deserializer)?;
+        Ok(Self {
+            header: Header {
+                agent_id,
+                intent,
+                operation,
+                schema_code,
+                envelope,
+            },
+            payload,
+        })
     }
 }
 
 /// A frame borrows its tape, so it is read back as a [`Framed`].
 impl Serialize for Frame<'_, '_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Framed { header: self.header(), payload: self.payload() }.serialize(serializer)
+        Framed {
+            header: self.header(),
+            payload: self.payload(),
+        }
+        .serialize(serializer)
     }
 }
 

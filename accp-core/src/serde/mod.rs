@@ -70,7 +70,9 @@ fn build<'a, T: Serialize + ?Sized>(
     scratch: &'a mut [u8],
 ) -> Result<Builder<'a>, SerdeError> {
     let mut builder: Builder<'a> = Builder::new(nodes, scratch);
-    value.serialize(ser::Serializer::new(&mut builder)).map(|()| builder)
+    value
+        .serialize(ser::Serializer::new(&mut builder))
+        .map(|()| builder)
 }
 
 /// Reads a frame's payload, with its full keys and its defaults restored.

@@ -35,7 +35,10 @@ impl Serialize for Intent {
 
 impl<'de> Deserialize<'de> for Intent {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Word { expected: "an intent", parse: Self::parse })
+        deserializer.deserialize_str(Word {
+            expected: "an intent",
+            parse: Self::parse,
+        })
     }
 }
 
@@ -47,7 +50,10 @@ impl Serialize for ErrorCode {
 
 impl<'de> Deserialize<'de> for ErrorCode {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Word { expected: "`E` and four digits", parse: Self::parse })
+        deserializer.deserialize_str(Word {
+            expected: "`E` and four digits",
+            parse: Self::parse,
+        })
     }
 }
 
@@ -57,7 +63,9 @@ impl Serialize for Number<'_> {
         if is_ours::<S>() {
             return serializer.serialize_newtype_struct(NUMBER, self.as_str());
         }
-        match Native::exactly(*self).map_err(|error| S::Error::custom(error.about(self.as_str())))? {
+        match Native::exactly(*self)
+            .map_err(|error| S::Error::custom(error.about(self.as_str())))?
+        {
             Native::Unsigned(value) => serializer.serialize_u64(value),
             Native::Signed(value) => serializer.serialize_i64(value),
             Native::WideUnsigned(value) => serializer.serialize_u128(value),

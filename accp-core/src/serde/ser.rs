@@ -48,7 +48,10 @@ pub(super) struct Serializer<'s, 'b> {
 impl<'s, 'b> Serializer<'s, 'b> {
     #[inline]
     pub(super) fn new(builder: &'s mut Builder<'b>) -> Self {
-        Self { builder, meaning: Meaning::Text }
+        Self {
+            builder,
+            meaning: Meaning::Text,
+        }
     }
 
     /// Opens a container, inside a map of one entry if it is a variant's.
@@ -61,8 +64,16 @@ impl<'s, 'b> Serializer<'s, 'b> {
         if let Some(variant) = variant {
             self.builder.begin_map().key(variant);
         }
-        _ = if is_map { self.builder.begin_map() } else { self.builder.begin_array() };
-        Ok(Compound { builder: self.builder, open: 1 + u8::from(variant.is_some()), meaning: Meaning::Text })
+        _ = if is_map {
+            self.builder.begin_map()
+        } else {
+            self.builder.begin_array()
+        };
+        Ok(Compound {
+            builder: self.builder,
+            open: 1 + u8::from(variant.is_some()),
+            meaning: Meaning::Text,
+        })
     }
 }
 
@@ -77,7 +88,11 @@ macro_rules! scalars {
 }
 
 fn finite(is_finite: bool) -> Result<(), SerdeError> {
-    if is_finite { Ok(()) } else { Err(Error::new(ErrorKind::NotFinite).into()) }
+    if is_finite {
+        Ok(())
+    } else {
+        Err(Error::new(ErrorKind::NotFinite).into())
+    }
 }
 
 impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
@@ -154,12 +169,24 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
         self.serialize_unit()
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<(), SerdeError> {
+    fn serialize_unit_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+    ) -> Result<(), SerdeError> {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result<(), SerdeError> {
-        value.serialize(Self { meaning: Meaning::of(name), ..self })
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<(), SerdeError> {
+        value.serialize(Self {
+            meaning: Meaning::of(name),
+            ..self
+        })
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -182,7 +209,11 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
         self.open(None, false)
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Compound<'s, 'b>, SerdeError> {
+    fn serialize_tuple_struct(
+        self,
+        _: &'static str,
+        _: usize,
+    ) -> Result<Compound<'s, 'b>, SerdeError> {
         self.open(None, false)
     }
 
@@ -201,10 +232,18 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
     }
 
     #[inline]
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Compound<'s, 'b>, SerdeError> {
+    fn serialize_struct(
+        self,
+        name: &'static str,
+        _: usize,
+    ) -> Result<Compound<'s, 'b>, SerdeError> {
         match Meaning::of(name) {
             Meaning::Text => self.open(None, true),
-            meaning => Ok(Compound { builder: self.builder, open: 0, meaning }),
+            meaning => Ok(Compound {
+                builder: self.builder,
+                open: 0,
+                meaning,
+            }),
         }
     }
 
@@ -229,7 +268,10 @@ pub(super) struct Compound<'s, 'b> {
 impl Compound<'_, '_> {
     #[inline]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), SerdeError> {
-        value.serialize(Serializer { builder: self.builder, meaning: self.meaning })
+        value.serialize(Serializer {
+            builder: self.builder,
+            meaning: self.meaning,
+        })
     }
 
     #[inline]

@@ -13,7 +13,9 @@ pub(super) struct KeySerializer<'s, 'b>(pub(super) &'s mut Builder<'b>);
 type Never = Impossible<(), SerdeError>;
 
 fn not_a_key() -> SerdeError {
-    Error::new(ErrorKind::WrongType).with_detail("a map's key is text, a number, a boolean or a unit variant").into()
+    Error::new(ErrorKind::WrongType)
+        .with_detail("a map's key is text, a number, a boolean or a unit variant")
+        .into()
 }
 
 macro_rules! integers {
@@ -78,11 +80,19 @@ impl Serializer for KeySerializer<'_, '_> {
     }
 
     fn serialize_f32(self, key: f32) -> Result<(), SerdeError> {
-        self.serialize_str(FloatBuffer::default().spell_f32(key).ok_or(Error::new(ErrorKind::NotFinite))?)
+        self.serialize_str(
+            FloatBuffer::default()
+                .spell_f32(key)
+                .ok_or(Error::new(ErrorKind::NotFinite))?,
+        )
     }
 
     fn serialize_f64(self, key: f64) -> Result<(), SerdeError> {
-        self.serialize_str(FloatBuffer::default().spell_f64(key).ok_or(Error::new(ErrorKind::NotFinite))?)
+        self.serialize_str(
+            FloatBuffer::default()
+                .spell_f64(key)
+                .ok_or(Error::new(ErrorKind::NotFinite))?,
+        )
     }
 
     fn serialize_char(self, key: char) -> Result<(), SerdeError> {
@@ -93,11 +103,20 @@ impl Serializer for KeySerializer<'_, '_> {
         key.serialize(self)
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<(), SerdeError> {
+    fn serialize_unit_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+    ) -> Result<(), SerdeError> {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, key: &T) -> Result<(), SerdeError> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        key: &T,
+    ) -> Result<(), SerdeError> {
         key.serialize(self)
     }
 

@@ -44,7 +44,9 @@ impl Serialize for Decimal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut spelling: heapless::String<48, u8> = heapless::String::new();
         write!(spelling, "{self}").map_err(S::Error::custom)?;
-        Number::new(&spelling).map_err(S::Error::custom)?.serialize(serializer)
+        Number::new(&spelling)
+            .map_err(S::Error::custom)?
+            .serialize(serializer)
     }
 }
 
@@ -64,7 +66,10 @@ impl<'de> Visitor<'de> for DecimalVisitor {
         formatter.write_str("a decimal number that has not been rounded")
     }
 
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Decimal, D::Error> {
+    fn visit_newtype_struct<D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<Decimal, D::Error> {
         deserializer.deserialize_any(self)
     }
 

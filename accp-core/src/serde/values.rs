@@ -19,7 +19,10 @@ impl Serialize for Value<'_, '_> {
     }
 }
 
-pub(super) fn serialize_reference<S: Serializer>(reference: &str, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn serialize_reference<S: Serializer>(
+    reference: &str,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match is_ours::<S>() {
         true => serializer.serialize_newtype_struct(REFERENCE, reference),
         false => serializer.serialize_str(reference),
@@ -58,10 +61,14 @@ impl Serialize for Dynamic<'_> {
             Self::Text(text) => serializer.serialize_str(text),
             Self::Reference(reference) => serialize_reference(reference, serializer),
             Self::Array(items) => serializer.collect_seq(items),
-            Self::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            Self::Map(entries) => {
+                serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
+            }
             Self::Decoded(value) => value.serialize(serializer),
             Self::Json(json) if is_ours::<S>() => serializer.serialize_newtype_struct(JSON, json),
-            Self::Json(_) => Err(S::Error::custom("JSON text must be decoded before it goes into another format")),
+            Self::Json(_) => Err(S::Error::custom(
+                "JSON text must be decoded before it goes into another format",
+            )),
         }
     }
 }

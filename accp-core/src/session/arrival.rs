@@ -16,7 +16,9 @@ pub struct Gap {
 
 /// When something made at `start` expires; 0 for never, which a missing clock also means.
 pub(super) fn deadline(start: u64, time_to_live: Option<u64>) -> u64 {
-    time_to_live.filter(|&seconds| seconds != 0 && start != 0).map_or(0, |seconds| start.saturating_add(seconds))
+    time_to_live
+        .filter(|&seconds| seconds != 0 && start != 0)
+        .map_or(0, |seconds| start.saturating_add(seconds))
 }
 
 pub(super) fn has_passed(deadline: u64, now: u64) -> bool {
@@ -39,8 +41,12 @@ impl Sender {
         let is_known: bool = self.accepted > 0 && self.session == session;
         self.accepted += 1;
         if is_known && envelope.sequence > self.sequence {
-            let gap: Gap = Gap { first: self.sequence + 1, count: envelope.sequence - self.sequence - 1 };
-            (self.sequence, self.missing) = (envelope.sequence, self.missing.saturating_add(gap.count));
+            let gap: Gap = Gap {
+                first: self.sequence + 1,
+                count: envelope.sequence - self.sequence - 1,
+            };
+            (self.sequence, self.missing) =
+                (envelope.sequence, self.missing.saturating_add(gap.count));
             return (gap.count > 0).then_some(gap);
         }
         if is_known && self.missing > 0 {

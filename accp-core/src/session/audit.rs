@@ -78,9 +78,21 @@ impl AuditEntry<'_> {
     pub fn json(&self) -> impl fmt::Display {
         fmt::from_fn(move |formatter| {
             let (action, direction): (&str, &str) = (self.action.name(), self.action.direction());
-            write!(formatter, r#"{{"number":{},"time":{},"#, self.number, self.time)?;
-            write!(formatter, r#""action":"{action}","direction":"{direction}""#)?;
-            for (key, text) in [("id", self.id), ("route", self.route), ("error", self.error), ("frame", self.frame)] {
+            write!(
+                formatter,
+                r#"{{"number":{},"time":{},"#,
+                self.number, self.time
+            )?;
+            write!(
+                formatter,
+                r#""action":"{action}","direction":"{direction}""#
+            )?;
+            for (key, text) in [
+                ("id", self.id),
+                ("route", self.route),
+                ("error", self.error),
+                ("frame", self.frame),
+            ] {
                 if !text.is_empty() {
                     write!(formatter, r#","{key}":{}"#, quoted(text))?;
                 }
@@ -95,17 +107,35 @@ impl AuditEntry<'_> {
 
 impl fmt::Display for AuditEntry<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "#{} {} {} {}", self.number, utc(self.time), self.action.direction(), self.action.name())?;
-        for text in [self.id, self.route].into_iter().filter(|text| !text.is_empty()) {
+        write!(
+            formatter,
+            "#{} {} {} {}",
+            self.number,
+            utc(self.time),
+            self.action.direction(),
+            self.action.name()
+        )?;
+        for text in [self.id, self.route]
+            .into_iter()
+            .filter(|text| !text.is_empty())
+        {
             write!(formatter, " {}", escaped(text))?;
         }
         // Every further line is indented, so that a frame cannot pose as an entry.
-        for (label, text) in [("error", self.error), ("frame", self.frame), ("payload", self.payload)] {
+        for (label, text) in [
+            ("error", self.error),
+            ("frame", self.frame),
+            ("payload", self.payload),
+        ] {
             for (place, line) in text.lines().enumerate() {
                 write!(formatter, "\n  {:8}", if place == 0 { label } else { "" })?;
                 for part in line.split_inclusive(char::is_control) {
                     let visible: &str = part.trim_end_matches(char::is_control);
-                    write!(formatter, "{visible}{}", part[visible.len()..].escape_default())?;
+                    write!(
+                        formatter,
+                        "{visible}{}",
+                        part[visible.len()..].escape_default()
+                    )?;
                 }
             }
         }
@@ -121,13 +151,21 @@ fn utc(time: u64) -> impl fmt::Display {
             return formatter.write_str("-");
         }
         let (days, second): (u64, u64) = (time / 86_400, time % 86_400);
-        let (mut year, mut month, mut day): (u64, u64, u64) =
-            (1970 + days / DAYS_IN_400_YEARS * 400, 1, days % DAYS_IN_400_YEARS);
+        let (mut year, mut month, mut day): (u64, u64, u64) = (
+            1970 + days / DAYS_IN_400_YEARS * 400,
+            1,
+            days % DAYS_IN_400_YEARS,
+        );
         while let Some(rest) = day.checked_sub(days_in(year, month)) {
             (year, month, day) = (year + month / 12, month % 12 + 1, rest);
         }
         let (hour, minute): (u64, u64) = (second / 3600, second / 60 % 60);
-        write!(formatter, "{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{:02}Z", day + 1, second % 60)
+        write!(
+            formatter,
+            "{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{:02}Z",
+            day + 1,
+            second % 60
+        )
     })
 }
 
@@ -142,14 +180,23 @@ fn days_in(year: u64, month: u64) -> u64 {
 impl<S: Store> Session<S> {
     /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
     pub fn refuse(&mut self, loan: Loan<'_>, input: &[u8], error: &Error) -> Result<(), Error> {
-        self.run(loan, |engine, room| engine.audit_refusal(input, error, room))
+        self.run(loan, |engine, room| {
+            engine.audit_refusal(input, error, room)
+        })
     }
 
     /// The audit entry with this number, if it is still kept: see [`Status`](super::Status).
-    pub fn audit_entry<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Option<AuditEntry<'a>>, Error> {
+    pub fn audit_entry<'a>(
+        &mut self,
+        loan: Loan<'a>,
+        number: u64,
+    ) -> Result<Option<AuditEntry<'a>>, Error> {
         self.run(loan, |engine, room| {
-            let is_kept: bool = number > engine.state.audit_dropped && number <= engine.state.audited;
-            is_kept.then(|| engine.audit_entry(number, room)).transpose()
+            let is_kept: bool =
+                number > engine.state.audit_dropped && number <= engine.state.audited;
+            is_kept
+                .then(|| engine.audit_entry(number, room))
+                .transpose()
         })
     }
 }
@@ -165,16 +212,26 @@ impl Engine<'_, '_> {
         self.state.audited += 1;
         while self.state.audited - self.state.audit_dropped > kept {
             self.state.audit_dropped += 1;
-            self.store.remove(Table::Audit.key(self.state.audit_dropped))?;
+            self.store
+                .remove(Table::Audit.key(self.state.audit_dropped))?;
         }
         self.put(
             Table::Audit.key(self.state.audited),
-            &AuditHead { action: action as u64, time: self.now, subject },
+            &AuditHead {
+                action: action as u64,
+                time: self.now,
+                subject,
+            },
             body,
         )
     }
 
-    pub(super) fn audit_refusal(&mut self, input: &[u8], error: &Error, mut room: Room<'_>) -> Result<(), Error> {
+    pub(super) fn audit_refusal(
+        &mut self,
+        input: &[u8],
+        error: &Error,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         if self.settings.audit == Audit::Off {
             return Ok(());
         }
@@ -184,50 +241,97 @@ impl Engine<'_, '_> {
         };
         let name = |text| escaped(clip(text, REFUSED_NAME_BYTES));
         let body: &str = room.keep(|text| {
-            let id: &str = header.and_then(|header| header.envelope).map_or("", |envelope| envelope.msg_id);
+            let id: &str = header
+                .and_then(|header| header.envelope)
+                .map_or("", |envelope| envelope.msg_id);
             text.show(format_args!("{error}\n{}\n", name(id)));
             if let Some(header) = header {
-                text.show(format_args!("{}>{}:{}", name(header.agent_id), header.intent, name(header.operation)));
+                text.show(format_args!(
+                    "{}>{}:{}",
+                    name(header.agent_id),
+                    header.intent,
+                    name(header.operation)
+                ));
             }
             text.push("\n");
             let chunks = input[..input.len().min(REFUSED_INPUT_BYTES)].utf8_chunks();
             for chunk in chunks {
                 text.push(chunk.valid());
-                text.push(if chunk.invalid().is_empty() { "" } else { "\u{FFFD}" });
+                text.push(if chunk.invalid().is_empty() {
+                    ""
+                } else {
+                    "\u{FFFD}"
+                });
             }
             Ok(())
         })?;
         self.audit(Action::Refusal, 0, body.as_bytes())
     }
 
-    fn audit_entry<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<AuditEntry<'r>, Error> {
+    fn audit_entry<'r>(
+        &mut self,
+        number: u64,
+        mut room: Room<'r>,
+    ) -> Result<AuditEntry<'r>, Error> {
         let (head, body): (AuditHead, &'r str) = self.load(Table::Audit.key(number), &mut room)?;
         let action: Action = *Action::ALL.get(head.action as usize).ok_or_else(damaged)?;
-        let mut entry: AuditEntry<'r> =
-            AuditEntry { number, time: head.time, action, id: "", route: "", frame: "", payload: "", error: "" };
+        let mut entry: AuditEntry<'r> = AuditEntry {
+            number,
+            time: head.time,
+            action,
+            id: "",
+            route: "",
+            frame: "",
+            payload: "",
+            error: "",
+        };
         match action {
             Action::Refusal => {
-                let fields: [&mut &'r str; 4] = [&mut entry.error, &mut entry.id, &mut entry.route, &mut entry.frame];
-                fields.into_iter().zip(body.splitn(4, '\n')).for_each(|(field, text)| *field = text);
+                let fields: [&mut &'r str; 4] = [
+                    &mut entry.error,
+                    &mut entry.id,
+                    &mut entry.route,
+                    &mut entry.frame,
+                ];
+                fields
+                    .into_iter()
+                    .zip(body.splitn(4, '\n'))
+                    .for_each(|(field, text)| *field = text);
             }
             Action::Checkpoint => {
-                let (block, summary): (BlockHead, &str) = self.load(Table::Block.key(head.subject), &mut room)?;
-                let BlockHead { tier, first_message: first, last_message: last, .. } = block;
+                let (block, summary): (BlockHead, &str) =
+                    self.load(Table::Block.key(head.subject), &mut room)?;
+                let BlockHead {
+                    tier,
+                    first_message: first,
+                    last_message: last,
+                    ..
+                } = block;
                 entry.id = room.show(block.name())?;
                 entry.payload = room.keep(|text| {
-                    text.show(format_args!(r#"{{"tier":{tier},"first_message":{first},"last_message":{last},"#));
+                    text.show(format_args!(
+                        r#"{{"tier":{tier},"first_message":{first},"last_message":{last},"#
+                    ));
                     text.show(format_args!(r#""summary":{}}}"#, quoted(summary)));
                     Ok(())
                 })?;
             }
             Action::Encode | Action::Decode => {
-                let recorded: super::exchange::Recorded<'r> = self.recorded(head.subject, &mut room)?;
+                let recorded: super::exchange::Recorded<'r> =
+                    self.recorded(head.subject, &mut room)?;
                 let frame: Frame<'r, 'r> = recorded.frame(room.half())?;
-                let Header { agent_id, intent, operation, envelope, .. } = frame.header();
+                let Header {
+                    agent_id,
+                    intent,
+                    operation,
+                    envelope,
+                    ..
+                } = frame.header();
                 entry.id = envelope.map_or("", |envelope| envelope.msg_id);
                 entry.route = room.show(format_args!("{agent_id}>{intent}:{operation}"))?;
                 entry.frame = if body.is_empty() { recorded.text } else { body };
-                entry.payload = room.keep(|text| text.fill(|to| frame.payload().as_value().write_json(to)))?;
+                entry.payload =
+                    room.keep(|text| text.fill(|to| frame.payload().as_value().write_json(to)))?;
             }
         }
         Ok(entry)

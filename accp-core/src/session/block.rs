@@ -53,7 +53,11 @@ impl fmt::Display for BlockName {
 
 impl BlockHead {
     pub(super) fn name(&self) -> BlockName {
-        if self.tier == 1 { BlockName::Checkpoint(self.ordinal) } else { BlockName::Rollup(self.ordinal) }
+        if self.tier == 1 {
+            BlockName::Checkpoint(self.ordinal)
+        } else {
+            BlockName::Rollup(self.ordinal)
+        }
     }
 }
 
@@ -97,7 +101,9 @@ impl<S: Store> Session<S> {
         self.run(loan, |engine, mut room| {
             engine.settle(room.again())?;
             if !(1..=engine.state.blocks).contains(&number) {
-                return Err(Error::new(ErrorKind::OutOfRange).with_detail("no block has this number"));
+                return Err(
+                    Error::new(ErrorKind::OutOfRange).with_detail("no block has this number")
+                );
             }
             engine.block(number, room)
         })
@@ -107,9 +113,16 @@ impl<S: Store> Session<S> {
     pub fn find_block<'a>(&mut self, loan: Loan<'a>, name: &str) -> Result<Block<'a>, Error> {
         self.run(loan, |engine, mut room| {
             engine.settle(room.again())?;
-            let parsed: Option<BlockName> = BlockName::parse(super::Reference::parse(name).map_or(name, |to| to.name));
-            let number: Option<u64> = parsed.map(|parsed| engine.block_number(parsed)).transpose()?.flatten();
-            engine.block(number.ok_or_else(|| Error::new(ErrorKind::ReferenceNotFound).about(name))?, room)
+            let parsed: Option<BlockName> =
+                BlockName::parse(super::Reference::parse(name).map_or(name, |to| to.name));
+            let number: Option<u64> = parsed
+                .map(|parsed| engine.block_number(parsed))
+                .transpose()?
+                .flatten();
+            engine.block(
+                number.ok_or_else(|| Error::new(ErrorKind::ReferenceNotFound).about(name))?,
+                room,
+            )
         })
     }
 }
@@ -124,12 +137,20 @@ impl Engine<'_, '_> {
 
     pub(super) fn shown_blocks(&mut self) -> Result<Shown, Error> {
         let mut words: [[u8; 8]; MAX_SHOWN] = [[0; 8]; MAX_SHOWN];
-        let len: usize = self.store.read(SHOWN_BLOCKS, 0, words.as_flattened_mut())?.unwrap_or(0);
-        Ok(words.into_iter().take(len / 8).map(u64::from_le_bytes).collect())
+        let len: usize = self
+            .store
+            .read(SHOWN_BLOCKS, 0, words.as_flattened_mut())?
+            .unwrap_or(0);
+        Ok(words
+            .into_iter()
+            .take(len / 8)
+            .map(u64::from_le_bytes)
+            .collect())
     }
 
     pub(super) fn show_blocks(&mut self, shown: &Shown) -> Result<(), Error> {
-        let words: heapless::Vec<[u8; 8], MAX_SHOWN> = shown.iter().map(|number| number.to_le_bytes()).collect();
+        let words: heapless::Vec<[u8; 8], MAX_SHOWN> =
+            shown.iter().map(|number| number.to_le_bytes()).collect();
         self.put(SHOWN_BLOCKS, &(), words.as_flattened())
     }
 
@@ -147,7 +168,11 @@ impl Engine<'_, '_> {
         Ok(children)
     }
 
-    pub(super) fn block<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<Block<'r>, Error> {
+    pub(super) fn block<'r>(
+        &mut self,
+        number: u64,
+        mut room: Room<'r>,
+    ) -> Result<Block<'r>, Error> {
         let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
         Ok(Block {
             number,

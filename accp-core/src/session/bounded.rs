@@ -31,7 +31,11 @@ struct Record {
 impl<B: AsMut<[u8]>> BoundedStore<B> {
     /// An empty store.
     pub const fn new(buffer: B) -> Self {
-        Self { buffer, len: 0, committed: 0 }
+        Self {
+            buffer,
+            len: 0,
+            committed: 0,
+        }
     }
 
     /// How many bytes of the buffer are taken.
@@ -40,11 +44,21 @@ impl<B: AsMut<[u8]>> BoundedStore<B> {
     }
 
     fn record_at(&mut self, at: usize) -> Option<Record> {
-        let (&[status, table], rest): (&[u8; 2], &[u8]) =
-            self.buffer.as_mut().get(at..self.len)?.split_first_chunk()?;
+        let (&[status, table], rest): (&[u8; 2], &[u8]) = self
+            .buffer
+            .as_mut()
+            .get(at..self.len)?
+            .split_first_chunk()?;
         let (id, rest): (&[u8; 8], &[u8]) = rest.split_first_chunk()?;
         let len: usize = u32::from_le_bytes(*rest.first_chunk()?) as usize;
-        Some(Record { key: Key { table, id: u64::from_le_bytes(*id) }, status, bytes: at + PREFIX..at + PREFIX + len })
+        Some(Record {
+            key: Key {
+                table,
+                id: u64::from_le_bytes(*id),
+            },
+            status,
+            bytes: at + PREFIX..at + PREFIX + len,
+        })
     }
 
     fn find(&mut self, key: Key) -> Option<Range<usize>> {
@@ -61,16 +75,25 @@ impl<B: AsMut<[u8]>> BoundedStore<B> {
 
 impl<B: AsMut<[u8]>> Store for BoundedStore<B> {
     fn read(&mut self, key: Key, offset: usize, out: &mut [u8]) -> Result<Option<usize>, Error> {
-        Ok(self.find(key).map(|bytes| copy_record(&self.buffer.as_mut()[bytes], offset, out)))
+        Ok(self
+            .find(key)
+            .map(|bytes| copy_record(&self.buffer.as_mut()[bytes], offset, out)))
     }
 
     fn write(&mut self, key: Key, head: &[u8], body: &[u8]) -> Result<(), Error> {
-        let len: u32 = u32::try_from(head.len() + body.len()).map_err(|_| ErrorKind::StorageFull)?;
+        let len: u32 =
+            u32::try_from(head.len() + body.len()).map_err(|_| ErrorKind::StorageFull)?;
         if PREFIX + len as usize > self.buffer.as_mut().len() - self.len {
             return Err(ErrorKind::StorageFull.into());
         }
         self.remove(key)?;
-        for part in [&[LIVE, key.table][..], &key.id.to_le_bytes(), &len.to_le_bytes(), head, body] {
+        for part in [
+            &[LIVE, key.table][..],
+            &key.id.to_le_bytes(),
+            &len.to_le_bytes(),
+            head,
+            body,
+        ] {
             self.buffer.as_mut()[self.len..][..part.len()].copy_from_slice(part);
             self.len += part.len();
         }

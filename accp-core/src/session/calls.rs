@@ -20,11 +20,14 @@ struct OpenCalls<'r> {
 
 impl OpenCalls<'_> {
     fn iter(&self) -> impl DoubleEndedIterator<Item = (usize, OpenCall)> + Clone {
-        self.slots[..self.len].iter().enumerate().map(|(index, slot)| {
-            let mut words: <OpenCall as Head>::Words = Default::default();
-            words.as_flattened_mut().copy_from_slice(slot);
-            (index, OpenCall::from_words(words))
-        })
+        self.slots[..self.len]
+            .iter()
+            .enumerate()
+            .map(|(index, slot)| {
+                let mut words: <OpenCall as Head>::Words = Default::default();
+                words.as_flattened_mut().copy_from_slice(slot);
+                (index, OpenCall::from_words(words))
+            })
     }
 
     fn set(&mut self, index: usize, call: &OpenCall) {
@@ -47,22 +50,37 @@ impl Engine<'_, '_> {
         let len: usize = self.store.read(OPEN_CALLS, 0, &mut [])?.unwrap_or(0);
         let bytes: &mut [u8] = room.take(len + OpenCall::LEN)?;
         self.store.read(OPEN_CALLS, 0, bytes)?;
-        Ok(OpenCalls { slots: bytes.as_chunks_mut().0, len: len / OpenCall::LEN })
+        Ok(OpenCalls {
+            slots: bytes.as_chunks_mut().0,
+            len: len / OpenCall::LEN,
+        })
     }
 
     /// The first hot call whose result may still come.
     pub(super) fn first_awaited_call(&mut self, room: Room<'_>) -> Result<Option<u64>, Error> {
         let calls: OpenCalls<'_> = self.open_calls(room)?;
-        let is_awaited =
-            |call: &OpenCall| call.line > self.state.closed_lines && self.state.talk < call.talk + PATIENCE;
-        Ok(calls.iter().map(|(_, call)| call).find(is_awaited).map(|call| call.line))
+        let is_awaited = |call: &OpenCall| {
+            call.line > self.state.closed_lines && self.state.talk < call.talk + PATIENCE
+        };
+        Ok(calls
+            .iter()
+            .map(|(_, call)| call)
+            .find(is_awaited)
+            .map(|call| call.line))
     }
 
     /// Makes `line` a call or a result, if `frame` is one.
-    pub(super) fn pair(&mut self, frame: &Frame<'_, '_>, line: &mut Line, room: Room<'_>) -> Result<(), Error> {
+    pub(super) fn pair(
+        &mut self,
+        frame: &Frame<'_, '_>,
+        line: &mut Line,
+        room: Room<'_>,
+    ) -> Result<(), Error> {
         let header: Header<'_> = frame.header();
         let is_tool: bool = header.operation == "tool" || header.schema_code == Some("TC");
-        if !(is_tool && matches!(header.intent, Intent::Req | Intent::Done) || header.intent == Intent::Fail) {
+        if !(is_tool && matches!(header.intent, Intent::Req | Intent::Done)
+            || header.intent == Intent::Fail)
+        {
             return Ok(());
         }
         let envelope: Option<Envelope<'_>> = header.envelope;
@@ -83,7 +101,11 @@ impl Engine<'_, '_> {
                 Some((index, call)) => {
                     (line.kind, line.link) = (Line::RESULT, call.line);
                     // A call that has left the context is shown again just before its result.
-                    line.label = if call.line > self.state.closed_lines { call.label } else { 0 };
+                    line.label = if call.line > self.state.closed_lines {
+                        call.label
+                    } else {
+                        0
+                    };
                     calls.remove(index);
                 }
                 None if is_tool => line.kind = Line::RESULT,
@@ -93,11 +115,24 @@ impl Engine<'_, '_> {
         self.put(OPEN_CALLS, &(), calls.slots[..calls.len].as_flattened())
     }
 
-    fn open_call(&mut self, calls: &mut OpenCalls<'_>, mut call: OpenCall, line: &mut Line) -> Result<(), Error> {
+    fn open_call(
+        &mut self,
+        calls: &mut OpenCalls<'_>,
+        mut call: OpenCall,
+        line: &mut Line,
+    ) -> Result<(), Error> {
         // A call is known to be parallel only from the second on. The first, already shown, is #1.
-        let hot = calls.iter().filter(|(_, other)| other.line > self.state.closed_lines);
+        let hot = calls
+            .iter()
+            .filter(|(_, other)| other.line > self.state.closed_lines);
         if let Some((index, last)) = hot.max_by_key(|(_, other)| other.label) {
-            calls.set(index, &OpenCall { label: last.label.max(1), ..last });
+            calls.set(
+                index,
+                &OpenCall {
+                    label: last.label.max(1),
+                    ..last
+                },
+            );
             call.label = last.label.max(1) + 1;
         }
         let taken: super::Key = Table::Taken.key(call.correlation_id);
@@ -124,7 +159,8 @@ impl Engine<'_, '_> {
     ) -> Option<(usize, OpenCall)> {
         let rank = |call: &OpenCall| -> Option<u8> {
             let correlation: u64 = result.correlation_id;
-            let is_correlated: bool = correlation != 0 && [call.correlation_id, call.msg_id].contains(&correlation);
+            let is_correlated: bool =
+                correlation != 0 && [call.correlation_id, call.msg_id].contains(&correlation);
             let is_same_tool: bool = call.tool == result.tool;
             match () {
                 () if cause != 0 && cause == call.msg_id => Some(0),
@@ -139,7 +175,16 @@ impl Engine<'_, '_> {
                 () => None,
             }
         };
-        let age = |call: &OpenCall| if call.line > self.state.closed_lines { call.line } else { u64::MAX - call.line };
-        calls.iter().filter(|(_, call)| rank(call).is_some()).min_by_key(|(_, call)| (rank(call), age(call)))
+        let age = |call: &OpenCall| {
+            if call.line > self.state.closed_lines {
+                call.line
+            } else {
+                u64::MAX - call.line
+            }
+        };
+        calls
+            .iter()
+            .filter(|(_, call)| rank(call).is_some())
+            .min_by_key(|(_, call)| (rank(call), age(call)))
     }
 }

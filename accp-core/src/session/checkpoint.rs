@@ -18,7 +18,9 @@ impl<S: Store> Session<S> {
         self.run(loan, |engine, mut room| {
             engine.settle(room.again())?;
             let is_made: bool = engine.checkpoint_before(engine.state.lines + 1, room.again())?;
-            is_made.then(|| engine.block(engine.state.blocks, room)).transpose()
+            is_made
+                .then(|| engine.block(engine.state.blocks, room))
+                .transpose()
         })
     }
 }
@@ -43,7 +45,10 @@ impl Engine<'_, '_> {
     fn first_kept(&mut self, limit: u64, room: Room<'_>) -> Result<u64, Error> {
         let (first_hot, last): (u64, u64) = (self.state.closed_lines + 1, self.state.lines);
         let unanswered: Option<u64> = Some(self.state.unanswered).filter(|&line| line != 0);
-        let needed: u64 = [self.first_awaited_call(room)?, unanswered].into_iter().flatten().fold(limit, u64::min);
+        let needed: u64 = [self.first_awaited_call(room)?, unanswered]
+            .into_iter()
+            .flatten()
+            .fold(limit, u64::min);
         let mut kept: u64 = needed.max(first_hot);
         // A result that stays keeps its call, and so the results after that call.
         let mut number: u64 = last;
@@ -54,14 +59,19 @@ impl Engine<'_, '_> {
             }
             number -= 1;
         }
-        Ok(if last + 1 - kept > MAX_HELD_LINES { last + 1 - MAX_HELD_LINES / 2 } else { kept })
+        Ok(if last + 1 - kept > MAX_HELD_LINES {
+            last + 1 - MAX_HELD_LINES / 2
+        } else {
+            kept
+        })
     }
 
     fn checkpoint_before(&mut self, limit: u64, mut room: Room<'_>) -> Result<bool, Error> {
         let kept: u64 = self.first_kept(limit, room.again())?;
         let first_line: u64 = self.state.closed_lines + 1;
-        let source_tokens: u64 =
-            (first_line..kept).map(|number| Ok(self.line(number)?.tokens)).sum::<Result<_, Error>>()?;
+        let source_tokens: u64 = (first_line..kept)
+            .map(|number| Ok(self.line(number)?.tokens))
+            .sum::<Result<_, Error>>()?;
         if source_tokens == 0 {
             return Ok(false);
         }
@@ -95,8 +105,11 @@ impl Engine<'_, '_> {
     fn roll_up(&mut self, shown: &mut Shown, mut room: Room<'_>) -> Result<(), Error> {
         for tier in 1..=2 {
             let mut children: Shown = Shown::new();
-            let mut head: BlockHead =
-                BlockHead { tier: tier + 1, ordinal: self.state.rollups + 1, ..BlockHead::default() };
+            let mut head: BlockHead = BlockHead {
+                tier: tier + 1,
+                ordinal: self.state.rollups + 1,
+                ..BlockHead::default()
+            };
             for &number in shown.iter() {
                 let child: BlockHead = self.head(Table::Block.key(number))?;
                 if child.tier == tier {
@@ -109,7 +122,8 @@ impl Engine<'_, '_> {
                     children.push(number).map_err(|_| damaged())?;
                 }
             }
-            let is_large: bool = children.len() > 1 && head.source_tokens > u64::from(self.settings.rollup_tokens);
+            let is_large: bool =
+                children.len() > 1 && head.source_tokens > u64::from(self.settings.rollup_tokens);
             if !is_large && children.len() < MAX_CHILDREN {
                 return Ok(());
             }
@@ -120,7 +134,11 @@ impl Engine<'_, '_> {
         // Both lower tiers have just emptied, so all that is shown is of tier 3.
         if shown.len() > MAX_TOP_BLOCKS {
             self.state.retired += 1;
-            self.put(Table::Retired.key(self.state.retired), &shown.remove(0), &[])?;
+            self.put(
+                Table::Retired.key(self.state.retired),
+                &shown.remove(0),
+                &[],
+            )?;
         }
         Ok(())
     }
@@ -138,11 +156,23 @@ impl Engine<'_, '_> {
         (summary, head.summary_tokens) = self.summarise(&head, children, shown, room.again())?;
         head.created_at = self.now;
         self.put(Table::Block.key(number), &head, summary.as_bytes())?;
-        let names: Table = if head.tier == 1 { Table::Checkpoint } else { Table::Rollup };
+        let names: Table = if head.tier == 1 {
+            Table::Checkpoint
+        } else {
+            Table::Rollup
+        };
         self.put(names.key(head.ordinal), &number, &[])?;
         for &child in children {
-            let (child_head, summary): (BlockHead, &str) = self.load(Table::Block.key(child), &mut room.again())?;
-            self.put(Table::Block.key(child), &BlockHead { parent: number, ..child_head }, summary.as_bytes())?;
+            let (child_head, summary): (BlockHead, &str) =
+                self.load(Table::Block.key(child), &mut room.again())?;
+            self.put(
+                Table::Block.key(child),
+                &BlockHead {
+                    parent: number,
+                    ..child_head
+                },
+                summary.as_bytes(),
+            )?;
         }
         shown.push(number).map_err(|_| damaged())?;
         self.audit(Action::Checkpoint, number, &[])

@@ -76,7 +76,15 @@ pub struct ContextMessage<'a> {
 
 impl<'a> ContextMessage<'a> {
     fn new(kind: MessageKind, text: &'a str) -> Self {
-        Self { kind, role: Role::User, content: text, call_id: None, tool_name: None, is_error: false, text }
+        Self {
+            kind,
+            role: Role::User,
+            content: text,
+            call_id: None,
+            tool_name: None,
+            is_error: false,
+            text,
+        }
     }
 }
 
@@ -87,8 +95,14 @@ impl<S: Store> Session<S> {
     /// unless a hot value expires.
     pub fn context(&mut self, loan: Loan<'_>, out: &mut [u8]) -> Result<usize, Error> {
         let mut text: Text<'_> = Text::new(out);
-        self.context_messages(loan, &mut |message| text.show(format_args!("{}\n", message.text)))?;
-        if text.fits() { Ok(text.len()) } else { Err(Error::new(ErrorKind::OutputTooSmall).needing(text.len())) }
+        self.context_messages(loan, &mut |message| {
+            text.show(format_args!("{}\n", message.text))
+        })?;
+        if text.fits() {
+            Ok(text.len())
+        } else {
+            Err(Error::new(ErrorKind::OutputTooSmall).needing(text.len()))
+        }
     }
 
     /// Gives `visit` each entry of the context, in order. After an error, discard those that it was given.
@@ -112,15 +126,22 @@ impl Engine<'_, '_> {
         }
         if self.state.retired > 0 {
             let words: &str = "lists the summaries of all that came earlier";
-            let text: &str = room.again().show(format_args!("$cold.{INDEX_NAME} {words}"))?;
+            let text: &str = room
+                .again()
+                .show(format_args!("$cold.{INDEX_NAME} {words}"))?;
             visit(&ContextMessage::new(MessageKind::Summary, text));
         }
         for block in self.shown_blocks()? {
-            visit(&ContextMessage::new(MessageKind::Summary, self.summary_text(block, room.again())?));
+            visit(&ContextMessage::new(
+                MessageKind::Summary,
+                self.summary_text(block, room.again())?,
+            ));
         }
         for number in self.state.closed_lines + 1..=self.state.lines {
             let line: Line = self.line(number)?;
-            if line.kind == Line::PIN && line.link <= self.state.leading_pins || self.has_expired(&line)? {
+            if line.kind == Line::PIN && line.link <= self.state.leading_pins
+                || self.has_expired(&line)?
+            {
                 continue;
             }
             // A result that came after its call was given up for lost brings the call back.
@@ -136,10 +157,17 @@ impl Engine<'_, '_> {
     pub(super) fn has_expired(&mut self, line: &Line) -> Result<bool, Error> {
         Ok(line.kind == Line::VALUE
             && (has_passed(line.expires, self.now)
-                || has_passed(self.head::<ValueHead>(Table::Value.key(line.link))?.expires, self.now)))
+                || has_passed(
+                    self.head::<ValueHead>(Table::Value.key(line.link))?.expires,
+                    self.now,
+                )))
     }
 
-    pub(super) fn summary_text<'r>(&mut self, block: u64, mut room: Room<'r>) -> Result<&'r str, Error> {
+    pub(super) fn summary_text<'r>(
+        &mut self,
+        block: u64,
+        mut room: Room<'r>,
+    ) -> Result<&'r str, Error> {
         let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(block), &mut room)?;
         room.show(format_args!("$warm.{} {summary}", head.name()))
     }
@@ -152,21 +180,26 @@ impl Engine<'_, '_> {
         if line.kind == Line::VALUE {
             return Ok(ContextMessage::new(MessageKind::Value, text));
         }
-        let kind: MessageKind = if line.kind == Line::PIN { MessageKind::Pinned } else { MessageKind::Message };
+        let kind: MessageKind = if line.kind == Line::PIN {
+            MessageKind::Pinned
+        } else {
+            MessageKind::Message
+        };
         let mut entry: ContextMessage<'r> = ContextMessage::new(kind, text);
         let recorded: Recorded<'r> = self.line_message(&line, body, &mut room)?;
         let frame: Frame<'r, 'r> = recorded.frame(room.half())?;
         let payload: Map<'_, 'r> = frame.payload();
-        let has_only = |keys: &[&str]| -> bool { payload.iter().all(|(key, _)| keys.contains(&key)) };
+        let has_only =
+            |keys: &[&str]| -> bool { payload.iter().all(|(key, _)| keys.contains(&key)) };
         if line.kind == Line::CALL {
             (entry.kind, entry.role) = (MessageKind::ToolCall, Role::Assistant);
             entry.tool_name = text_field(payload, "tool_name").or(Some(frame.header().operation));
             entry.call_id = Some(self.call_id(number, room.half())?);
             entry.content = match payload.get("arguments") {
                 None if has_only(&["tool_name", "status"]) => "{}",
-                arguments => {
-                    room.keep(|text| text.fill(|to| arguments.unwrap_or(payload.as_value()).write_json(to)))?
-                }
+                arguments => room.keep(|text| {
+                    text.fill(|to| arguments.unwrap_or(payload.as_value()).write_json(to))
+                })?,
             };
         } else if line.kind == Line::RESULT && line.link != 0 {
             (entry.kind, entry.role) = (MessageKind::ToolResult, Role::Tool);
@@ -174,7 +207,10 @@ impl Engine<'_, '_> {
             entry.call_id = Some(self.call_id(line.link, room.half())?);
             let status: &str = text_field(payload, "status").unwrap_or("ok");
             entry.is_error = frame.header().intent == Intent::Fail || status == "error";
-            if let Some(result) = payload.get("result").filter(|_| status == "ok" && has_only(&RESULT_KEYS)) {
+            if let Some(result) = payload
+                .get("result")
+                .filter(|_| status == "ok" && has_only(&RESULT_KEYS))
+            {
                 entry.content = as_content(result, room)?;
             }
         } else if let Some(role) = chat_role(&frame) {
@@ -183,7 +219,14 @@ impl Engine<'_, '_> {
                 _ if is_system_role(role) => Role::System,
                 _ => Role::User,
             };
-            let words: Option<&str> = text_field(payload, if line.kind == Line::STREAM { "data" } else { "content" });
+            let words: Option<&str> = text_field(
+                payload,
+                if line.kind == Line::STREAM {
+                    "data"
+                } else {
+                    "content"
+                },
+            );
             entry.content = words.filter(|_| has_only(&CHAT_KEYS)).unwrap_or(text);
         } else if recorded.flags & Message::OUTGOING != 0 && line.kind != Line::RESULT {
             entry.role = Role::Assistant;
@@ -196,8 +239,11 @@ impl Engine<'_, '_> {
         if line.link == 0 {
             return room.show(format_args!("call_{}", line.message));
         }
-        let envelope: Option<crate::Envelope<'r>> = self.message(line.message, room)?.header().envelope;
-        envelope.and_then(|envelope| envelope.correlation_id).ok_or_else(super::room::damaged)
+        let envelope: Option<crate::Envelope<'r>> =
+            self.message(line.message, room)?.header().envelope;
+        envelope
+            .and_then(|envelope| envelope.correlation_id)
+            .ok_or_else(super::room::damaged)
     }
 }
 

@@ -24,7 +24,16 @@ pub struct Loan<'a> {
 impl<'a> Loan<'a> {
     /// `now` is in Unix seconds, or 0 where there is no clock.
     pub fn new(codec: Codec<'a>, now: u64, nodes: &'a mut [Node], scratch: &'a mut [u8]) -> Self {
-        Self { codec, now, room: Room { nodes, bytes: scratch }, hooks: None, pins: false }
+        Self {
+            codec,
+            now,
+            room: Room {
+                nodes,
+                bytes: scratch,
+            },
+            hooks: None,
+            pins: false,
+        }
     }
 
     /// Adds policies, a summariser or a token counter.
@@ -46,8 +55,20 @@ impl<'a> Loan<'a> {
     where
         'a: 'b,
     {
-        let Self { codec, now, room, hooks, pins } = self;
-        Loan { codec, now, room, hooks: hooks.map(|hooks| hooks as &mut dyn Hooks), pins }
+        let Self {
+            codec,
+            now,
+            room,
+            hooks,
+            pins,
+        } = self;
+        Loan {
+            codec,
+            now,
+            room,
+            hooks: hooks.map(|hooks| hooks as &mut dyn Hooks),
+            pins,
+        }
     }
 }
 
@@ -89,17 +110,31 @@ pub struct Status {
 impl<S: Store> Session<S> {
     /// The session that `store` holds, or a new one if it is empty. Nothing is written yet.
     pub fn open(mut store: S, settings: Settings, origin: Origin) -> Result<Self, Error> {
-        if read_head::<u64>(&mut store, STATE)?.is_some_and(|(version, _)| version > FORMAT_VERSION) {
-            return Err(Error::new(ErrorKind::Storage).with_detail("a newer version of ACCP wrote this session"));
+        if read_head::<u64>(&mut store, STATE)?.is_some_and(|(version, _)| version > FORMAT_VERSION)
+        {
+            return Err(Error::new(ErrorKind::Storage)
+                .with_detail("a newer version of ACCP wrote this session"));
         }
-        let fresh: State = State { version: FORMAT_VERSION, ..State::default() };
+        let fresh: State = State {
+            version: FORMAT_VERSION,
+            ..State::default()
+        };
         let state: State = read_head(&mut store, STATE)?.map_or(fresh, |(state, _)| state);
         store.roll_back();
         let is_sound: bool = state.version == FORMAT_VERSION
             && state.closed_messages <= state.settled
             && state.settled <= state.messages
             && state.closed_lines <= state.lines;
-        if is_sound { Ok(Self { store, settings, state, ids: Ids::new(origin) }) } else { Err(damaged()) }
+        if is_sound {
+            Ok(Self {
+                store,
+                settings,
+                state,
+                ids: Ids::new(origin),
+            })
+        } else {
+            Err(damaged())
+        }
     }
 
     /// The store.
@@ -156,7 +191,13 @@ impl<S: Store> Session<S> {
         loan: Loan<'a>,
         call: impl FnOnce(&mut Engine<'_, 'a>, Room<'a>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Loan { codec, now, room, hooks, .. } = loan;
+        let Loan {
+            codec,
+            now,
+            room,
+            hooks,
+            ..
+        } = loan;
         let (nodes, bytes): (usize, usize) = (room.nodes.len(), room.bytes.len());
         let mut engine: Engine<'_, 'a> = Engine {
             store: &mut self.store,
@@ -169,10 +210,13 @@ impl<S: Store> Session<S> {
             now,
             hooks,
         };
-        let outcome: Result<T, Error> = call(&mut engine, room).and_then(|result| engine.commit().map(|()| result));
+        let outcome: Result<T, Error> =
+            call(&mut engine, room).and_then(|result| engine.commit().map(|()| result));
         drop(engine);
         // A step knows only what its own share of a buffer lacked.
-        let larger = |error: Error, len: usize| error.needing(len.max(error.needed().unwrap_or(0)).saturating_mul(2));
+        let larger = |error: Error, len: usize| {
+            error.needing(len.max(error.needed().unwrap_or(0)).saturating_mul(2))
+        };
         outcome.map_err(|error| match error.kind() {
             ErrorKind::NodesTooFew => larger(error, nodes.max(32)),
             ErrorKind::ScratchTooSmall => larger(error, bytes.max(512)),
@@ -188,7 +232,10 @@ fn read_head<H: Head>(store: &mut dyn Store, key: Key) -> Result<Option<(H, usiz
     let Some(len) = store.read(key, 0, words.as_mut().as_flattened_mut())? else {
         return Ok(None);
     };
-    Ok(Some((H::from_words(words), len.checked_sub(H::LEN).ok_or_else(damaged)?)))
+    Ok(Some((
+        H::from_words(words),
+        len.checked_sub(H::LEN).ok_or_else(damaged)?,
+    )))
 }
 
 /// A session during one call.
@@ -229,7 +276,8 @@ impl<'a> Engine<'_, 'a> {
     #[inline]
     pub(super) fn put<H: Head>(&mut self, key: Key, head: &H, body: &[u8]) -> Result<(), Error> {
         self.is_changed = true;
-        self.store.write(key, head.to_words().as_ref().as_flattened(), body)
+        self.store
+            .write(key, head.to_words().as_ref().as_flattened(), body)
     }
 
     #[inline]
@@ -243,7 +291,11 @@ impl<'a> Engine<'_, 'a> {
     }
 
     /// A record that must exist.
-    pub(super) fn load<'r, H: Head>(&mut self, key: Key, room: &mut Room<'r>) -> Result<(H, &'r str), Error> {
+    pub(super) fn load<'r, H: Head>(
+        &mut self,
+        key: Key,
+        room: &mut Room<'r>,
+    ) -> Result<(H, &'r str), Error> {
         let (head, len): (H, usize) = read_head(self.store, key)?.ok_or_else(damaged)?;
         let body: &mut [u8] = room.take(len)?;
         self.store.read(key, H::LEN, body)?;
@@ -251,16 +303,21 @@ impl<'a> Engine<'_, 'a> {
     }
 
     pub(super) fn count_tokens(&mut self, text: &str) -> u64 {
-        let counted: Option<usize> = self.hooks.as_mut().and_then(|hooks| hooks.count_tokens(text));
+        let counted: Option<usize> = self
+            .hooks
+            .as_mut()
+            .and_then(|hooks| hooks.count_tokens(text));
         counted.unwrap_or_else(|| self.settings.tokenizer.estimate(text)) as u64
     }
 }
 
 /// The codec for what a session has accepted: limits that are lower now must not lock its history away.
 pub(super) fn unlimited(registry: crate::Registry<'_>) -> Codec<'_> {
-    Codec::new()
-        .with_registry(registry)
-        .with_limits(Limits::DEFAULT.with_size(usize::MAX).with_expanded_size(usize::MAX))
+    Codec::new().with_registry(registry).with_limits(
+        Limits::DEFAULT
+            .with_size(usize::MAX)
+            .with_expanded_size(usize::MAX),
+    )
 }
 
 /// The same, for lone values.

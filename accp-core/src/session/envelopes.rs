@@ -27,14 +27,29 @@ struct Peer<const WINDOW: usize> {
 }
 
 impl<const WINDOW: usize> Peer<WINDOW> {
-    const UNUSED: Self = Self { name: 0, last_heard: 0, sender: Sender::ZERO, ids: [0; WINDOW] };
+    const UNUSED: Self = Self {
+        name: 0,
+        last_heard: 0,
+        sender: Sender::ZERO,
+        ids: [0; WINDOW],
+    };
 }
 
 impl<const SENDERS: usize, const WINDOW: usize> EnvelopeSession<SENDERS, WINDOW> {
     /// A session that has sent and heard nothing.
     pub const fn new(origin: Origin) -> Self {
-        const { assert!(SENDERS > 0 && WINDOW > 0, "a session needs room for one sender and one id") };
-        Self { ids: Ids::new(origin), sent: 0, accepted: 0, peers: [Peer::UNUSED; SENDERS] }
+        const {
+            assert!(
+                SENDERS > 0 && WINDOW > 0,
+                "a session needs room for one sender and one id"
+            )
+        };
+        Self {
+            ids: Ids::new(origin),
+            sent: 0,
+            accepted: 0,
+            peers: [Peer::UNUSED; SENDERS],
+        }
     }
 
     /// Writes `draft` under a new envelope, and returns the frame's length.
@@ -46,7 +61,9 @@ impl<const SENDERS: usize, const WINDOW: usize> EnvelopeSession<SENDERS, WINDOW>
         form: Form,
         out: &mut [u8],
     ) -> Result<usize, Error> {
-        let len: usize = self.ids.write(draft, stamp, (self.sent + 1, now), form, out)?;
+        let len: usize = self
+            .ids
+            .write(draft, stamp, (self.sent + 1, now), form, out)?;
         self.sent += 1;
         Ok(len)
     }
@@ -56,10 +73,16 @@ impl<const SENDERS: usize, const WINDOW: usize> EnvelopeSession<SENDERS, WINDOW>
         let envelope: Envelope<'_> = live_envelope(header, now)?;
         let name: u64 = hash(0, header.agent_id);
         let id: u64 = hash(name, envelope.msg_id);
-        let known_or_oldest = self.peers.iter_mut().min_by_key(|peer| (peer.name != name, peer.last_heard));
+        let known_or_oldest = self
+            .peers
+            .iter_mut()
+            .min_by_key(|peer| (peer.name != name, peer.last_heard));
         let peer: &mut Peer<WINDOW> = known_or_oldest.ok_or(ErrorKind::Internal)?;
         if peer.name != name {
-            *peer = Peer { name, ..Peer::UNUSED };
+            *peer = Peer {
+                name,
+                ..Peer::UNUSED
+            };
         } else if peer.ids.contains(&id) {
             return Err(Error::new(ErrorKind::Duplicate).about(envelope.msg_id));
         }

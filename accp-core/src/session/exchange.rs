@@ -53,7 +53,11 @@ impl<S: Store> Session<S> {
     /// Decodes a frame, checks its envelope, runs the policies, resolves its references and records it.
     ///
     /// A refused frame changes nothing but the audit log.
-    pub fn decode<'w: 'a, 'a>(&mut self, loan: Loan<'w>, input: &'a [u8]) -> Result<Received<'a>, Error> {
+    pub fn decode<'w: 'a, 'a>(
+        &mut self,
+        loan: Loan<'w>,
+        input: &'a [u8],
+    ) -> Result<Received<'a>, Error> {
         let flags: u64 = if loan.pins { Message::PINNED } else { 0 };
         self.run(loan.shorten(), |engine, mut room| {
             let (first, second): (Room<'a>, Room<'a>) = (room.half(), room.half());
@@ -62,7 +66,10 @@ impl<S: Store> Session<S> {
                 outcome => return outcome,
             };
             engine.roll_back();
-            match engine.audit_refusal(input, &error, room).and_then(|()| engine.commit()) {
+            match engine
+                .audit_refusal(input, &error, room)
+                .and_then(|()| engine.commit())
+            {
                 Err(lack_of_room) if lack_of_room.needed().is_some() => Err(lack_of_room),
                 // The refusal is what the caller must learn, even where the store cannot log it.
                 _ => Err(error),
@@ -72,9 +79,13 @@ impl<S: Store> Session<S> {
 
     /// The message with this number, as it was encoded or decoded, whatever the registry has become since.
     pub fn message<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Frame<'a, 'a>, Error> {
-        self.run(loan, |engine, room| match (1..=engine.state.messages).contains(&number) {
-            true => engine.message(number, room),
-            false => Err(Error::new(ErrorKind::OutOfRange).with_detail("no message has this number")),
+        self.run(loan, |engine, room| {
+            match (1..=engine.state.messages).contains(&number) {
+                true => engine.message(number, room),
+                false => {
+                    Err(Error::new(ErrorKind::OutOfRange).with_detail("no message has this number"))
+                }
+            }
         })
     }
 }
@@ -108,7 +119,10 @@ impl<'a> Engine<'_, 'a> {
         let mut frame: Frame<'a, 'a> = first.frame(self.codec, input)?;
         let mut header: Header<'a> = frame.header();
         let envelope: Envelope<'a> = live_envelope(&header, self.now)?;
-        let has_policy: bool = self.hooks.as_mut().is_some_and(|hooks| hooks.policy(0).is_some());
+        let has_policy: bool = self
+            .hooks
+            .as_mut()
+            .is_some_and(|hooks| hooks.policy(0).is_some());
         let has_references: bool = references(frame.payload().as_value()).next().is_some();
         if has_references {
             self.settle(spare.again())?;
@@ -120,16 +134,26 @@ impl<'a> Engine<'_, 'a> {
             header = frame.header();
         }
         let schema: u64 = self.keep_schema(header.schema_code)?;
-        let arrived: &[u8] = if core::ptr::eq(text, input) || text == input { &[] } else { input };
+        let arrived: &[u8] = if core::ptr::eq(text, input) || text == input {
+            &[]
+        } else {
+            input
+        };
         self.record(Message { schema, flags }, text, arrived, spare)?;
         Ok(Received { frame, gap })
     }
 
-    fn note_arrival(&mut self, agent_id: &str, envelope: &Envelope<'_>) -> Result<Option<Gap>, Error> {
+    fn note_arrival(
+        &mut self,
+        agent_id: &str,
+        envelope: &Envelope<'_>,
+    ) -> Result<Option<Gap>, Error> {
         let name: u64 = hash(0, agent_id);
         let id: u64 = hash(name, envelope.msg_id);
         let mut sender: Sender = self.find(Table::Sender.key(name))?.unwrap_or_default();
-        let since: Option<u64> = self.find(Table::Seen.key(id))?.map(|then: u64| sender.accepted.saturating_sub(then));
+        let since: Option<u64> = self
+            .find(Table::Seen.key(id))?
+            .map(|then: u64| sender.accepted.saturating_sub(then));
         if since.is_some_and(|since| since < u64::from(self.settings.repeat_window)) {
             return Err(Error::new(ErrorKind::Duplicate).about(envelope.msg_id));
         }
@@ -142,7 +166,9 @@ impl<'a> Engine<'_, 'a> {
     /// Stores the schema's definition, and returns its key. Built-in schemas never change, so they need none.
     fn keep_schema(&mut self, code: Option<&str>) -> Result<u64, Error> {
         let mut rest: &str = self.codec.registry().packed();
-        while let (Some(code), before, Some(mut fields)) = (code, rest, packed::take_piece(&mut rest)) {
+        while let (Some(code), before, Some(mut fields)) =
+            (code, rest, packed::take_piece(&mut rest))
+        {
             if packed::take_piece(&mut fields) == Some(code) {
                 let definition: &str = &before[..before.len() - rest.len()];
                 let id: u64 = hash(0, definition) | 1;
@@ -155,10 +181,20 @@ impl<'a> Engine<'_, 'a> {
         Ok(0)
     }
 
-    fn record(&mut self, message: Message, text: &[u8], arrived: &[u8], mut room: Room<'_>) -> Result<(), Error> {
+    fn record(
+        &mut self,
+        message: Message,
+        text: &[u8],
+        arrived: &[u8],
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         self.state.messages += 1;
         self.put(Table::Message.key(self.state.messages), &message, text)?;
-        let action: Action = if message.flags & Message::OUTGOING != 0 { Action::Encode } else { Action::Decode };
+        let action: Action = if message.flags & Message::OUTGOING != 0 {
+            Action::Encode
+        } else {
+            Action::Decode
+        };
         self.audit(action, self.state.messages, arrived)?;
         while !self.settings.defer_checkpoints && self.state.settled < self.state.messages {
             self.settle_next(room.again())?;
@@ -166,16 +202,28 @@ impl<'a> Engine<'_, 'a> {
         Ok(())
     }
 
-    pub(super) fn recorded<'r>(&mut self, number: u64, room: &mut Room<'r>) -> Result<Recorded<'r>, Error> {
+    pub(super) fn recorded<'r>(
+        &mut self,
+        number: u64,
+        room: &mut Room<'r>,
+    ) -> Result<Recorded<'r>, Error> {
         let (message, text): (Message, &str) = self.load(Table::Message.key(number), room)?;
         let definition: &str = match message.schema {
             0 => "",
             id => self.load::<()>(Table::Schema.key(id), room)?.1,
         };
-        Ok(Recorded { flags: message.flags, codec: unlimited(Registry::from_packed(definition)), text })
+        Ok(Recorded {
+            flags: message.flags,
+            codec: unlimited(Registry::from_packed(definition)),
+            text,
+        })
     }
 
-    pub(super) fn message<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<Frame<'r, 'r>, Error> {
+    pub(super) fn message<'r>(
+        &mut self,
+        number: u64,
+        mut room: Room<'r>,
+    ) -> Result<Frame<'r, 'r>, Error> {
         self.recorded(number, &mut room)?.frame(room)
     }
 }

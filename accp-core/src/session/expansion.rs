@@ -9,7 +9,12 @@ use crate::{Codec, Draft, Error, ErrorKind, Form, Header, Limits};
 
 impl Engine<'_, '_> {
     /// Appends an array: a checkpoint's messages and then the hot values that it took, or a roll-up's blocks.
-    pub(super) fn write_block(&mut self, number: u64, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+    pub(super) fn write_block(
+        &mut self,
+        number: u64,
+        out: &mut Text<'_>,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         let head: BlockHead = self.head(Table::Block.key(number))?;
         if head.tier > 1 {
             return write_array(out, self.children(number, &head)?, |child, out| {
@@ -34,20 +39,34 @@ impl Engine<'_, '_> {
             }
         }
         json.push("]");
-        let mut draft: Draft<'_> = plain().draft_json_value(json.as_bytes()?, room.nodes, room.bytes)?;
+        let mut draft: Draft<'_> =
+            plain().draft_json_value(json.as_bytes()?, room.nodes, room.bytes)?;
         out.fill(|to| draft.write(Form::Canonical, to))
     }
 
-    pub(super) fn write_index(&mut self, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+    pub(super) fn write_index(
+        &mut self,
+        out: &mut Text<'_>,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         write_array(out, 1..=self.state.retired, |place, out| {
             let number: u64 = self.head(Table::Retired.key(place))?;
             self.write_listing(number, out, room.again())
         })
     }
 
-    fn write_listing(&mut self, number: u64, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+    fn write_listing(
+        &mut self,
+        number: u64,
+        out: &mut Text<'_>,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
-        out.show(format_args!(r#"{{reference:"$cold.{}",summary:{}}}"#, head.name(), quoted(summary)));
+        out.show(format_args!(
+            r#"{{reference:"$cold.{}",summary:{}}}"#,
+            head.name(),
+            quoted(summary)
+        ));
         Ok(())
     }
 }
@@ -57,15 +76,36 @@ fn for_item(codec: Codec<'_>) -> Codec<'_> {
     codec.with_limits(codec.limits().with_depth(Limits::DEFAULT.depth() - 2))
 }
 
-fn write_message_item<'r>(message: Recorded<'r>, json: &mut Text<'_>, room: Room<'r>) -> Result<(), Error> {
-    match (Recorded { codec: for_item(message.codec), ..message }).frame(room) {
+fn write_message_item<'r>(
+    message: Recorded<'r>,
+    json: &mut Text<'_>,
+    room: Room<'r>,
+) -> Result<(), Error> {
+    match (Recorded {
+        codec: for_item(message.codec),
+        ..message
+    })
+    .frame(room)
+    {
         Ok(frame) => {
-            let Header { agent_id, intent, operation, schema_code, .. } = frame.header();
-            json.show(format_args!(r#"{{"agent_id":{},"intent":"{intent}","#, quoted(agent_id)));
+            let Header {
+                agent_id,
+                intent,
+                operation,
+                schema_code,
+                ..
+            } = frame.header();
+            json.show(format_args!(
+                r#"{{"agent_id":{},"intent":"{intent}","#,
+                quoted(agent_id)
+            ));
             if let Some(code) = schema_code {
                 json.show(format_args!(r#""schema_code":{},"#, quoted(code)));
             }
-            json.show(format_args!(r#""operation":{},"payload":"#, quoted(operation)));
+            json.show(format_args!(
+                r#""operation":{},"payload":"#,
+                quoted(operation)
+            ));
             json.fill(|to| frame.payload().as_value().write_json(to))?;
         }
         Err(error) if error.kind() == ErrorKind::TooDeep => {
@@ -85,7 +125,9 @@ fn write_value_item<'r>(line: &'r str, json: &mut Text<'_>, room: Room<'r>) -> R
             json.push(r#""value":"#);
             json.fill(|to| document.root().write_json(to))?;
         }
-        Err(error) if error.kind() == ErrorKind::TooDeep => json.show(format_args!(r#""text":{}"#, quoted(value))),
+        Err(error) if error.kind() == ErrorKind::TooDeep => {
+            json.show(format_args!(r#""text":{}"#, quoted(value)))
+        }
         Err(error) => return Err(error),
     }
     json.push("}");

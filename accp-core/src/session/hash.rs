@@ -5,7 +5,9 @@ const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 /// Folds `word` into `seed`.
 #[inline]
 pub(super) fn mix(seed: u64, word: u64) -> u64 {
-    let once: u64 = (seed.rotate_left(23) ^ word).wrapping_add(MULTIPLIER).wrapping_mul(MULTIPLIER);
+    let once: u64 = (seed.rotate_left(23) ^ word)
+        .wrapping_add(MULTIPLIER)
+        .wrapping_mul(MULTIPLIER);
     let twice: u64 = (once ^ once >> 32).wrapping_mul(MULTIPLIER);
     twice ^ twice >> 29
 }
@@ -15,6 +17,12 @@ pub(super) fn mix(seed: u64, word: u64) -> u64 {
 pub(super) fn hash(seed: u64, text: &str) -> u64 {
     let (words, tail): (&[[u8; 8]], &[u8]) = text.as_bytes().as_chunks();
     let start: u64 = mix(seed, text.len() as u64);
-    let body: u64 = words.iter().fold(start, |sum, word| mix(sum, u64::from_le_bytes(*word)));
-    mix(body, tail.iter().fold(0, |word: u64, &byte| word << 8 | u64::from(byte)))
+    let body: u64 = words
+        .iter()
+        .fold(start, |sum, word| mix(sum, u64::from_le_bytes(*word)));
+    mix(
+        body,
+        tail.iter()
+            .fold(0, |word: u64, &byte| word << 8 | u64::from(byte)),
+    )
 }

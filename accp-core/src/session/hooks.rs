@@ -37,9 +37,15 @@ pub struct DenyColdReferences;
 
 impl Policy for DenyColdReferences {
     fn check(&mut self, frame: &Frame<'_, '_>, _: &mut [u8]) -> Result<Verdict, Error> {
-        let is_cold = |text: &str| -> bool { Reference::parse(text).is_ok_and(|found| found.tier == Tier::Cold) };
+        let is_cold = |text: &str| -> bool {
+            Reference::parse(text).is_ok_and(|found| found.tier == Tier::Cold)
+        };
         let has_cold: bool = super::resolve::references(frame.payload().as_value()).any(is_cold);
-        Ok(if has_cold { Verdict::Deny("cold references are not allowed") } else { Verdict::Pass })
+        Ok(if has_cold {
+            Verdict::Deny("cold references are not allowed")
+        } else {
+            Verdict::Pass
+        })
     }
 
     fn allows(&mut self, reference: Reference<'_>) -> bool {
@@ -89,6 +95,7 @@ pub trait Hooks {
 
 impl<const N: usize> Hooks for [&mut dyn Policy; N] {
     fn policy(&mut self, index: usize) -> Option<&mut dyn Policy> {
-        self.get_mut(index).map(|policy| &mut **policy as &mut dyn Policy)
+        self.get_mut(index)
+            .map(|policy| &mut **policy as &mut dyn Policy)
     }
 }

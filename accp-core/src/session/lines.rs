@@ -45,14 +45,24 @@ impl Engine<'_, '_> {
     }
 
     fn place(&mut self, number: u64, mut room: Room<'_>) -> Result<(), Error> {
-        let mut line: Line = Line { message: number, ..Line::default() };
+        let mut line: Line = Line {
+            message: number,
+            ..Line::default()
+        };
         let mut spare: Room<'_> = room.again();
         let recorded: Recorded<'_> = self.recorded(number, &mut spare)?;
         let frame: Frame<'_, '_> = recorded.frame(spare.half())?;
         let role: Option<&str> = chat_role(&frame);
-        if recorded.flags & Message::PINNED != 0 || self.settings.pin_system_prompts && role.is_some_and(is_system_role)
+        if recorded.flags & Message::PINNED != 0
+            || self.settings.pin_system_prompts && role.is_some_and(is_system_role)
         {
-            return self.pin(Line { kind: Line::PIN, ..line }, room);
+            return self.pin(
+                Line {
+                    kind: Line::PIN,
+                    ..line
+                },
+                room,
+            );
         }
         if is_housekeeping(&frame.header()) {
             return Ok(());
@@ -60,7 +70,11 @@ impl Engine<'_, '_> {
         if let Some(chunk) = super::streams::ChunkFields::of(&frame) {
             return self.place_chunk(number, &frame, chunk, recorded.flags, spare);
         }
-        line.kind = if role.is_some_and(|role| role != "assistant") { Line::PROMPT } else { Line::REPLY };
+        line.kind = if role.is_some_and(|role| role != "assistant") {
+            Line::PROMPT
+        } else {
+            Line::REPLY
+        };
         self.pair(&frame, &mut line, spare)?;
         self.add_line(line, "", room)
     }
@@ -77,11 +91,23 @@ impl Engine<'_, '_> {
             self.state.leading_pins = self.state.pins;
         }
         self.state.lines += 1;
-        self.put(Table::Line.key(self.state.lines), &Line { link: self.state.pins, ..line }, &[])?;
+        self.put(
+            Table::Line.key(self.state.lines),
+            &Line {
+                link: self.state.pins,
+                ..line
+            },
+            &[],
+        )?;
         self.put(Table::Pin.key(self.state.pins), &{ self.state.lines }, &[])
     }
 
-    pub(super) fn add_line(&mut self, mut line: Line, body: &str, room: Room<'_>) -> Result<(), Error> {
+    pub(super) fn add_line(
+        &mut self,
+        mut line: Line,
+        body: &str,
+        room: Room<'_>,
+    ) -> Result<(), Error> {
         let text: &str = self.line_text(&line, body, room)?;
         line.tokens = self.count_tokens(text).max(1);
         self.state.lines += 1;
@@ -91,7 +117,10 @@ impl Engine<'_, '_> {
             Line::REPLY | Line::CALL | Line::STREAM => self.state.unanswered = 0,
             _ => {}
         }
-        self.state.talk += u64::from(matches!(line.kind, Line::REPLY | Line::PROMPT | Line::STREAM));
+        self.state.talk += u64::from(matches!(
+            line.kind,
+            Line::REPLY | Line::PROMPT | Line::STREAM
+        ));
         self.put(Table::Line.key(self.state.lines), &line, body.as_bytes())
     }
 
@@ -105,12 +134,23 @@ impl Engine<'_, '_> {
         if line.kind != Line::STREAM {
             return self.recorded(line.message, room);
         }
-        let flags: u64 = self.head::<Message>(Table::Message.key(line.message))?.flags;
-        Ok(Recorded { flags, codec: plain(), text: body })
+        let flags: u64 = self
+            .head::<Message>(Table::Message.key(line.message))?
+            .flags;
+        Ok(Recorded {
+            flags,
+            codec: plain(),
+            text: body,
+        })
     }
 
     /// The line as it stands in the context's text.
-    pub(super) fn line_text<'r>(&mut self, line: &Line, body: &str, mut room: Room<'r>) -> Result<&'r str, Error> {
+    pub(super) fn line_text<'r>(
+        &mut self,
+        line: &Line,
+        body: &str,
+        mut room: Room<'r>,
+    ) -> Result<&'r str, Error> {
         let mut text: Text<'r> = Text::new(room.share(3));
         if line.kind == Line::VALUE {
             text.show(format_args!("$hot.{body}"));
@@ -118,7 +158,13 @@ impl Engine<'_, '_> {
         }
         let mut spare: Room<'_> = room.again();
         let recorded: Recorded<'_> = self.line_message(line, body, &mut spare)?;
-        spare.rewrite(recorded.codec, recorded.text.as_bytes(), None, Form::Compact, &mut text)?;
+        spare.rewrite(
+            recorded.codec,
+            recorded.text.as_bytes(),
+            None,
+            Form::Compact,
+            &mut text,
+        )?;
         match (line.kind, line.label) {
             (_, 0) => {}
             (Line::CALL, label) => text.show(format_args!(" call #{label}")),

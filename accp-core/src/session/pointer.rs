@@ -9,21 +9,33 @@ pub(super) fn follow<'t, 'a>(value: Value<'t, 'a>, path: &str) -> Result<Value<'
     if path.is_empty() {
         return Ok(value);
     }
-    path.strip_prefix('/').unwrap_or(path).split('/').try_fold(value, |parent, step| {
-        let by_place = |len: usize| step.parse().ok().filter(|&place: &usize| place < len);
-        let child: Option<Value<'t, 'a>> = match parent.view() {
-            View::Array(array) => by_place(array.len()).and_then(|place| array.get(place)),
-            View::Map(map) => {
-                let named = map.iter().filter(|(key, _)| spelled(key).eq(step.chars())).last();
-                // A key too long for a page is never shown, so its place must do.
-                let is_unshown = |(key, _): &(&str, Value<'t, 'a>)| key.is_empty() || key.len() > 64;
-                named.or_else(|| map.iter().nth(by_place(map.len())?).filter(is_unshown)).map(|(_, child)| child)
-            }
-            _ => None,
-        };
-        child
-            .ok_or_else(|| Error::new(ErrorKind::ReferenceNotFound).about(step).with_detail("no such step in the path"))
-    })
+    path.strip_prefix('/')
+        .unwrap_or(path)
+        .split('/')
+        .try_fold(value, |parent, step| {
+            let by_place = |len: usize| step.parse().ok().filter(|&place: &usize| place < len);
+            let child: Option<Value<'t, 'a>> = match parent.view() {
+                View::Array(array) => by_place(array.len()).and_then(|place| array.get(place)),
+                View::Map(map) => {
+                    let named = map
+                        .iter()
+                        .filter(|(key, _)| spelled(key).eq(step.chars()))
+                        .last();
+                    // A key too long for a page is never shown, so its place must do.
+                    let is_unshown =
+                        |(key, _): &(&str, Value<'t, 'a>)| key.is_empty() || key.len() > 64;
+                    named
+                        .or_else(|| map.iter().nth(by_place(map.len())?).filter(is_unshown))
+                        .map(|(_, child)| child)
+                }
+                _ => None,
+            };
+            child.ok_or_else(|| {
+                Error::new(ErrorKind::ReferenceNotFound)
+                    .about(step)
+                    .with_detail("no such step in the path")
+            })
+        })
 }
 
 fn spelled(key: &str) -> impl Iterator<Item = char> {
@@ -37,5 +49,7 @@ fn spelled(key: &str) -> impl Iterator<Item = char> {
 
 /// `key` as one step of a path.
 pub(super) fn step(key: &str) -> impl fmt::Display {
-    fmt::from_fn(move |formatter| spelled(key).try_for_each(|character| formatter.write_char(character)))
+    fmt::from_fn(move |formatter| {
+        spelled(key).try_for_each(|character| formatter.write_char(character))
+    })
 }

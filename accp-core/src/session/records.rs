@@ -41,7 +41,10 @@ pub(super) enum Table {
 
 impl Table {
     pub(super) const fn key(self, id: u64) -> Key {
-        Key { table: self as u8, id }
+        Key {
+            table: self as u8,
+            id,
+        }
     }
 }
 
@@ -221,7 +224,12 @@ heads! {
 }
 
 impl Sender {
-    pub(super) const ZERO: Self = Self { accepted: 0, session: 0, sequence: 0, missing: 0 };
+    pub(super) const ZERO: Self = Self {
+        accepted: 0,
+        session: 0,
+        sequence: 0,
+        missing: 0,
+    };
 }
 
 impl Message {

@@ -36,7 +36,11 @@ impl FromStr for Tier {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let found: Option<Self> = Self::ALL.into_iter().find(|tier| tier.name() == name);
-        found.ok_or_else(|| Error::new(ErrorKind::InvalidValue).about(name).with_detail("expected hot, warm or cold"))
+        found.ok_or_else(|| {
+            Error::new(ErrorKind::InvalidValue)
+                .about(name)
+                .with_detail("expected hot, warm or cold")
+        })
     }
 }
 

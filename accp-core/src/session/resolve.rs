@@ -19,7 +19,9 @@ const MAX_REFERENCES: usize = 65_536;
 /// The references in `value`, at any depth, in the order of the text.
 pub(super) fn references<'a>(value: Value<'_, 'a>) -> impl Iterator<Item = &'a str> {
     let nodes = core::iter::once(value.node).chain(value.inner());
-    nodes.filter(|node| node.kind() == tag::REFERENCE).map(move |node| node.text(value.texts))
+    nodes
+        .filter(|node| node.kind() == tag::REFERENCE)
+        .map(move |node| node.text(value.texts))
 }
 
 /// What one resolution has used up.
@@ -35,7 +37,8 @@ impl<S: Store> Session<S> {
         self.run(loan, |engine, mut room| {
             Reference::parse(reference)?;
             engine.settle(room.again())?;
-            let (mut text, mut next): (Text<'a>, Text<'a>) = (Text::new(room.share(4)), Text::new(room.share(3)));
+            let (mut text, mut next): (Text<'a>, Text<'a>) =
+                (Text::new(room.share(4)), Text::new(room.share(3)));
             text.push(reference);
             let mut spent: Spent = Spent::default();
             loop {
@@ -60,14 +63,22 @@ impl<'a> Engine<'_, 'a> {
         mut room: Room<'a>,
         mut spare: Room<'_>,
     ) -> Result<(Frame<'a, 'a>, &'a [u8]), Error> {
-        let (mut text, mut next): (Text<'a>, Text<'a>) = (Text::new(room.share(3)), Text::new(room.share(2)));
+        let (mut text, mut next): (Text<'a>, Text<'a>) =
+            (Text::new(room.share(3)), Text::new(room.share(2)));
         text.push_bytes(input);
         let mut spent: Spent = Spent::default();
         self.run_policies(&mut text, &mut next, envelope, room.again())?;
         loop {
             let source: &[u8] = text.as_bytes()?;
             let frame: Frame<'_, '_> = room.again().frame(self.codec, source)?;
-            if !self.splice(source, frame.payload().as_value(), true, &mut spent, &mut next, spare.again())? {
+            if !self.splice(
+                source,
+                frame.payload().as_value(),
+                true,
+                &mut spent,
+                &mut next,
+                spare.again(),
+            )? {
                 let source: &[u8] = text.finish()?.as_bytes();
                 return Ok((room.frame(self.codec, source)?, source));
             }
@@ -87,18 +98,28 @@ impl<'a> Engine<'_, 'a> {
         mut room: Room<'_>,
     ) -> Result<(), Error> {
         for index in 0.. {
-            let Some(policy) = self.hooks.as_mut().and_then(|hooks| hooks.policy(index)) else { break };
+            let Some(policy) = self.hooks.as_mut().and_then(|hooks| hooks.policy(index)) else {
+                break;
+            };
             changed.clear();
             let frame: Frame<'_, '_> = room.again().frame(self.codec, text.as_bytes()?)?;
             let len: usize = match policy.check(&frame, changed.spare()) {
                 Ok(Verdict::Pass) => continue,
-                Ok(Verdict::Deny(reason)) => return Err(Error::new(ErrorKind::PolicyDenied).with_detail(reason)),
+                Ok(Verdict::Deny(reason)) => {
+                    return Err(Error::new(ErrorKind::PolicyDenied).with_detail(reason));
+                }
                 Ok(Verdict::Change(len)) => len,
                 Err(error) => super::room::full_len(Err(error))?.max(changed.spare().len() + 1),
             };
             changed.fill(|_| Ok(len))?;
             text.clear();
-            room.again().rewrite(self.codec, changed.as_bytes()?, Some(envelope), Form::Canonical, text)?;
+            room.again().rewrite(
+                self.codec,
+                changed.as_bytes()?,
+                Some(envelope),
+                Form::Canonical,
+                text,
+            )?;
         }
         Ok(())
     }
@@ -106,10 +127,14 @@ impl<'a> Engine<'_, 'a> {
     /// Refuses a fetch that some policy does not allow.
     pub(super) fn ask_policies(&mut self, reference: Reference<'_>) -> Result<(), Error> {
         for index in 0.. {
-            let Some(policy) = self.hooks.as_mut().and_then(|hooks| hooks.policy(index)) else { break };
+            let Some(policy) = self.hooks.as_mut().and_then(|hooks| hooks.policy(index)) else {
+                break;
+            };
             if !policy.allows(reference) {
                 let denied: Error = Error::new(ErrorKind::PolicyDenied).about(reference.name);
-                return Err(denied.with_detail("the value may not be fetched from the tier that it is in"));
+                return Err(
+                    denied.with_detail("the value may not be fetched from the tier that it is in")
+                );
             }
         }
         Ok(())
@@ -126,7 +151,9 @@ impl<'a> Engine<'_, 'a> {
         mut room: Room<'_>,
     ) -> Result<bool, Error> {
         let runaway = |reference: &str, detail: &'static str| -> Result<bool, Error> {
-            Err(Error::new(ErrorKind::ExpandsTooFar).about(reference).with_detail(detail))
+            Err(Error::new(ErrorKind::ExpandsTooFar)
+                .about(reference)
+                .with_detail(detail))
         };
         out.clear();
         spent.rounds += 1;
@@ -134,14 +161,22 @@ impl<'a> Engine<'_, 'a> {
         for reference in references(root) {
             spent.references += 1;
             if spent.rounds > MAX_ROUNDS || spent.references > MAX_REFERENCES {
-                return runaway(reference, "references form a cycle, nest over 16 deep or number over 65,536");
+                return runaway(
+                    reference,
+                    "references form a cycle, nest over 16 deep or number over 65,536",
+                );
             }
-            let at: usize = reference.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
+            let at: usize = reference
+                .as_ptr()
+                .addr()
+                .wrapping_sub(source.as_ptr().addr());
             out.push_bytes(source.get(copied..at).ok_or(ErrorKind::Internal)?);
             copied = at + reference.len();
             let found: super::values::Found = self.locate(reference, is_policed, room.again())?;
             self.write_found(found, out, room.again())?;
-            if is_policed && out.len() > self.codec.limits().size() || out.len() > self.codec.limits().expanded_size() {
+            if is_policed && out.len() > self.codec.limits().size()
+                || out.len() > self.codec.limits().expanded_size()
+            {
                 return runaway(reference, "its references hold too much");
             }
         }

@@ -5,7 +5,9 @@ use core::mem;
 
 use accp_schemas::escape::Escape;
 
-use crate::{Builder, Codec, Document, Draft, Envelope, Error, ErrorKind, Form, Frame, Node, Value};
+use crate::{
+    Builder, Codec, Document, Draft, Envelope, Error, ErrorKind, Form, Frame, Node, Value,
+};
 
 /// What is left of the lent buffers.
 pub(super) struct Room<'r> {
@@ -27,7 +29,12 @@ pub(super) fn stored_text(bytes: &[u8]) -> Result<&str, Error> {
 
 /// The length of what a writer wrote, or would have written with more room.
 pub(super) fn full_len(written: Result<usize, Error>) -> Result<usize, Error> {
-    written.or_else(|error| error.needed().filter(|_| error.kind() == ErrorKind::OutputTooSmall).ok_or(error))
+    written.or_else(|error| {
+        error
+            .needed()
+            .filter(|_| error.kind() == ErrorKind::OutputTooSmall)
+            .ok_or(error)
+    })
 }
 
 /// Writes `draft` under another envelope, or none.
@@ -44,11 +51,16 @@ pub(super) fn write_under<'d>(
 impl<'r> Room<'r> {
     /// The same room, free again once the borrow ends.
     pub(super) fn again(&mut self) -> Room<'_> {
-        Room { nodes: self.nodes, bytes: self.bytes }
+        Room {
+            nodes: self.nodes,
+            bytes: self.bytes,
+        }
     }
 
     pub(super) fn take(&mut self, len: usize) -> Result<&'r mut [u8], Error> {
-        self.bytes.split_off_mut(..len).ok_or_else(|| too_small(len))
+        self.bytes
+            .split_off_mut(..len)
+            .ok_or_else(|| too_small(len))
     }
 
     /// Takes one `share`th of the bytes.
@@ -58,11 +70,20 @@ impl<'r> Room<'r> {
 
     /// Takes half of both buffers.
     pub(super) fn half(&mut self) -> Room<'r> {
-        Room { nodes: self.nodes.split_off_mut(..self.nodes.len() / 2).unwrap_or_default(), bytes: self.share(2) }
+        Room {
+            nodes: self
+                .nodes
+                .split_off_mut(..self.nodes.len() / 2)
+                .unwrap_or_default(),
+            bytes: self.share(2),
+        }
     }
 
     /// Keeps the text that `write` writes.
-    pub(super) fn keep(&mut self, write: impl FnOnce(&mut Text<'_>) -> Result<(), Error>) -> Result<&'r str, Error> {
+    pub(super) fn keep(
+        &mut self,
+        write: impl FnOnce(&mut Text<'_>) -> Result<(), Error>,
+    ) -> Result<&'r str, Error> {
         let mut text: Text<'_> = Text::new(self.bytes);
         write(&mut text)?;
         let len: usize = text.len();
@@ -77,7 +98,11 @@ impl<'r> Room<'r> {
         codec.decode(input, self.nodes, self.bytes)
     }
 
-    pub(super) fn document(self, codec: Codec<'r>, input: &'r [u8]) -> Result<Document<'r, 'r>, Error> {
+    pub(super) fn document(
+        self,
+        codec: Codec<'r>,
+        input: &'r [u8],
+    ) -> Result<Document<'r, 'r>, Error> {
         codec.decode_value(input, self.nodes, self.bytes)
     }
 
@@ -164,13 +189,18 @@ impl<'b> Text<'b> {
     }
 
     /// Appends what a writer into a slice writes.
-    pub(super) fn fill(&mut self, write: impl FnOnce(&mut [u8]) -> Result<usize, Error>) -> Result<(), Error> {
+    pub(super) fn fill(
+        &mut self,
+        write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
+    ) -> Result<(), Error> {
         self.len = self.len.saturating_add(full_len(write(self.spare()))?);
         Ok(())
     }
 
     pub(super) fn as_bytes(&self) -> Result<&[u8], Error> {
-        self.buffer.get(..self.len).ok_or_else(|| too_small(self.len))
+        self.buffer
+            .get(..self.len)
+            .ok_or_else(|| too_small(self.len))
     }
 
     pub(super) fn as_str(&self) -> Result<&str, Error> {
@@ -178,7 +208,11 @@ impl<'b> Text<'b> {
     }
 
     pub(super) fn finish(mut self) -> Result<&'b str, Error> {
-        stored_text(mem::take(&mut self.buffer).get(..self.len).ok_or_else(|| too_small(self.len))?)
+        stored_text(
+            mem::take(&mut self.buffer)
+                .get(..self.len)
+                .ok_or_else(|| too_small(self.len))?,
+        )
     }
 }
 
@@ -215,5 +249,7 @@ pub(super) fn clip(text: &str, len: usize) -> &str {
 
 /// The start of `bytes`, as far as it is UTF-8.
 pub(super) fn valid_start(bytes: &[u8]) -> &str {
-    str::from_utf8(bytes).or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()])).unwrap_or_default()
+    str::from_utf8(bytes)
+        .or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]))
+        .unwrap_or_default()
 }

@@ -54,7 +54,11 @@ impl Settings {
 
     /// The settings that keep the bill small where a cached prefix is cheap. A checkpoint breaks the cache only from
     /// its own summary on, and a roll-up before that, so summaries are short and roll up rarely.
-    pub const CACHED: Self = Self { summary_tokens: 100, rollup_tokens: 1600, ..Self::DEFAULT };
+    pub const CACHED: Self = Self {
+        summary_tokens: 100,
+        rollup_tokens: 1600,
+        ..Self::DEFAULT
+    };
 }
 
 impl Default for Settings {

@@ -28,7 +28,12 @@ pub struct Stamp<'a> {
 
 impl<'a> Stamp<'a> {
     /// No optional field.
-    pub const NONE: Self = Self { correlation_id: None, causation_id: None, session_id: None, time_to_live: None };
+    pub const NONE: Self = Self {
+        correlation_id: None,
+        causation_id: None,
+        session_id: None,
+        time_to_live: None,
+    };
 
     /// The fields that tie a reply to `request`.
     pub fn reply_to(request: &Envelope<'a>) -> Self {
@@ -42,7 +47,9 @@ impl<'a> Stamp<'a> {
 }
 
 pub(super) fn route<'a>(draft: &Draft<'a>) -> Result<Header<'a>, Error> {
-    draft.route().ok_or_else(|| Error::new(ErrorKind::WrongType).with_detail("expected a message, not a lone value"))
+    draft.route().ok_or_else(|| {
+        Error::new(ErrorKind::WrongType).with_detail("expected a message, not a lone value")
+    })
 }
 
 /// Hands out message ids: a counter that starts where the origin says, in hex.
@@ -67,9 +74,11 @@ impl Ids {
         out: &mut [u8],
     ) -> Result<usize, Error> {
         route(&draft)?;
-        let digits: [u8; 16] = core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize & 15]);
+        let digits: [u8; 16] =
+            core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize & 15]);
         let own: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
-        let mut envelope: Envelope<'_> = Envelope::new(str::from_utf8(&digits).unwrap_or_default(), sequence, now);
+        let mut envelope: Envelope<'_> =
+            Envelope::new(str::from_utf8(&digits).unwrap_or_default(), sequence, now);
         envelope.correlation_id = stamp.correlation_id.or(own.correlation_id);
         envelope.causation_id = stamp.causation_id.or(own.causation_id);
         envelope.session_id = stamp.session_id.or(own.session_id);

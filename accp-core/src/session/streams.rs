@@ -22,10 +22,19 @@ impl ChunkFields {
             return None;
         }
         let payload: Map<'_, '_> = frame.payload();
-        let number = |key: &str| -> Option<u64> { payload.get(key)?.as_integer::<u32>().ok().map(u64::from) };
+        let number = |key: &str| -> Option<u64> {
+            payload.get(key)?.as_integer::<u32>().ok().map(u64::from)
+        };
         let index: u64 = number("chunk_index")?;
-        let is_final: bool = payload.get("is_final").is_some_and(|flag| flag.as_bool() == Ok(true));
-        Some(Self { index, total: number("total_chunks").filter(|&total| total > 0).or(is_final.then_some(index + 1)) })
+        let is_final: bool = payload
+            .get("is_final")
+            .is_some_and(|flag| flag.as_bool() == Ok(true));
+        Some(Self {
+            index,
+            total: number("total_chunks")
+                .filter(|&total| total > 0)
+                .or(is_final.then_some(index + 1)),
+        })
     }
 }
 
@@ -43,25 +52,46 @@ impl Engine<'_, '_> {
         mut room: Room<'_>,
     ) -> Result<(), Error> {
         let header: Header<'_> = frame.header();
-        let correlation: &str = header.envelope.and_then(|envelope| envelope.correlation_id).unwrap_or("");
+        let correlation: &str = header
+            .envelope
+            .and_then(|envelope| envelope.correlation_id)
+            .unwrap_or("");
         let parts: [&str; 3] = [header.agent_id, header.operation, correlation];
         let key: Key = Table::Stream.key(parts.into_iter().fold(flags & Message::OUTGOING, hash));
         let data: Option<Value<'_, '_>> = frame.payload().get("data");
         let data_hash: u64 = match data {
-            Some(data) => hash(0, room.again().keep(|text| text.fill(|out| data.write_json(out)))?),
+            Some(data) => hash(
+                0,
+                room.again()
+                    .keep(|text| text.fill(|out| data.write_json(out)))?,
+            ),
             None => 0,
         };
-        let fresh: Stream = Stream { first_message: number, lowest_index: fields.index, ..Stream::default() };
+        let fresh: Stream = Stream {
+            first_message: number,
+            lowest_index: fields.index,
+            ..Stream::default()
+        };
         let mut stream: Stream = self.find(key)?.unwrap_or(fresh);
         match self.find::<Chunk>(chunk_key(&stream, fields.index))? {
-            Some(held) if held.data_hash == data_hash && fields.total.is_none_or(|total| total == stream.total) => {
+            Some(held)
+                if held.data_hash == data_hash
+                    && fields.total.is_none_or(|total| total == stream.total) =>
+            {
                 return Ok(());
             }
             // Other data at a place that is taken: the earlier stream was given up.
             Some(_) => stream = fresh,
             None => {}
         }
-        self.put(chunk_key(&stream, fields.index), &Chunk { message: number, data_hash }, &[])?;
+        self.put(
+            chunk_key(&stream, fields.index),
+            &Chunk {
+                message: number,
+                data_hash,
+            },
+            &[],
+        )?;
         stream.received += 1;
         stream.total = fields.total.unwrap_or(stream.total);
         stream.lowest_index = stream.lowest_index.min(fields.index);
@@ -71,14 +101,28 @@ impl Engine<'_, '_> {
         }
         self.store.remove(key)?;
         let mut text: Text<'_> = Text::new(room.share(4));
-        text.show(format_args!("@{}>stream:{}{{", quoted(header.agent_id), quoted(header.operation)));
+        text.show(format_args!(
+            "@{}>stream:{}{{",
+            quoted(header.agent_id),
+            quoted(header.operation)
+        ));
         self.join_chunks(&stream, &mut text, room.again())?;
-        let line: Line = Line { kind: Line::STREAM, message: number, ..Line::default() };
+        let line: Line = Line {
+            kind: Line::STREAM,
+            message: number,
+            ..Line::default()
+        };
         match self.add_line(line, text.as_str()?, room.again()) {
             // The whole is past a limit that each chunk met. They stay in the history, and the last stands for them.
-            Err(error) if matches!(error.kind(), ErrorKind::TooDeep | ErrorKind::TooLarge) => {
-                self.add_line(Line { kind: Line::REPLY, ..line }, "", room)
-            }
+            Err(error) if matches!(error.kind(), ErrorKind::TooDeep | ErrorKind::TooLarge) => self
+                .add_line(
+                    Line {
+                        kind: Line::REPLY,
+                        ..line
+                    },
+                    "",
+                    room,
+                ),
             outcome => outcome,
         }
     }
@@ -93,7 +137,12 @@ impl Engine<'_, '_> {
     }
 
     /// Writes the first chunk's own fields, then `data`: the chunks' texts joined, or else an array of their data.
-    fn join_chunks(&mut self, stream: &Stream, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+    fn join_chunks(
+        &mut self,
+        stream: &Stream,
+        out: &mut Text<'_>,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         let is_text: bool = stream.has_other_than_text == 0;
         let mut separator: &str = "";
         for index in stream.lowest_index..stream.lowest_index + stream.total {
@@ -102,9 +151,15 @@ impl Engine<'_, '_> {
             let mut spare: Room<'_> = room.again();
             let frame: Frame<'_, '_> = self.message(chunk.message, spare.half())?;
             if index == stream.lowest_index {
-                for (key, value) in frame.payload().iter().filter(|(key, _)| !CHUNK_KEYS.contains(key)) {
+                for (key, value) in frame
+                    .payload()
+                    .iter()
+                    .filter(|(key, _)| !CHUNK_KEYS.contains(key))
+                {
                     out.show(format_args!("{}:", quoted(key)));
-                    spare.again().write_value(plain(), value, Form::Canonical, out)?;
+                    spare
+                        .again()
+                        .write_value(plain(), value, Form::Canonical, out)?;
                     out.push("|");
                 }
                 out.push(if is_text { "data:\"" } else { "data:[" });

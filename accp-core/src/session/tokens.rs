@@ -60,7 +60,11 @@ const GPT: Weights = Weights {
     wide: [4, 12, 26],
 };
 
-const GEMINI: Weights = Weights { digit_group: 16, further_digit: 16, ..GPT };
+const GEMINI: Weights = Weights {
+    digit_group: 16,
+    further_digit: 16,
+    ..GPT
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -102,9 +106,15 @@ impl FromStr for Tokenizer {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.iter().copied().find(|profile| profile.name() == name).ok_or_else(|| {
-            Error::new(ErrorKind::InvalidValue).about(name).with_detail("expected claude, gpt, gemini or generic")
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|profile| profile.name() == name)
+            .ok_or_else(|| {
+                Error::new(ErrorKind::InvalidValue)
+                    .about(name)
+                    .with_detail("expected claude, gpt, gemini or generic")
+            })
     }
 }
 
@@ -133,7 +143,9 @@ impl Weights {
                 Class::Punctuation if run >= 2 => self.late_punctuation,
                 Class::Break if run % 16 == 0 => self.line_break,
                 Class::Space if run % 16 == 1 => self.indent,
-                Class::Wide if byte >= 0xC0 => self.wide[usize::from(byte >= 0xE0) + usize::from(byte >= 0xF0)],
+                Class::Wide if byte >= 0xC0 => {
+                    self.wide[usize::from(byte >= 0xE0) + usize::from(byte >= 0xF0)]
+                }
                 _ => 0,
             });
             previous = class;

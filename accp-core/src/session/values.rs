@@ -46,8 +46,11 @@ impl<S: Store> Session<S> {
         self.run(loan, |engine, mut room| {
             let reference: &str = room.show(Reference { tier, name })?;
             if Reference::parse(reference).is_err() || name.starts_with(RESERVED_PREFIX) {
-                let detail: &str = "a name is ASCII letters, digits and `_.-`, and does not start with `ckpt_`";
-                return Err(Error::new(ErrorKind::InvalidValue).about(name).with_detail(detail));
+                let detail: &str =
+                    "a name is ASCII letters, digits and `_.-`, and does not start with `ckpt_`";
+                return Err(Error::new(ErrorKind::InvalidValue)
+                    .about(name)
+                    .with_detail(detail));
             }
             if engine.now == 0 && time_to_live.is_some_and(|seconds| seconds > 0) {
                 return Err(Error::new(ErrorKind::InvalidValue)
@@ -55,7 +58,12 @@ impl<S: Store> Session<S> {
                     .with_detail("a time to live needs a clock"));
             }
             engine.settle(room.again())?;
-            engine.set(Reference { tier, name }, value, deadline(engine.now, time_to_live), room.again())?;
+            engine.set(
+                Reference { tier, name },
+                value,
+                deadline(engine.now, time_to_live),
+                room.again(),
+            )?;
             engine.checkpoint_if_due(room)
         })
     }
@@ -64,8 +72,12 @@ impl<S: Store> Session<S> {
     pub fn demote(&mut self, loan: Loan<'_>, reference: &str, tier: Tier) -> Result<(), Error> {
         self.run(loan, |engine, mut room| {
             engine.settle(room.again())?;
-            let (id, head, now_at): (u64, ValueHead, Reference<'_>) = engine.live_value(reference, room)?;
-            let moved: ValueHead = ValueHead { tier: tier.max(now_at.tier) as u64, ..head };
+            let (id, head, now_at): (u64, ValueHead, Reference<'_>) =
+                engine.live_value(reference, room)?;
+            let moved: ValueHead = ValueHead {
+                tier: tier.max(now_at.tier) as u64,
+                ..head
+            };
             engine.put(Table::Value.key(id), &moved, now_at.name.as_bytes())
         })
     }
@@ -76,7 +88,10 @@ impl<S: Store> Session<S> {
             (id, Some(head)) if head.encoding != ValueHead::REMOVED => {
                 engine.put(
                     Table::Value.key(id),
-                    &ValueHead { encoding: ValueHead::REMOVED, ..head },
+                    &ValueHead {
+                        encoding: ValueHead::REMOVED,
+                        ..head
+                    },
                     name.as_bytes(),
                 )?;
                 engine.store.remove(Table::ValueText.key(id)).map(|()| true)
@@ -86,20 +101,39 @@ impl<S: Store> Session<S> {
     }
 
     /// The name that was the `number`th to get a value, unless its value has been removed.
-    pub fn stored_value<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Option<StoredValue<'a>>, Error> {
+    pub fn stored_value<'a>(
+        &mut self,
+        loan: Loan<'a>,
+        number: u64,
+    ) -> Result<Option<StoredValue<'a>>, Error> {
         self.run(loan, |engine, mut room| {
             engine.settle(room.again())?;
-            let Some(id) = engine.find(Table::ValueOrder.key(number))? else { return Ok(None) };
+            let Some(id) = engine.find(Table::ValueOrder.key(number))? else {
+                return Ok(None);
+            };
             let (head, name): (ValueHead, &str) = engine.load(Table::Value.key(id), &mut room)?;
-            let reference: Reference<'a> = Reference { tier: engine.tier_of(&head)?, name };
+            let reference: Reference<'a> = Reference {
+                tier: engine.tier_of(&head)?,
+                name,
+            };
             let len: Option<usize> = engine.store.read(Table::ValueText.key(id), 0, &mut [])?;
-            Ok(len.map(|len| StoredValue { reference, expires_at: Some(head.expires).filter(|&at| at != 0), len }))
+            Ok(len.map(|len| StoredValue {
+                reference,
+                expires_at: Some(head.expires).filter(|&at| at != 0),
+                len,
+            }))
         })
     }
 }
 
 impl Engine<'_, '_> {
-    fn set(&mut self, reference: Reference<'_>, value: &[u8], expires: u64, mut room: Room<'_>) -> Result<(), Error> {
+    fn set(
+        &mut self,
+        reference: Reference<'_>,
+        value: &[u8],
+        expires: u64,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         let (id, old): (u64, Option<ValueHead>) = self.probe(reference.name, room.again())?;
         if old.is_none() {
             self.state.values += 1;
@@ -107,19 +141,32 @@ impl Engine<'_, '_> {
         }
         let mut text: Text<'_> = Text::new(room.share(3));
         let document: Document<'_, '_> = room.half().document(self.codec, value)?;
-        let mut head: ValueHead = ValueHead { tier: reference.tier as u64, line: 0, expires, encoding: ValueHead::RAW };
+        let mut head: ValueHead = ValueHead {
+            tier: reference.tier as u64,
+            line: 0,
+            expires,
+            encoding: ValueHead::RAW,
+        };
         if let View::Text(raw) = document.root().view() {
             self.put(Table::ValueText.key(id), &(), raw.as_bytes())?;
         } else {
             head.encoding = ValueHead::ACCP;
-            room.again().write_value(plain(), document.root(), Form::Canonical, &mut text)?;
+            room.again()
+                .write_value(plain(), document.root(), Form::Canonical, &mut text)?;
             self.put(Table::ValueText.key(id), &(), text.as_bytes()?)?;
         }
         text.clear();
         text.show(format_args!("{}=", reference.name));
-        let line: Line = Line { kind: Line::VALUE, message: self.state.settled, link: id, expires, ..Line::default() };
+        let line: Line = Line {
+            kind: Line::VALUE,
+            message: self.state.settled,
+            link: id,
+            expires,
+            ..Line::default()
+        };
         if reference.tier == Tier::Hot {
-            room.again().write_value(plain(), document.root(), Form::Compact, &mut text)?;
+            room.again()
+                .write_value(plain(), document.root(), Form::Compact, &mut text)?;
             self.add_line(line, text.as_str()?, room)?;
             head.line = self.state.lines;
         } else if old.is_some_and(|old| old.line != 0) {
@@ -145,14 +192,26 @@ impl Engine<'_, '_> {
 
     fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
         let stored: Tier = *Tier::ALL.get(head.tier as usize).ok_or_else(damaged)?;
-        Ok(if stored == Tier::Hot && head.line <= self.state.closed_lines { Tier::Warm } else { stored })
+        Ok(
+            if stored == Tier::Hot && head.line <= self.state.closed_lines {
+                Tier::Warm
+            } else {
+                stored
+            },
+        )
     }
 
     /// The value's id and head, and a reference to the tier that it is in.
-    fn live_value<'n>(&mut self, text: &'n str, room: Room<'_>) -> Result<(u64, ValueHead, Reference<'n>), Error> {
+    fn live_value<'n>(
+        &mut self,
+        text: &'n str,
+        room: Room<'_>,
+    ) -> Result<(u64, ValueHead, Reference<'n>), Error> {
         let asked: Reference<'n> = Reference::parse(text)?;
         let (id, head): (u64, Option<ValueHead>) = self.probe(asked.name, room)?;
-        let head: ValueHead = head.filter(|head| head.encoding != ValueHead::REMOVED).ok_or_else(|| missing(text))?;
+        let head: ValueHead = head
+            .filter(|head| head.encoding != ValueHead::REMOVED)
+            .ok_or_else(|| missing(text))?;
         let tier: Tier = at_or_below(self.tier_of(&head)?, asked, text)?;
         if has_passed(head.expires, self.now) {
             return Err(Error::new(ErrorKind::ReferenceExpired).about(text));
@@ -161,18 +220,35 @@ impl Engine<'_, '_> {
     }
 
     /// Finds what the reference `text` leads to, and fetches nothing.
-    pub(super) fn locate(&mut self, text: &str, is_policed: bool, room: Room<'_>) -> Result<Found, Error> {
+    pub(super) fn locate(
+        &mut self,
+        text: &str,
+        is_policed: bool,
+        room: Room<'_>,
+    ) -> Result<Found, Error> {
         let asked: Reference<'_> = Reference::parse(text)?;
         let (found, tier): (Found, Tier) = match BlockName::parse(asked.name) {
             Some(name) => {
                 let number: u64 = self.block_number(name)?.ok_or_else(|| missing(text))?;
-                let tier: Tier = if self.shown_blocks()?.contains(&number) { Tier::Warm } else { Tier::Cold };
+                let tier: Tier = if self.shown_blocks()?.contains(&number) {
+                    Tier::Warm
+                } else {
+                    Tier::Cold
+                };
                 (Found::Block { number }, at_or_below(tier, asked, text)?)
             }
             None if asked.name == super::block::INDEX_NAME => (Found::Index, Tier::Cold),
             None => {
-                let (id, head, now_at): (u64, ValueHead, Reference<'_>) = self.live_value(text, room)?;
-                (if head.encoding == ValueHead::RAW { Found::Text { id } } else { Found::Value { id } }, now_at.tier)
+                let (id, head, now_at): (u64, ValueHead, Reference<'_>) =
+                    self.live_value(text, room)?;
+                (
+                    if head.encoding == ValueHead::RAW {
+                        Found::Text { id }
+                    } else {
+                        Found::Value { id }
+                    },
+                    now_at.tier,
+                )
             }
         };
         if is_policed {
@@ -182,12 +258,21 @@ impl Engine<'_, '_> {
     }
 
     /// Appends what was found, as a lone value.
-    pub(super) fn write_found(&mut self, found: Found, out: &mut Text<'_>, mut room: Room<'_>) -> Result<(), Error> {
+    pub(super) fn write_found(
+        &mut self,
+        found: Found,
+        out: &mut Text<'_>,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
         match found {
-            Found::Text { id } => {
-                self.load::<()>(Table::ValueText.key(id), &mut room).map(|((), text)| out.show(quoted(text)))
-            }
-            Found::Value { id } => out.fill(|to| self.store.read(Table::ValueText.key(id), 0, to)?.ok_or_else(damaged)),
+            Found::Text { id } => self
+                .load::<()>(Table::ValueText.key(id), &mut room)
+                .map(|((), text)| out.show(quoted(text))),
+            Found::Value { id } => out.fill(|to| {
+                self.store
+                    .read(Table::ValueText.key(id), 0, to)?
+                    .ok_or_else(damaged)
+            }),
             Found::Block { number } => self.write_block(number, out, room),
             Found::Index => self.write_index(out, room),
         }
@@ -199,5 +284,9 @@ fn missing(reference: &str) -> Error {
 }
 
 fn at_or_below(tier: Tier, asked: Reference<'_>, text: &str) -> Result<Tier, Error> {
-    if tier < asked.tier { Err(missing(text).with_detail("the value is in a higher tier")) } else { Ok(tier) }
+    if tier < asked.tier {
+        Err(missing(text).with_detail("the value is in a higher tier"))
+    } else {
+        Ok(tier)
+    }
 }

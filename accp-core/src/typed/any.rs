@@ -52,13 +52,16 @@ impl<'a> Any<'a> {
 
     /// Holds `value`, as its text in `buffer`.
     pub fn new(value: &(impl Encode + ?Sized), buffer: &'a mut [u8]) -> Result<Self, Error> {
-        DirectWriter::part(buffer, |writer| value.write_to(writer)).map(|(text, _)| Self::canonical(text))
+        DirectWriter::part(buffer, |writer| value.write_to(writer))
+            .map(|(text, _)| Self::canonical(text))
     }
 
     /// Reads the value as a `T`. `scratch` takes borrowed text that has escapes.
     pub fn decode<T: Decode<'a>>(self, scratch: &'a mut [u8]) -> Result<T, Error> {
         match self.0 {
-            Held::Canonical(text) => DirectReader::new(text, 0, &Limits::DEFAULT, scratch).read_all(T::read_from),
+            Held::Canonical(text) => {
+                DirectReader::new(text, 0, &Limits::DEFAULT, scratch).read_all(T::read_from)
+            }
             Held::Tree(tree) => TreeReader::read(tree, T::read_from),
         }
     }
@@ -95,7 +98,8 @@ impl PartialEq for Any<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self.0, other.0) {
             (Held::Canonical(left), Held::Canonical(right)) => left == right,
-            (Held::Canonical(text), Held::Tree(tree)) | (Held::Tree(tree), Held::Canonical(text)) => {
+            (Held::Canonical(text), Held::Tree(tree))
+            | (Held::Tree(tree), Held::Canonical(text)) => {
                 DirectWriter::matches(text, |writer| in_order(tree, writer))
             }
             (Held::Tree(left), Held::Tree(right)) => same_trees(left, right),
@@ -116,7 +120,10 @@ fn sorted_entries(map: Dynamic<'_>) -> impl Iterator<Item = (&str, Dynamic<'_>)>
                 Ok(())
             })
         });
-        outcome.ok().and(least).inspect(|&(key, _)| previous = Some(key))
+        outcome
+            .ok()
+            .and(least)
+            .inspect(|&(key, _)| previous = Some(key))
     })
 }
 
@@ -126,7 +133,10 @@ fn items(array: Dynamic<'_>) -> impl Iterator<Item = Dynamic<'_>> {
         Dynamic::Decoded(value) => (&[][..], value.as_array().ok()),
         _ => (&[][..], None),
     };
-    listed.iter().copied().chain(decoded.into_iter().flatten().map(Dynamic::Decoded))
+    listed
+        .iter()
+        .copied()
+        .chain(decoded.into_iter().flatten().map(Dynamic::Decoded))
 }
 
 fn kind(tree: Dynamic<'_>) -> Option<Kind> {
@@ -144,7 +154,9 @@ impl Encode for InOrder<'_> {
 fn in_order(tree: Dynamic<'_>, writer: &mut impl Writer) -> Result<(), Stop> {
     match kind(tree) {
         Some(Kind::Array) => writer.array(items(tree).map(InOrder)),
-        Some(Kind::Map) => writer.map(sorted_entries(tree).map(|(key, value)| (key, InOrder(value)))),
+        Some(Kind::Map) => {
+            writer.map(sorted_entries(tree).map(|(key, value)| (key, InOrder(value))))
+        }
         _ => tree.write_to(writer),
     }
 }
@@ -159,7 +171,8 @@ fn same_trees<'a>(left: Dynamic<'a>, right: Dynamic<'a>) -> bool {
             _ => reader.str().map(|text| (false, text)),
         })
     };
-    let entries = |map: Dynamic<'a>| sorted_entries(map).map(|(key, value)| (key, Any::tree(value)));
+    let entries =
+        |map: Dynamic<'a>| sorted_entries(map).map(|(key, value)| (key, Any::tree(value)));
     match kind(left) {
         left_kind if left_kind != kind(right) => false,
         Some(Kind::Array) => items(left).map(Any::tree).eq(items(right).map(Any::tree)),
@@ -169,15 +182,23 @@ fn same_trees<'a>(left: Dynamic<'a>, right: Dynamic<'a>) -> bool {
 }
 
 /// Writes the value that `reader` is at. It is valid, so only the writer can fail.
-pub(super) fn copy<'a, R: Reader<'a>>(reader: &mut R, writer: &mut impl Writer) -> Result<(), Stop> {
+pub(super) fn copy<'a, R: Reader<'a>>(
+    reader: &mut R,
+    writer: &mut impl Writer,
+) -> Result<(), Stop> {
     match reader.kind() {
         Kind::Null => <()>::read_from(reader).map(|()| writer.null()),
         Kind::Bool => reader.bool().map(|value| writer.bool(value)),
-        Kind::Number => reader.number("").map(|number| writer.number(number.as_str())),
-        Kind::Reference => reader.reference().map(|reference| writer.reference(reference)),
+        Kind::Number => reader
+            .number("")
+            .map(|number| writer.number(number.as_str())),
+        Kind::Reference => reader
+            .reference()
+            .map(|reference| writer.reference(reference)),
         Kind::Text => reader.text("").map(|text| writer.text(text)),
         Kind::Array => {
-            let (mut source, mut array): (R::Array, Open) = (reader.begin_array()?, writer.begin_array()?);
+            let (mut source, mut array): (R::Array, Open) =
+                (reader.begin_array()?, writer.begin_array()?);
             while reader.next_item(&mut source)? {
                 writer.item(&mut array);
                 copy(reader, writer)?;
@@ -189,7 +210,9 @@ pub(super) fn copy<'a, R: Reader<'a>>(reader: &mut R, writer: &mut impl Writer) 
             let (mut source, mut map): (R::Map, Open) = (reader.begin_map()?, writer.begin_map()?);
             let (mut previous, mut is_sorted): (Option<Text<'a>>, bool) = (None, true);
             while let Some(key) = reader.next_key(&mut source)? {
-                is_sorted &= previous.replace(key).is_none_or(|previous| previous.compare(key).is_lt());
+                is_sorted &= previous
+                    .replace(key)
+                    .is_none_or(|previous| previous.compare(key).is_lt());
                 writer.key(&mut map, key);
                 copy(reader, writer)?;
             }
@@ -221,7 +244,8 @@ impl Encode for Value<'_, '_> {
     const SHAPE: Shape = Shape::Any;
 
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-        TreeReader::read(Dynamic::Decoded(*self), |reader| Ok(copy(reader, writer))).unwrap_or(Err(Stop(())))
+        TreeReader::read(Dynamic::Decoded(*self), |reader| Ok(copy(reader, writer)))
+            .unwrap_or(Err(Stop(())))
     }
 }
 
@@ -249,7 +273,9 @@ impl Encode for Dynamic<'_> {
             Self::F64(value) => value.write_to(writer),
             Self::Number(number) => number.write_to(writer),
             Self::Text(text) => text.write_to(writer),
-            Self::Reference(text) => super::Reference::new(text).map_err(|error| writer.fail(error))?.write_to(writer),
+            Self::Reference(text) => super::Reference::new(text)
+                .map_err(|error| writer.fail(error))?
+                .write_to(writer),
             Self::Array(items) => writer.array(items),
             Self::Map(entries) => writer.map(entries.iter().map(|(key, value)| (*key, value))),
             Self::Decoded(value) => value.write_to(writer),

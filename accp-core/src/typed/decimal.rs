@@ -59,9 +59,10 @@ impl Decimal {
         let factor: Option<i128> = 10i128.checked_pow(u32::from(scale.abs_diff(self.scale)));
         let units: i128 = match scale.cmp(&self.scale) {
             _ if self.units == 0 => 0,
-            Ordering::Less => {
-                self.units.checked_div(factor?).filter(|units| Some(self.units) == factor.map(|f| f * units))?
-            }
+            Ordering::Less => self
+                .units
+                .checked_div(factor?)
+                .filter(|units| Some(self.units) == factor.map(|f| f * units))?,
             _ => self.units.checked_mul(factor?)?,
         };
         Some(Self { units, scale })
@@ -73,8 +74,9 @@ impl Decimal {
         let mut buffer: itoa::Buffer = itoa::Buffer::new();
         let digits: &str = buffer.format(self.units.unsigned_abs());
         let scale: usize = usize::from(self.scale);
-        let (whole, places): (&str, &str) =
-            digits.split_at_checked(digits.len().saturating_sub(scale)).unwrap_or_default();
+        let (whole, places): (&str, &str) = digits
+            .split_at_checked(digits.len().saturating_sub(scale))
+            .unwrap_or_default();
         if self.units < 0 {
             take("-");
         }
@@ -88,29 +90,59 @@ impl Decimal {
 
     #[inline(always)]
     fn short_parts(self) -> Option<(u64, Fraction)> {
-        let (magnitude, places): (u64, usize) = (self.units.unsigned_abs().try_into().ok()?, self.scale.into());
-        let (power, padding): (u64, u64) =
-            (*POWERS_OF_TEN.get(places)?, POWERS_OF_TEN[WORD_DIGITS.checked_sub(places)?]);
-        Some((magnitude.checked_div(power)?, Fraction::Places(magnitude % power * padding, places)))
+        let (magnitude, places): (u64, usize) = (
+            self.units.unsigned_abs().try_into().ok()?,
+            self.scale.into(),
+        );
+        let (power, padding): (u64, u64) = (
+            *POWERS_OF_TEN.get(places)?,
+            POWERS_OF_TEN[WORD_DIGITS.checked_sub(places)?],
+        );
+        Some((
+            magnitude.checked_div(power)?,
+            Fraction::Places(magnitude % power * padding, places),
+        ))
     }
 
     fn from_spelling(spelling: &str) -> Option<Self> {
-        let (mantissa, exponent): (&str, &str) = spelling.split_once(['e', 'E']).unwrap_or((spelling, "0"));
+        let (mantissa, exponent): (&str, &str) =
+            spelling.split_once(['e', 'E']).unwrap_or((spelling, "0"));
         let sign: i128 = if mantissa.starts_with('-') { -1 } else { 1 };
-        let push = |units: i128, digit: u8| units.checked_mul(10)?.checked_add(sign * i128::from(digit - b'0'));
-        let units: i128 = mantissa.bytes().filter(u8::is_ascii_digit).try_fold(0, push)?;
-        let places: usize = mantissa.bytes().skip_while(|&byte| byte != b'.').skip(1).count();
-        match i32::try_from(places).ok()?.checked_sub(exponent.parse().ok()?)? {
-            scale @ 0.. => {
-                Some(Self { units, scale: u8::try_from(scale).ok().filter(|&scale| scale <= Self::MAX_SCALE)? })
-            }
-            scale => Some(Self { units: units.checked_mul(10i128.checked_pow(scale.unsigned_abs())?)?, scale: 0 }),
+        let push = |units: i128, digit: u8| {
+            units
+                .checked_mul(10)?
+                .checked_add(sign * i128::from(digit - b'0'))
+        };
+        let units: i128 = mantissa
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .try_fold(0, push)?;
+        let places: usize = mantissa
+            .bytes()
+            .skip_while(|&byte| byte != b'.')
+            .skip(1)
+            .count();
+        match i32::try_from(places)
+            .ok()?
+            .checked_sub(exponent.parse().ok()?)?
+        {
+            scale @ 0.. => Some(Self {
+                units,
+                scale: u8::try_from(scale)
+                    .ok()
+                    .filter(|&scale| scale <= Self::MAX_SCALE)?,
+            }),
+            scale => Some(Self {
+                units: units.checked_mul(10i128.checked_pow(scale.unsigned_abs())?)?,
+                scale: 0,
+            }),
         }
     }
 }
 
 fn out_of_range() -> Error {
-    Error::new(ErrorKind::OutOfRange).with_detail("expected at most 38 digits and 38 decimal places")
+    Error::new(ErrorKind::OutOfRange)
+        .with_detail("expected at most 38 digits and 38 decimal places")
 }
 
 impl TryFrom<Number<'_>> for Decimal {
@@ -157,14 +189,17 @@ impl Eq for Decimal {}
 
 impl Hash for Decimal {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let shortest: Self = (0..self.scale).find_map(|scale| self.with_scale(scale)).unwrap_or(*self);
+        let shortest: Self = (0..self.scale)
+            .find_map(|scale| self.with_scale(scale))
+            .unwrap_or(*self);
         (shortest.units, shortest.scale).hash(hasher);
     }
 }
 
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text: heapless::String<{ "-0.".len() + u8::MAX as usize }> = heapless::String::new();
+        let mut text: heapless::String<{ "-0.".len() + u8::MAX as usize }> =
+            heapless::String::new();
         self.spell(|piece| text.push_str(piece).unwrap_or(()));
         formatter.pad_integral(self.units >= 0, "", text.trim_start_matches('-'))
     }
@@ -202,14 +237,24 @@ impl Encode for Decimal {
 impl<'a> Decode<'a> for Decimal {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        reader.number("expected a number")?.try_into().map_err(|error| reader.fail(error))
+        reader
+            .number("expected a number")?
+            .try_into()
+            .map_err(|error| reader.fail(error))
     }
 
     #[inline(always)]
     fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
         convert(ahead.number(true, true), |number| {
             let magnitude: i128 = i128::from(number.digits);
-            Some(Self::new(if number.is_negative { -magnitude } else { magnitude }, number.scale as u8))
+            Some(Self::new(
+                if number.is_negative {
+                    -magnitude
+                } else {
+                    magnitude
+                },
+                number.scale as u8,
+            ))
         })
     }
 }

@@ -6,7 +6,9 @@ use super::read::direct::DirectReader;
 use super::read::payload::OTHER_SCHEMA;
 use super::write::direct::{DirectWriter, Open};
 use super::{Decode, Encode, Stop};
-use crate::{Builder, Codec, Draft, Error, ErrorKind, Frame, Header, Limits, Node, Registry, Schema};
+use crate::{
+    Builder, Codec, Draft, Error, ErrorKind, Frame, Header, Limits, Node, Registry, Schema,
+};
 
 /// A struct that can be the payload of a frame. Derive it: it is not for implementing by hand.
 pub trait AccpSchema: Encode {
@@ -68,9 +70,16 @@ pub trait AccpSchema: Encode {
 
     /// As [`encode`](Self::encode), with other limits.
     #[inline]
-    fn encode_within(&self, limits: &Limits, header: &Header<'_>, out: &mut [u8]) -> Result<usize, Error> {
+    fn encode_within(
+        &self,
+        limits: &Limits,
+        header: &Header<'_>,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
         check_header::<Self>(header)?;
-        DirectWriter::frame(limits, header, out, |writer, payload| self.write_payload(writer, payload))
+        DirectWriter::frame(limits, header, out, |writer, payload| {
+            self.write_payload(writer, payload)
+        })
     }
 
     /// Readies a frame for the compact form or for a session. `codec` need not know the schema, but must
@@ -105,13 +114,22 @@ pub trait AccpSchema: Encode {
         check_header::<Self>(header)?;
         let schema_code: Option<&str> = code::<Self>();
         if let Some(code) = schema_code
-            && codec.registry.schema(code).is_some_and(|known| Some(known) != Self::REGISTRY.schema(code))
+            && codec
+                .registry
+                .schema(code)
+                .is_some_and(|known| Some(known) != Self::REGISTRY.schema(code))
         {
             return Err(Error::new(ErrorKind::RegistryMismatch).about(code));
         }
         let mut builder: Builder<'a> = Builder::new(nodes, scratch);
         builder.typed(self);
-        builder.finish_frame(&codec.with_registry(Self::REGISTRY), &Header { schema_code, ..*header })
+        builder.finish_frame(
+            &codec.with_registry(Self::REGISTRY),
+            &Header {
+                schema_code,
+                ..*header
+            },
+        )
     }
 
     /// Reads one whole frame, in either form, and checks all of it. Text is borrowed from `input`, or from
@@ -128,7 +146,11 @@ pub trait AccpSchema: Encode {
 
     /// As [`decode`](Self::decode), with other limits. The depth limit bounds the stack that it uses.
     #[inline]
-    fn decode_within<'a>(limits: &Limits, input: &'a [u8], scratch: &'a mut [u8]) -> Result<(Header<'a>, Self), Error>
+    fn decode_within<'a>(
+        limits: &Limits,
+        input: &'a [u8],
+        scratch: &'a mut [u8],
+    ) -> Result<(Header<'a>, Self), Error>
     where
         Self: Decode<'a>,
     {
@@ -152,13 +174,21 @@ pub trait AccpSchema: Encode {
 
 #[inline(always)]
 fn code<T: AccpSchema + ?Sized>() -> Option<&'static str> {
-    const { if let Some(schema) = T::SCHEMA { Some(schema.code) } else { None } }
+    const {
+        if let Some(schema) = T::SCHEMA {
+            Some(schema.code)
+        } else {
+            None
+        }
+    }
 }
 
 #[inline(always)]
 fn check_header<T: AccpSchema + ?Sized>(header: &Header<'_>) -> Result<(), Error> {
     match header.schema_code {
-        Some(given) if Some(given) != code::<T>() => Err(Error::described(ErrorKind::WrongType, given, OTHER_SCHEMA)),
+        Some(given) if Some(given) != code::<T>() => {
+            Err(Error::described(ErrorKind::WrongType, given, OTHER_SCHEMA))
+        }
         _ => Ok(()),
     }
 }

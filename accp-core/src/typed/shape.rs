@@ -64,15 +64,21 @@ impl Shape {
     /// Whether the type can hold the default `value`.
     pub const fn accepts(&self, value: &Dynamic<'_>) -> bool {
         match (*self, *value) {
-            (Self::Unknown | Self::Any, _) | (Self::Null | Self::Optional(_), Dynamic::Null) => true,
+            (Self::Unknown | Self::Any, _) | (Self::Null | Self::Optional(_), Dynamic::Null) => {
+                true
+            }
             (Self::Bool, Dynamic::Bool(_)) | (Self::Number, Dynamic::Number(_)) => true,
             (Self::Optional(inner), _) => inner.accepts(value),
-            (Self::Integer(below, above), Dynamic::Number(Number(spelling))) => match spelling.as_bytes() {
-                [b'-', ..] => is_at_most(spelling.split_at(1).1, below),
-                _ => is_at_most(spelling, above),
-            },
+            (Self::Integer(below, above), Dynamic::Number(Number(spelling))) => {
+                match spelling.as_bytes() {
+                    [b'-', ..] => is_at_most(spelling.split_at(1).1, below),
+                    _ => is_at_most(spelling, above),
+                }
+            }
             (Self::Text(capacity), Dynamic::Text(text)) => text.len() <= capacity,
-            (Self::Char, Dynamic::Text(text)) => !text.is_empty() && text.ceil_char_boundary(1) == text.len(),
+            (Self::Char, Dynamic::Text(text)) => {
+                !text.is_empty() && text.ceil_char_boundary(1) == text.len()
+            }
             (Self::Array(item, least, most), Dynamic::Array(mut items)) => {
                 let fits: bool = least <= items.len() && items.len() <= most;
                 while let [first, rest @ ..] = items

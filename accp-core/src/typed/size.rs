@@ -46,8 +46,12 @@ pub(super) const fn list(item: Option<usize>, count: usize) -> Option<usize> {
 pub const fn sum(fixed: usize, parts: &[Option<usize>]) -> Option<usize> {
     let (mut total, mut index): (usize, usize) = (fixed, 0);
     while index < parts.len() {
-        let Some(part) = parts[index] else { return None };
-        let Some(more) = total.checked_add(part) else { return None };
+        let Some(part) = parts[index] else {
+            return None;
+        };
+        let Some(more) = total.checked_add(part) else {
+            return None;
+        };
         (total, index) = (more, index + 1);
     }
     Some(total)
@@ -57,7 +61,9 @@ pub const fn sum(fixed: usize, parts: &[Option<usize>]) -> Option<usize> {
 pub const fn largest(choices: &[Option<usize>]) -> Option<usize> {
     let (mut most, mut index): (usize, usize) = (0, 0);
     while index < choices.len() {
-        let Some(len) = choices[index] else { return None };
+        let Some(len) = choices[index] else {
+            return None;
+        };
         (most, index) = (if len > most { len } else { most }, index + 1);
     }
     Some(most)

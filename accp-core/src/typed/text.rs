@@ -27,7 +27,10 @@ pub(super) enum Spelling {
 impl<'a> Text<'a> {
     #[inline(always)]
     pub(super) const fn plain(raw: &'a str) -> Self {
-        Self { raw, spelling: Spelling::Bare }
+        Self {
+            raw,
+            spelling: Spelling::Bare,
+        }
     }
 
     #[inline(always)]
@@ -62,7 +65,9 @@ impl<'a> Text<'a> {
         let mut at: usize = 0;
         loop {
             let stop: usize = scan::find::<QUOTE_STOP>(self.raw.as_bytes(), at);
-            let Some((character, next)) = self.char_at(stop) else { break };
+            let Some((character, next)) = self.char_at(stop) else {
+                break;
+            };
             take(self.raw.get(at..stop).unwrap_or(""));
             take(character.encode_utf8(&mut [0; 4]));
             at = next;
@@ -72,12 +77,20 @@ impl<'a> Text<'a> {
 
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn is(self, text: &str) -> bool {
-        if self.is_escaped() { self.equals(&Text::plain(text)) } else { self.raw == text }
+        if self.is_escaped() {
+            self.equals(&Text::plain(text))
+        } else {
+            self.raw == text
+        }
     }
 
     /// The bytes of the unescaped text.
     pub(super) fn bytes(&self) -> Bytes<'a> {
-        Bytes { rest: self.raw.as_bytes(), is_escaped: self.is_escaped(), pending: 0 }
+        Bytes {
+            rest: self.raw.as_bytes(),
+            is_escaped: self.is_escaped(),
+            pending: 0,
+        }
     }
 
     pub(super) fn equals(&self, other: &Text<'_>) -> bool {
@@ -89,12 +102,18 @@ impl<'a> Text<'a> {
 
     /// Characters compare in the same order as their UTF-8 bytes.
     pub(super) fn compare(self, other: Text<'_>) -> Ordering {
-        if self.is_escaped() || other.is_escaped() { self.chars().cmp(other.chars()) } else { self.raw.cmp(other.raw) }
+        if self.is_escaped() || other.is_escaped() {
+            self.chars().cmp(other.chars())
+        } else {
+            self.raw.cmp(other.raw)
+        }
     }
 
     /// FNV-1a over the characters.
     pub(super) fn hash(self) -> u32 {
-        self.chars().fold(0x811C_9DC5, |hash: u32, character| (hash ^ u32::from(character)).wrapping_mul(0x0100_0193))
+        self.chars().fold(0x811C_9DC5, |hash: u32, character| {
+            (hash ^ u32::from(character)).wrapping_mul(0x0100_0193)
+        })
     }
 }
 
@@ -112,9 +131,9 @@ impl Iterator for Bytes<'_> {
         if self.pending == 0 {
             let len: usize;
             (self.pending, len) = match *self.rest.first()? {
-                b'\\' if self.is_escaped => {
-                    escape::read(self.rest, 0).map(|(found, len)| (utf8_word(found), len)).ok()?
-                }
+                b'\\' if self.is_escaped => escape::read(self.rest, 0)
+                    .map(|(found, len)| (utf8_word(found), len))
+                    .ok()?,
                 b'\r' if self.is_escaped => (b'\n'.into(), 2),
                 byte => (byte.into(), 1),
             };
@@ -133,7 +152,11 @@ pub(super) struct KeyFilter([u32; if cfg!(tuned) { 8 } else { 1 }]);
 impl KeyFilter {
     /// Returns whether `key` may have been added before.
     pub(super) fn add(&mut self, key: Text<'_>) -> bool {
-        let slot: u32 = if cfg!(tuned) { key.hash().wrapping_mul(0x9E37_79B1) >> 24 } else { 0 };
+        let slot: u32 = if cfg!(tuned) {
+            key.hash().wrapping_mul(0x9E37_79B1) >> 24
+        } else {
+            0
+        };
         let (word, bit): (&mut u32, u32) = (&mut self.0[slot as usize / 32], 1 << (slot % 32));
         core::mem::replace(word, *word | bit) & bit != 0
     }

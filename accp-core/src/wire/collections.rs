@@ -26,7 +26,11 @@ impl<'t, 'a> Array<'t, 'a> {
     /// The items, in order.
     #[inline]
     pub fn iter(self) -> Items<'t, 'a> {
-        Items { nodes: self.0.rest(), texts: self.0.texts, left: self.len() }
+        Items {
+            nodes: self.0.rest(),
+            texts: self.0.texts,
+            left: self.len(),
+        }
     }
 
     /// The item at `index`, found by stepping over those before it.
@@ -67,13 +71,17 @@ impl<'t, 'a> Map<'t, 'a> {
     /// The value under `key`; the last one, if the key stands twice.
     #[inline]
     pub fn get(self, key: &str) -> Option<Value<'t, 'a>> {
-        self.iter().filter(|&(name, _)| name == key).last().map(|(_, value)| value)
+        self.iter()
+            .filter(|&(name, _)| name == key)
+            .last()
+            .map(|(_, value)| value)
     }
 
     /// The value under `key`, or an error that names the key.
     #[inline]
     pub fn require(self, key: &str) -> Result<Value<'t, 'a>, Error> {
-        self.get(key).ok_or_else(|| Error::new(ErrorKind::MissingField).about(key))
+        self.get(key)
+            .ok_or_else(|| Error::new(ErrorKind::MissingField).about(key))
     }
 
     /// The map as a value.
@@ -99,7 +107,11 @@ impl<'t, 'a> Iterator for Items<'t, 'a> {
         self.left = self.left.checked_sub(1)?;
         let (node, tape): (&Node, &[Node]) = (self.nodes.first()?, self.nodes);
         self.nodes = self.nodes.get(node.extent()..)?;
-        Some(Value { node, tape, texts: self.texts })
+        Some(Value {
+            node,
+            tape,
+            texts: self.texts,
+        })
     }
 
     #[inline]
@@ -119,7 +131,14 @@ impl<'t, 'a> Entries<'t, 'a> {
     #[inline(always)]
     pub(crate) fn next_pair(&mut self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
         let (tape, node): (&[Node], &Node) = (self.0.nodes, self.0.nodes.split_off_first()?);
-        Some((Value { node, tape, texts: self.0.texts }, self.0.next()?))
+        Some((
+            Value {
+                node,
+                tape,
+                texts: self.0.texts,
+            },
+            self.0.next()?,
+        ))
     }
 }
 
@@ -128,7 +147,8 @@ impl<'t, 'a> Iterator for Entries<'t, 'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_pair().map(|(key, value)| (key.node.text(key.texts), value))
+        self.next_pair()
+            .map(|(key, value)| (key.node.text(key.texts), value))
     }
 
     #[inline]

@@ -23,7 +23,10 @@ impl Needs {
     /// Counts separators, each of which brings one item: a node, or two with its key.
     #[inline(never)]
     pub(crate) fn of(bytes: &[u8], is_json: bool) -> Self {
-        let mut needs: Self = Self { nodes: FIXED_NODES, scratch: 0 };
+        let mut needs: Self = Self {
+            nodes: FIXED_NODES,
+            scratch: 0,
+        };
         let (mut items, mut rows, mut groups): (usize, usize, usize) = (0, 0, 0);
         // One bit for each of the innermost open containers, set where items have no keys.
         let mut keyless: u32 = 0;
@@ -31,7 +34,10 @@ impl Needs {
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 b'"' => at = needs.skip_quoted(bytes, at),
-                b'[' | b'{' => keyless = keyless << 1 | u32::from(byte == b'[' && byte_at(bytes, at + 1) != b'{'),
+                b'[' | b'{' => {
+                    keyless =
+                        keyless << 1 | u32::from(byte == b'[' && byte_at(bytes, at + 1) != b'{')
+                }
                 b']' | b'}' => keyless >>= 1,
                 b'|' | b'\n' if !is_json => rows += 1,
                 _ => {}
@@ -40,15 +46,20 @@ impl Needs {
                 items += 1;
                 needs.nodes += 2 - (keyless & 1) as usize;
                 let before: u8 = byte_at(bytes, at.wrapping_sub(1));
-                groups += usize::from(byte == b'{' && !matches!(before, b':' | b'[' | b'{' | b',' | b'|' | b'\n'));
+                groups += usize::from(
+                    byte == b'{' && !matches!(before, b':' | b'[' | b'{' | b',' | b'|' | b'\n'),
+                );
             }
             at = scan::find::<SPECIAL>(bytes, at + 1);
         }
         // A row brings its own map, its key, its first cell, and each group that holds a cell.
         let by_cells: usize = (items + rows).saturating_mul(MAX_HEADER_DEPTH - 1);
         let filled_groups: usize = by_cells.min(rows.saturating_mul(groups.min(MAX_COLUMNS)));
-        needs.nodes =
-            needs.nodes.saturating_add(rows.saturating_mul(2).saturating_add(filled_groups).saturating_mul(2));
+        needs.nodes = needs.nodes.saturating_add(
+            rows.saturating_mul(2)
+                .saturating_add(filled_groups)
+                .saturating_mul(2),
+        );
         needs
     }
 
@@ -67,20 +78,32 @@ impl Needs {
     /// What restoring one default adds: its key and its value.
     pub(crate) fn of_default(text: &[u8]) -> Self {
         let needs: Self = Self::of(text, true);
-        Self { nodes: needs.nodes - FIXED_NODES + 2, ..needs }
+        Self {
+            nodes: needs.nodes - FIXED_NODES + 2,
+            ..needs
+        }
     }
 
     pub(crate) fn max(self, other: Self) -> Self {
-        Self { nodes: self.nodes.max(other.nodes), scratch: self.scratch.max(other.scratch) }
+        Self {
+            nodes: self.nodes.max(other.nodes),
+            scratch: self.scratch.max(other.scratch),
+        }
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
-        Self { nodes: self.nodes.saturating_add(other.nodes), scratch: self.scratch.saturating_add(other.scratch) }
+        Self {
+            nodes: self.nodes.saturating_add(other.nodes),
+            scratch: self.scratch.saturating_add(other.scratch),
+        }
     }
 
     /// Adds the nodes in which the compact form plans its tables.
     pub(crate) fn for_writing(self) -> Self {
-        self.plus(Self { nodes: planning_nodes(self.nodes), scratch: 0 })
+        self.plus(Self {
+            nodes: planning_nodes(self.nodes),
+            scratch: 0,
+        })
     }
 
     /// Turns a fault into an error. If a buffer was too small, `needs` says what would do.
@@ -90,6 +113,10 @@ impl Needs {
             return fault.into();
         }
         let Self { nodes, scratch } = needs();
-        Error::new(fault.kind).needing(if fault.kind == ErrorKind::NodesTooFew { nodes } else { scratch })
+        Error::new(fault.kind).needing(if fault.kind == ErrorKind::NodesTooFew {
+            nodes
+        } else {
+            scratch
+        })
     }
 }

@@ -60,11 +60,21 @@ pub(crate) type RawTexts<'a> = [&'a [u8]; 4];
 
 impl Node {
     /// A node to fill a buffer with.
-    pub const EMPTY: Self = Self { tag: 0, start: 0, len: 0, link: 0 };
+    pub const EMPTY: Self = Self {
+        tag: 0,
+        start: 0,
+        len: 0,
+        link: 0,
+    };
 
     #[inline(always)]
     pub(crate) const fn span(tag: u32, start: usize, end: usize) -> Self {
-        Self { tag, start: start as u32, len: end.wrapping_sub(start) as u32, link: 0 }
+        Self {
+            tag,
+            start: start as u32,
+            len: end.wrapping_sub(start) as u32,
+            link: 0,
+        }
     }
 
     /// A node for `part`, which lies within `source`.
@@ -106,7 +116,11 @@ impl Node {
     /// How many nodes the value spans.
     #[inline(always)]
     pub(crate) const fn extent(&self) -> usize {
-        if self.is_container() { self.start as usize } else { 1 }
+        if self.is_container() {
+            self.start as usize
+        } else {
+            1
+        }
     }
 
     #[inline(always)]
@@ -123,17 +137,29 @@ impl Node {
     #[inline(always)]
     pub(crate) fn verbatim(&self) -> Option<core::ops::Range<usize>> {
         let quotes: usize = usize::from(!self.has(tag::UNBROKEN));
-        let is_verbatim: bool = cfg!(quick) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
-        is_verbatim.then_some(self.range().start.wrapping_sub(quotes)..self.range().end.wrapping_add(quotes))
+        let is_verbatim: bool =
+            cfg!(quick) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
+        is_verbatim.then_some(
+            self.range().start.wrapping_sub(quotes)..self.range().end.wrapping_add(quotes),
+        )
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
     pub(crate) fn text<'a>(&self, texts: &Texts<'a>) -> &'a str {
-        debug_assert!(texts[self.source()].get(self.range()).is_some() || self.bytes(&raw(texts)).is_empty());
+        debug_assert!(
+            texts[self.source()].get(self.range()).is_some() || self.bytes(&raw(texts)).is_empty()
+        );
         // SAFETY: the source is text, and whoever makes a node cuts it between characters: the parsers cut
         // next to ASCII bytes, and the builder adds whole strings.
-        unsafe { str::from_utf8_unchecked(texts[self.source()].as_bytes().get(self.range()).unwrap_or(&[])) }
+        unsafe {
+            str::from_utf8_unchecked(
+                texts[self.source()]
+                    .as_bytes()
+                    .get(self.range())
+                    .unwrap_or(&[]),
+            )
+        }
     }
 
     #[inline(always)]
@@ -143,7 +169,8 @@ impl Node {
 
     /// Where the node's text stands in the input, if it does.
     pub(crate) fn offset(&self) -> Option<usize> {
-        (!self.is_container() && self.tag & tag::SOURCE == tag::IN_INPUT).then_some(self.start as usize)
+        (!self.is_container() && self.tag & tag::SOURCE == tag::IN_INPUT)
+            .then_some(self.start as usize)
     }
 }
 
@@ -158,5 +185,10 @@ pub(crate) fn scratch_text(used: &[u8]) -> &str {
 
 #[inline(always)]
 pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
-    [texts[0].as_bytes(), texts[1].as_bytes(), texts[2].as_bytes(), texts[3].as_bytes()]
+    [
+        texts[0].as_bytes(),
+        texts[1].as_bytes(),
+        texts[2].as_bytes(),
+        texts[3].as_bytes(),
+    ]
 }

@@ -14,7 +14,9 @@ impl<'a> Number<'a> {
     /// Checks that `text` is a number by JSON's grammar.
     pub fn new(text: &'a str) -> Result<Self, Error> {
         let is_number: bool = spelling::is_number(text.as_bytes());
-        is_number.then_some(Self(text)).ok_or_else(|| Error::new(ErrorKind::InvalidNumber).about(text))
+        is_number
+            .then_some(Self(text))
+            .ok_or_else(|| Error::new(ErrorKind::InvalidNumber).about(text))
     }
 
     /// The spelling.
@@ -26,12 +28,17 @@ impl<'a> Number<'a> {
     /// Whether the spelling has neither point nor exponent.
     #[inline]
     pub fn is_integer(self) -> bool {
-        !self.0.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
+        !self
+            .0
+            .bytes()
+            .any(|byte| matches!(byte, b'.' | b'e' | b'E'))
     }
 
     /// The number as any integer type. A spelling with a point or an exponent is refused, even `1.0`.
     #[inline]
-    pub fn to_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(self) -> Result<T, Error> {
+    pub fn to_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(
+        self,
+    ) -> Result<T, Error> {
         self.checked_integer().map_err(integer_error)
     }
 
@@ -40,18 +47,36 @@ impl<'a> Number<'a> {
     where
         T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>,
     {
-        let digits: &[u8] = if let [b'-', digits @ ..] = self.0.as_bytes() { digits } else { self.0.as_bytes() };
+        let digits: &[u8] = if let [b'-', digits @ ..] = self.0.as_bytes() {
+            digits
+        } else {
+            self.0.as_bytes()
+        };
         let is_negative: bool = digits.len() < self.0.len();
         let converted: Option<T> = match whole_number(digits) {
             Some(magnitude) if !is_negative => T::try_from(magnitude).ok(),
-            Some(magnitude) if size_of::<T>() <= size_of::<i64>() => {
-                0i64.checked_sub_unsigned(magnitude).and_then(|value| T::try_from(value).ok())
-            }
+            Some(magnitude) if size_of::<T>() <= size_of::<i64>() => 0i64
+                .checked_sub_unsigned(magnitude)
+                .and_then(|value| T::try_from(value).ok()),
             _ if size_of::<T>() <= size_of::<i64>() => None,
-            _ if is_negative => self.0.parse::<i128>().ok().and_then(|value| T::try_from(value).ok()),
-            _ => self.0.parse::<u128>().ok().and_then(|value| T::try_from(value).ok()),
+            _ if is_negative => self
+                .0
+                .parse::<i128>()
+                .ok()
+                .and_then(|value| T::try_from(value).ok()),
+            _ => self
+                .0
+                .parse::<u128>()
+                .ok()
+                .and_then(|value| T::try_from(value).ok()),
         };
-        converted.ok_or_else(|| if self.is_integer() { ErrorKind::OutOfRange } else { ErrorKind::WrongType })
+        converted.ok_or_else(|| {
+            if self.is_integer() {
+                ErrorKind::OutOfRange
+            } else {
+                ErrorKind::WrongType
+            }
+        })
     }
 
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
@@ -63,18 +88,29 @@ impl<'a> Number<'a> {
             return Ok(value);
         }
         let fits = |value: &f64| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
-        self.0.parse().ok().filter(fits).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+        self.0
+            .parse()
+            .ok()
+            .filter(fits)
+            .ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
 
     /// The nearest `f32`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f32(self) -> Result<f32, Error> {
         let fits = |value: &f32| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
-        self.0.parse().ok().filter(fits).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+        self.0
+            .parse()
+            .ok()
+            .filter(fits)
+            .ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
 
     fn is_zero(self) -> bool {
-        self.0.bytes().take_while(|byte| !matches!(byte, b'e' | b'E')).all(|byte| !matches!(byte, b'1'..=b'9'))
+        self.0
+            .bytes()
+            .take_while(|byte| !matches!(byte, b'e' | b'E'))
+            .all(|byte| !matches!(byte, b'1'..=b'9'))
     }
 }
 
@@ -88,7 +124,9 @@ impl fmt::Display for Number<'_> {
 /// as `f64`, so one division rounds correctly.
 #[inline]
 fn short_decimal(number: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    const POWERS: [f64; 15] = [
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14,
+    ];
     let unsigned: &[u8] = number.strip_prefix(b"-").unwrap_or(number);
     (unsigned.len() <= POWERS.len()).then_some(())?;
     let (mut digits, mut places): (i64, usize) = (0, 0);
@@ -100,12 +138,20 @@ fn short_decimal(number: &[u8]) -> Option<f64> {
         }
     }
     let magnitude: f64 = digits as f64 / POWERS.get(places)?;
-    Some(if unsigned.len() < number.len() { -magnitude } else { magnitude })
+    Some(if unsigned.len() < number.len() {
+        -magnitude
+    } else {
+        magnitude
+    })
 }
 
 #[cfg_attr(tuned, inline)]
 fn integer_error(kind: ErrorKind) -> Error {
-    Error::new(kind).with_detail(if kind == ErrorKind::WrongType { "expected a whole number" } else { "" })
+    Error::new(kind).with_detail(if kind == ErrorKind::WrongType {
+        "expected a whole number"
+    } else {
+        ""
+    })
 }
 
 /// The value of a run of digits, if it is nothing else and fits.
@@ -113,19 +159,23 @@ fn integer_error(kind: ErrorKind) -> Error {
 #[cfg_attr(not(tuned), inline(never))]
 pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
     if cfg!(tuned) && digits.len() <= u64::MAX.ilog10() as usize {
-        return digits
-            .iter()
-            .try_fold(0, |value: u64, &byte| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0')));
+        return digits.iter().try_fold(0, |value: u64, &byte| {
+            byte.is_ascii_digit()
+                .then(|| value * 10 + u64::from(byte - b'0'))
+        });
     }
     digits.iter().try_fold(0, |value: u64, &byte| {
-        value.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
+        value
+            .checked_mul(10)?
+            .checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
     })
 }
 
 /// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more flash.
 #[inline(never)]
 pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 21]) -> &[u8] {
-    let (mut high, mut low, mut start): (u32, u32, usize) = ((magnitude >> 32) as u32, magnitude as u32, buffer.len());
+    let (mut high, mut low, mut start): (u32, u32, usize) =
+        ((magnitude >> 32) as u32, magnitude as u32, buffer.len());
     while let Some(digit) = buffer.get_mut(start.wrapping_sub(1)) {
         let middle: u32 = (high % 10) << 16 | low >> 16;
         let bottom: u32 = (middle % 10) << 16 | low & 0xffff;
@@ -135,7 +185,10 @@ pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 2
             break;
         }
     }
-    if let Some(sign) = buffer.get_mut(start.wrapping_sub(1)).filter(|_| is_negative) {
+    if let Some(sign) = buffer
+        .get_mut(start.wrapping_sub(1))
+        .filter(|_| is_negative)
+    {
         (*sign, start) = (b'-', start - 1);
     }
     buffer.get(start..).unwrap_or(&[])

@@ -21,7 +21,12 @@ pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
 /// Returns the map's last repeat, which is the same however the runs were cut.
 pub(crate) fn sort(map: &mut [Node], texts: &RawTexts<'_>) -> Option<Node> {
     let count: usize = Node::at(map, 0).len as usize;
-    let mut sorter: Sorter<'_, '_> = Sorter { map, texts, repeated: None, repeated_at: 0 };
+    let mut sorter: Sorter<'_, '_> = Sorter {
+        map,
+        texts,
+        repeated: None,
+        repeated_at: 0,
+    };
     let first: usize = sorter.sort_run(&mut 1, count);
     sorter.link(0, first);
     sorter.repeated
@@ -47,16 +52,29 @@ pub(crate) fn compare(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering
 
 #[inline(never)]
 fn compare_whole(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering {
-    left.bytes(texts).cmp(right.bytes(texts)).then(left.has(tag::SHADOWED).cmp(&right.has(tag::SHADOWED)))
+    left.bytes(texts)
+        .cmp(right.bytes(texts))
+        .then(left.has(tag::SHADOWED).cmp(&right.has(tag::SHADOWED)))
 }
 
 /// Eight bytes of a key as a number in the same order. The key is at least `skipped` long.
 #[inline(always)]
 fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
-    let key: Node = Node { start: key.start + skipped, len: key.len - skipped, ..key };
-    match texts[key.source()].get(key.start as usize..).and_then(<[u8]>::first_chunk) {
+    let key: Node = Node {
+        start: key.start + skipped,
+        len: key.len - skipped,
+        ..key
+    };
+    match texts[key.source()]
+        .get(key.start as usize..)
+        .and_then(<[u8]>::first_chunk)
+    {
         Some(&word) => u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(key.len.min(8) * 8),
-        None => key.bytes(texts).iter().rev().fold(0, |word: u64, &byte| word >> 8 | u64::from(byte) << 56),
+        None => key
+            .bytes(texts)
+            .iter()
+            .rev()
+            .fold(0, |word: u64, &byte| word >> 8 | u64::from(byte) << 56),
     }
 }
 
@@ -101,7 +119,8 @@ impl Sorter<'_, '_> {
     /// Gives up on meeting two equal keys.
     #[inline(always)]
     fn sort_distinct(&mut self, next: &mut usize, count: usize) -> Option<usize> {
-        let (mut run, mut places): ([u64; SHORT_RUN], [u32; SHORT_RUN]) = ([0; SHORT_RUN], [0; SHORT_RUN]);
+        let (mut run, mut places): ([u64; SHORT_RUN], [u32; SHORT_RUN]) =
+            ([0; SHORT_RUN], [0; SHORT_RUN]);
         let run: &mut [u64] = run.get_mut(..count)?;
         let mut index: usize = *next;
         for turn in 0..run.len() {
@@ -117,7 +136,11 @@ impl Sorter<'_, '_> {
         let place = |rank: u64| -> usize { places[rank as usize % SHORT_RUN] as usize };
         for mut at in 1..run.len() {
             while at > 0 && (run[at - 1] ^ run[at]) >> 8 == 0 {
-                match compare(Node::at(self.map, place(run[at - 1])), Node::at(self.map, place(run[at])), self.texts) {
+                match compare(
+                    Node::at(self.map, place(run[at - 1])),
+                    Node::at(self.map, place(run[at])),
+                    self.texts,
+                ) {
                     Ordering::Less => break,
                     Ordering::Equal => return None,
                     Ordering::Greater => run.swap(at - 1, at),
@@ -137,13 +160,18 @@ impl Sorter<'_, '_> {
     fn merge(&mut self, mut earlier: usize, mut later: usize) -> usize {
         let mut last: usize = 0;
         while earlier != 0 && later != 0 {
-            let (left, right): (Node, Node) = (Node::at(self.map, earlier), Node::at(self.map, later));
+            let (left, right): (Node, Node) =
+                (Node::at(self.map, earlier), Node::at(self.map, later));
             let taken: usize = match compare(left, right, self.texts) {
                 Ordering::Less => core::mem::replace(&mut earlier, left.link as usize),
                 Ordering::Greater => core::mem::replace(&mut later, right.link as usize),
                 Ordering::Equal => {
                     if later > self.repeated_at {
-                        self.repeated = Some(if right.offset().is_some() { right } else { left });
+                        self.repeated = Some(if right.offset().is_some() {
+                            right
+                        } else {
+                            left
+                        });
                         self.repeated_at = later;
                     }
                     earlier = left.link as usize;

@@ -22,12 +22,20 @@ pub(crate) struct Output<'o> {
 impl<'o> Output<'o> {
     #[inline]
     pub(crate) fn new(buffer: &'o mut [u8]) -> Self {
-        Self { buffer, len: 0, expected: None }
+        Self {
+            buffer,
+            len: 0,
+            expected: None,
+        }
     }
 
     /// Whether `write` writes exactly `expected`. Nothing is stored.
     pub(crate) fn matches(expected: &'o [u8], write: impl FnOnce(&mut Self)) -> bool {
-        let mut output: Self = Self { buffer: &mut [], len: 0, expected: Some(expected) };
+        let mut output: Self = Self {
+            buffer: &mut [],
+            len: 0,
+            expected: Some(expected),
+        };
         write(&mut output);
         output.expected.is_some() && output.len == expected.len()
     }
@@ -63,7 +71,11 @@ impl<'o> Output<'o> {
     /// A second handle that goes on from here. What it adds is kept by a [`Output::truncate`] to its length.
     #[cfg(quick)]
     pub(crate) fn resume(&mut self) -> Output<'_> {
-        Output { buffer: self.buffer, len: self.len, expected: None }
+        Output {
+            buffer: self.buffer,
+            len: self.len,
+            expected: None,
+        }
     }
 
     /// The part of the buffer that is free, to be filled and then kept with [`Output::advance`].
@@ -100,7 +112,11 @@ impl<'o> Output<'o> {
             // On a microcontroller `memcpy` would add its own frame where the stack is deepest.
             return bytes.iter().for_each(|&byte| self.push(byte));
         }
-        match self.buffer.get_mut(self.len..).and_then(|room| room.get_mut(..bytes.len())) {
+        match self
+            .buffer
+            .get_mut(self.len..)
+            .and_then(|room| room.get_mut(..bytes.len()))
+        {
             Some(room) => {
                 room.copy_from_slice(bytes);
                 self.len += bytes.len();
@@ -115,8 +131,13 @@ impl<'o> Output<'o> {
         let len: usize = part.end.wrapping_sub(part.start);
         if cfg!(tuned)
             && len <= BLOCK
-            && let Some(block) = source.get(part.start..).and_then(<[u8]>::first_chunk::<BLOCK>)
-            && let Some(room) = self.buffer.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut::<BLOCK>)
+            && let Some(block) = source
+                .get(part.start..)
+                .and_then(<[u8]>::first_chunk::<BLOCK>)
+            && let Some(room) = self
+                .buffer
+                .get_mut(self.len..)
+                .and_then(<[u8]>::first_chunk_mut::<BLOCK>)
         {
             *room = *block;
             self.len += len;
@@ -139,7 +160,9 @@ impl<'o> Output<'o> {
     #[inline(never)]
     fn overflow(&mut self, bytes: &[u8]) {
         let end: usize = self.len.saturating_add(bytes.len());
-        self.expected = self.expected.filter(|expected| expected.get(self.len..end) == Some(bytes));
+        self.expected = self
+            .expected
+            .filter(|expected| expected.get(self.len..end) == Some(bytes));
         self.len = end;
     }
 

@@ -17,12 +17,20 @@ impl Position {
     /// The place that is reached from this one by reading `text`.
     #[must_use]
     pub fn after(self, text: &[u8]) -> Self {
-        let characters = |text: &[u8]| -> u64 { text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u64 };
+        let characters = |text: &[u8]| -> u64 {
+            text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u64
+        };
         match text.iter().filter(|&&byte| byte == b'\n').count() as u64 {
-            0 => Self { line: self.line, column: self.column + characters(text) },
+            0 => Self {
+                line: self.line,
+                column: self.column + characters(text),
+            },
             breaks => {
                 let last_line: &[u8] = text.rsplit(|&byte| byte == b'\n').next().unwrap_or(&[]);
-                Self { line: self.line + breaks, column: 1 + characters(last_line) }
+                Self {
+                    line: self.line + breaks,
+                    column: 1 + characters(last_line),
+                }
             }
         }
     }

@@ -42,7 +42,9 @@ pub(crate) fn read(
             byte if stop + usize::from(byte == b'\\') >= bytes.len() => {
                 return Err(Fault::new(ErrorKind::UnexpectedEnd, bytes.len()));
             }
-            b'\\' => escape::read(bytes, stop).map_err(|bad| Fault::new(escape_fault(bad), stop))?,
+            b'\\' => {
+                escape::read(bytes, stop).map_err(|bad| Fault::new(escape_fault(bad), stop))?
+            }
             _ if is_json => return Err(Fault::new(ErrorKind::ControlCharacter, stop)),
             b'\r' if byte_at(bytes, stop + 1) == b'\n' => {
                 // The line break that follows is kept as it stands.
@@ -50,9 +52,15 @@ pub(crate) fn read(
                 (found, copied, stop) = (Quoted::Unescaped, stop + 1, stop + 1);
                 continue;
             }
-            b'\n' if byte_at(bytes, stop + 1) == b'@' => return Err(Fault::new(ErrorKind::FrameStartInside, stop + 1)),
+            b'\n' if byte_at(bytes, stop + 1) == b'@' => {
+                return Err(Fault::new(ErrorKind::FrameStartInside, stop + 1));
+            }
             b'\n' | b'\t' => {
-                found = if found == Quoted::Clean { Quoted::Raw } else { found };
+                found = if found == Quoted::Clean {
+                    Quoted::Raw
+                } else {
+                    found
+                };
                 stop = scan::find::<QUOTE_STOP>(bytes, stop + 1);
                 continue;
             }

@@ -160,7 +160,10 @@ impl<B: StreamBuffer> StreamReader<B> {
     }
 
     fn note_line_break(&mut self) {
-        self.here = Position { line: self.here.line + 1, column: 1 };
+        self.here = Position {
+            line: self.here.line + 1,
+            column: 1,
+        };
         self.is_at_line_start = true;
     }
 
@@ -200,13 +203,21 @@ impl<B: StreamBuffer> StreamReader<B> {
     /// Takes the item's bytes up to the next line break. Returns whether that ends the item.
     fn inside(&mut self, input: &mut &[u8]) -> Result<bool, Error> {
         let line_break: Option<usize> = self.follow_line(input);
-        let ends_item: bool = line_break.is_some() && self.state == State::Unquoted && self.depth == 0;
-        let taken: &[u8] = input.split_off(..line_break.map_or(input.len(), |at| at + 1)).unwrap_or(&[]);
+        let ends_item: bool =
+            line_break.is_some() && self.state == State::Unquoted && self.depth == 0;
+        let taken: &[u8] = input
+            .split_off(..line_break.map_or(input.len(), |at| at + 1))
+            .unwrap_or(&[]);
         self.is_at_line_start = false;
         if line_break.is_some() {
             self.note_line_break();
         }
-        self.append(taken.get(..taken.len() - usize::from(ends_item)).unwrap_or(&[])).map(|()| ends_item)
+        self.append(
+            taken
+                .get(..taken.len() - usize::from(ends_item))
+                .unwrap_or(&[]),
+        )
+        .map(|()| ends_item)
     }
 
     /// Tracks quotes and brackets up to the first line break, and returns its place.
@@ -240,14 +251,21 @@ impl<B: StreamBuffer> StreamReader<B> {
         let buffer: &mut [u8] = self.buffer.as_mut();
         let end: usize = wanted.min(buffer.len());
         let room: &mut [u8] = buffer.get_mut(self.len..end).unwrap_or(&mut []);
-        let (kept, lost): (&[u8], &[u8]) = bytes.split_at_checked(room.len()).unwrap_or((&[], bytes));
-        room.iter_mut().zip(kept).for_each(|(slot, &byte)| *slot = byte);
+        let (kept, lost): (&[u8], &[u8]) =
+            bytes.split_at_checked(room.len()).unwrap_or((&[], bytes));
+        room.iter_mut()
+            .zip(kept)
+            .for_each(|(slot, &byte)| *slot = byte);
         self.len += kept.len();
         // Blanks may fall off the end: if they were inside the item, what follows them will not fit either.
         if lost.iter().all(|&byte| is_blank(byte)) {
             return Ok(());
         }
-        self.state = if self.holds_frames { State::Skipping } else { State::Stopped };
+        self.state = if self.holds_frames {
+            State::Skipping
+        } else {
+            State::Stopped
+        };
         Err(Error::new(ErrorKind::TooLarge).at(0))
     }
 }

@@ -21,7 +21,14 @@ pub(crate) struct Tape<'t, 'a> {
 impl<'t, 'a> Tape<'t, 'a> {
     #[inline]
     pub(crate) fn new(nodes: &'t mut [Node], scratch: &'a mut [u8]) -> Self {
-        Self { floor: nodes.len(), nodes, len: 0, open: 0, depth: 0, scratch: Output::new(scratch) }
+        Self {
+            floor: nodes.len(),
+            nodes,
+            len: 0,
+            open: 0,
+            depth: 0,
+            scratch: Output::new(scratch),
+        }
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -39,7 +46,12 @@ impl<'t, 'a> Tape<'t, 'a> {
     #[cfg_attr(tuned, inline(always))]
     pub(crate) fn open(&mut self, tag: u32) -> Result<(), Fault> {
         let index: usize = self.len;
-        self.push(Node { tag, start: 0, len: 0, link: self.open as u32 })?;
+        self.push(Node {
+            tag,
+            start: 0,
+            len: 0,
+            link: self.open as u32,
+        })?;
         self.open = index;
         self.depth += 1;
         Ok(())
@@ -79,12 +91,19 @@ impl<'t, 'a> Tape<'t, 'a> {
         flags: u32,
     ) -> Result<(Node, usize), Fault> {
         let mark: usize = self.scratch.len();
-        let (found, end): (Quoted, usize) = quoted::read(bytes, start, stop, is_json, &mut self.scratch)?;
+        let (found, end): (Quoted, usize) =
+            quoted::read(bytes, start, stop, is_json, &mut self.scratch)?;
         let node: Node = match found {
             Quoted::Clean => Node::span(flags | tag::JSON_CLEAN, start, end),
             Quoted::Raw => Node::span(flags, start, end),
-            Quoted::Unescaped if self.scratch.is_overfull() => return Err(Fault::new(ErrorKind::ScratchTooSmall, 0)),
-            Quoted::Unescaped => Node::span(flags & !tag::SOURCE | tag::IN_SCRATCH, mark, self.scratch.len()),
+            Quoted::Unescaped if self.scratch.is_overfull() => {
+                return Err(Fault::new(ErrorKind::ScratchTooSmall, 0));
+            }
+            Quoted::Unescaped => Node::span(
+                flags & !tag::SOURCE | tag::IN_SCRATCH,
+                mark,
+                self.scratch.len(),
+            ),
         };
         Ok((node, end + 1))
     }

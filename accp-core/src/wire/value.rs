@@ -41,8 +41,16 @@ impl<'t, 'a> Value<'t, 'a> {
     /// The value whose node is the first of `nodes`.
     #[inline]
     pub(crate) fn first(nodes: &'t [Node], texts: &'t Texts<'a>) -> Self {
-        let tape: &'t [Node] = if nodes.is_empty() { &[Node::EMPTY] } else { nodes };
-        Self { node: tape.first().unwrap_or(&Node::EMPTY), tape, texts }
+        let tape: &'t [Node] = if nodes.is_empty() {
+            &[Node::EMPTY]
+        } else {
+            nodes
+        };
+        Self {
+            node: tape.first().unwrap_or(&Node::EMPTY),
+            tape,
+            texts,
+        }
     }
 
     /// The nodes after the value's own, a container's items first.
@@ -76,8 +84,15 @@ impl<'t, 'a> Value<'t, 'a> {
     /// is followed by its keys, as text, and its values by turns.
     #[inline]
     pub fn descend(self) -> impl Iterator<Item = Value<'t, 'a>> {
-        let mut left: core::slice::Iter<'t, Node> = self.tape.get(..self.node.extent()).unwrap_or(&[]).iter();
-        core::iter::from_fn(move || Some(Self { tape: left.as_slice(), node: left.next()?, ..self }))
+        let mut left: core::slice::Iter<'t, Node> =
+            self.tape.get(..self.node.extent()).unwrap_or(&[]).iter();
+        core::iter::from_fn(move || {
+            Some(Self {
+                tape: left.as_slice(),
+                node: left.next()?,
+                ..self
+            })
+        })
     }
 
     /// Whether the value is null.
@@ -94,7 +109,11 @@ impl<'t, 'a> Value<'t, 'a> {
 
     #[inline]
     fn expect(self, kind: u32, expected: &'static str) -> Result<Self, Error> {
-        if self.node.kind() == kind { Ok(self) } else { Err(self.mismatch(expected)) }
+        if self.node.kind() == kind {
+            Ok(self)
+        } else {
+            Err(self.mismatch(expected))
+        }
     }
 
     #[cold]
@@ -115,37 +134,48 @@ impl<'t, 'a> Value<'t, 'a> {
     /// The string, with its escapes resolved.
     #[inline]
     pub fn as_str(self) -> Result<&'a str, Error> {
-        self.expect(tag::TEXT, "expected text").map(|value| value.node.text(self.texts))
+        self.expect(tag::TEXT, "expected text")
+            .map(|value| value.node.text(self.texts))
     }
 
     /// The reference, such as `$warm.x`.
     #[inline]
     pub fn as_reference(self) -> Result<&'a str, Error> {
-        self.expect(tag::REFERENCE, "expected a reference").map(|value| value.node.text(self.texts))
+        self.expect(tag::REFERENCE, "expected a reference")
+            .map(|value| value.node.text(self.texts))
     }
 
     /// The number, spelled as it arrived.
     #[inline]
     pub fn as_number(self) -> Result<Number<'a>, Error> {
-        self.expect(tag::NUMBER, "expected a number").map(|value| Number(value.node.text(self.texts)))
+        self.expect(tag::NUMBER, "expected a number")
+            .map(|value| Number(value.node.text(self.texts)))
     }
 
     /// The number as any integer type: see [`Number::to_integer`].
     #[inline]
-    pub fn as_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(self) -> Result<T, Error> {
-        self.as_number()?.to_integer().map_err(|error| self.locate(error))
+    pub fn as_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(
+        self,
+    ) -> Result<T, Error> {
+        self.as_number()?
+            .to_integer()
+            .map_err(|error| self.locate(error))
     }
 
     /// The nearest `f64`: see [`Number::to_f64`].
     #[inline]
     pub fn as_f64(self) -> Result<f64, Error> {
-        self.as_number()?.to_f64().map_err(|error| self.locate(error))
+        self.as_number()?
+            .to_f64()
+            .map_err(|error| self.locate(error))
     }
 
     /// The nearest `f32`: see [`Number::to_f32`].
     #[inline]
     pub fn as_f32(self) -> Result<f32, Error> {
-        self.as_number()?.to_f32().map_err(|error| self.locate(error))
+        self.as_number()?
+            .to_f32()
+            .map_err(|error| self.locate(error))
     }
 
     /// The array.

@@ -9,8 +9,18 @@ use crate::agent::{Agent, agent, agent_with, converse};
 /// The schemas `SAME`, and `IR` with this default.
 fn registry(default: &str) -> Registry<'static> {
     let buffer = Box::leak(Box::new(RegistryBuffer::<256>::new()));
-    buffer.register(&Schema::new("IR", &[Field::new("level").with_default(default)])).unwrap();
-    buffer.register(&Schema::new("SAME", &[Field::new("level").with_default("1")])).unwrap();
+    buffer
+        .register(&Schema::new(
+            "IR",
+            &[Field::new("level").with_default(default)],
+        ))
+        .unwrap();
+    buffer
+        .register(&Schema::new(
+            "SAME",
+            &[Field::new("level").with_default("1")],
+        ))
+        .unwrap();
     buffer.registry()
 }
 
@@ -25,12 +35,20 @@ fn under(code: &str) -> Plain<'_> {
 }
 
 fn routes(agent: &Agent) -> Vec<&str> {
-    agent.notes.heard.iter().map(|heard| heard.split(' ').next().unwrap()).collect()
+    agent
+        .notes
+        .heard
+        .iter()
+        .map(|heard| heard.split(' ').next().unwrap())
+        .collect()
 }
 
 #[test]
 fn equal_registries_take_one_frame_each() {
-    let (mut left, mut right) = (started("a", 0, registry("low")), started("b", 0, registry("low")));
+    let (mut left, mut right) = (
+        started("a", 0, registry("low")),
+        started("b", 0, registry("low")),
+    );
     let hello = right.notes.sent.remove(0);
     assert!(hello.starts_with("@b>sync:registry{hash:") && hello.contains("|version:2}"));
     assert!(hello.contains(registry("low").hash().as_str()));
@@ -43,19 +61,29 @@ fn equal_registries_take_one_frame_each() {
 
 #[test]
 fn only_the_schema_that_differs_is_refused_even_before_the_handshake_is_over() {
-    let (mut left, mut right) = (started("a", 0, registry("low")), started("b", 0, registry("high")));
+    let (mut left, mut right) = (
+        started("a", 0, registry("low")),
+        started("b", 0, registry("high")),
+    );
     left.send(&Chat::new("hi"));
     left.send(&under("IR"));
     left.send(&under("SAME"));
     converse(&mut left, &mut right);
     assert_eq!(routes(&right), ["done:chat", "req:SAME"]);
     assert_eq!(right.error_kinds(), [ErrorKind::RegistryMismatch]);
-    assert!(left.notes.heard[0].contains("E1904"), "{:?}", left.notes.heard);
+    assert!(
+        left.notes.heard[0].contains("E1904"),
+        "{:?}",
+        left.notes.heard
+    );
 }
 
 #[test]
 fn a_peer_with_only_the_built_in_schemas_is_known_by_its_hash() {
-    let (mut left, mut right) = (started("a", 0, Registry::BUILTIN), started("b", 0, registry("low")));
+    let (mut left, mut right) = (
+        started("a", 0, Registry::BUILTIN),
+        started("b", 0, registry("low")),
+    );
     left.send(&Chat::new("hi"));
     right.send(&Chat::new("hi"));
     converse(&mut left, &mut right);
@@ -67,10 +95,16 @@ fn with_a_peer_that_does_not_answer_only_frames_without_a_schema_pass() {
     let mut agent = started("me", 0, Registry::BUILTIN);
     agent.said();
     let replies = agent.reply_to("@peer>sync:registry{hash:123456|version:2}[mid:1,seq:1,ts:0]");
-    assert!(replies.len() == 1 && replies[0].starts_with("@me>sync:schemas{CH:"), "{replies:?}");
+    assert!(
+        replies.len() == 1 && replies[0].starts_with("@me>sync:schemas{CH:"),
+        "{replies:?}"
+    );
     agent.receive("@peer>done:chat{content:hi|schema:CH}[mid:2,seq:2,ts:0]");
     agent.receive("@peer>req:plain{}[mid:3,seq:3,ts:0]");
-    assert_eq!((routes(&agent), agent.error_kinds()), (vec!["req:plain"], vec![ErrorKind::RegistryMismatch]));
+    assert_eq!(
+        (routes(&agent), agent.error_kinds()),
+        (vec!["req:plain"], vec![ErrorKind::RegistryMismatch])
+    );
 }
 
 #[test]
@@ -87,7 +121,10 @@ fn without_a_handshake_an_added_schema_passes_only_if_assumed() {
 
 #[test]
 fn a_lost_handshake_is_made_good_and_the_refused_frame_can_be_sent_again() {
-    let (mut left, mut right) = (started("a", 0, registry("low")), started("b", 0, registry("low")));
+    let (mut left, mut right) = (
+        started("a", 0, registry("low")),
+        started("b", 0, registry("low")),
+    );
     left.notes.sent.clear();
     converse(&mut left, &mut right);
     left.send(&under("IR"));
@@ -100,7 +137,10 @@ fn a_lost_handshake_is_made_good_and_the_refused_frame_can_be_sent_again() {
 
 #[test]
 fn a_peer_that_starts_again_with_another_registry_is_judged_afresh() {
-    let (mut left, mut right) = (started("a", 0, registry("low")), started("b", 0, registry("low")));
+    let (mut left, mut right) = (
+        started("a", 0, registry("low")),
+        started("b", 0, registry("low")),
+    );
     converse(&mut left, &mut right);
     right = started("b", 1, registry("high"));
     converse(&mut left, &mut right);
@@ -109,13 +149,20 @@ fn a_peer_that_starts_again_with_another_registry_is_judged_afresh() {
         agent.send(&under("SAME"));
     }
     converse(&mut left, &mut right);
-    assert_eq!([routes(&left), routes(&right)], [["req:SAME", "fail:error"]; 2]);
+    assert_eq!(
+        [routes(&left), routes(&right)],
+        [["req:SAME", "fail:error"]; 2]
+    );
 }
 
 #[test]
 fn a_peer_that_answers_every_handshake_with_another_is_not_followed() {
     let mut agent = agent();
     let hash = Registry::BUILTIN.hash();
-    let hello = |id| format!("@peer>sync:registry{{hash:{hash}|version:2}}[mid:{id},seq:{id},ts:0]");
-    assert_eq!([1, 2, 3].map(|id| agent.reply_to(&hello(id)).len()), [1, 0, 0]);
+    let hello =
+        |id| format!("@peer>sync:registry{{hash:{hash}|version:2}}[mid:{id},seq:{id},ts:0]");
+    assert_eq!(
+        [1, 2, 3].map(|id| agent.reply_to(&hello(id)).len()),
+        [1, 0, 0]
+    );
 }

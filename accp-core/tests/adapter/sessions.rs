@@ -2,7 +2,9 @@
 
 use accp_core::adapter::{Adapter, Answer, Buffers, Harness, Hooked, Incoming, Outbox, Reply};
 use accp_core::profile::ToolCall;
-use accp_core::session::{BoundedStore, DenyColdReferences, EnvelopeSession, Hooks, Origin, Policy, Session};
+use accp_core::session::{
+    BoundedStore, DenyColdReferences, EnvelopeSession, Hooks, Origin, Policy, Session,
+};
 use accp_core::session::{Loan, Settings, Tier};
 use accp_core::{Codec, Error, ErrorKind, Node};
 use accp_testkit::allocations_in;
@@ -28,8 +30,19 @@ fn references_arrive_resolved_and_a_policy_can_deny() {
         }
     }
     let (mut session, mut nodes, mut scratch) = (session(), [Node::EMPTY; 256], [0; 4096]);
-    session.set(Loan::new(Codec::new(), 0, &mut nodes, &mut scratch), "x", b"[1,2]", Tier::Warm, None).unwrap();
-    let hooked = Hooked { session, hooks: NoCold(DenyColdReferences) };
+    session
+        .set(
+            Loan::new(Codec::new(), 0, &mut nodes, &mut scratch),
+            "x",
+            b"[1,2]",
+            Tier::Warm,
+            None,
+        )
+        .unwrap();
+    let hooked = Hooked {
+        session,
+        hooks: NoCold(DenyColdReferences),
+    };
     let mut agent = Agent::new(Adapter::new("me", hooked, Buffers::growing()));
     for (id, arguments, expected) in [
         ("1", "$warm.x", "res:[1,2]"),
@@ -67,16 +80,29 @@ fn the_end_makes_the_checkpoints_that_were_put_off() {
 #[test]
 fn a_full_store_is_the_caller_s_error() {
     let mut agent = Agent::new(Adapter::new("me", session(), Buffers::growing()));
-    let outcome = agent.adapter.receive(&mut agent.notes, (call("1", "echo", &"x".repeat(20_000)) + "\n").as_bytes());
-    assert_eq!((outcome.unwrap_err().kind(), agent.notes.runs), (ErrorKind::StorageFull, 0));
+    let outcome = agent.adapter.receive(
+        &mut agent.notes,
+        (call("1", "echo", &"x".repeat(20_000)) + "\n").as_bytes(),
+    );
+    assert_eq!(
+        (outcome.unwrap_err().kind(), agent.notes.runs),
+        (ErrorKind::StorageFull, 0)
+    );
 }
 
 #[test]
 fn a_frame_too_large_for_fixed_buffers_is_refused_and_the_next_one_passes() {
-    let mut agent = Agent::new(Adapter::new("me", EnvelopeSession::<1, 8>::new(Origin::BootCount(0)), lent(64, 4096)));
+    let mut agent = Agent::new(Adapter::new(
+        "me",
+        EnvelopeSession::<1, 8>::new(Origin::BootCount(0)),
+        lent(64, 4096),
+    ));
     for arguments in ["x".repeat(600), format!("[{}]", ["1"; 40].join(","))] {
         let replies = agent.reply_to(&call("1", "echo", &arguments));
-        assert!(replies.len() == 1 && replies[0].contains("E1901"), "{replies:?}");
+        assert!(
+            replies.len() == 1 && replies[0].contains("E1901"),
+            "{replies:?}"
+        );
     }
     assert!(agent.reply_to(&call("1", "echo", "1"))[0].contains("res:1"));
 }

@@ -15,7 +15,9 @@ fn chunk(stream: &str, index: u32, data: &str) -> String {
 #[test]
 fn a_correlation_id_serves_one_stream_after_another() {
     let mut agent = agent();
-    [(1, "b"), (0, "a"), (0, "c"), (1, "d")].iter().for_each(|&(index, data)| agent.receive(&chunk("s", index, data)));
+    [(1, "b"), (0, "a"), (0, "c"), (1, "d")]
+        .iter()
+        .for_each(|&(index, data)| agent.receive(&chunk("s", index, data)));
     assert_eq!(agent.notes.heard, ["ab", "cd"]);
 }
 
@@ -25,7 +27,10 @@ fn a_conflict_is_told_to_both_sides() {
     agent.receive(&chunk("s", 0, "a"));
     assert!(agent.reply_to(&chunk("s", 0, "b"))[0].contains("E1903"));
     agent.receive(&chunk("s", 1, "c"));
-    assert_eq!((agent.notes.heard.len(), agent.error_kinds()), (0, vec![ErrorKind::ConflictingChunk]));
+    assert_eq!(
+        (agent.notes.heard.len(), agent.error_kinds()),
+        (0, vec![ErrorKind::ConflictingChunk])
+    );
 }
 
 #[test]
@@ -42,7 +47,9 @@ fn a_missing_chunk_is_reported_after_a_silence_or_at_the_end() {
     assert_eq!(
         agent.said(),
         [
-            format!("{words}: `chunk 0 of s` (it was silent for too long)|retry:true|schema:ER}}[cid:s]"),
+            format!(
+                "{words}: `chunk 0 of s` (it was silent for too long)|retry:true|schema:ER}}[cid:s]"
+            ),
             format!("{words}: `chunk 0 of t` (the session ended)|retry:true|schema:ER}}[cid:t]"),
         ]
     );
@@ -51,13 +58,19 @@ fn a_missing_chunk_is_reported_after_a_silence_or_at_the_end() {
 #[test]
 fn a_stalled_stream_makes_way_and_one_that_cannot_fit_is_refused() {
     let session = EnvelopeSession::<1, 8>::new(Origin::BootCount(0));
-    let (mut agent, long) = (Agent::new(Adapter::new("me", session, lent(128, 4096))), "x".repeat(400));
+    let (mut agent, long) = (
+        Agent::new(Adapter::new("me", session, lent(128, 4096))),
+        "x".repeat(400),
+    );
     agent.receive(&chunk("stalled", 0, &long));
     agent.receive(&chunk("s", 0, &long));
     agent.receive(&chunk("s", 1, "y"));
     assert_eq!(agent.notes.heard, [format!("{long}y")]);
     (0..2).for_each(|index| agent.receive(&chunk("big", index, &long)));
-    assert_eq!(agent.error_kinds(), [ErrorKind::MissingChunk, ErrorKind::StorageFull]);
+    assert_eq!(
+        agent.error_kinds(),
+        [ErrorKind::MissingChunk, ErrorKind::StorageFull]
+    );
 }
 
 #[test]

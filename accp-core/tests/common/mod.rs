@@ -16,7 +16,10 @@ pub fn written(mut write: impl FnMut(&mut [u8]) -> Result<usize, Error>) -> Resu
         error => return Err(error),
     };
     let (mut exact, mut roomy) = (vec![0; needed], vec![0; needed + 64]);
-    assert_eq!((write(&mut exact), write(&mut roomy)), (Ok(needed), Ok(needed)));
+    assert_eq!(
+        (write(&mut exact), write(&mut roomy)),
+        (Ok(needed), Ok(needed))
+    );
     assert_eq!(exact, roomy[..needed]);
     Ok(String::from_utf8(exact).unwrap())
 }
@@ -28,12 +31,18 @@ pub fn write(draft: Result<Draft, Error>, form: Form) -> Result<String, Error> {
 
 pub fn encode(codec: Codec, json: &str, form: Form) -> Result<String, Error> {
     let (mut nodes, mut scratch) = buffers(codec.json_needs(json.as_bytes()));
-    write(codec.draft_json(json.as_bytes(), &mut nodes, &mut scratch), form)
+    write(
+        codec.draft_json(json.as_bytes(), &mut nodes, &mut scratch),
+        form,
+    )
 }
 
 pub fn encode_value(codec: Codec, json: &str, form: Form) -> Result<String, Error> {
     let (mut nodes, mut scratch) = buffers(codec.json_needs(json.as_bytes()));
-    write(codec.draft_json_value(json.as_bytes(), &mut nodes, &mut scratch), form)
+    write(
+        codec.draft_json_value(json.as_bytes(), &mut nodes, &mut scratch),
+        form,
+    )
 }
 
 pub fn decode(codec: Codec, frame: impl AsRef<[u8]>) -> Result<String, Error> {
@@ -50,7 +59,10 @@ pub fn decode_value(codec: Codec, text: impl AsRef<[u8]>) -> Result<String, Erro
 
 pub fn canonical(codec: Codec, frame: impl AsRef<[u8]>) -> Result<String, Error> {
     let (mut nodes, mut scratch) = buffers(codec.decode_needs(frame.as_ref()));
-    write(codec.draft_frame(frame.as_ref(), &mut nodes, &mut scratch), Form::Canonical)
+    write(
+        codec.draft_frame(frame.as_ref(), &mut nodes, &mut scratch),
+        Form::Canonical,
+    )
 }
 
 pub fn message(payload: &str) -> String {
@@ -64,7 +76,11 @@ pub fn read_stream(stream: &[u8], size: usize) -> Vec<Option<String>> {
     let mut reports = Vec::new();
     for mut piece in stream.chunks(size) {
         while reader.advance(&mut piece).unwrap() {
-            reports.push(canonical(Codec::new(), reader.text()).inspect_err(|error| reader.reject(error)).ok());
+            reports.push(
+                canonical(Codec::new(), reader.text())
+                    .inspect_err(|error| reader.reject(error))
+                    .ok(),
+            );
         }
     }
     if reader.finish() {

@@ -13,7 +13,10 @@ fn chunk(index: u32, data: &str) -> Chunk<'_> {
 }
 
 fn last(index: u32, data: &str) -> Chunk<'_> {
-    Chunk { is_final: true, ..chunk(index, data) }
+    Chunk {
+        is_final: true,
+        ..chunk(index, data)
+    }
 }
 
 #[test]
@@ -24,12 +27,18 @@ fn a_missing_chunk_is_named() {
     }
     let stream = streams.unfinished().next().unwrap();
     assert_eq!((stream.sender, stream.stream_id), ("bot", "c"));
-    assert_eq!(stream.to_string(), "the stream lacks chunk 2 and has 3 of 4");
+    assert_eq!(
+        stream.to_string(),
+        "the stream lacks chunk 2 and has 3 of 4"
+    );
 }
 
 #[test]
 fn every_kind_of_conflict_is_reported_and_drops_the_stream() {
-    let of = |total, index| Chunk { total_chunks: Some(total), ..chunk(index, "a") };
+    let of = |total, index| Chunk {
+        total_chunks: Some(total),
+        ..chunk(index, "a")
+    };
     for (first, second) in [
         (chunk(0, "a"), chunk(0, "b")),
         (last(0, "a"), last(0, "b")),
@@ -43,7 +52,11 @@ fn every_kind_of_conflict_is_reported_and_drops_the_stream() {
         let mut streams = Reassembler::new([0; 256]);
         streams.accept_chunk("bot", "c", &first).unwrap();
         let error = streams.accept_chunk("bot", "c", &second).unwrap_err();
-        assert_eq!((error.kind(), error.subject()), (ErrorKind::ConflictingChunk, Some("c")), "{second:?}");
+        assert_eq!(
+            (error.kind(), error.subject()),
+            (ErrorKind::ConflictingChunk, Some("c")),
+            "{second:?}"
+        );
         assert!(!streams.forget("bot", "c"));
     }
 }
@@ -53,18 +66,38 @@ fn a_full_buffer_refuses_a_chunk_and_keeps_the_rest() {
     let mut streams = Reassembler::new([0; 160]);
     let long = "x".repeat(50);
     streams.accept_chunk("a", "1", &chunk(0, &long)).unwrap();
-    assert_eq!(streams.accept_chunk("a", "2", &last(0, &long)).unwrap_err().kind(), ErrorKind::StorageFull);
-    assert_eq!(streams.accept_chunk("a", "1", &last(1, "y")), Ok(Some(&*format!("{long}y"))));
-    assert_eq!(streams.accept_chunk("a", "2", &last(0, &long)), Ok(Some(&*long)));
+    assert_eq!(
+        streams
+            .accept_chunk("a", "2", &last(0, &long))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::StorageFull
+    );
+    assert_eq!(
+        streams.accept_chunk("a", "1", &last(1, "y")),
+        Ok(Some(&*format!("{long}y")))
+    );
+    assert_eq!(
+        streams.accept_chunk("a", "2", &last(0, &long)),
+        Ok(Some(&*long))
+    );
 }
 
 #[test]
 fn the_bounds_hold_for_a_buffer_that_grows() {
     let mut streams = Reassembler::new(Vec::new());
     streams.set_bounds(2, 1000);
-    let mut accept = |id, chunk: Chunk| streams.accept_chunk("a", id, &chunk).map(drop).map_err(|error| error.kind());
+    let mut accept = |id, chunk: Chunk| {
+        streams
+            .accept_chunk("a", id, &chunk)
+            .map(drop)
+            .map_err(|error| error.kind())
+    };
     assert_eq!(accept("1", chunk(4_000_000_000, "a")), Ok(()));
-    assert_eq!(accept("2", chunk(0, &"x".repeat(1000))), Err(ErrorKind::StorageFull));
+    assert_eq!(
+        accept("2", chunk(0, &"x".repeat(1000))),
+        Err(ErrorKind::StorageFull)
+    );
     assert_eq!(accept("2", chunk(0, "a")), Ok(()));
     assert_eq!(accept("3", chunk(0, "a")), Err(ErrorKind::StorageFull));
 }
@@ -72,11 +105,29 @@ fn the_bounds_hold_for_a_buffer_that_grows() {
 #[test]
 fn frames_join_by_sender_and_correlation_id() {
     let mut streams = Reassembler::new([0; 256]);
-    let mut accept = |text: &str| with_frame(text, |frame| streams.accept(frame).map(|text| text.map(str::to_owned)));
-    assert_eq!(accept(&frame_of(&chunk(0, "1"), Some(Envelope::new("m1", 1, 0))).unwrap()), Ok(None));
-    assert_eq!(accept("@b>stream:x{d:other|idx:1|is_final:true|schema:ST}[mid:m2,seq:2,ts:0,cid:m1]"), Ok(None));
-    assert_eq!(accept("@a>stream:x{d:x|idx:1|schema:ST|tot:2}[mid:m2,seq:2,ts:0,cid:m1]"), Ok(Some("1x".into())));
-    assert_eq!(accept("@a>stream:x{d:x|idx:0|schema:ST}").unwrap_err().kind(), ErrorKind::MissingEnvelope);
+    let mut accept = |text: &str| {
+        with_frame(text, |frame| {
+            streams.accept(frame).map(|text| text.map(str::to_owned))
+        })
+    };
+    assert_eq!(
+        accept(&frame_of(&chunk(0, "1"), Some(Envelope::new("m1", 1, 0))).unwrap()),
+        Ok(None)
+    );
+    assert_eq!(
+        accept("@b>stream:x{d:other|idx:1|is_final:true|schema:ST}[mid:m2,seq:2,ts:0,cid:m1]"),
+        Ok(None)
+    );
+    assert_eq!(
+        accept("@a>stream:x{d:x|idx:1|schema:ST|tot:2}[mid:m2,seq:2,ts:0,cid:m1]"),
+        Ok(Some("1x".into()))
+    );
+    assert_eq!(
+        accept("@a>stream:x{d:x|idx:0|schema:ST}")
+            .unwrap_err()
+            .kind(),
+        ErrorKind::MissingEnvelope
+    );
 }
 
 proptest! {

@@ -42,35 +42,60 @@ struct Part {
 }
 
 fn incident() -> impl Strategy<Value = Incident> {
-    let part = (f64::NORMAL | f64::NEGATIVE | f64::POSITIVE | f64::SUBNORMAL | f64::ZERO, text());
+    let part = (
+        f64::NORMAL | f64::NEGATIVE | f64::POSITIVE | f64::SUBNORMAL | f64::ZERO,
+        text(),
+    );
     (
         prop_oneof![Just("medium".to_owned()), text()],
-        (option::of(any::<i64>()), any::<u128>(), f32::NORMAL | f32::NEGATIVE | f32::POSITIVE | f32::ZERO),
+        (
+            option::of(any::<i64>()),
+            any::<u128>(),
+            f32::NORMAL | f32::NEGATIVE | f32::POSITIVE | f32::ZERO,
+        ),
         prop_oneof![Just(Status::Open), text().prop_map(Status::Closed)],
         vec(part.prop_map(|(weight, data)| Part { weight, data }), 0..4),
         btree_map(text(), any::<bool>(), 0..4),
     )
-        .prop_map(|(severity, (priority, d, load), status, parts, labels)| Incident {
-            severity,
-            priority,
-            d,
-            load,
-            status,
-            parts,
-            labels,
-        })
+        .prop_map(
+            |(severity, (priority, d, load), status, parts, labels)| Incident {
+                severity,
+                priority,
+                d,
+                load,
+                status,
+                parts,
+                labels,
+            },
+        )
 }
 
 fn build(incident: &Incident, builder: &mut Builder) {
-    builder.begin_map().key("severity").text(&incident.severity).key("priority").dynamic(&incident.priority.into());
-    builder.key("d").integer(incident.d).key("load avg").f32(incident.load).key("status");
+    builder
+        .begin_map()
+        .key("severity")
+        .text(&incident.severity)
+        .key("priority")
+        .dynamic(&incident.priority.into());
+    builder
+        .key("d")
+        .integer(incident.d)
+        .key("load avg")
+        .f32(incident.load)
+        .key("status");
     match &incident.status {
         Status::Open => builder.text("Open"),
         Status::Closed(why) => builder.dynamic(&Dynamic::Map(&[("Closed", Dynamic::Text(why))])),
     };
     builder.key("parts").begin_array();
     for part in &incident.parts {
-        builder.begin_map().key("weight").f64(part.weight).key("data").text(&part.data).end();
+        builder
+            .begin_map()
+            .key("weight")
+            .f64(part.weight)
+            .key("data")
+            .text(&part.data)
+            .end();
     }
     builder.end().key("labels").begin_map();
     for (label, is_set) in &incident.labels {

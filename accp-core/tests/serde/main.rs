@@ -23,5 +23,9 @@ fn to_text<T: Serialize + ?Sized>(value: &T, form: Form) -> Result<String, Serde
 
 fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, SerdeError> {
     let (mut nodes, mut scratch) = common::buffers(Codec::new().decode_needs(text.as_bytes()));
-    from_value(Codec::new().decode_value(text.as_bytes(), &mut nodes, &mut scratch)?.root())
+    from_value(
+        Codec::new()
+            .decode_value(text.as_bytes(), &mut nodes, &mut scratch)?
+            .root(),
+    )
 }

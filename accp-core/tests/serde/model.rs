@@ -70,19 +70,52 @@ struct Flattened {
 
 #[test]
 fn scalars_and_structs() {
-    agrees(((), Unit, Newtype(-3), 'é', '7', true, None::<u8>, Some("~".to_owned())));
-    agrees((u64::MAX, i64::MIN, u128::MAX, i128::MIN, 0.1f32, -0.0f64, 1.5e-7, 100.0));
-    agrees((Ipv4Addr::new(10, 0, 0, 1), std::ffi::CString::new("ab").unwrap(), "$warm.x".to_owned()));
+    agrees((
+        (),
+        Unit,
+        Newtype(-3),
+        'é',
+        '7',
+        true,
+        None::<u8>,
+        Some("~".to_owned()),
+    ));
+    agrees((
+        u64::MAX,
+        i64::MIN,
+        u128::MAX,
+        i128::MIN,
+        0.1f32,
+        -0.0f64,
+        1.5e-7,
+        100.0,
+    ));
+    agrees((
+        Ipv4Addr::new(10, 0, 0, 1),
+        std::ffi::CString::new("ab").unwrap(),
+        "$warm.x".to_owned(),
+    ));
 }
 
 #[test]
 fn enums_in_every_representation() {
-    agrees([External::Unit, External::Newtype(1), External::Tuple(2, "a,b".into())]);
+    agrees([
+        External::Unit,
+        External::Newtype(1),
+        External::Tuple(2, "a,b".into()),
+    ]);
     agrees(External::Struct { z: true, a: None });
     agrees([Internal::Empty, Internal::Point { x: 0.5, y: -1 }]);
     agrees([Adjacent::Unit, Adjacent::Pair(1, External::Newtype(2))]);
-    agrees(Untagged::List(vec![Untagged::Whole(1), Untagged::Fraction(1.0), Untagged::Text("1".into())]));
-    agrees([1, 2, 3].map(|id| Flattened { id, shape: Internal::Point { x: 1.0, y: 2 } }));
+    agrees(Untagged::List(vec![
+        Untagged::Whole(1),
+        Untagged::Fraction(1.0),
+        Untagged::Text("1".into()),
+    ]));
+    agrees([1, 2, 3].map(|id| Flattened {
+        id,
+        shape: Internal::Point { x: 1.0, y: 2 },
+    }));
 }
 
 #[test]
@@ -110,8 +143,14 @@ fn a_round_trip_borrows_and_does_not_allocate() {
         state: External,
         values: [f32; 2],
     }
-    let reading = Reading { source: "probe", note: "two\nlines", state: External::Newtype(1), values: [0.1, 2.0] };
-    let (codec, mut nodes, mut scratch, mut out) = (Codec::new(), [Node::EMPTY; 32], [0; 128], [0; 128]);
+    let reading = Reading {
+        source: "probe",
+        note: "two\nlines",
+        state: External::Newtype(1),
+        values: [0.1, 2.0],
+    };
+    let (codec, mut nodes, mut scratch, mut out) =
+        (Codec::new(), [Node::EMPTY; 32], [0; 128], [0; 128]);
     let allocations = allocations_in(|| {
         let header = Header::new("a", Intent::Done, "read");
         let mut draft = draft_frame(&codec, &header, &reading, &mut nodes, &mut scratch).unwrap();

@@ -20,12 +20,17 @@ pub struct MapStore {
 
 impl MapStore {
     pub fn of(records: Records) -> Self {
-        Self { records, ..Self::default() }
+        Self {
+            records,
+            ..Self::default()
+        }
     }
 
     fn spend(&mut self) -> Result<(), Error> {
-        self.fails_after =
-            self.fails_after.map(|left| left.checked_sub(1).ok_or(ErrorKind::StorageFull)).transpose()?;
+        self.fails_after = self
+            .fails_after
+            .map(|left| left.checked_sub(1).ok_or(ErrorKind::StorageFull))
+            .transpose()?;
         Ok(())
     }
 }
@@ -33,12 +38,16 @@ impl MapStore {
 impl Store for MapStore {
     fn read(&mut self, key: Key, offset: usize, out: &mut [u8]) -> Result<Option<usize>, Error> {
         self.reads += 1;
-        Ok(self.records.get(&key).map(|record| copy_record(record, offset, out)))
+        Ok(self
+            .records
+            .get(&key)
+            .map(|record| copy_record(record, offset, out)))
     }
 
     fn write(&mut self, key: Key, head: &[u8], body: &[u8]) -> Result<(), Error> {
         self.spend()?;
-        self.undo.push((key, self.records.insert(key, [head, body].concat())));
+        self.undo
+            .push((key, self.records.insert(key, [head, body].concat())));
         Ok(())
     }
 
@@ -73,11 +82,15 @@ pub struct Plugs {
 
 impl Hooks for Plugs {
     fn policy(&mut self, index: usize) -> Option<&mut dyn Policy> {
-        self.policies.get_mut(index).map(|policy| &mut **policy as _)
+        self.policies
+            .get_mut(index)
+            .map(|policy| &mut **policy as _)
     }
 
     fn summariser(&mut self) -> Option<&mut dyn Summariser> {
-        self.summariser.as_mut().map(|summariser| &mut **summariser as _)
+        self.summariser
+            .as_mut()
+            .map(|summariser| &mut **summariser as _)
     }
 
     fn count_tokens(&mut self, text: &str) -> Option<usize> {
@@ -144,7 +157,8 @@ impl Harness {
         mut call: impl FnMut(&mut Session<MapStore>, Loan) -> Result<T, Error>,
     ) -> Result<T, Error> {
         loop {
-            let loan = Loan::new(self.codec, self.now, &mut self.nodes, &mut self.scratch).with_hooks(&mut self.plugs);
+            let loan = Loan::new(self.codec, self.now, &mut self.nodes, &mut self.scratch)
+                .with_hooks(&mut self.plugs);
             match call(&mut self.session, loan) {
                 Err(error) if error.kind() == ErrorKind::NodesTooFew => {
                     self.nodes = vec![Node::EMPTY; error.needed().unwrap()];
@@ -162,14 +176,19 @@ impl Harness {
     }
 
     pub fn decode(&mut self, frame: &str) -> Result<(Value, Option<Gap>), Error> {
-        self.call(|session, loan| session.decode(loan, frame.as_bytes()).map(|got| (to_json(&got.frame), got.gap)))
+        self.call(|session, loan| {
+            session
+                .decode(loan, frame.as_bytes())
+                .map(|got| (to_json(&got.frame), got.gap))
+        })
     }
 
     /// Decodes a frame under a fresh envelope that ends with `more`, and returns its payload.
     pub fn hear_with(&mut self, frame: &str, more: &str) -> Result<Value, Error> {
         self.received += 1;
         let frame = format!("{frame}[mid:m{0},seq:{0},ts:0{more}]", self.received);
-        self.decode(&frame).map(|(message, _)| message["payload"].clone())
+        self.decode(&frame)
+            .map(|(message, _)| message["payload"].clone())
     }
 
     pub fn hear(&mut self, frame: &str) -> Result<Value, Error> {
@@ -177,7 +196,11 @@ impl Harness {
     }
 
     pub fn say(&mut self, role: &str, content: &str) {
-        self.hear(&format!("@a>done:chat{{content:{}|role:{role}}}", json!(content))).unwrap();
+        self.hear(&format!(
+            "@a>done:chat{{content:{}|role:{role}}}",
+            json!(content)
+        ))
+        .unwrap();
     }
 
     pub fn encode(&mut self, json: &str, stamp: Stamp) -> Result<String, Error> {
@@ -192,7 +215,8 @@ impl Harness {
     }
 
     pub fn set(&mut self, name: &str, value: &str, tier: Tier, ttl: Option<u64>) {
-        self.call(|session, loan| session.set(loan, name, value.as_bytes(), tier, ttl)).unwrap();
+        self.call(|session, loan| session.set(loan, name, value.as_bytes(), tier, ttl))
+            .unwrap();
     }
 
     pub fn get(&mut self, reference: &str) -> Result<Value, Error> {
@@ -203,11 +227,17 @@ impl Harness {
     }
 
     pub fn message(&mut self, number: u64) -> Value {
-        self.call(|session, loan| session.message(loan, number).map(|frame| to_json(&frame))).unwrap()
+        self.call(|session, loan| session.message(loan, number).map(|frame| to_json(&frame)))
+            .unwrap()
     }
 
     pub fn checkpoint(&mut self) -> Option<String> {
-        self.call(|session, loan| Ok(session.checkpoint(loan)?.map(|block| block.summary.to_owned()))).unwrap()
+        self.call(|session, loan| {
+            Ok(session
+                .checkpoint(loan)?
+                .map(|block| block.summary.to_owned()))
+        })
+        .unwrap()
     }
 
     pub fn context(&mut self) -> String {
@@ -217,11 +247,25 @@ impl Harness {
     pub fn shown(&mut self) -> Vec<Shown> {
         self.call(|session, loan| {
             let mut all = Vec::new();
-            session.context_messages(loan, &mut |&ContextMessage {
-                                                      kind, role, content, call_id, is_error, ..
-                                                  }| {
-                all.push(Shown { kind, role, content: content.into(), call_id: call_id.map(Into::into), is_error });
-            })?;
+            session.context_messages(
+                loan,
+                &mut |&ContextMessage {
+                          kind,
+                          role,
+                          content,
+                          call_id,
+                          is_error,
+                          ..
+                      }| {
+                    all.push(Shown {
+                        kind,
+                        role,
+                        content: content.into(),
+                        call_id: call_id.map(Into::into),
+                        is_error,
+                    });
+                },
+            )?;
             Ok(all)
         })
         .unwrap()
@@ -229,11 +273,26 @@ impl Harness {
 
     /// One round of a made-up conversation: a request, a call, its result and a reply.
     pub fn round(&mut self, number: usize) {
-        self.say("user", &format!("Please check where my parcel PK{number:05} is, and when it will arrive."));
-        self.hear(&format!("@a>req:tool{{args:{{parcel:PK{number:05}}}|tool:track}}")).unwrap();
-        let stops: Vec<_> = (0..number % 7).map(|stop| format!("{{depot:D{number}X{stop},hours:{stop}}}")).collect();
-        self.hear(&format!("@a>done:tool{{res:{{stops:[{}]}}|tool:track}}", stops.join(","))).unwrap();
-        self.say("assistant", "It is on its way, and should be with you within a few days.");
+        self.say(
+            "user",
+            &format!("Please check where my parcel PK{number:05} is, and when it will arrive."),
+        );
+        self.hear(&format!(
+            "@a>req:tool{{args:{{parcel:PK{number:05}}}|tool:track}}"
+        ))
+        .unwrap();
+        let stops: Vec<_> = (0..number % 7)
+            .map(|stop| format!("{{depot:D{number}X{stop},hours:{stop}}}"))
+            .collect();
+        self.hear(&format!(
+            "@a>done:tool{{res:{{stops:[{}]}}|tool:track}}",
+            stops.join(",")
+        ))
+        .unwrap();
+        self.say(
+            "assistant",
+            "It is on its way, and should be with you within a few days.",
+        );
     }
 }
 

@@ -7,19 +7,31 @@ use crate::harness::*;
 
 /// Encodes `messages`, then expands every checkpoint and the hot state.
 fn assert_nothing_is_lost(mut harness: Harness, messages: &[String]) {
-    messages.iter().for_each(|message| _ = harness.encode(message, Stamp::NONE).unwrap());
+    messages
+        .iter()
+        .for_each(|message| _ = harness.encode(message, Stamp::NONE).unwrap());
     let status = harness.session.status();
     let mut numbers = Vec::new();
     for checkpoint in 1..=status.checkpoints {
         let name = format!("ckpt_{checkpoint}");
-        numbers.extend(harness.call(|session, loan| Ok(session.find_block(loan, &name)?.messages)).unwrap());
+        numbers.extend(
+            harness
+                .call(|session, loan| Ok(session.find_block(loan, &name)?.messages))
+                .unwrap(),
+        );
     }
     numbers.extend(status.checkpointed_messages + 1..=status.messages);
     assert_eq!(numbers.len(), messages.len());
     for (number, original) in numbers.into_iter().zip(messages) {
-        let json = harness
-            .call(|session, loan| session.message(loan, number).and_then(|frame| written(|out| frame.write_json(out))));
-        assert_eq!(Json::parse(&json.unwrap()).without("envelope"), Json::parse(original).without("envelope"));
+        let json = harness.call(|session, loan| {
+            session
+                .message(loan, number)
+                .and_then(|frame| written(|out| frame.write_json(out)))
+        });
+        assert_eq!(
+            Json::parse(&json.unwrap()).without("envelope"),
+            Json::parse(original).without("envelope")
+        );
     }
     assert_eq!(harness.shown().is_empty(), harness.context().is_empty());
 }
@@ -54,7 +66,12 @@ proptest! {
 
 fn codec_with_default(default: &'static str) -> Codec<'static> {
     let registry = Box::leak(Box::new(RegistryBuffer::<256>::new()));
-    registry.register(&Schema::new("ZZ", &[Field::new("colour").with_abbrev("c").with_default(default)])).unwrap();
+    registry
+        .register(&Schema::new(
+            "ZZ",
+            &[Field::new("colour").with_abbrev("c").with_default(default)],
+        ))
+        .unwrap();
     Codec::new().with_registry(registry.registry())
 }
 
@@ -66,6 +83,12 @@ fn history_reads_the_same_when_a_schema_changes_or_goes_or_a_limit_falls() {
         harness.hear("@a>req:paint{schema:ZZ}").unwrap();
     }
     harness.codec = Codec::new().with_limits(Limits::DEFAULT.with_size(8));
-    assert_eq!([1, 2].map(|number| harness.message(number)["payload"]["colour"].clone()), ["red", "blue"]);
-    assert_eq!(harness.checkpoint().unwrap(), "a>req:paint: colour=red | a>req:paint: colour=blue");
+    assert_eq!(
+        [1, 2].map(|number| harness.message(number)["payload"]["colour"].clone()),
+        ["red", "blue"]
+    );
+    assert_eq!(
+        harness.checkpoint().unwrap(),
+        "a>req:paint: colour=red | a>req:paint: colour=blue"
+    );
 }

@@ -9,11 +9,22 @@ fn references_resolve_at_any_depth_and_text_stays_text() {
     let mut harness = Harness::new();
     harness.set("inner", r#""a|b\n@c \"$cold.x\"""#, Tier::Cold, None);
     harness.set("posing", r#""$cold.inner""#, Tier::Warm, None);
-    harness.set("outer", "{list:[1.50,$cold.inner],empty:{}}", Tier::Hot, None);
-    let payload = harness.hear("@a>req:x{t:[{a,b}\n$hot.outer,1\n$warm.posing,2]|s:\"$hot.outer\"}").unwrap();
+    harness.set(
+        "outer",
+        "{list:[1.50,$cold.inner],empty:{}}",
+        Tier::Hot,
+        None,
+    );
+    let payload = harness
+        .hear("@a>req:x{t:[{a,b}\n$hot.outer,1\n$warm.posing,2]|s:\"$hot.outer\"}")
+        .unwrap();
     let outer = json!({"list": [1.50, "a|b\n@c \"$cold.x\""], "empty": {}});
-    let outer: serde_json::Value = serde_json::from_str(&outer.to_string().replace("1.5", "1.50")).unwrap();
-    assert_eq!(payload, json!({"t": [{"a": outer, "b": 1}, {"a": "$cold.inner", "b": 2}], "s": "$hot.outer"}));
+    let outer: serde_json::Value =
+        serde_json::from_str(&outer.to_string().replace("1.5", "1.50")).unwrap();
+    assert_eq!(
+        payload,
+        json!({"t": [{"a": outer, "b": 1}, {"a": "$cold.inner", "b": 2}], "s": "$hot.outer"})
+    );
     assert_eq!(harness.get("$hot.outer").unwrap(), outer);
     assert_eq!(harness.message(1)["payload"], payload);
 }
@@ -25,18 +36,31 @@ fn a_reference_stays_good_as_its_value_moves_down() {
     assert_eq!(code(harness.get("$warm.x")), "E2001");
     assert_eq!(harness.checkpoint().unwrap(), "set: $warm.x=7");
     assert_eq!(harness.get("$warm.x").unwrap(), 7);
-    harness.call(|session, loan| session.demote(loan, "$hot.x", Tier::Cold)).unwrap();
+    harness
+        .call(|session, loan| session.demote(loan, "$hot.x", Tier::Cold))
+        .unwrap();
     for reference in ["$hot.x", "$warm.x", "$cold.x"] {
         assert_eq!(harness.get(reference).unwrap(), 7);
     }
     let listed = |harness: &mut Harness| {
         harness
-            .call(|session, loan| Ok(session.stored_value(loan, 1)?.map(|value| value.reference.to_string())))
+            .call(|session, loan| {
+                Ok(session
+                    .stored_value(loan, 1)?
+                    .map(|value| value.reference.to_string()))
+            })
             .unwrap()
     };
     assert_eq!(listed(&mut harness).unwrap(), "$cold.x");
-    assert!(harness.call(|session, loan| session.remove(loan, "x")).unwrap());
-    assert_eq!((code(harness.get("$hot.x")), listed(&mut harness)), ("E2001".into(), None));
+    assert!(
+        harness
+            .call(|session, loan| session.remove(loan, "x"))
+            .unwrap()
+    );
+    assert_eq!(
+        (code(harness.get("$hot.x")), listed(&mut harness)),
+        ("E2001".into(), None)
+    );
 }
 
 #[test]
@@ -52,15 +76,28 @@ fn an_expired_value_is_refused_and_leaves_the_context() {
     harness.set("next", "secret77", Tier::Hot, Some(10));
     assert_eq!(harness.checkpoint().unwrap(), "set: reference=$warm.next");
     harness.now += 11;
-    assert!(!harness.get("$warm.ckpt_1").unwrap().to_string().contains("secret"));
+    assert!(
+        !harness
+            .get("$warm.ckpt_1")
+            .unwrap()
+            .to_string()
+            .contains("secret")
+    );
 }
 
 #[test]
 fn bad_names_and_a_time_to_live_without_a_clock_are_refused() {
     let mut harness = Harness::new();
     harness.now = 0;
-    for (name, ttl) in [("", None), ("a b", None), ("ckpt_1", None), ("fine", Some(1))] {
-        let error = harness.call(|session, loan| session.set(loan, name, b"1", Tier::Warm, ttl)).unwrap_err();
+    for (name, ttl) in [
+        ("", None),
+        ("a b", None),
+        ("ckpt_1", None),
+        ("fine", Some(1)),
+    ] {
+        let error = harness
+            .call(|session, loan| session.set(loan, name, b"1", Tier::Warm, ttl))
+            .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidValue, "{name}");
     }
 }
@@ -68,7 +105,9 @@ fn bad_names_and_a_time_to_live_without_a_clock_are_refused() {
 #[test]
 fn cycles_and_runaway_expansion_are_refused() {
     let mut harness = Harness::new();
-    harness.codec = harness.codec.with_limits(Limits::DEFAULT.with_size(100_000));
+    harness.codec = harness
+        .codec
+        .with_limits(Limits::DEFAULT.with_size(100_000));
     harness.set("a", "[$warm.b]", Tier::Warm, None);
     harness.set("b", "$warm.a", Tier::Warm, None);
     assert_eq!(code(harness.hear("@a>req:x{v:$warm.a}")), "E1901");
@@ -84,7 +123,10 @@ fn cycles_and_runaway_expansion_are_refused() {
     }
     assert_eq!(code(harness.hear("@a>req:x{v:$warm.n9}")), "E1901");
     assert_eq!(code(harness.get("$warm.n9")), "E1901");
-    assert_eq!(harness.hear("@a>req:x{v:$warm.n2}").unwrap()["v"][9][9], "lol");
+    assert_eq!(
+        harness.hear("@a>req:x{v:$warm.n2}").unwrap()["v"][9][9],
+        "lol"
+    );
 }
 
 /// Changes `from` to `to` in the operation's name, and denies a payload that names `$warm.secret`.
@@ -99,7 +141,9 @@ impl Policy for Rename {
             return Ok(Verdict::Pass);
         }
         let changed = format!("@a>req:{}{{v:$warm.open}}", self.1);
-        let room = out.get_mut(..changed.len()).ok_or(Error::new(ErrorKind::OutputTooSmall).needing(changed.len()))?;
+        let room = out
+            .get_mut(..changed.len())
+            .ok_or(Error::new(ErrorKind::OutputTooSmall).needing(changed.len()))?;
         room.copy_from_slice(changed.as_bytes());
         Ok(Verdict::Change(changed.len()))
     }
@@ -109,10 +153,16 @@ impl Policy for Rename {
 fn policies_run_in_order_and_a_change_keeps_the_envelope() {
     let mut harness = Harness::new();
     harness.set("open", "1", Tier::Warm, None);
-    harness.plugs.policies =
-        vec![Box::new(Rename("two", "never")), Box::new(Rename("one", "two")), Box::new(Rename("two", "three"))];
+    harness.plugs.policies = vec![
+        Box::new(Rename("two", "never")),
+        Box::new(Rename("one", "two")),
+        Box::new(Rename("two", "three")),
+    ];
     let (message, _) = harness.decode("@a>req:one{}[mid:m,seq:1,ts:0]").unwrap();
-    assert_eq!((&message["operation"], &message["payload"]["v"]), (&json!("three"), &json!(1)));
+    assert_eq!(
+        (&message["operation"], &message["payload"]["v"]),
+        (&json!("three"), &json!(1))
+    );
     assert_eq!(message["envelope"]["msg_id"], "m");
     assert_eq!(harness.message(1), message);
 }
@@ -126,11 +176,23 @@ fn a_stored_value_cannot_smuggle_a_reference_past_a_policy() {
     harness.set("to_cold", "{a:[$cold.archived]}", Tier::Warm, None);
     harness.set("to_secret", "[$warm.secret]", Tier::Warm, None);
     harness.set("further", "$warm.to_secret", Tier::Warm, None);
-    for value in ["[{a:$cold.missing}]", "$warm.to_cold", "$hot.archived", "$warm.further"] {
-        assert_eq!(code(harness.hear(&format!("@a>req:x{{v:{value}}}"))), "E5001", "{value}");
+    for value in [
+        "[{a:$cold.missing}]",
+        "$warm.to_cold",
+        "$hot.archived",
+        "$warm.further",
+    ] {
+        assert_eq!(
+            code(harness.hear(&format!("@a>req:x{{v:{value}}}"))),
+            "E5001",
+            "{value}"
+        );
     }
-    let recalled =
-        harness.call(|session, loan| session.recall(loan, &Recall::new("$warm.archived"), &mut [0; 256]).map(drop));
+    let recalled = harness.call(|session, loan| {
+        session
+            .recall(loan, &Recall::new("$warm.archived"), &mut [0; 256])
+            .map(drop)
+    });
     assert_eq!(code(recalled), "E5001");
     assert_eq!(harness.get("$warm.to_cold").unwrap(), json!({"a": [1]}));
 }

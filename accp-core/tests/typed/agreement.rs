@@ -83,49 +83,86 @@ fn size() -> impl Strategy<Value = Size> {
 }
 
 fn row<T: std::fmt::Debug>(inner: impl Strategy<Value = T>) -> impl Strategy<Value = Row<T>> {
-    (any::<Option<u8>>(), text(), option::of(size()), inner).prop_map(|(identifier, name, dimensions, inner)| Row {
-        identifier,
-        name,
-        dimensions,
-        inner,
-    })
+    (any::<Option<u8>>(), text(), option::of(size()), inner).prop_map(
+        |(identifier, name, dimensions, inner)| Row {
+            identifier,
+            name,
+            dimensions,
+            inner,
+        },
+    )
 }
 
 fn choice() -> impl Strategy<Value = Choice> {
     let flat = prop_oneof![
         select(vec![Choice::Unit, Choice::Mistakable]),
         (any::<u8>(), text()).prop_map(|(number, text)| Choice::Tuple(number, text)),
-        any::<i32>().prop_map(|after| Choice::Struct { priority: (), after: Meters(after) }),
+        any::<i32>().prop_map(|after| Choice::Struct {
+            priority: (),
+            after: Meters(after)
+        }),
     ];
-    flat.prop_recursive(2, 3, 1, |inner| inner.prop_map(|inner| Choice::Newtype(Box::new(inner))))
+    flat.prop_recursive(2, 3, 1, |inner| {
+        inner.prop_map(|inner| Choice::Newtype(Box::new(inner)))
+    })
 }
 
 pub(crate) fn everything() -> impl Strategy<Value = Everything<'static>> {
-    let data = prop_oneof![vec(text(), 0..3), Just(vec!["a".to_owned(), "@".to_owned()])];
-    let defaulted = (prop_oneof![borrowed(), Just("a")], 6..9u8, data, choice(), any::<Option<bool>>());
-    let scalars = (text(), any::<char>(), any::<(i8, i16, i32, i64, i128)>(), any::<(u16, u32, u64, u128, usize)>());
-    let tables = (vec(row(size()), 0..5), btree_map(borrowed(), row(option::of(size())), 0..4));
-    let lists = (any::<[[u8; 2]; 2]>(), vec(choice(), 0..4), vec(text(), 0..4));
-    (defaulted, scalars, tables, lists).prop_map(|(defaulted, scalars, (rows, keyed), (grid, choices, bounded))| {
-        let ((severity, priority, data, status, flag), (d, sev, schema, unsigned)) = (defaulted, scalars);
-        let (d, bounded) = (d.into(), bounded.iter().map(|text| text.as_str().try_into().unwrap()).collect());
-        Everything {
-            severity,
-            priority,
-            data,
-            status,
-            flag,
-            d,
-            sev,
-            schema,
-            unsigned,
-            rows,
-            keyed,
-            grid,
-            choices,
-            bounded,
-        }
-    })
+    let data = prop_oneof![
+        vec(text(), 0..3),
+        Just(vec!["a".to_owned(), "@".to_owned()])
+    ];
+    let defaulted = (
+        prop_oneof![borrowed(), Just("a")],
+        6..9u8,
+        data,
+        choice(),
+        any::<Option<bool>>(),
+    );
+    let scalars = (
+        text(),
+        any::<char>(),
+        any::<(i8, i16, i32, i64, i128)>(),
+        any::<(u16, u32, u64, u128, usize)>(),
+    );
+    let tables = (
+        vec(row(size()), 0..5),
+        btree_map(borrowed(), row(option::of(size())), 0..4),
+    );
+    let lists = (
+        any::<[[u8; 2]; 2]>(),
+        vec(choice(), 0..4),
+        vec(text(), 0..4),
+    );
+    (defaulted, scalars, tables, lists).prop_map(
+        |(defaulted, scalars, (rows, keyed), (grid, choices, bounded))| {
+            let ((severity, priority, data, status, flag), (d, sev, schema, unsigned)) =
+                (defaulted, scalars);
+            let (d, bounded) = (
+                d.into(),
+                bounded
+                    .iter()
+                    .map(|text| text.as_str().try_into().unwrap())
+                    .collect(),
+            );
+            Everything {
+                severity,
+                priority,
+                data,
+                status,
+                flag,
+                d,
+                sev,
+                schema,
+                unsigned,
+                rows,
+                keyed,
+                grid,
+                choices,
+                bounded,
+            }
+        },
+    )
 }
 
 #[derive(AccpSchema, Debug, PartialEq)]
@@ -135,16 +172,24 @@ struct Holder<T> {
 
 /// Floats of every size, and those of few digits, which have paths of their own.
 fn float() -> impl Strategy<Value = f64> {
-    let short = (any::<i64>(), 0..19u32, 0..22i32)
-        .prop_map(|(units, cut, scale)| format!("{}e-{scale}", units / 10i64.pow(cut)).parse::<f64>().unwrap());
-    prop_oneof![any::<u64>().prop_map(f64::from_bits), short, select(vec![0.0, -0.0, 1e-5, 1e-6, 1e13, 1e15, 1e16])]
+    let short = (any::<i64>(), 0..19u32, 0..22i32).prop_map(|(units, cut, scale)| {
+        format!("{}e-{scale}", units / 10i64.pow(cut))
+            .parse::<f64>()
+            .unwrap()
+    });
+    prop_oneof![
+        any::<u64>().prop_map(f64::from_bits),
+        short,
+        select(vec![0.0, -0.0, 1e-5, 1e-6, 1e13, 1e15, 1e16])
+    ]
 }
 
 fn built(build: impl FnOnce(&mut accp_core::Builder)) -> Result<String, accp_core::ErrorKind> {
     let (mut nodes, mut scratch) = (vec![accp_core::Node::EMPTY; 256], vec![0; 1 << 14]);
     let mut builder = accp_core::Builder::new(&mut nodes, &mut scratch);
     build(&mut builder);
-    common::write(builder.finish_value(&Codec::new()), Form::Canonical).map_err(|error| error.kind())
+    common::write(builder.finish_value(&Codec::new()), Form::Canonical)
+        .map_err(|error| error.kind())
 }
 
 fn lone(value: &impl Encode) -> Result<String, accp_core::ErrorKind> {
@@ -240,10 +285,27 @@ proptest! {
 fn a_value_that_is_not_canonical_is_held_in_its_canonical_form() {
     let text = frame(r#"{held:{b:"\u0061","\u0061":[{y,x}|1,"@"],b:"\u0040",c:null}}"#);
     let holder = read::<Holder<Any>>(&text).unwrap();
-    assert_eq!(encoded(&holder), frame(r#"{held:{a:[{x:@,y:1}],b:@,c:"null"}}"#));
-    assert_ne!(holder, read(&frame(r#"{held:{a:[{x:@,y:1.0}],b:@,c:"null"}}"#)).unwrap());
-    assert_eq!(lone(&read::<Holder<Any>>(&frame(r#"{held:"\u0040a"}"#)).unwrap().held).unwrap(), r#""@a""#);
-    assert_eq!(Any::new("@a", &mut [0; 8]).unwrap(), read::<Holder<Any>>(&frame("{held:@a}")).unwrap().held);
+    assert_eq!(
+        encoded(&holder),
+        frame(r#"{held:{a:[{x:@,y:1}],b:@,c:"null"}}"#)
+    );
+    assert_ne!(
+        holder,
+        read(&frame(r#"{held:{a:[{x:@,y:1.0}],b:@,c:"null"}}"#)).unwrap()
+    );
+    assert_eq!(
+        lone(
+            &read::<Holder<Any>>(&frame(r#"{held:"\u0040a"}"#))
+                .unwrap()
+                .held
+        )
+        .unwrap(),
+        r#""@a""#
+    );
+    assert_eq!(
+        Any::new("@a", &mut [0; 8]).unwrap(),
+        read::<Holder<Any>>(&frame("{held:@a}")).unwrap().held
+    );
 }
 
 #[test]
@@ -263,18 +325,37 @@ fn a_bounded_type_can_reach_its_largest_size() {
         letter: char,
     }
     let widest = || Some(Reading::Pair(i16::MIN, -f64::MIN_POSITIVE));
-    let limits = ["\u{2}", "\u{1}"].map(|key| (key.try_into().unwrap(), false)).into_iter().collect();
-    let value =
-        Bounded { name: "\0\0".try_into().unwrap(), data: [widest(), widest()].into(), limits, letter: '\u{2028}' };
-    assert_eq!(encoded(&value).len(), frame("").len() + Bounded::MAX_PAYLOAD_LEN);
+    let limits = ["\u{2}", "\u{1}"]
+        .map(|key| (key.try_into().unwrap(), false))
+        .into_iter()
+        .collect();
+    let value = Bounded {
+        name: "\0\0".try_into().unwrap(),
+        data: [widest(), widest()].into(),
+        limits,
+        letter: '\u{2028}',
+    };
+    assert_eq!(
+        encoded(&value).len(),
+        frame("").len() + Bounded::MAX_PAYLOAD_LEN
+    );
     assert_eq!(read::<Bounded>(&encoded(&value)).unwrap(), value);
-    assert_eq!((Size::MAX_LEN, lone(&Reading::Off).unwrap().as_str()), (None, "Off"));
+    assert_eq!(
+        (Size::MAX_LEN, lone(&Reading::Off).unwrap().as_str()),
+        (None, "Off")
+    );
 
     let mut envelope = accp_core::Envelope::new("\0", u64::MAX, u64::MAX);
-    (envelope.correlation_id, envelope.causation_id, envelope.session_id) = (Some("\0"), Some("\0"), Some("\0"));
+    (
+        envelope.correlation_id,
+        envelope.causation_id,
+        envelope.session_id,
+    ) = (Some("\0"), Some("\0"), Some("\0"));
     envelope.time_to_live = Some(u64::MAX);
-    let header = accp_core::Header::new("\0", accp_core::Intent::Cancel, "\0").with_envelope(envelope);
-    let mut out =
-        [0; accp_core::typed::max_route_len(1) + Bounded::MAX_PAYLOAD_LEN + accp_core::typed::max_envelope_len(1)];
+    let header =
+        accp_core::Header::new("\0", accp_core::Intent::Cancel, "\0").with_envelope(envelope);
+    let mut out = [0; accp_core::typed::max_route_len(1)
+        + Bounded::MAX_PAYLOAD_LEN
+        + accp_core::typed::max_envelope_len(1)];
     assert_eq!(value.encode(&header, &mut out), Ok(out.len()));
 }

@@ -34,11 +34,20 @@ fn rename_alias_skip_and_with() {
         #[accp(with = "seconds", default = 30)]
         timeout: Duration,
     }
-    let job = |seconds| Job::<Duration> { r#type: 1, cache: Vec::new(), timeout: Duration::from_secs(seconds) };
+    let job = |seconds| Job::<Duration> {
+        r#type: 1,
+        cache: Vec::new(),
+        timeout: Duration::from_secs(seconds),
+    };
     assert_round_trip(&job(5), "{kind:1|schema:J|timeout:5}");
     assert_round_trip(&job(30), "{kind:1|schema:J}");
     assert_eq!(read(&frame("{sort:1|cache:[1]}")), Ok(job(30)));
-    assert_eq!(read::<Job<Duration>>(&frame("{kind:1|sort:2}")).unwrap_err().kind(), ErrorKind::RepeatedKey);
+    assert_eq!(
+        read::<Job<Duration>>(&frame("{kind:1|sort:2}"))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::RepeatedKey
+    );
     let nested = Job::<Duration>::decode_value(b"{kind:1,sort:2}", &mut []);
     assert_eq!(nested.unwrap_err().kind(), ErrorKind::RepeatedKey);
 }
@@ -55,10 +64,22 @@ fn none_is_null_unless_it_is_omitted() {
         #[accp(omit_none)]
         any: Option<Any<'a>>,
     }
-    let empty = Patch { plain: None, omitted: None, cleared: None, any: None };
+    let empty = Patch {
+        plain: None,
+        omitted: None,
+        cleared: None,
+        any: None,
+    };
     assert_round_trip(&empty, "{plain:~}");
     assert_eq!(read(&frame("{omitted:~}")).as_ref(), Ok(&empty));
-    assert_round_trip(&Patch { cleared: Some(None), any: Some(Any::NULL), ..empty }, "{any:~|cleared:~|plain:~}");
+    assert_round_trip(
+        &Patch {
+            cleared: Some(None),
+            any: Some(Any::NULL),
+            ..empty
+        },
+        "{any:~|cleared:~|plain:~}",
+    );
 }
 
 #[test]
@@ -93,7 +114,14 @@ fn defaults_of_every_kind_are_left_out_and_restored() {
         option: Some(1),
     };
     assert_round_trip(&value, "{schema:D}");
-    assert_round_trip(&Defaults { money: Decimal::new(0, 0), option: None, ..value }, "{money:0|option:~|schema:D}");
+    assert_round_trip(
+        &Defaults {
+            money: Decimal::new(0, 0),
+            option: None,
+            ..value
+        },
+        "{money:0|option:~|schema:D}",
+    );
 }
 
 #[test]
@@ -110,7 +138,10 @@ fn a_default_is_written_where_no_schema_could_restore_it() {
         #[accp(default = 2)]
         count: u8,
     }
-    let value = Outer { data: Inner { level: 1 }, count: 2 };
+    let value = Outer {
+        data: Inner { level: 1 },
+        count: 2,
+    };
     assert_round_trip(&value, "{count:2|d:{level:1}}");
     assert_eq!(read(&frame("{d:{}}")), Ok(value));
 }
@@ -123,9 +154,21 @@ fn a_built_in_code_brings_its_defaults() {
         error_code: ErrorCode,
         retryable: bool,
     }
-    assert_round_trip(&Failure { error_code: ErrorCode::DUPLICATE, retryable: false }, "{code:E3002|schema:ER}");
-    assert_eq!(Failure::REGISTRY.hash(), accp_core::Registry::BUILTIN.hash());
-    assert_eq!(accp_core::RegistryBuffer::<0>::new().register(&Failure::SCHEMA.unwrap()), Ok(()));
+    assert_round_trip(
+        &Failure {
+            error_code: ErrorCode::DUPLICATE,
+            retryable: false,
+        },
+        "{code:E3002|schema:ER}",
+    );
+    assert_eq!(
+        Failure::REGISTRY.hash(),
+        accp_core::Registry::BUILTIN.hash()
+    );
+    assert_eq!(
+        accp_core::RegistryBuffer::<0>::new().register(&Failure::SCHEMA.unwrap()),
+        Ok(())
+    );
 }
 
 #[test]
@@ -140,8 +183,16 @@ fn rust_references_are_written_as_what_they_point_to() {
     struct Batch<'a> {
         samples: Samples<'a>,
     }
-    let batch = Batch { samples: Samples { values: &[1, 2], origin: &(0, -1) } };
-    assert_eq!(encoded(&batch), frame("{samples:{origin:[0,-1],values:[1,2]}}"));
+    let batch = Batch {
+        samples: Samples {
+            values: &[1, 2],
+            origin: &(0, -1),
+        },
+    };
+    assert_eq!(
+        encoded(&batch),
+        frame("{samples:{origin:[0,-1],values:[1,2]}}")
+    );
 }
 
 #[test]
@@ -153,7 +204,9 @@ fn text_and_references_never_become_each_other() {
         pair: Pair<'a>,
     }
     assert_round_trip(
-        &Holder { pair: Pair(Reference::new("$hot.x").unwrap(), "$hot.x") },
+        &Holder {
+            pair: Pair(Reference::new("$hot.x").unwrap(), "$hot.x"),
+        },
         r#"{pair:[$hot.x,"$hot.x"]}"#,
     );
     assert!(read::<Holder>(&frame("{pair:[$hot.x,$hot.x]}")).is_err());
@@ -167,12 +220,26 @@ fn dynamic_fields_go_through_nodes_where_they_must() {
         arguments: Dynamic<'a>,
     }
     let text = frame("{args:{a:[1],b:x}}");
-    let json = Call { arguments: Dynamic::Json(r#"{"b":"x","a":[1]}"#) };
+    let json = Call {
+        arguments: Dynamic::Json(r#"{"b":"x","a":[1]}"#),
+    };
     assert_eq!(drafted(&json, Form::Canonical).unwrap(), text);
-    assert!(json.encode(&crate::HEADER, &mut [0; 64]).unwrap_err().to_string().contains("`draft`"));
-    assert!(Call::decode(text.as_bytes(), &mut []).unwrap_err().to_string().contains("`from_frame`"));
+    assert!(
+        json.encode(&crate::HEADER, &mut [0; 64])
+            .unwrap_err()
+            .to_string()
+            .contains("`draft`")
+    );
+    assert!(
+        Call::decode(text.as_bytes(), &mut [])
+            .unwrap_err()
+            .to_string()
+            .contains("`from_frame`")
+    );
     let mut nodes = [Node::EMPTY; 16];
-    let decoded = Codec::new().decode(b"@a>req:op{args:{b:x,a:[1]}}", &mut nodes, &mut []).unwrap();
+    let decoded = Codec::new()
+        .decode(b"@a>req:op{args:{b:x,a:[1]}}", &mut nodes, &mut [])
+        .unwrap();
     assert_eq!(encoded(&Call::from_frame(&decoded).unwrap()), text);
 }
 
@@ -214,7 +281,11 @@ fn other_serde_attributes_are_honoured_or_set_aside() {
     enum Method {
         Key,
     }
-    let login = |password: &str| Login { password: password.into(), attempts: 0, method: Method::Key };
+    let login = |password: &str| Login {
+        password: password.into(),
+        attempts: 0,
+        method: Method::Key,
+    };
     assert_eq!(encoded(&login("secret")), frame("{method:Key|tries:0}"));
     assert_eq!(read(&frame("{method:Key}")), Ok(login("")));
 }

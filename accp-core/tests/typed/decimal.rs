@@ -28,7 +28,12 @@ proptest! {
 
 #[test]
 fn exponents_are_worked_out() {
-    for (text, plain) in [("1.50e1", "15.0"), ("2E+3", "2000"), ("-1e-7", "-0.0000001"), ("-0.00", "0.00")] {
+    for (text, plain) in [
+        ("1.50e1", "15.0"),
+        ("2E+3", "2000"),
+        ("-1e-7", "-0.0000001"),
+        ("-0.00", "0.00"),
+    ] {
         assert_eq!(decimal(text).to_string(), plain);
     }
     assert_eq!(format!("{:>+7}", decimal("0.10")), "  +0.10");
@@ -36,11 +41,30 @@ fn exponents_are_worked_out() {
 
 #[test]
 fn what_does_not_fit_is_refused() {
-    for text in ["1e39", "1e-39", "170141183460469231731687303715884105728", "1e99999999999", "1e-2147483648"] {
-        assert_eq!(text.parse::<Decimal>().unwrap_err().kind(), ErrorKind::OutOfRange, "{text}");
+    for text in [
+        "1e39",
+        "1e-39",
+        "170141183460469231731687303715884105728",
+        "1e99999999999",
+        "1e-2147483648",
+    ] {
+        assert_eq!(
+            text.parse::<Decimal>().unwrap_err().kind(),
+            ErrorKind::OutOfRange,
+            "{text}"
+        );
     }
-    assert_eq!("1,5".parse::<Decimal>().unwrap_err().kind(), ErrorKind::InvalidNumber);
-    assert_eq!(Decimal::new(1, 39).encode_value(&mut [0; 64]).unwrap_err().kind(), ErrorKind::OutOfRange);
+    assert_eq!(
+        "1,5".parse::<Decimal>().unwrap_err().kind(),
+        ErrorKind::InvalidNumber
+    );
+    assert_eq!(
+        Decimal::new(1, 39)
+            .encode_value(&mut [0; 64])
+            .unwrap_err()
+            .kind(),
+        ErrorKind::OutOfRange
+    );
     assert_eq!(decimal("1.25").with_scale(1), None);
 }
 
@@ -48,8 +72,14 @@ fn what_does_not_fit_is_refused() {
 fn comparison_is_by_value() {
     let rising = ["-1e38", "-1.5", "-1e-38", "0", "1e-38", "0.1", "1", "1e38"].map(decimal);
     for (index, value) in rising.iter().enumerate() {
-        rising.iter().enumerate().for_each(|(at, other)| assert_eq!(value.cmp(other), index.cmp(&at)));
+        rising
+            .iter()
+            .enumerate()
+            .for_each(|(at, other)| assert_eq!(value.cmp(other), index.cmp(&at)));
     }
     let state = RandomState::new();
-    assert_eq!((decimal("1.50"), state.hash_one(decimal("1.50"))), (decimal("1.5"), state.hash_one(decimal("1.5"))));
+    assert_eq!(
+        (decimal("1.50"), state.hash_one(decimal("1.50"))),
+        (decimal("1.5"), state.hash_one(decimal("1.5")))
+    );
 }

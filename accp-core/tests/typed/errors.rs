@@ -24,29 +24,80 @@ enum Mode {
 #[test]
 fn reading_errors_say_what_is_wrong() {
     for (payload, expected) in [
-        ("{schema:S}", "E1903: a required field is missing: `level` (expected a whole number)"),
+        (
+            "{schema:S}",
+            "E1903: a required field is missing: `level` (expected a whole number)",
+        ),
         ("{lv:1}", "E1903: a required field is missing: `schema`"),
-        ("{lv:x}", "E1903: the value has the wrong type: `level` (expected a whole number that fits u8) at byte 13"),
-        ("{lv:1.0}", "E1903: the value has the wrong type: `level` (expected a whole number that fits u8) at byte 13"),
+        (
+            "{lv:x}",
+            "E1903: the value has the wrong type: `level` (expected a whole number that fits u8) at byte 13",
+        ),
+        (
+            "{lv:1.0}",
+            "E1903: the value has the wrong type: `level` (expected a whole number that fits u8) at byte 13",
+        ),
         (
             "{lv:256}",
             "E1903: the value does not fit its type: `level` (expected a whole number that fits u8) at byte 13",
         ),
-        ("{name:42}", "E1903: the value has the wrong type: `name` (expected text) at byte 15"),
-        ("{tag:abc}", "E1903: the value does not fit its type: `tag` (expected shorter text) at byte 14"),
-        ("{mode:On}", "E1903: the value is not allowed here: `mode` (expected one of `Off`, `Every`) at byte 15"),
-        ("{mode:Every}", "E1903: the value has the wrong type: `mode` (expected the variant's data) at byte 15"),
-        ("{mode:{Every:{}}}", "E1903: a required field is missing: `seconds` (expected a whole number)"),
-        ("{mode:{Off:~,Off:~}}", "E1903: the value has the wrong type: `mode` (expected one variant) at byte 22"),
-        ("{at:[1]}", "E1903: the value has the wrong type: `at` (expected more items) at byte 14"),
-        ("{at:[1,2,3]}", "E1903: the value does not fit its type: `at` (expected fewer items) at byte 18"),
-        ("{at:[1e39,0]}", "E1903: the value does not fit its type: `at` (expected a number that fits f32) at byte 14"),
-        ("{lv:1|level:2}", "E1001: a key stands twice: `level` at byte 15"),
-        ("{lv:tr", "E1001: the message is cut short: `level` at byte 15"),
-        ("{schema:CH}", "E1903: the value has the wrong type: `CH` (this is not the type's schema) at byte 17"),
-        ("{schema:XX}", "E1902: unknown schema: `XX` (this is not the type's schema) at byte 17"),
+        (
+            "{name:42}",
+            "E1903: the value has the wrong type: `name` (expected text) at byte 15",
+        ),
+        (
+            "{tag:abc}",
+            "E1903: the value does not fit its type: `tag` (expected shorter text) at byte 14",
+        ),
+        (
+            "{mode:On}",
+            "E1903: the value is not allowed here: `mode` (expected one of `Off`, `Every`) at byte 15",
+        ),
+        (
+            "{mode:Every}",
+            "E1903: the value has the wrong type: `mode` (expected the variant's data) at byte 15",
+        ),
+        (
+            "{mode:{Every:{}}}",
+            "E1903: a required field is missing: `seconds` (expected a whole number)",
+        ),
+        (
+            "{mode:{Off:~,Off:~}}",
+            "E1903: the value has the wrong type: `mode` (expected one variant) at byte 22",
+        ),
+        (
+            "{at:[1]}",
+            "E1903: the value has the wrong type: `at` (expected more items) at byte 14",
+        ),
+        (
+            "{at:[1,2,3]}",
+            "E1903: the value does not fit its type: `at` (expected fewer items) at byte 18",
+        ),
+        (
+            "{at:[1e39,0]}",
+            "E1903: the value does not fit its type: `at` (expected a number that fits f32) at byte 14",
+        ),
+        (
+            "{lv:1|level:2}",
+            "E1001: a key stands twice: `level` at byte 15",
+        ),
+        (
+            "{lv:tr",
+            "E1001: the message is cut short: `level` at byte 15",
+        ),
+        (
+            "{schema:CH}",
+            "E1903: the value has the wrong type: `CH` (this is not the type's schema) at byte 17",
+        ),
+        (
+            "{schema:XX}",
+            "E1902: unknown schema: `XX` (this is not the type's schema) at byte 17",
+        ),
     ] {
-        assert_eq!(read::<Sensor>(&frame(payload)).unwrap_err().to_string(), expected);
+        assert_eq!(
+            read::<Sensor>(&frame(payload)).unwrap_err().to_string(),
+            expected
+        );
     }
 }
 
@@ -54,21 +105,55 @@ fn reading_errors_say_what_is_wrong() {
 fn scratch_is_only_for_borrowed_text_with_escapes() {
     let input = br#"@a>req:op{lv:1|name:"a\nb"|"o\nther":"x\ny"|schema:S|tag:"\n"}"#;
     let error = Sensor::decode(input, &mut [0; 2]).unwrap_err();
-    assert_eq!((error.kind(), error.needed()), (ErrorKind::ScratchTooSmall, Some(3)));
-    assert_eq!(Sensor::decode(input, &mut [0; 3]).unwrap().1.name, Some("a\nb"));
+    assert_eq!(
+        (error.kind(), error.needed()),
+        (ErrorKind::ScratchTooSmall, Some(3))
+    );
+    assert_eq!(
+        Sensor::decode(input, &mut [0; 3]).unwrap().1.name,
+        Some("a\nb")
+    );
 }
 
 #[test]
 fn writing_errors_say_what_is_wrong() {
-    let sensor = Sensor { level: 1, name: None, tag: None, mode: None, at: Some([0.0, f32::NAN]) };
+    let sensor = Sensor {
+        level: 1,
+        name: None,
+        tag: None,
+        mode: None,
+        at: Some([0.0, f32::NAN]),
+    };
     let expected = "E1903: NaN and the infinities cannot be written: `at`";
-    assert_eq!(sensor.encode(&HEADER, &mut [0; 64]).unwrap_err().to_string(), expected);
-    assert_eq!(crate::drafted(&sensor, accp_core::Form::Compact).unwrap_err().to_string(), expected);
-    assert_eq!(sensor.encode(&HEADER.with_schema("CH"), &mut [0; 64]).unwrap_err().subject(), Some("CH"));
+    assert_eq!(
+        sensor
+            .encode(&HEADER, &mut [0; 64])
+            .unwrap_err()
+            .to_string(),
+        expected
+    );
+    assert_eq!(
+        crate::drafted(&sensor, accp_core::Form::Compact)
+            .unwrap_err()
+            .to_string(),
+        expected
+    );
+    assert_eq!(
+        sensor
+            .encode(&HEADER.with_schema("CH"), &mut [0; 64])
+            .unwrap_err()
+            .subject(),
+        Some("CH")
+    );
 
     let mut other = RegistryBuffer::<64>::new();
-    other.register(&Schema::new("S", &[Field::new("level").with_abbrev("l")])).unwrap();
+    other
+        .register(&Schema::new("S", &[Field::new("level").with_abbrev("l")]))
+        .unwrap();
     let codec = Codec::new().with_registry(other.registry());
-    let kind = sensor.draft(&codec, &HEADER, &mut [Node::EMPTY; 32], &mut [0; 64]).err().map(|error| error.kind());
+    let kind = sensor
+        .draft(&codec, &HEADER, &mut [Node::EMPTY; 32], &mut [0; 64])
+        .err()
+        .map(|error| error.kind());
     assert_eq!(kind, Some(ErrorKind::RegistryMismatch));
 }

@@ -20,7 +20,10 @@ version!(Old {
 });
 
 fn old() -> Old {
-    Old { id: 1, level: "low".into() }
+    Old {
+        id: 1,
+        level: "low".into(),
+    }
 }
 
 fn send<T>(value: &impl AccpSchema) -> Result<T, ErrorKind>
@@ -44,7 +47,13 @@ fn reordering_fields_and_changing_name_or_version_changes_nothing() {
         #[accp(rename = "id")]
         number: u8,
     }
-    assert_eq!(encoded(&New { level: "low", number: 1 }), encoded(&old()));
+    assert_eq!(
+        encoded(&New {
+            level: "low",
+            number: 1
+        }),
+        encoded(&old())
+    );
     assert!(keeps_hash::<New>());
 }
 
@@ -52,7 +61,14 @@ fn reordering_fields_and_changing_name_or_version_changes_nothing() {
 fn adding_or_removing_an_option_is_safe() {
     version!(New { id: u8, #[accp(default = "low")] level: String, note: Option<Vec<u8>> });
     assert_eq!(send::<New>(&old()).unwrap().note, None);
-    assert_eq!(send(&New { id: 1, level: "low".into(), note: Some(vec![2]) }), Ok(old()));
+    assert_eq!(
+        send(&New {
+            id: 1,
+            level: "low".into(),
+            note: Some(vec![2])
+        }),
+        Ok(old())
+    );
     assert!(keeps_hash::<New>());
 }
 
@@ -66,7 +82,14 @@ fn adding_or_removing_a_field_with_a_default_reads_both_ways_but_changes_the_has
         tries: u8
     });
     assert_eq!(send::<New>(&old()).unwrap().tries, 3);
-    assert_eq!(send(&New { id: 1, level: "low".into(), tries: 4 }), Ok(old()));
+    assert_eq!(
+        send(&New {
+            id: 1,
+            level: "low".into(),
+            tries: 4
+        }),
+        Ok(old())
+    );
     assert!(!keeps_hash::<New>());
 }
 
@@ -79,7 +102,14 @@ fn a_new_required_field_is_missed_in_old_frames() {
         owner: u8
     });
     assert_eq!(send::<New>(&old()), Err(ErrorKind::MissingField));
-    assert_eq!(send(&New { id: 1, level: "low".into(), owner: 2 }), Ok(old()));
+    assert_eq!(
+        send(&New {
+            id: 1,
+            level: "low".into(),
+            owner: 2
+        }),
+        Ok(old())
+    );
     assert!(keeps_hash::<New>());
 }
 
@@ -87,10 +117,18 @@ fn a_new_required_field_is_missed_in_old_frames() {
 fn a_wider_or_optional_type_is_refused_only_for_its_new_values() {
     version!(New { id: Option<u16>, #[accp(default = "low")] level: String });
     assert_eq!(send::<New>(&old()).unwrap().id, Some(1));
-    for (id, expected) in
-        [(Some(1), Ok(old())), (Some(256), Err(ErrorKind::OutOfRange)), (None, Err(ErrorKind::WrongType))]
-    {
-        assert_eq!(send(&New { id, level: "low".into() }), expected);
+    for (id, expected) in [
+        (Some(1), Ok(old())),
+        (Some(256), Err(ErrorKind::OutOfRange)),
+        (None, Err(ErrorKind::WrongType)),
+    ] {
+        assert_eq!(
+            send(&New {
+                id,
+                level: "low".into()
+            }),
+            expected
+        );
     }
     assert!(keeps_hash::<New>());
 }
@@ -108,9 +146,20 @@ fn a_new_variant_is_refused_only_when_it_is_sent() {
     }
     version!(Before { state: Few });
     version!(After { state: More });
-    assert_eq!(send(&Before { state: Few::On }), Ok(After { state: More::On }));
-    assert_eq!(send(&After { state: More::On }), Ok(Before { state: Few::On }));
-    assert_eq!(send::<Before>(&After { state: More::Dim(1) }), Err(ErrorKind::InvalidValue));
+    assert_eq!(
+        send(&Before { state: Few::On }),
+        Ok(After { state: More::On })
+    );
+    assert_eq!(
+        send(&After { state: More::On }),
+        Ok(Before { state: Few::On })
+    );
+    assert_eq!(
+        send::<Before>(&After {
+            state: More::Dim(1)
+        }),
+        Err(ErrorKind::InvalidValue)
+    );
 }
 
 #[test]
@@ -122,7 +171,13 @@ fn an_alias_lets_new_readers_take_an_old_key() {
         level: String
     });
     assert_eq!(send::<New>(&old()).unwrap().number, 1);
-    assert_eq!(send::<Old>(&New { number: 1, level: "low".into() }), Err(ErrorKind::MissingField));
+    assert_eq!(
+        send::<Old>(&New {
+            number: 1,
+            level: "low".into()
+        }),
+        Err(ErrorKind::MissingField)
+    );
     assert!(keeps_hash::<New>());
 }
 
@@ -144,6 +199,12 @@ fn another_abbreviation_loses_values_and_only_the_hash_shows_it() {
         #[accp(abbrev = "lv", default = "low")]
         level: String
     });
-    assert_eq!(send(&New { id: 1, level: "high".into() }), Ok(old()));
+    assert_eq!(
+        send(&New {
+            id: 1,
+            level: "high".into()
+        }),
+        Ok(old())
+    );
     assert!(!keeps_hash::<New>());
 }

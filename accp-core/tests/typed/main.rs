@@ -23,7 +23,10 @@ fn encoded(value: &impl AccpSchema) -> String {
 
 fn drafted(value: &impl AccpSchema, form: Form) -> Result<String, Error> {
     let (mut nodes, mut scratch) = (vec![Node::EMPTY; 1 << 13], vec![0; 1 << 16]);
-    common::write(value.draft(&Codec::new(), &HEADER, &mut nodes, &mut scratch), form)
+    common::write(
+        value.draft(&Codec::new(), &HEADER, &mut nodes, &mut scratch),
+        form,
+    )
 }
 
 fn frame(payload: &str) -> String {
@@ -37,17 +40,32 @@ where
     T: AccpSchema + accp_core::typed::Decode<'static> + PartialEq + std::fmt::Debug,
 {
     let input: &'static [u8] = text.to_owned().leak().as_bytes();
-    let needed = T::decode(input, &mut []).err().and_then(|error| error.needed()).unwrap_or(0);
+    let needed = T::decode(input, &mut [])
+        .err()
+        .and_then(|error| error.needed())
+        .unwrap_or(0);
     let direct = T::decode(input, vec![0; needed].leak());
 
     let codec = Codec::new().with_registry(T::REGISTRY);
     let (nodes, scratch) = common::buffers(codec.decode_needs(input));
-    let taped = codec.decode(input, nodes.leak(), scratch.leak()).and_then(|frame| {
-        let frame = Box::leak(Box::new(frame));
-        Ok((frame.header(), T::from_frame(frame)?))
-    });
-    assert_eq!(direct.as_ref().ok(), taped.as_ref().ok(), "{text:?}: {direct:?} and {taped:?}");
-    assert!(direct.as_ref().err().is_none_or(|error| error.code().is_some()), "{text:?}: {direct:?}");
+    let taped = codec
+        .decode(input, nodes.leak(), scratch.leak())
+        .and_then(|frame| {
+            let frame = Box::leak(Box::new(frame));
+            Ok((frame.header(), T::from_frame(frame)?))
+        });
+    assert_eq!(
+        direct.as_ref().ok(),
+        taped.as_ref().ok(),
+        "{text:?}: {direct:?} and {taped:?}"
+    );
+    assert!(
+        direct
+            .as_ref()
+            .err()
+            .is_none_or(|error| error.code().is_some()),
+        "{text:?}: {direct:?}"
+    );
     direct.map(|(_, value)| value)
 }
 

@@ -37,18 +37,30 @@ enum Word {
 fn assert_read_alike<T: Decode<'static> + Debug>(spelling: &'static str) {
     let scratch = || -> &'static mut [u8] { vec![0; 128].leak() };
     let is_padded = spelling.trim_matches(' ') != spelling;
-    let plain = T::decode_value(spelling.as_bytes(), scratch()).ok().filter(|_| !is_padded);
+    let plain = T::decode_value(spelling.as_bytes(), scratch())
+        .ok()
+        .filter(|_| !is_padded);
     for padding in ["", &format!("|z:{}", "x".repeat(80))] {
         let input = frame(&format!("{{a:{spelling}{padding}}}")).leak();
-        let quick = One::<T>::decode(input.as_bytes(), scratch()).ok().map(|(_, one)| one.a);
+        let quick = One::<T>::decode(input.as_bytes(), scratch())
+            .ok()
+            .map(|(_, one)| one.a);
         assert_eq!(format!("{quick:?}"), format!("{plain:?}"), "{input}");
     }
 }
 
 fn number_like() -> impl Strategy<Value = String> {
-    let digits = || prop_oneof![collection::vec(0..10u8, 0..4), collection::vec(select(vec![0, 1, 5, 9]), 0..22)];
+    let digits = || {
+        prop_oneof![
+            collection::vec(0..10u8, 0..4),
+            collection::vec(select(vec![0, 1, 5, 9]), 0..22)
+        ]
+    };
     let spelled = |digits: Vec<u8>| digits.iter().map(u8::to_string).collect::<String>();
-    let (sign, end) = (select(vec!["", "", "-", "+"]), select(vec!["", "", "", "", "", "e1", "/", ":", " ", "é", "."]));
+    let (sign, end) = (
+        select(vec!["", "", "-", "+"]),
+        select(vec!["", "", "", "", "", "e1", "/", ":", " ", "é", "."]),
+    );
     (sign, digits(), option::of(digits()), end).prop_map(move |(sign, whole, places, end)| {
         format!(
             "{sign}{}{}{end}",
@@ -83,7 +95,10 @@ fn assert_f32_spelled_alike(bits: impl Iterator<Item = u32>) {
     let mut out = [0; 64];
     for value in bits.map(f32::from_bits) {
         let len = value.encode_value(&mut out).unwrap();
-        assert_eq!(&out[..len], FloatBuffer::default().spell_f32(value).unwrap().as_bytes());
+        assert_eq!(
+            &out[..len],
+            FloatBuffer::default().spell_f32(value).unwrap().as_bytes()
+        );
     }
 }
 
@@ -136,7 +151,12 @@ proptest! {
 #[test]
 fn an_f32_is_not_rounded_twice() {
     // As `f64`, each lies exactly halfway between two `f32`, though the decimal does not.
-    for spelling in ["8.000003337860107", "8.000004291534424", "16777217", "16777219"] {
+    for spelling in [
+        "8.000003337860107",
+        "8.000004291534424",
+        "16777217",
+        "16777219",
+    ] {
         assert_read_alike::<f32>(spelling);
     }
 }
@@ -144,7 +164,9 @@ fn an_f32_is_not_rounded_twice() {
 #[test]
 fn a_spread_of_f32_is_spelled_alike() {
     assert_f32_spelled_alike((1e-5f32.to_bits()..1e8f32.to_bits()).step_by(4_999));
-    assert_f32_spelled_alike((100..155).flat_map(|exponent| (exponent << 23) - 20..(exponent << 23) + 20));
+    assert_f32_spelled_alike(
+        (100..155).flat_map(|exponent| (exponent << 23) - 20..(exponent << 23) + 20),
+    );
 }
 
 #[test]

@@ -39,7 +39,13 @@ fn store(id: &MessageId, out: Option<&mut accp_message_id>) {
 fn answer(adapter: *mut accp_adapter, call_id: u64, answer: Answer<'_>) -> Result<(), Error> {
     Handle::new(adapter)?.post(
         |outbox| outbox.answer(call_id.into(), answer),
-        |engine, harness| with_adapter!(engine, |adapter| adapter.answer(harness, call_id.into(), answer)),
+        |engine, harness| {
+            with_adapter!(engine, |adapter| adapter.answer(
+                harness,
+                call_id.into(),
+                answer
+            ))
+        },
     )
 }
 
@@ -50,7 +56,9 @@ pub extern "C" fn accp_adapter_on_session_start(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        Handle::new(adapter)?.run(|engine, harness| with_adapter!(engine, |adapter| adapter.on_session_start(harness)))
+        Handle::new(adapter)?.run(|engine, harness| {
+            with_adapter!(engine, |adapter| adapter.on_session_start(harness))
+        })
     })
 }
 
@@ -64,7 +72,8 @@ pub extern "C" fn accp_adapter_receive(
 ) -> accp_status {
     guard(error, || {
         let input: &[u8] = input.bytes()?;
-        Handle::new(adapter)?.run(|engine, harness| with_adapter!(engine, |adapter| adapter.receive(harness, input)))
+        Handle::new(adapter)?
+            .run(|engine, harness| with_adapter!(engine, |adapter| adapter.receive(harness, input)))
     })
 }
 
@@ -77,7 +86,9 @@ pub extern "C" fn accp_adapter_send(
     id: Option<&mut accp_message_id>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || send(Handle::new(adapter)?, &message, &stamp_of(stamp)?).map(|sent| store(&sent, id)))
+    guard(error, || {
+        send(Handle::new(adapter)?, &message, &stamp_of(stamp)?).map(|sent| store(&sent, id))
+    })
 }
 
 /// Sends `text` in chunks of at most `max_bytes`. `id` gets the first one's id, which is also the stream's unless
@@ -95,7 +106,9 @@ pub extern "C" fn accp_adapter_send_stream(
     guard(error, || -> Result<(), Error> {
         let (adapter, mut stamp): (Handle, Stamp<'_>) = (Handle::new(adapter)?, stamp_of(stamp)?);
         let mut chunks = split(operation.text()?, text.text()?, max_bytes);
-        let Some(chunk) = chunks.next() else { return Ok(()) };
+        let Some(chunk) = chunks.next() else {
+            return Ok(());
+        };
         let first: MessageId = send(adapter, &chunk, &stamp)?;
         store(&first, id);
         stamp.correlation_id = stamp.correlation_id.or(Some(first.as_str()));
@@ -112,7 +125,13 @@ pub extern "C" fn accp_adapter_answer(
     result: accp_any,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || answer(adapter, call_id, Answer::Result(result.checked()?.unwrap_or(Dynamic::Null))))
+    guard(error, || {
+        answer(
+            adapter,
+            call_id,
+            Answer::Result(result.checked()?.unwrap_or(Dynamic::Null)),
+        )
+    })
 }
 
 /// As `accp_adapter_answer`, with an error frame. `ACCP_TOOL_NOT_FOUND` with no words names the tool.
@@ -126,7 +145,11 @@ pub extern "C" fn accp_adapter_answer_failure(
 ) -> accp_status {
     guard(error, || match (error_code, words.text()?) {
         (ACCP_TOOL_NOT_FOUND, "") => answer(adapter, call_id, Answer::NotFound),
-        (_, words) => answer(adapter, call_id, Answer::Message(&Failure::new(checked_code(error_code)?, words))),
+        (_, words) => answer(
+            adapter,
+            call_id,
+            Answer::Message(&Failure::new(checked_code(error_code)?, words)),
+        ),
     })
 }
 
@@ -138,7 +161,9 @@ pub extern "C" fn accp_adapter_answer_message(
     message: accp_message,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || answer(adapter, call_id, Answer::Message(&message)))
+    guard(error, || {
+        answer(adapter, call_id, Answer::Message(&message))
+    })
 }
 
 /// Takes a last frame that lacks its line break, reports unfinished streams, answers open tool calls with E4002, and
@@ -149,6 +174,7 @@ pub extern "C" fn accp_adapter_on_session_end(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        Handle::new(adapter)?.run(|engine, harness| with_adapter!(engine, |adapter| adapter.on_session_end(harness)))
+        Handle::new(adapter)?
+            .run(|engine, harness| with_adapter!(engine, |adapter| adapter.on_session_end(harness)))
     })
 }

@@ -76,7 +76,8 @@ pub struct accp_harness {
     >,
     /// Learns that the frame `raw`, which may not be UTF-8, was refused or, with nothing in `raw`, that a stream was
     /// given up. The adapter has told the peer.
-    pub on_error: Option<extern "C" fn(context: *mut c_void, error: *const accp_error, raw: accp_str)>,
+    pub on_error:
+        Option<extern "C" fn(context: *mut c_void, error: *const accp_error, raw: accp_str)>,
     /// The time in Unix seconds, or 0 for no clock, so that nothing expires. The default is the system's time for
     /// `accp_adapter_open`, and no clock for `accp_adapter_init`.
     /// It serves the session too, during the adapter's calls.
@@ -100,7 +101,10 @@ impl Callbacks {
         outbox: &mut Outbox<'_>,
         callback: &dyn Fn(&accp_incoming, *mut accp_error) -> accp_status,
     ) -> Result<bool, Error> {
-        let (document, stamp) = (accp_document::lending(message.frame.into()), message.reply_stamp().into());
+        let (document, stamp) = (
+            accp_document::lending(message.frame.into()),
+            message.reply_stamp().into(),
+        );
         let incoming: accp_incoming = accp_incoming {
             struct_size: size_of::<accp_incoming>(),
             document: &document,
@@ -112,7 +116,9 @@ impl Callbacks {
             has_stream: message.stream.is_some(),
         };
         let mut error: MaybeUninit<accp_error> = MaybeUninit::zeroed();
-        let status: accp_status = self.handle.lending(outbox, || callback(&incoming, error.as_mut_ptr()));
+        let status: accp_status = self
+            .handle
+            .lending(outbox, || callback(&incoming, error.as_mut_ptr()));
         // SAFETY: any bits are an `accp_error`.
         let error: &accp_error = unsafe { error.assume_init_ref() };
         match (status, error.get()) {
@@ -130,17 +136,34 @@ impl Harness for Callbacks {
         }
     }
 
-    fn on_message_in(&mut self, message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
-        let Some(on_message_in) = self.table.on_message_in else { return Ok(()) };
-        let (context, adapter): (*mut c_void, *mut accp_adapter) = (self.table.context, self.handle.pointer());
-        self.deliver(message, 0, outbox, &|message, error| on_message_in(context, adapter, message, error)).map(drop)
+    fn on_message_in(
+        &mut self,
+        message: &Incoming<'_>,
+        outbox: &mut Outbox<'_>,
+    ) -> Result<(), Error> {
+        let Some(on_message_in) = self.table.on_message_in else {
+            return Ok(());
+        };
+        let (context, adapter): (*mut c_void, *mut accp_adapter) =
+            (self.table.context, self.handle.pointer());
+        self.deliver(message, 0, outbox, &|message, error| {
+            on_message_in(context, adapter, message, error)
+        })
+        .map(drop)
     }
 
     fn on_tool_call(&mut self, call: &ToolCall<'_>, reply: &mut Reply<'_>) -> Result<(), Error> {
         let on_tool_call = self.table.on_tool_call.ok_or(ErrorKind::ToolNotFound)?;
-        let (context, adapter): (*mut c_void, *mut accp_adapter) = (self.table.context, self.handle.pointer());
+        let (context, adapter): (*mut c_void, *mut accp_adapter) =
+            (self.table.context, self.handle.pointer());
         let run = |request: &accp_incoming, error: *mut accp_error| -> accp_status {
-            on_tool_call(context, adapter, request, &accp_tool_call::of(request.document, call), error)
+            on_tool_call(
+                context,
+                adapter,
+                request,
+                &accp_tool_call::of(request.document, call),
+                error,
+            )
         };
         let id: CallId = reply.later();
         if self.deliver(reply.request(), id.into(), reply.outbox(), &run)? {

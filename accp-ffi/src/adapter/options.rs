@@ -44,7 +44,10 @@ growable!(accp_adapter_options);
 
 impl accp_adapter_options {
     pub(crate) fn names<'a>(&self) -> Result<(&'a str, &'a str), Error> {
-        let agent_id: &str = self.agent_id.optional()?.ok_or_else(|| invalid_argument("`agent_id` is empty"))?;
+        let agent_id: &str = self
+            .agent_id
+            .optional()?
+            .ok_or_else(|| invalid_argument("`agent_id` is empty"))?;
         Ok((agent_id, self.session_id.text()?))
     }
 
@@ -64,14 +67,23 @@ impl accp_adapter_options {
         settings.stream_timeout = or_default(self.stream_timeout, settings.stream_timeout);
         settings.reassembles_streams = !self.delivers_chunks;
         settings.assumes_same_registry = self.assumes_same_registry;
-        let adapter = Adapter::new(agent_id, session, buffers).with_codec(codec).with_settings(settings);
-        if session_id.is_empty() { adapter } else { adapter.with_session_id(session_id) }
+        let adapter = Adapter::new(agent_id, session, buffers)
+            .with_codec(codec)
+            .with_settings(settings);
+        if session_id.is_empty() {
+            adapter
+        } else {
+            adapter.with_session_id(session_id)
+        }
     }
 }
 
 pub(crate) fn table_of(harness: *const accp_harness) -> Result<accp_harness, Error> {
     let table: &accp_harness = accp_harness::argument(harness)?;
-    table.on_message_out.map(|_| *table).ok_or_else(|| invalid_argument("`on_message_out` is NULL"))
+    table
+        .on_message_out
+        .map(|_| *table)
+        .ok_or_else(|| invalid_argument("`on_message_out` is NULL"))
 }
 
 /// Starts an adapter with no heap, which needs no freeing. It copies `harness` and `options`, and borrows the
@@ -89,10 +101,17 @@ pub extern "C" fn accp_adapter_init(
     guard(error, || -> Result<(), Error> {
         let handle: Handle = Handle::new(adapter)?;
         handle.empty();
-        let (options, (nodes, bytes)) = (accp_adapter_options::argument(options)?, workspace.lend()?);
-        let (codec, session): (_, AnySession) = (codec_of(options.codec)?, accp_envelope_session::held_mut(session)?);
+        let (options, (nodes, bytes)) =
+            (accp_adapter_options::argument(options)?, workspace.lend()?);
+        let (codec, session): (_, AnySession) = (
+            codec_of(options.codec)?,
+            accp_envelope_session::held_mut(session)?,
+        );
         let (table, names) = (table_of(harness)?, options.names()?);
-        handle.start(table, Engine::Lent(options.adapter(names, codec, session, Buffers::lent(nodes, bytes))));
+        handle.start(
+            table,
+            Engine::Lent(options.adapter(names, codec, session, Buffers::lent(nodes, bytes))),
+        );
         Ok(())
     })
 }

@@ -41,7 +41,9 @@ macro_rules! with_adapter {
         match $engine {
             $crate::adapter::state::Engine::Lent($adapter) => $body,
             #[cfg(feature = "host")]
-            $crate::adapter::state::Engine::Growing { adapter: $adapter, .. } => $body,
+            $crate::adapter::state::Engine::Growing {
+                adapter: $adapter, ..
+            } => $body,
         }
     };
 }
@@ -56,7 +58,9 @@ struct State {
     engine: Engine,
 }
 
-const _: () = assert!(size_of::<State>() <= size_of::<accp_adapter>() && align_of::<State>() <= align_of::<u64>());
+const _: () = assert!(
+    size_of::<State>() <= size_of::<accp_adapter>() && align_of::<State>() <= align_of::<u64>()
+);
 
 /// A C caller's adapter. No reference to the whole of it is ever made, since a callback reaches it too.
 #[derive(Clone, Copy)]
@@ -99,32 +103,51 @@ impl Handle {
 
     pub(crate) fn start(self, table: accp_harness, engine: Engine) {
         // SAFETY: there is room for a state.
-        unsafe { self.0.write(State { mark: READY, outbox: ptr::null_mut(), table, engine }) };
+        unsafe {
+            self.0.write(State {
+                mark: READY,
+                outbox: ptr::null_mut(),
+                table,
+                engine,
+            })
+        };
     }
 
     fn check_ready(self) -> Result<(), Error> {
         // SAFETY: the mark is the first member of the C caller's struct.
         match unsafe { (*self.0).mark } {
             READY => Ok(()),
-            BUSY => Err(out_of_order("this callback cannot make this call on its adapter")),
+            BUSY => Err(out_of_order(
+                "this callback cannot make this call on its adapter",
+            )),
             _ => Err(out_of_order("the adapter was not initialised")),
         }
     }
 
     /// Runs a call that no callback may make.
-    pub(crate) fn run<T>(self, call: impl FnOnce(&mut Engine, &mut Callbacks) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn run<T>(
+        self,
+        call: impl FnOnce(&mut Engine, &mut Callbacks) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.check_ready()?;
         // SAFETY: the state is there, and while it is marked busy nothing else touches the engine.
         unsafe {
             let _ready: Restore<u64> = Restore::replacing(&raw mut (*self.0).mark, BUSY);
-            call(&mut (*self.0).engine, &mut Callbacks { table: (*self.0).table, handle: self })
+            call(
+                &mut (*self.0).engine,
+                &mut Callbacks {
+                    table: (*self.0).table,
+                    handle: self,
+                },
+            )
         }
     }
 
     /// Runs a callback, whose calls on this adapter reach `outbox`.
     pub(super) fn lending<T>(self, outbox: &mut Outbox<'_>, callback: impl FnOnce() -> T) -> T {
         // SAFETY: the state is there while its callbacks run.
-        let _none = unsafe { Restore::replacing(&raw mut (*self.0).outbox, ptr::from_mut(outbox).cast()) };
+        let _none =
+            unsafe { Restore::replacing(&raw mut (*self.0).outbox, ptr::from_mut(outbox).cast()) };
         callback()
     }
 
@@ -151,7 +174,9 @@ impl Handle {
         // SAFETY: the state is there, and with the mark gone it is not read again.
         unsafe {
             if matches!((*self.0).engine, Engine::Lent(_)) {
-                return Err(crate::status::invalid_argument("the adapter is not from `accp_adapter_open`"));
+                return Err(crate::status::invalid_argument(
+                    "the adapter is not from `accp_adapter_open`",
+                ));
             }
             self.empty();
             Ok((&raw const (*self.0).engine).read())

@@ -29,7 +29,9 @@ fn add<T>(
     item: Result<T, Error>,
     add: impl for<'b> FnOnce(&'b mut Builder<'static>, T) -> &'b mut Builder<'static>,
 ) {
-    let Some(builder) = builder.and_then(Opaque::get_mut) else { return };
+    let Some(builder) = builder.and_then(Opaque::get_mut) else {
+        return;
+    };
     match item {
         Ok(item) => add(builder, item),
         Err(error) => builder.fail(error),
@@ -118,7 +120,11 @@ pub extern "C" fn accp_builder_float(builder: Option<&mut accp_builder>, value: 
 /// Adds a number by JSON's grammar, which keeps its spelling.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_number(builder: Option<&mut accp_builder>, spelling: accp_str) {
-    add(builder, spelling.text().and_then(Number::new), Builder::number);
+    add(
+        builder,
+        spelling.text().and_then(Number::new),
+        Builder::number,
+    );
 }
 
 /// Adds a reference to session state, such as `$warm.x`.
@@ -152,7 +158,10 @@ pub extern "C" fn accp_builder_finish_frame(
     guard(error, || -> Result<(), Error> {
         let draft: &mut accp_draft = accp_draft::emptied(draft)?;
         let builder: Builder<'static> = accp_builder::take(builder)?;
-        draft.hold(builder.finish_frame(&codec_of(codec)?, &accp_header::argument(header)?.checked()?)?);
+        draft.hold(builder.finish_frame(
+            &codec_of(codec)?,
+            &accp_header::argument(header)?.checked()?,
+        )?);
         Ok(())
     })
 }
@@ -167,6 +176,8 @@ pub extern "C" fn accp_builder_finish_value(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let draft: &mut accp_draft = accp_draft::emptied(draft)?;
-        accp_builder::take(builder)?.finish_value(&codec_of(codec)?).map(|drafted| draft.hold(drafted))
+        accp_builder::take(builder)?
+            .finish_value(&codec_of(codec)?)
+            .map(|drafted| draft.hold(drafted))
     })
 }

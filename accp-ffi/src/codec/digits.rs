@@ -15,7 +15,8 @@ pub(super) fn trailing(text: &[u8], len: usize) -> Option<u64> {
 
 #[inline(always)]
 fn window(bytes: &[u8; 8], len: usize) -> Option<u64> {
-    let digits: u64 = (u64::from_le_bytes(*bytes) ^ (EACH_BYTE * 0x30)) & (u64::MAX << (64 - 8 * len));
+    let digits: u64 =
+        (u64::from_le_bytes(*bytes) ^ (EACH_BYTE * 0x30)) & (u64::MAX << (64 - 8 * len));
     // A sign, a point or an exponent leaves a high nibble set.
     (digits & (EACH_BYTE * 0xF0) == 0).then(|| eight(digits))
 }
@@ -32,14 +33,33 @@ fn eight(digits: u64) -> u64 {
 mod tests {
     #[test]
     fn it_agrees_with_the_plain_conversion_or_declines() {
-        for digits in ["98765432109876543210", "99999999999999999999", "10000000000000000000"] {
+        for digits in [
+            "98765432109876543210",
+            "99999999999999999999",
+            "10000000000000000000",
+        ] {
             for len in 1..=digits.len() {
                 let text = format!("@sender>req:op{{n:{}", &digits[..len]);
-                assert_eq!(super::trailing(text.as_bytes(), len), digits[..len].parse().ok().filter(|_| len <= 16));
+                assert_eq!(
+                    super::trailing(text.as_bytes(), len),
+                    digits[..len].parse().ok().filter(|_| len <= 16)
+                );
             }
         }
-        for other in ["-1", "-123456789", "1.23456789", "12345678.9", "1.0", "1e3", "1E3", "1e+3"] {
-            assert_eq!(super::trailing(format!("@sender>req:op{{n:{other}").as_bytes(), other.len()), None);
+        for other in [
+            "-1",
+            "-123456789",
+            "1.23456789",
+            "12345678.9",
+            "1.0",
+            "1e3",
+            "1E3",
+            "1e+3",
+        ] {
+            assert_eq!(
+                super::trailing(format!("@sender>req:op{{n:{other}").as_bytes(), other.len()),
+                None
+            );
         }
         assert_eq!(super::trailing(b"7", 1), None);
     }

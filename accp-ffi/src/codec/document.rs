@@ -25,7 +25,10 @@ opaque!(accp_document holds Decoded<'static>, "nothing was decoded into the docu
 impl accp_document {
     /// A document that may be used only for as long as `decoded` lives.
     pub(crate) fn lending(decoded: Decoded<'_>) -> Self {
-        let mut document: Self = Self { private_mark: 0, private_words: [0; 16] };
+        let mut document: Self = Self {
+            private_mark: 0,
+            private_words: [0; 16],
+        };
         // SAFETY: only C reads the document, and the function that hands it over says for how long.
         document.hold(unsafe { core::mem::transmute::<Decoded<'_>, Decoded<'static>>(decoded) });
         document
@@ -33,7 +36,9 @@ impl accp_document {
 
     #[inline(always)]
     pub(crate) fn frame(this: Option<&Self>) -> Result<&Frame<'static, 'static>, Error> {
-        Self::held(this)?.frame().ok_or_else(|| out_of_order("the document is a lone value, not a frame"))
+        Self::held(this)?
+            .frame()
+            .ok_or_else(|| out_of_order("the document is a lone value, not a frame"))
     }
 }
 
@@ -58,7 +63,9 @@ pub(crate) fn decode(
     if is_frame(shape)? {
         raw::decode_frame(codec, input.bytes()?, nodes, scratch, take)
     } else {
-        codec.decode_value(input.bytes()?, nodes, scratch).map(|document| take(document.into()))
+        codec
+            .decode_value(input.bytes()?, nodes, scratch)
+            .map(|document| take(document.into()))
     }
 }
 
@@ -74,7 +81,13 @@ pub extern "C" fn accp_decode_frame(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let document: &mut accp_document = accp_document::emptied(document)?;
-        decode(codec, super::settings::ACCP_SHAPE_FRAME, input, &workspace, |decoded| document.hold(decoded))
+        decode(
+            codec,
+            super::settings::ACCP_SHAPE_FRAME,
+            input,
+            &workspace,
+            |decoded| document.hold(decoded),
+        )
     })
 }
 
@@ -89,7 +102,13 @@ pub extern "C" fn accp_decode_value(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let document: &mut accp_document = accp_document::emptied(document)?;
-        decode(codec, super::settings::ACCP_SHAPE_VALUE, input, &workspace, |decoded| document.hold(decoded))
+        decode(
+            codec,
+            super::settings::ACCP_SHAPE_VALUE,
+            input,
+            &workspace,
+            |decoded| document.hold(decoded),
+        )
     })
 }
 
@@ -104,7 +123,10 @@ pub struct accp_needs {
 
 impl From<Needs> for accp_needs {
     fn from(needs: Needs) -> Self {
-        Self { node_count: needs.nodes, scratch_size: needs.scratch }
+        Self {
+            node_count: needs.nodes,
+            scratch_size: needs.scratch,
+        }
     }
 }
 
@@ -141,7 +163,8 @@ pub extern "C" fn accp_document_header(
 ) -> accp_status {
     guard(error, || {
         let frame: &Frame<'_, '_> = accp_document::frame(document)?;
-        let mut route: Header<'_> = Header::new(frame.agent_id(), frame.intent(), frame.operation());
+        let mut route: Header<'_> =
+            Header::new(frame.agent_id(), frame.intent(), frame.operation());
         route.schema_code = frame.schema_code();
         // Apart, the two cases are stored straight from registers.
         match frame.envelope() {
@@ -159,7 +182,9 @@ pub extern "C" fn accp_document_write_json(
     len: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || out.fill(len, |out| write_json(accp_document::held(document)?, out)))
+    guard(error, || {
+        out.fill(len, |out| write_json(accp_document::held(document)?, out))
+    })
 }
 
 fn write_json(decoded: &Decoded<'_>, out: &mut [u8]) -> Result<usize, Error> {
@@ -183,7 +208,9 @@ pub extern "C" fn accp_to_json(
     guard(error, || {
         out.fill(len, |out| {
             let mut decoded: Option<Decoded<'_>> = None;
-            decode(codec, shape, input, &workspace, |found| decoded = Some(found))?;
+            decode(codec, shape, input, &workspace, |found| {
+                decoded = Some(found)
+            })?;
             write_json(required(decoded.as_ref())?, out)
         })
     })

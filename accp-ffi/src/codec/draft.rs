@@ -91,7 +91,11 @@ pub extern "C" fn accp_draft_set_envelope(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let envelope = if header.is_null() { None } else { accp_header::argument(header)?.checked()?.envelope };
+        let envelope = if header.is_null() {
+            None
+        } else {
+            accp_header::argument(header)?.checked()?.envelope
+        };
         accp_draft::held_mut(draft).map(|draft| draft.set_envelope(envelope))
     })
 }
@@ -106,7 +110,11 @@ pub extern "C" fn accp_draft_write(
     len: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || out.fill(len, |out| accp_draft::held_mut(draft)?.write(form_of(form)?, out)))
+    guard(error, || {
+        out.fill(len, |out| {
+            accp_draft::held_mut(draft)?.write(form_of(form)?, out)
+        })
+    })
 }
 
 /// As `accp_draft_write` with `ACCP_FORM_CANONICAL`, for firmware: it does not link the table writer.
@@ -117,7 +125,11 @@ pub extern "C" fn accp_draft_write_canonical(
     len: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || out.fill(len, |out| accp_draft::held_mut(draft)?.write(Form::Canonical, out)))
+    guard(error, || {
+        out.fill(len, |out| {
+            accp_draft::held_mut(draft)?.write(Form::Canonical, out)
+        })
+    })
 }
 
 /// Turns JSON text into a frame or a lone value in one call. Nothing is borrowed afterwards.
@@ -132,7 +144,11 @@ pub extern "C" fn accp_from_json(
     len: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || out.fill(len, |out| draft_json(codec, shape, json, &workspace)?.write(form_of(form)?, out)))
+    guard(error, || {
+        out.fill(len, |out| {
+            draft_json(codec, shape, json, &workspace)?.write(form_of(form)?, out)
+        })
+    })
 }
 
 /// Finds, in one quick pass, a workspace that is enough to draft `json` and write it in either form.

@@ -39,7 +39,9 @@ pub struct accp_item {
 fn start(container: accp_value, descends: bool) -> accp_items {
     accp_items {
         private_next: container.private_node.wrapping_add(1),
-        private_end: container.private_node.wrapping_add(container.fields().map_or(1, |found| found.extent)),
+        private_end: container
+            .private_node
+            .wrapping_add(container.fields().map_or(1, |found| found.extent)),
         private_document: container.private_document,
         private_descends: descends,
     }
@@ -61,7 +63,10 @@ pub extern "C" fn accp_value_descendants(container: accp_value) -> accp_items {
 fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
     let len: usize = select_unpredictable(has_text, fields.len, 0);
     let data: *const u8 = texts[fields.source].as_ptr().wrapping_add(fields.start);
-    accp_str { data: select_unpredictable(len == 0, accp_str::EMPTY.data, data.cast()), len }
+    accp_str {
+        data: select_unpredictable(len == 0, accp_str::EMPTY.data, data.cast()),
+        len,
+    }
 }
 
 /// The kinds of items cannot be predicted, so nothing here branches on them.
@@ -69,8 +74,11 @@ fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
 fn read(items: &mut accp_items, out: *mut accp_item, capacity: usize, descends: bool) -> usize {
     let document: *const accp_document = items.private_document;
     // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
-    let Some(decoded) = unsafe { document.as_ref() }.and_then(Opaque::get) else { return 0 };
-    let (mut next, end): (*const Node, *const Node) = (items.private_next.cast(), items.private_end.cast());
+    let Some(decoded) = unsafe { document.as_ref() }.and_then(Opaque::get) else {
+        return 0;
+    };
+    let (mut next, end): (*const Node, *const Node) =
+        (items.private_next.cast(), items.private_end.cast());
     let mut stored: usize = 0;
     while next < end && stored < capacity {
         // SAFETY: the node lies within the container.
@@ -81,13 +89,19 @@ fn read(items: &mut accp_items, out: *mut accp_item, capacity: usize, descends: 
         let item: accp_item = accp_item {
             key: text_of(decoded.texts(), &first, !ptr::eq(next, node)),
             text: text_of(decoded.texts(), &fields, fields.has_text),
-            value: accp_value { private_node: node.cast(), private_document: document },
+            value: accp_value {
+                private_node: node.cast(),
+                private_document: document,
+            },
             kind: kind_of(&fields),
             count: select_unpredictable(fields.is_container, fields.len as u32, 0),
         };
         // SAFETY: the C caller lends room for `capacity` items.
         unsafe { out.add(stored).write(item) };
-        (next, stored) = (node.wrapping_add(if descends { 1 } else { fields.extent }), stored + 1);
+        (next, stored) = (
+            node.wrapping_add(if descends { 1 } else { fields.extent }),
+            stored + 1,
+        );
     }
     items.private_next = next.cast();
     stored
@@ -102,7 +116,11 @@ pub extern "C" fn accp_items_next(items: Option<&mut accp_items>, item: *mut acc
 /// Reads the next items into `out`, and returns how many. Fewer than `capacity` means that the loop has ended.
 /// With `accp_value_descendants`, this is the fastest way to read a whole message.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_items_read(items: Option<&mut accp_items>, out: *mut accp_item, capacity: usize) -> usize {
+pub extern "C" fn accp_items_read(
+    items: Option<&mut accp_items>,
+    out: *mut accp_item,
+    capacity: usize,
+) -> usize {
     match items {
         Some(items) if !out.is_null() && items.private_descends => read(items, out, capacity, true),
         Some(items) if !out.is_null() => read(items, out, capacity, false),

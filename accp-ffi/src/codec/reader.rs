@@ -20,9 +20,18 @@ pub struct accp_reader {
 opaque!(accp_reader holds StreamReader<Storage>, "the reader was not initialised");
 
 #[inline]
-fn start(reader: &mut accp_reader, codec: *const accp_codec, shape: accp_shape, storage: Storage) -> Result<(), Error> {
+fn start(
+    reader: &mut accp_reader,
+    codec: *const accp_codec,
+    shape: accp_shape,
+    storage: Storage,
+) -> Result<(), Error> {
     let limits: Limits = codec_of(codec)?.limits();
-    let started = if is_frame(shape)? { StreamReader::frames(storage) } else { StreamReader::values(storage) };
+    let started = if is_frame(shape)? {
+        StreamReader::frames(storage)
+    } else {
+        StreamReader::values(storage)
+    };
     reader.hold(started.with_limits(limits));
     Ok(())
 }
@@ -36,7 +45,14 @@ pub extern "C" fn accp_reader_init(
     buffer: accp_buffer,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || start(accp_reader::emptied(reader)?, codec, shape, Storage::Lent(buffer.bytes()?)))
+    guard(error, || {
+        start(
+            accp_reader::emptied(reader)?,
+            codec,
+            shape,
+            Storage::Lent(buffer.bytes()?),
+        )
+    })
 }
 
 /// Starts a reader whose buffer is on the heap, and grows up to `max_size`. End it with `accp_reader_release`.
@@ -48,7 +64,14 @@ pub extern "C" fn accp_reader_init_growing(
     shape: accp_shape,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || start(accp_reader::emptied(reader)?, codec, shape, Storage::Growing(Vec::new())))
+    guard(error, || {
+        start(
+            accp_reader::emptied(reader)?,
+            codec,
+            shape,
+            Storage::Growing(Vec::new()),
+        )
+    })
 }
 
 /// Frees a growing reader's buffer. Releasing NULL, or a reader twice, does nothing.
@@ -78,19 +101,27 @@ pub extern "C" fn accp_reader_advance(
         *taken = input.len - rest.len();
         outcome.map(|has_ended| has_item = has_ended)
     });
-    if status == ACCP_OK && !has_item { ACCP_INCOMPLETE } else { status }
+    if status == ACCP_OK && !has_item {
+        ACCP_INCOMPLETE
+    } else {
+        status
+    }
 }
 
 /// Says that the input is over. Returns whether `accp_reader_text` holds a last item, which had no line break.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_reader_finish(reader: Option<&mut accp_reader>) -> bool {
-    reader.and_then(Opaque::get_mut).is_some_and(StreamReader::finish)
+    reader
+        .and_then(Opaque::get_mut)
+        .is_some_and(StreamReader::finish)
 }
 
 /// The item that has just ended, not yet known to be valid. It lives until the reader next advances.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_reader_text(reader: Option<&accp_reader>) -> accp_str {
-    reader.and_then(Opaque::get).map_or(accp_str::EMPTY, |reader| reader.text().into())
+    reader
+        .and_then(Opaque::get)
+        .map_or(accp_str::EMPTY, |reader| reader.text().into())
 }
 
 /// Says that the item did not decode, with the error that decoding gave. A reader of frames then skips to
@@ -99,14 +130,20 @@ pub extern "C" fn accp_reader_text(reader: Option<&accp_reader>) -> accp_str {
 pub extern "C" fn accp_reader_reject(reader: Option<&mut accp_reader>, error: Option<&accp_error>) {
     if let Some(reader) = reader.and_then(Opaque::get_mut) {
         let unknown: Error = Error::new(accp_core::ErrorKind::ExpectedValue);
-        reader.reject(error.and_then(|error| error.error().ok()).unwrap_or(&unknown));
+        reader.reject(
+            error
+                .and_then(|error| error.error().ok())
+                .unwrap_or(&unknown),
+        );
     }
 }
 
 /// Whether a reader of lone values has met an error that it cannot get past.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_reader_is_stopped(reader: Option<&accp_reader>) -> bool {
-    reader.and_then(Opaque::get).is_some_and(StreamReader::is_stopped)
+    reader
+        .and_then(Opaque::get)
+        .is_some_and(StreamReader::is_stopped)
 }
 
 /// A place in a stream. Lines and columns count from 1, and columns count characters.
@@ -120,9 +157,19 @@ pub struct accp_position {
 
 /// Where byte `offset` of the current item stands in the stream. Give it `accp_error.offset`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_reader_position(reader: Option<&accp_reader>, offset: usize) -> accp_position {
-    let position: Position = reader.and_then(Opaque::get).map_or(Position::START, |reader| {
-        reader.position().after(reader.text().get(..offset).unwrap_or(reader.text()))
-    });
-    accp_position { line: position.line, column: position.column }
+pub extern "C" fn accp_reader_position(
+    reader: Option<&accp_reader>,
+    offset: usize,
+) -> accp_position {
+    let position: Position = reader
+        .and_then(Opaque::get)
+        .map_or(Position::START, |reader| {
+            reader
+                .position()
+                .after(reader.text().get(..offset).unwrap_or(reader.text()))
+        });
+    accp_position {
+        line: position.line,
+        column: position.column,
+    }
 }

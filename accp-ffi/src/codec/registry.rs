@@ -44,12 +44,20 @@ pub struct accp_hash {
 }
 
 /// The fields are converted on the stack, of which a microcontroller has little.
-const MOST_FIELDS: usize = if cfg!(target_os = "none") { 16 } else { MAX_PAYLOAD_FIELDS };
+const MOST_FIELDS: usize = if cfg!(target_os = "none") {
+    16
+} else {
+    MAX_PAYLOAD_FIELDS
+};
 
 impl accp_registry {
     #[inline]
     pub(crate) fn view(this: Option<&Self>) -> Result<Registry<'static>, Error> {
-        if this.is_none() { Ok(Registry::BUILTIN) } else { Self::held(this).map(|packed| packed.added) }
+        if this.is_none() {
+            Ok(Registry::BUILTIN)
+        } else {
+            Self::held(this).map(|packed| packed.added)
+        }
     }
 }
 
@@ -62,14 +70,22 @@ impl Packed {
     /// Appends packed schemas.
     pub(crate) fn append(&mut self, schemas: impl fmt::Display) -> Result<(), Error> {
         let used: usize = self.added.packed().len();
-        let len: usize = CountingWriter::write(self.storage.after(used).bytes()?, schemas).len + used;
-        let all: accp_str = self.storage.prefix(len).ok_or(Error::new(ErrorKind::OutputTooSmall).needing(len))?;
+        let len: usize =
+            CountingWriter::write(self.storage.after(used).bytes()?, schemas).len + used;
+        let all: accp_str = self
+            .storage
+            .prefix(len)
+            .ok_or(Error::new(ErrorKind::OutputTooSmall).needing(len))?;
         self.added = Registry::from_packed(all.text()?);
         Ok(())
     }
 
     pub(crate) fn add(&mut self, schema: &Schema<'_>) -> Result<(), Error> {
-        if self.added.lacks(schema)? { self.append(fmt::from_fn(|out| packed::pack(schema, out))) } else { Ok(()) }
+        if self.added.lacks(schema)? {
+            self.append(fmt::from_fn(|out| packed::pack(schema, out)))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -84,8 +100,13 @@ pub extern "C" fn accp_registry_init(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let registry: &mut accp_registry = accp_registry::emptied(registry)?;
-        let mut packed: Packed = Packed { storage, added: Registry::BUILTIN };
-        packed.append(accp_registry::view(from)?.packed()).map(|()| registry.hold(packed))
+        let mut packed: Packed = Packed {
+            storage,
+            added: Registry::BUILTIN,
+        };
+        packed
+            .append(accp_registry::view(from)?.packed())
+            .map(|()| registry.hold(packed))
     })
 }
 
@@ -104,8 +125,13 @@ pub extern "C" fn accp_registry_add(
         // SAFETY: the C caller vouches for the array.
         for given in unsafe { memory::items(fields, field_count) }? {
             let mut field: Field<'_> = Field::new(given.name.text()?);
-            (field.abbrev, field.default) = (given.abbreviation.optional()?, given.default_value.optional()?);
-            converted.push(field).map_err(|_| Error::new(ErrorKind::TooManyFields))?;
+            (field.abbrev, field.default) = (
+                given.abbreviation.optional()?,
+                given.default_value.optional()?,
+            );
+            converted
+                .push(field)
+                .map_err(|_| Error::new(ErrorKind::TooManyFields))?;
         }
         accp_registry::held_mut(registry)?.add(&Schema::new(code.text()?, &converted))
     })
@@ -128,7 +154,10 @@ pub extern "C" fn accp_registry_hash(
     guard(error, || -> Result<(), Error> {
         let registry: Registry<'_> = accp_registry::view(registry)?;
         let found: RegistryHash = match code.optional()? {
-            Some(code) => registry.schema(code).ok_or(Error::new(ErrorKind::UnknownSchema).about(code))?.hash(),
+            Some(code) => registry
+                .schema(code)
+                .ok_or(Error::new(ErrorKind::UnknownSchema).about(code))?
+                .hash(),
             None => registry.hash(),
         };
         required(hash)?.digits = memory::terminated(found.as_str());
@@ -140,5 +169,9 @@ pub extern "C" fn accp_registry_hash(
 /// the registry's storage.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_registry_code(registry: Option<&accp_registry>, index: usize) -> accp_str {
-    accp_registry::view(registry).ok().and_then(|view| view.schemas().nth(index)).map(RegisteredSchema::code).into()
+    accp_registry::view(registry)
+        .ok()
+        .and_then(|view| view.schemas().nth(index))
+        .map(RegisteredSchema::code)
+        .into()
 }

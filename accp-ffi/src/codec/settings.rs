@@ -54,7 +54,11 @@ pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error
 
 /// A setting that is zero takes its default.
 pub(crate) fn or_default<T: Default + PartialEq>(setting: T, default: T) -> T {
-    if setting == T::default() { default } else { setting }
+    if setting == T::default() {
+        default
+    } else {
+        setting
+    }
 }
 
 pub(crate) fn configure(codec: *const accp_codec, out: &mut Codec<'static>) -> Result<(), Error> {
@@ -63,10 +67,15 @@ pub(crate) fn configure(codec: *const accp_codec, out: &mut Codec<'static>) -> R
         .with_depth(or_default(codec.max_depth, Limits::DEFAULT.depth()))
         .with_fields(or_default(codec.max_fields, Limits::DEFAULT.fields()))
         .with_size(or_default(codec.max_size, Limits::DEFAULT.size()))
-        .with_expanded_size(or_default(codec.max_expanded_size, Limits::DEFAULT.expanded_size()));
+        .with_expanded_size(or_default(
+            codec.max_expanded_size,
+            Limits::DEFAULT.expanded_size(),
+        ));
     // SAFETY: the C caller vouches for the codec's registry.
     let registry: Option<&accp_registry> = unsafe { codec.registry.as_ref() };
-    let configured: Codec<'_> = Codec::new().with_limits(limits).with_json_references(codec.reads_json_references);
+    let configured: Codec<'_> = Codec::new()
+        .with_limits(limits)
+        .with_json_references(codec.reads_json_references);
     *out = configured.with_registry(accp_registry::view(registry)?);
     Ok(())
 }

@@ -47,12 +47,18 @@ impl Integer for i64 {}
 impl Integer for u64 {}
 
 impl accp_value {
-    pub(crate) const MISSING: Self = Self { private_node: ptr::null(), private_document: ptr::null() };
+    pub(crate) const MISSING: Self = Self {
+        private_node: ptr::null(),
+        private_document: ptr::null(),
+    };
 
     /// `value` is one of the document's.
     #[inline(always)]
     pub(crate) fn new(document: *const accp_document, value: Value<'_, '_>) -> Self {
-        Self { private_node: ptr::from_ref(raw::node_of(value)).cast(), private_document: document }
+        Self {
+            private_node: ptr::from_ref(raw::node_of(value)).cast(),
+            private_document: document,
+        }
     }
 
     /// The document, and the node's index in it.
@@ -60,17 +66,25 @@ impl accp_value {
     pub(super) fn place(self) -> Option<(&'static Decoded<'static>, usize)> {
         // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
         let decoded: &Decoded<'_> = unsafe { self.private_document.as_ref() }?.get()?;
-        Some((decoded, self.private_node.addr().wrapping_sub(decoded.nodes().as_ptr().addr()) / size_of::<Node>()))
+        Some((
+            decoded,
+            self.private_node
+                .addr()
+                .wrapping_sub(decoded.nodes().as_ptr().addr())
+                / size_of::<Node>(),
+        ))
     }
 
     #[inline(always)]
     pub(crate) fn get(self) -> Option<Value<'static, 'static>> {
-        self.place().and_then(|(decoded, index)| decoded.value(index))
+        self.place()
+            .and_then(|(decoded, index)| decoded.value(index))
     }
 
     #[inline(always)]
     pub(crate) fn require(self) -> Result<Value<'static, 'static>, Error> {
-        self.get().ok_or_else(|| Error::new(ErrorKind::MissingField))
+        self.get()
+            .ok_or_else(|| Error::new(ErrorKind::MissingField))
     }
 
     #[inline(always)]
@@ -80,20 +94,33 @@ impl accp_value {
 
     #[inline(always)]
     pub(crate) fn sibling(self, found: Option<Value<'_, '_>>) -> Self {
-        found.map_or(Self::MISSING, |value| Self::new(self.private_document, value))
+        found.map_or(Self::MISSING, |value| {
+            Self::new(self.private_document, value)
+        })
     }
 
     #[inline(always)]
     fn short_integer(self) -> Option<u64> {
-        let (decoded, index): (&Decoded<'_>, usize) = self.place().filter(|_| cfg!(target_pointer_width = "64"))?;
+        let (decoded, index): (&Decoded<'_>, usize) =
+            self.place().filter(|_| cfg!(target_pointer_width = "64"))?;
         let fields: Fields = decoded.nodes().get(index)?.into();
-        let text: &[u8] = decoded.texts()[fields.source].as_bytes().get(..fields.start + fields.len)?;
+        let text: &[u8] = decoded.texts()[fields.source]
+            .as_bytes()
+            .get(..fields.start + fields.len)?;
         digits::trailing(text, fields.len).filter(|_| kind_of(&fields) == ACCP_KIND_NUMBER)
     }
 
     #[inline(always)]
-    fn read_integer<T: Integer>(self, out: Option<&mut T>, error: Option<&mut accp_error>) -> accp_status {
-        match (self.short_integer().and_then(|number| T::try_from(number).ok()), out) {
+    fn read_integer<T: Integer>(
+        self,
+        out: Option<&mut T>,
+        error: Option<&mut accp_error>,
+    ) -> accp_status {
+        match (
+            self.short_integer()
+                .and_then(|number| T::try_from(number).ok()),
+            out,
+        ) {
             (Some(number), Some(out)) => {
                 *out = number;
                 ACCP_OK
@@ -134,13 +161,18 @@ pub(super) fn kind_of(fields: &Fields) -> accp_kind {
 /// What the value holds.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_kind(value: accp_value) -> accp_kind {
-    value.fields().map_or(ACCP_KIND_MISSING, |fields| kind_of(&fields))
+    value
+        .fields()
+        .map_or(ACCP_KIND_MISSING, |fields| kind_of(&fields))
 }
 
 /// How many items an array or a map holds, and 0 for any other value.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_count(value: accp_value) -> usize {
-    value.fields().filter(|fields| fields.is_container).map_or(0, |fields| fields.len)
+    value
+        .fields()
+        .filter(|fields| fields.is_container)
+        .map_or(0, |fields| fields.len)
 }
 
 /// The value under `key`, the last if it stands twice. It is missing if `map` is no map or lacks the key.
@@ -148,7 +180,13 @@ pub extern "C" fn accp_value_count(value: accp_value) -> usize {
 pub extern "C" fn accp_value_get(map: accp_value, key: accp_str) -> accp_value {
     let find = || -> Option<Value<'_, '_>> {
         let key: &[u8] = key.bytes().ok()?;
-        map.get()?.as_map().ok()?.iter().filter(|(name, _)| name.as_bytes() == key).last().map(|(_, value)| value)
+        map.get()?
+            .as_map()
+            .ok()?
+            .iter()
+            .filter(|(name, _)| name.as_bytes() == key)
+            .last()
+            .map(|(_, value)| value)
     };
     map.sibling(find())
 }
@@ -156,7 +194,11 @@ pub extern "C" fn accp_value_get(map: accp_value, key: accp_str) -> accp_value {
 /// The item at `index`, or a missing value. It steps over the items before it, so loop with `accp_value_items`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_at(array: accp_value, index: usize) -> accp_value {
-    array.sibling(array.get().and_then(|array| array.as_array().ok()?.get(index)))
+    array.sibling(
+        array
+            .get()
+            .and_then(|array| array.as_array().ok()?.get(index)),
+    )
 }
 
 /// Reads a boolean. As with each `accp_value_as_` function, another kind is `ACCP_TYPE_MISMATCH` and leaves `out` alone.
@@ -196,7 +238,9 @@ pub extern "C" fn accp_value_as_number(
     out: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    value.read(out, error, |value| value.as_number().map(|number| number.as_str().into()))
+    value.read(out, error, |value| {
+        value.as_number().map(|number| number.as_str().into())
+    })
 }
 
 /// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
@@ -247,5 +291,7 @@ pub extern "C" fn accp_value_write_json(
     len: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || out.fill(len, |out| value.require()?.write_json(out)))
+    guard(error, || {
+        out.fill(len, |out| value.require()?.write_json(out))
+    })
 }

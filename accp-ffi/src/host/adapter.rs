@@ -44,26 +44,55 @@ extern "C" fn system_now(_: *mut c_void) -> u64 {
 
 /// The codec without its registry, and the registry's packed form.
 fn detached(codec: Codec<'_>) -> (Codec<'static>, String) {
-    (codec.with_registry(Registry::BUILTIN), codec.registry().packed().into())
+    (
+        codec.with_registry(Registry::BUILTIN),
+        codec.registry().packed().into(),
+    )
 }
 
 fn engine(options: &accp_adapter_options, session: Option<&accp_session>) -> Result<Engine, Error> {
     let (agent_id, session_id): (&str, &str) = options.names()?;
     let ((codec, schemas), session): (_, Box<dyn AdapterSession>) = match session {
-        None => (detached(codec_of(options.codec)?), Box::new(EnvelopeSession::<16, 256>::new(system_origin()))),
-        Some(_) if !options.codec.is_null() => return Err(invalid_argument("a session brings its own codec")),
+        None => (
+            detached(codec_of(options.codec)?),
+            Box::new(EnvelopeSession::<16, 256>::new(system_origin())),
+        ),
+        Some(_) if !options.codec.is_null() => {
+            return Err(invalid_argument("a session brings its own codec"));
+        }
         Some(session) => {
             let session: SharedSession = SharedSession(Arc::clone(&session.shared));
-            (session.with(|session| Ok(detached(session.codec())))?, Box::new(session))
+            (
+                session.with(|session| Ok(detached(session.codec())))?,
+                Box::new(session),
+            )
         }
     };
-    let parts: Parts = Parts { session, agent_id: agent_id.into(), session_id: session_id.into(), schemas };
+    let parts: Parts = Parts {
+        session,
+        agent_id: agent_id.into(),
+        session_id: session_id.into(),
+        schemas,
+    };
     let owned: Owned = Owned(Box::into_raw(Box::new(parts)));
     // SAFETY: only the adapter uses the parts, and it is dropped first.
-    let Parts { session, agent_id, session_id, schemas } = unsafe { &mut *owned.0 };
+    let Parts {
+        session,
+        agent_id,
+        session_id,
+        schemas,
+    } = unsafe { &mut *owned.0 };
     let codec: Codec<'static> = codec.with_registry(Registry::from_packed(schemas));
-    let adapter = options.adapter((agent_id, session_id), codec, &mut **session, Buffers::growing());
-    Ok(Engine::Growing { adapter, _owned: owned })
+    let adapter = options.adapter(
+        (agent_id, session_id),
+        codec,
+        &mut **session,
+        Buffers::growing(),
+    );
+    Ok(Engine::Growing {
+        adapter,
+        _owned: owned,
+    })
 }
 
 /// Opens an adapter whose buffers grow, and stores it or else NULL. It copies `harness`, and `options` with all that
@@ -85,7 +114,9 @@ pub extern "C" fn accp_adapter_open(
         let mut table: accp_harness = table_of(harness)?;
         table.now = table.now.or(Some(system_now));
         // SAFETY: the pointer is NULL or came from `accp_session_open`.
-        let engine: Engine = engine(accp_adapter_options::argument(options)?, unsafe { session.as_ref() })?;
+        let engine: Engine = engine(accp_adapter_options::argument(options)?, unsafe {
+            session.as_ref()
+        })?;
         *out = Box::into_raw(Box::<accp_adapter>::new_uninit()).cast();
         Handle::new(*out).map(|handle| handle.start(table, engine))
     })
@@ -94,9 +125,14 @@ pub extern "C" fn accp_adapter_open(
 /// Frees an adapter from `accp_adapter_open`, which may be NULL. It sends nothing, so call
 /// `accp_adapter_on_session_end` first. After a failure it is not freed.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_adapter_close(adapter: *mut accp_adapter, error: Option<&mut accp_error>) -> accp_status {
+pub extern "C" fn accp_adapter_close(
+    adapter: *mut accp_adapter,
+    error: Option<&mut accp_error>,
+) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let Ok(handle) = Handle::new(adapter) else { return Ok(()) };
+        let Ok(handle) = Handle::new(adapter) else {
+            return Ok(());
+        };
         drop(handle.take_opened()?);
         // SAFETY: only `accp_adapter_open` makes such an engine, and the C caller gives the adapter up.
         drop(unsafe { Box::<MaybeUninit<accp_adapter>>::from_raw(adapter.cast()) });

@@ -88,7 +88,9 @@ pub extern "C" fn accp_session_block(
     block: *mut accp_block,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| store(session.block(number)?, kept, block))
+    call(session, error, |session, kept| {
+        store(session.block(number)?, kept, block)
+    })
 }
 
 /// The block that a name such as `ckpt_1`, or a reference to it, stands for.
@@ -99,5 +101,7 @@ pub extern "C" fn accp_session_find_block(
     block: *mut accp_block,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| store(session.find_block(name.text()?)?, kept, block))
+    call(session, error, |session, kept| {
+        store(session.find_block(name.text()?)?, kept, block)
+    })
 }

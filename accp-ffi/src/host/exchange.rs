@@ -19,11 +19,19 @@ pub type accp_flags = u32;
 pub const ACCP_FLAG_PIN: accp_flags = 1;
 
 fn pins(flags: accp_flags) -> Result<bool, accp_core::Error> {
-    if flags > ACCP_FLAG_PIN { Err(invalid_argument("a flag is unknown")) } else { Ok(flags == ACCP_FLAG_PIN) }
+    if flags > ACCP_FLAG_PIN {
+        Err(invalid_argument("a flag is unknown"))
+    } else {
+        Ok(flags == ACCP_FLAG_PIN)
+    }
 }
 
 fn decode_options(flags: accp_flags) -> Result<DecodeOptions, accp_core::Error> {
-    Ok(if pins(flags)? { DecodeOptions::default().pinning() } else { DecodeOptions::default() })
+    Ok(if pins(flags)? {
+        DecodeOptions::default().pinning()
+    } else {
+        DecodeOptions::default()
+    })
 }
 
 fn options<'a>(
@@ -31,8 +39,9 @@ fn options<'a>(
     form: accp_form,
     flags: accp_flags,
 ) -> Result<EncodeOptions<'a>, accp_core::Error> {
-    let mut options: EncodeOptions<'a> =
-        EncodeOptions::default().with_form(form_of(form)?).with_stamp(stamp_of(stamp)?);
+    let mut options: EncodeOptions<'a> = EncodeOptions::default()
+        .with_form(form_of(form)?)
+        .with_stamp(stamp_of(stamp)?);
     options.pins = pins(flags)?;
     Ok(options)
 }
@@ -78,8 +87,11 @@ pub extern "C" fn accp_session_encode(
         if form_of(form)? == Form::Compact {
             draft.check_spare_nodes()?;
         }
-        *frame =
-            kept.text(session.encode_draft(&draft, &options(stamp, form, flags)?, |draft, _, _, _| Ok(draft.again()))?);
+        *frame = kept.text(session.encode_draft(
+            &draft,
+            &options(stamp, form, flags)?,
+            |draft, _, _, _| Ok(draft.again()),
+        )?);
         Ok(())
     })
 }
@@ -116,9 +128,10 @@ pub extern "C" fn accp_session_decode(
     call(session, error, |session, kept| {
         let document: &mut accp_document = accp_document::emptied(document)?;
         let found: accp_gap;
-        (*document, found) = session.decode_with(input.bytes()?, &decode_options(flags)?, |frame, gap| {
-            (kept.document((*frame).into()), gap.into())
-        })?;
+        (*document, found) =
+            session.decode_with(input.bytes()?, &decode_options(flags)?, |frame, gap| {
+                (kept.document((*frame).into()), gap.into())
+            })?;
         if let Some(gap) = gap {
             *gap = found;
         }
@@ -134,7 +147,9 @@ pub extern "C" fn accp_session_refuse(
     reason: Option<&accp_error>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, _| Ok(session.refuse(input.bytes()?, required(reason)?.error()?)?))
+    call(session, error, |session, _| {
+        Ok(session.refuse(input.bytes()?, required(reason)?.error()?)?)
+    })
 }
 
 /// The message with this number, from 1 to `accp_counts.messages`, as it was encoded or decoded.
@@ -160,7 +175,8 @@ pub extern "C" fn accp_session_export(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, kept| {
-        let line = (1..=session.status()?.messages).map(|number| session.message_json(number).map(|json| json + "\n"));
+        let line = (1..=session.status()?.messages)
+            .map(|number| session.message_json(number).map(|json| json + "\n"));
         *required(lines)? = kept.text(line.collect::<Result<String, _>>()?);
         Ok(())
     })
@@ -177,8 +193,13 @@ pub extern "C" fn accp_session_audit_entry(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, kept| {
-        let text: Option<String> = session
-            .read_audit_entry(number, |entry| if as_json { entry.json().to_string() } else { entry.to_string() })?;
+        let text: Option<String> = session.read_audit_entry(number, |entry| {
+            if as_json {
+                entry.json().to_string()
+            } else {
+                entry.to_string()
+            }
+        })?;
         *required(entry)? = kept.text(text.unwrap_or_default());
         Ok(())
     })

@@ -68,12 +68,20 @@ pub(super) fn summariser(
 ) -> impl FnMut(&SummaryRequest<'_>) -> Option<String> + Send {
     move |request| {
         let mut sink: accp_sink = accp_sink::default();
-        let (text, max_tokens, tier) = (request.text.into(), request.max_tokens, request.tier.into());
+        let (text, max_tokens, tier) =
+            (request.text.into(), request.max_tokens, request.tier.into());
         summarise(
-            &accp_summary_request { struct_size: size_of::<accp_summary_request>(), text, max_tokens, tier },
+            &accp_summary_request {
+                struct_size: size_of::<accp_summary_request>(),
+                text,
+                max_tokens,
+                tier,
+            },
             &mut sink,
         );
-        String::from_utf8(sink.bytes).ok().filter(|summary| !summary.is_empty())
+        String::from_utf8(sink.bytes)
+            .ok()
+            .filter(|summary| !summary.is_empty())
     }
 }
 
@@ -95,10 +103,16 @@ pub struct accp_policy {
     /// Given to the callbacks. It must outlive the session.
     pub context: *mut c_void,
     /// Judges a frame before any of its references is fetched. It may be shown one message more than once.
-    pub check:
-        Option<extern "C" fn(context: *mut c_void, frame: *const accp_document, sink: *mut accp_sink) -> accp_verdict>,
+    pub check: Option<
+        extern "C" fn(
+            context: *mut c_void,
+            frame: *const accp_document,
+            sink: *mut accp_sink,
+        ) -> accp_verdict,
+    >,
     /// Whether a value may be fetched, for a message or for the recall tool. `tier` is where it is now.
-    pub allows: Option<extern "C" fn(context: *mut c_void, tier: accp_tier, name: accp_str) -> bool>,
+    pub allows:
+        Option<extern "C" fn(context: *mut c_void, tier: accp_tier, name: accp_str) -> bool>,
 }
 
 growable!(accp_policy);
@@ -108,9 +122,15 @@ unsafe impl Send for accp_policy {}
 
 impl Policy for accp_policy {
     fn check(&mut self, frame: &Frame<'_, '_>, out: &mut [u8]) -> Result<Verdict, Error> {
-        let Some(check) = self.check else { return Ok(Verdict::Pass) };
+        let Some(check) = self.check else {
+            return Ok(Verdict::Pass);
+        };
         let mut sink: accp_sink = accp_sink::default();
-        match check(self.context, &accp_document::lending((*frame).into()), &mut sink) {
+        match check(
+            self.context,
+            &accp_document::lending((*frame).into()),
+            &mut sink,
+        ) {
             ACCP_VERDICT_PASS => Ok(Verdict::Pass),
             ACCP_VERDICT_CHANGE => {
                 let len: usize = sink.bytes.len();
@@ -124,7 +144,13 @@ impl Policy for accp_policy {
     }
 
     fn allows(&mut self, reference: Reference<'_>) -> bool {
-        self.allows.is_none_or(|allows| allows(self.context, reference.tier as accp_tier, reference.name.into()))
+        self.allows.is_none_or(|allows| {
+            allows(
+                self.context,
+                reference.tier as accp_tier,
+                reference.name.into(),
+            )
+        })
     }
 }
 
@@ -135,7 +161,9 @@ pub extern "C" fn accp_session_add_policy(
     policy: *const accp_policy,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, _| Ok(accp_policy::argument(policy).map(|policy| session.add_policy(*policy))?))
+    call(session, error, |session, _| {
+        Ok(accp_policy::argument(policy).map(|policy| session.add_policy(*policy))?)
+    })
 }
 
 /// Adds the policy that keeps cold state from peers and from the recall tool.

@@ -29,12 +29,21 @@ impl Kept {
 
     pub(crate) fn numbers(&mut self, numbers: Vec<u64>) -> *const u64 {
         self.numbers = numbers;
-        if self.numbers.is_empty() { std::ptr::null() } else { self.numbers.as_ptr() }
+        if self.numbers.is_empty() {
+            std::ptr::null()
+        } else {
+            self.numbers.as_ptr()
+        }
     }
 
     pub(crate) fn document(&mut self, decoded: Decoded<'_>) -> accp_document {
         decoded.nodes().clone_into(&mut self.nodes);
-        self.texts.iter_mut().zip(decoded.texts()).for_each(|(copy, &text)| text.clone_into(copy));
-        accp_document::lending(decoded.moved_to(&self.nodes, self.texts.each_ref().map(String::as_str)))
+        self.texts
+            .iter_mut()
+            .zip(decoded.texts())
+            .for_each(|(copy, &text)| text.clone_into(copy));
+        accp_document::lending(
+            decoded.moved_to(&self.nodes, self.texts.each_ref().map(String::as_str)),
+        )
     }
 }

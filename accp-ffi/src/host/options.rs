@@ -72,28 +72,43 @@ pub struct accp_session_options {
     /// Counts tokens, instead of estimating them.
     pub count_tokens: Option<extern "C" fn(context: *mut c_void, text: accp_str) -> usize>,
     /// Writes a summary to the sink. If it writes none, the built-in summariser does.
-    pub summarise:
-        Option<extern "C" fn(context: *mut c_void, request: *const accp_summary_request, summary: *mut accp_sink)>,
+    pub summarise: Option<
+        extern "C" fn(
+            context: *mut c_void,
+            request: *const accp_summary_request,
+            summary: *mut accp_sink,
+        ),
+    >,
 }
 
 growable!(accp_session_options);
 
 fn tokenizer_of(tokenizer: accp_tokenizer) -> Result<Tokenizer, Error> {
     let found: Option<&Tokenizer> = Tokenizer::ALL.get(tokenizer as usize);
-    found.copied().ok_or_else(|| invalid_argument("the tokenizer is not an ACCP_TOKENIZER_ constant"))
+    found
+        .copied()
+        .ok_or_else(|| invalid_argument("the tokenizer is not an ACCP_TOKENIZER_ constant"))
 }
 
 impl accp_session_options {
     /// Everything is checked before a file is made.
     pub(super) fn open(&self) -> Result<Session, Trouble> {
-        let (codec, tokenizer, audit) = (codec_of(self.codec)?, tokenizer_of(self.tokenizer)?, self.audit()?);
+        let (codec, tokenizer, audit) = (
+            codec_of(self.codec)?,
+            tokenizer_of(self.tokenizer)?,
+            self.audit()?,
+        );
         let mut session: Session = match self.path.optional()? {
             Some(path) => Session::open_with(path, &self.file_options()?)?,
             None => Session::new(),
         };
         session.set_codec(&codec);
         let settings: &mut Settings = session.settings_mut();
-        let base: Settings = if self.favours_caching { Settings::CACHED } else { Settings::DEFAULT };
+        let base: Settings = if self.favours_caching {
+            Settings::CACHED
+        } else {
+            Settings::DEFAULT
+        };
         settings.checkpoint_tokens = or_default(self.checkpoint_tokens, base.checkpoint_tokens);
         settings.summary_tokens = or_default(self.summary_tokens, base.summary_tokens);
         settings.rollup_tokens = or_default(self.rollup_tokens, base.rollup_tokens);
@@ -109,7 +124,9 @@ impl accp_session_options {
             session.set_token_counter(move |text| count_tokens(context.get(), text.into()));
         }
         if let Some(summarise) = self.summarise {
-            session.set_summariser(summariser(move |request, sink| summarise(context.get(), request, sink)));
+            session.set_summariser(summariser(move |request, sink| {
+                summarise(context.get(), request, sink)
+            }));
         }
         Ok(session)
     }
@@ -120,7 +137,9 @@ impl accp_session_options {
             (ACCP_AUDIT_OFF, _) => Ok(Some(Audit::Off)),
             (ACCP_AUDIT_ALL, _) => Ok(Some(Audit::All)),
             (_, Ok(entries)) => Ok(Some(Audit::Last(entries))),
-            _ => Err(invalid_argument("`audit` is neither an ACCP_AUDIT_ constant nor a count that fits 32 bits")),
+            _ => Err(invalid_argument(
+                "`audit` is neither an ACCP_AUDIT_ constant nor a count that fits 32 bits",
+            )),
         }
     }
 

@@ -11,10 +11,20 @@ use crate::opaque::Opaque;
 use crate::status::accp_status;
 
 /// Lets `load` add to a copy of the registry, so that clashes are found, and then appends what is new.
-fn extend(registry: &mut Packed, load: impl FnOnce(&mut Schemas) -> Result<(), SchemaError>) -> Result<(), Trouble> {
+fn extend(
+    registry: &mut Packed,
+    load: impl FnOnce(&mut Schemas) -> Result<(), SchemaError>,
+) -> Result<(), Trouble> {
     let mut schemas: Schemas = Schemas::new();
-    for known in registry.view().schemas().skip(Registry::BUILTIN.schemas().count()) {
-        schemas.register(&Schema::new(known.code(), &known.fields().collect::<Vec<Field<'_>>>()))?;
+    for known in registry
+        .view()
+        .schemas()
+        .skip(Registry::BUILTIN.schemas().count())
+    {
+        schemas.register(&Schema::new(
+            known.code(),
+            &known.fields().collect::<Vec<Field<'_>>>(),
+        ))?;
     }
     let known_len: usize = schemas.registry().packed().len();
     load(&mut schemas)?;
@@ -32,7 +42,9 @@ pub extern "C" fn accp_registry_add_toml(
 ) -> accp_status {
     guard(error, || {
         let (name, toml): (&str, &str) = (name.text()?, toml.text()?);
-        extend(accp_registry::held_mut(registry)?, |schemas| schemas.load_toml(name, toml))
+        extend(accp_registry::held_mut(registry)?, |schemas| {
+            schemas.load_toml(name, toml)
+        })
     })
 }
 
@@ -45,6 +57,8 @@ pub extern "C" fn accp_registry_add_path(
 ) -> accp_status {
     guard(error, || {
         let path: &str = path.text()?;
-        extend(accp_registry::held_mut(registry)?, |schemas| schemas.load(path))
+        extend(accp_registry::held_mut(registry)?, |schemas| {
+            schemas.load(path)
+        })
     })
 }

@@ -36,8 +36,12 @@ pub(super) struct Open {
 /// Never waits, since the holder may be a caller further up this thread's stack.
 pub(super) fn enter<T>(mutex: &Mutex<T>) -> Result<MutexGuard<'_, T>, Error> {
     mutex.try_lock().map_err(|cause| match cause {
-        TryLockError::WouldBlock => out_of_order("another call is running, on another thread or around this callback"),
-        TryLockError::Poisoned(_) => Error::new(ErrorKind::Internal).with_detail("an earlier call panicked"),
+        TryLockError::WouldBlock => {
+            out_of_order("another call is running, on another thread or around this callback")
+        }
+        TryLockError::Poisoned(_) => {
+            Error::new(ErrorKind::Internal).with_detail("an earlier call panicked")
+        }
     })
 }
 
@@ -53,7 +57,8 @@ pub(super) fn call(
 ) -> accp_status {
     guard(error, || {
         // SAFETY: the pointer is NULL or came from `accp_session_open`.
-        let mut state: MutexGuard<'_, Option<Open>> = enter(&required(unsafe { session.as_ref() })?.shared)?;
+        let mut state: MutexGuard<'_, Option<Open>> =
+            enter(&required(unsafe { session.as_ref() })?.shared)?;
         let Open { session, kept, .. } = state.as_mut().ok_or_else(closed)?;
         body(session, kept)
     })
@@ -70,13 +75,19 @@ pub extern "C" fn accp_session_open(
     guard(error, || -> Result<(), Trouble> {
         let out: &mut *mut accp_session = required(session)?;
         *out = ptr::null_mut();
-        let (session, path): (Session, Option<&str>) = match accp_session_options::optional(options)? {
-            Some(options) => (options.open()?, options.path.optional()?),
-            None => (Session::new(), None),
-        };
+        let (session, path): (Session, Option<&str>) =
+            match accp_session_options::optional(options)? {
+                Some(options) => (options.open()?, options.path.optional()?),
+                None => (Session::new(), None),
+            };
         // The working directory may have changed by the time that the store is deleted.
-        let path: Option<PathBuf> = path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
-        let shared: Shared = Arc::new(Mutex::new(Some(Open { session, kept: Kept::default(), path })));
+        let path: Option<PathBuf> =
+            path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
+        let shared: Shared = Arc::new(Mutex::new(Some(Open {
+            session,
+            kept: Kept::default(),
+            path,
+        })));
         *out = Box::into_raw(Box::new(accp_session { shared }));
         Ok(())
     })
@@ -85,7 +96,9 @@ pub extern "C" fn accp_session_open(
 /// Frees the handle, unless a call is running.
 fn take(session: *mut accp_session) -> Result<Option<Open>, Error> {
     // SAFETY: the pointer is NULL or came from `accp_session_open`.
-    let Some(handle) = (unsafe { session.as_ref() }) else { return Ok(None) };
+    let Some(handle) = (unsafe { session.as_ref() }) else {
+        return Ok(None);
+    };
     handle.shared.clear_poison();
     let open: Option<Open> = enter(&handle.shared)?.take();
     // SAFETY: the C caller gives the handle up.
@@ -96,22 +109,40 @@ fn take(session: *mut accp_session) -> Result<Option<Open>, Error> {
 /// Brings the sidecar up to date, releases the store and frees the session, which may be NULL. It is freed
 /// after any status but `ACCP_OUT_OF_ORDER`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_session_close(session: *mut accp_session, error: Option<&mut accp_error>) -> accp_status {
-    guard(error, || -> Result<(), Trouble> { Ok(take(session)?.map_or(Ok(()), |open| open.session.close())?) })
+pub extern "C" fn accp_session_close(
+    session: *mut accp_session,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Trouble> {
+        Ok(take(session)?.map_or(Ok(()), |open| open.session.close())?)
+    })
 }
 
 /// As `accp_session_close`, and removes the session's store and its sidecar. A sidecar that another program
 /// wrote stays.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_session_delete(session: *mut accp_session, error: Option<&mut accp_error>) -> accp_status {
+pub extern "C" fn accp_session_delete(
+    session: *mut accp_session,
+    error: Option<&mut accp_error>,
+) -> accp_status {
     guard(error, || -> Result<(), Trouble> {
-        let Some(Open { mut session, path, .. }) = take(session)? else { return Ok(()) };
+        let Some(Open {
+            mut session, path, ..
+        }) = take(session)?
+        else {
+            return Ok(());
+        };
         // Publishing refuses to replace a file that is not ours.
-        let sidecar: Option<PathBuf> = session.publish().ok().and_then(|()| session.sidecar_path().map(PathBuf::from));
+        let sidecar: Option<PathBuf> = session
+            .publish()
+            .ok()
+            .and_then(|()| session.sidecar_path().map(PathBuf::from));
         // The store is still locked here, so nobody can open what is about to go.
         for path in path.into_iter().chain(sidecar) {
             match fs::remove_file(&path) {
-                Err(source) if source.kind() != io::ErrorKind::NotFound => Err(session::Error::Io { path, source })?,
+                Err(source) if source.kind() != io::ErrorKind::NotFound => {
+                    Err(session::Error::Io { path, source })?
+                }
                 _ => {}
             }
         }
@@ -121,7 +152,10 @@ pub extern "C" fn accp_session_delete(session: *mut accp_session, error: Option<
 
 /// Replaces the sidecar now, if the session has one.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_session_publish(session: *mut accp_session, error: Option<&mut accp_error>) -> accp_status {
+pub extern "C" fn accp_session_publish(
+    session: *mut accp_session,
+    error: Option<&mut accp_error>,
+) -> accp_status {
     call(session, error, |session, _| Ok(session.publish()?))
 }
 

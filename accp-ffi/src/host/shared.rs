@@ -11,7 +11,10 @@ use super::session::{Shared, closed, enter};
 pub(super) struct SharedSession(pub(super) Shared);
 
 impl SharedSession {
-    pub(super) fn with<T>(&self, call: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
+    pub(super) fn with<T>(
+        &self,
+        call: impl FnOnce(&mut Session) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         call(&mut enter(&self.0)?.as_mut().ok_or_else(closed)?.session)
     }
 }
@@ -21,11 +24,22 @@ impl AdapterSession for SharedSession {
         true
     }
 
-    fn stamp(&mut self, work: Work<'_>, draft: Draft<'_>, stamp: &Stamp<'_>, out: &mut [u8]) -> Result<usize, Error> {
+    fn stamp(
+        &mut self,
+        work: Work<'_>,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
         self.with(|session| session.stamp(work, draft, stamp, out))
     }
 
-    fn take_in(&mut self, work: Work<'_>, frame: &Frame<'_, '_>, raw: &[u8]) -> Result<Accepted, Error> {
+    fn take_in(
+        &mut self,
+        work: Work<'_>,
+        frame: &Frame<'_, '_>,
+        raw: &[u8],
+    ) -> Result<Accepted, Error> {
         self.with(|session| session.take_in(work, frame, raw))
     }
 

@@ -9,7 +9,11 @@ use crate::status::{ACCP_FILE_ERROR, ACCP_LOCKED, ACCP_TYPE_MISMATCH, accp_statu
 
 pub(crate) enum Trouble {
     Core(Error),
-    Explained { status: accp_status, kind: ErrorKind, words: String },
+    Explained {
+        status: accp_status,
+        kind: ErrorKind,
+        words: String,
+    },
 }
 
 impl From<Error> for Trouble {
@@ -25,7 +29,11 @@ impl From<session::Error> for Trouble {
             session::Error::Locked { .. } => ACCP_LOCKED,
             _ => ACCP_FILE_ERROR,
         };
-        Self::Explained { status, kind: error.kind(), words: error.to_string() }
+        Self::Explained {
+            status,
+            kind: error.kind(),
+            words: error.to_string(),
+        }
     }
 }
 
@@ -35,7 +43,11 @@ impl From<SchemaError> for Trouble {
             true => (ACCP_FILE_ERROR, ErrorKind::Storage),
             false => (ACCP_TYPE_MISMATCH, ErrorKind::InvalidSchema),
         };
-        Self::Explained { status, kind, words: error.to_string() }
+        Self::Explained {
+            status,
+            kind,
+            words: error.to_string(),
+        }
     }
 }
 
@@ -43,7 +55,11 @@ impl Report for Trouble {
     fn report(&self, out: Option<&mut accp_error>) -> accp_status {
         match self {
             Self::Core(error) => error.report(out),
-            Self::Explained { status, kind, words } => {
+            Self::Explained {
+                status,
+                kind,
+                words,
+            } => {
                 if let Some(out) = out {
                     *out = accp_error::of(&Error::new(*kind));
                     out.status = *status;

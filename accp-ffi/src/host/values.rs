@@ -51,7 +51,12 @@ pub extern "C" fn accp_session_set(
     call(session, error, |session, _| {
         let (value, mut workspace) = (accp_draft::held_mut(value)?, Workspace::new());
         let text: &str = workspace.write(|lent| value.write(Form::Canonical, lent.out))?;
-        Ok(session.set_encoded(name.text()?, text.as_bytes(), tier_of(tier)?, unless_zero(time_to_live))?)
+        Ok(session.set_encoded(
+            name.text()?,
+            text.as_bytes(),
+            tier_of(tier)?,
+            unless_zero(time_to_live),
+        )?)
     })
 }
 
@@ -66,7 +71,12 @@ pub extern "C" fn accp_session_set_json(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, _| {
-        Ok(session.set_json(name.text()?, json.bytes()?, tier_of(tier)?, unless_zero(time_to_live))?)
+        Ok(session.set_json(
+            name.text()?,
+            json.bytes()?,
+            tier_of(tier)?,
+            unless_zero(time_to_live),
+        )?)
     })
 }
 
@@ -82,10 +92,18 @@ pub extern "C" fn accp_session_get(
         let document: &mut accp_document = accp_document::emptied(document)?;
         let json: String = session.get_json(reference.text()?)?;
         // The session has applied its own limits.
-        let codec: Codec<'_> =
-            Codec::new().with_limits(Limits::DEFAULT.with_size(usize::MAX).with_expanded_size(usize::MAX));
-        *document = Workspace::new()
-            .run(|lent| Ok(kept.document(codec.decode_json(json.as_bytes(), lent.nodes, lent.scratch)?.into())))?;
+        let codec: Codec<'_> = Codec::new().with_limits(
+            Limits::DEFAULT
+                .with_size(usize::MAX)
+                .with_expanded_size(usize::MAX),
+        );
+        *document = Workspace::new().run(|lent| {
+            Ok(kept.document(
+                codec
+                    .decode_json(json.as_bytes(), lent.nodes, lent.scratch)?
+                    .into(),
+            ))
+        })?;
         Ok(())
     })
 }
@@ -98,7 +116,9 @@ pub extern "C" fn accp_session_demote(
     tier: accp_tier,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, _| Ok(session.demote(reference.text()?, tier_of(tier)?)?))
+    call(session, error, |session, _| {
+        Ok(session.demote(reference.text()?, tier_of(tier)?)?)
+    })
 }
 
 /// Removes the value under `name`. `existed`, which may be NULL, tells whether there was one.
@@ -190,10 +210,23 @@ pub extern "C" fn accp_session_recall(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, kept| {
-        let Recalled { text, content, total, next, is_too_large, .. } =
-            session.recall_json(arguments.bytes()?, max_bytes)?;
+        let Recalled {
+            text,
+            content,
+            total,
+            next,
+            is_too_large,
+            ..
+        } = session.recall_json(arguments.bytes()?, max_bytes)?;
         let ([text, content], next) = (kept.texts([text, content]), next.unwrap_or(0));
-        Ok(accp_recalled { struct_size: size_of::<accp_recalled>(), text, content, total, next, is_too_large }
-            .store(page)?)
+        Ok(accp_recalled {
+            struct_size: size_of::<accp_recalled>(),
+            text,
+            content,
+            total,
+            next,
+            is_too_large,
+        }
+        .store(page)?)
     })
 }

@@ -44,7 +44,12 @@ impl accp_any {
             Some(Dynamic::Decoded(value)) => (accp_value::new(document, value), ACCP_SOURCE_VALUE),
             _ => (accp_value::MISSING, ACCP_SOURCE_NONE),
         };
-        Self { value, text: accp_str::EMPTY, draft: core::ptr::null(), source }
+        Self {
+            value,
+            text: accp_str::EMPTY,
+            draft: core::ptr::null(),
+            source,
+        }
     }
 
     pub(crate) fn checked<'a>(&self) -> Result<Option<Dynamic<'a>>, Error> {
@@ -56,7 +61,11 @@ impl accp_any {
             ACCP_SOURCE_DRAFT => {
                 // SAFETY: the C caller vouches for the draft.
                 let value = raw::value_of(accp_draft::held(unsafe { self.draft.as_ref() })?);
-                Dynamic::Decoded(value.ok_or_else(|| invalid_argument("the draft is a frame, not a lone value"))?)
+                Dynamic::Decoded(
+                    value.ok_or_else(|| {
+                        invalid_argument("the draft is a frame, not a lone value")
+                    })?,
+                )
             }
             _ => return Err(invalid_argument("`source` is not an ACCP_SOURCE_ constant")),
         }))

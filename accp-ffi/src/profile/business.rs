@@ -33,7 +33,10 @@ growable!(accp_transaction);
 impl Source for accp_transaction {
     fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
         let given: &Self = Self::argument(this)?;
-        let base: Transaction<'_> = Transaction::new(given.transaction_id.text()?, Number::new(given.amount.text()?)?);
+        let base: Transaction<'_> = Transaction::new(
+            given.transaction_id.text()?,
+            Number::new(given.amount.text()?)?,
+        );
         lent.draft(&Transaction {
             currency: given.currency.or(base.currency)?,
             account: given.account.optional()?,
@@ -45,7 +48,9 @@ impl Source for accp_transaction {
 
 /// The message `req:transaction`, with schema TX.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_transaction_as_message(transaction: *const accp_transaction) -> accp_message {
+pub extern "C" fn accp_transaction_as_message(
+    transaction: *const accp_transaction,
+) -> accp_message {
     accp_transaction::message(transaction)
 }
 

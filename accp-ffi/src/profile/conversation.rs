@@ -89,7 +89,10 @@ growable!(accp_tool_call);
 impl Source for accp_tool_call {
     fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
         let given: &Self = Self::argument(this)?;
-        lent.draft(&ToolCall { tool_name: given.tool_name.text()?, arguments: given.arguments.checked()? })
+        lent.draft(&ToolCall {
+            tool_name: given.tool_name.text()?,
+            arguments: given.arguments.checked()?,
+        })
     }
 }
 
@@ -106,7 +109,9 @@ pub extern "C" fn accp_tool_call_read(
     call: *mut accp_tool_call,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    read(document, call, error, |frame, document| Ok(accp_tool_call::of(document, &ToolCall::read(frame)?)))
+    read(document, call, error, |frame, document| {
+        Ok(accp_tool_call::of(document, &ToolCall::read(frame)?))
+    })
 }
 
 impl accp_tool_call {
@@ -144,7 +149,11 @@ impl Source for accp_tool_result {
             ACCP_OK => ToolResult::new(tool_name, Dynamic::Null),
             code => ToolResult::failed(tool_name, checked_code(code)?),
         };
-        lent.draft(&ToolResult { result: given.result.checked()?, status: given.status.or(base.status)?, ..base })
+        lent.draft(&ToolResult {
+            result: given.result.checked()?,
+            status: given.status.or(base.status)?,
+            ..base
+        })
     }
 }
 
@@ -167,7 +176,9 @@ pub extern "C" fn accp_tool_result_read(
             tool_name: found.tool_name.into(),
             result: accp_any::read(document, found.result),
             status: found.status.into(),
-            error_code: found.error_code.map_or(ACCP_OK, |code| code.number().into()),
+            error_code: found
+                .error_code
+                .map_or(ACCP_OK, |code| code.number().into()),
         })
     })
 }

@@ -11,7 +11,9 @@ use crate::memory::{accp_str, required};
 use crate::status::{accp_status, code_of, invalid_argument};
 
 pub(crate) fn checked_code(status: accp_status) -> Result<ErrorCode, Error> {
-    code_of(status).filter(|_| status >= 1000).ok_or_else(|| invalid_argument("a protocol code is from 1000 to 9999"))
+    code_of(status)
+        .filter(|_| status >= 1000)
+        .ok_or_else(|| invalid_argument("a protocol code is from 1000 to 9999"))
 }
 
 /// An error frame.

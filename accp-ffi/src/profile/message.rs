@@ -37,7 +37,8 @@ pub(crate) struct Lent<'a> {
 impl<'a> Lent<'a> {
     /// `message` holds only texts of the C caller's.
     pub(crate) fn draft(self, message: &dyn Message) -> Result<Draft<'a>, Error> {
-        let draft: Draft<'_> = message.draft(&self.codec, self.agent_id, self.nodes, self.scratch)?;
+        let draft: Draft<'_> =
+            message.draft(&self.codec, self.agent_id, self.nodes, self.scratch)?;
         // SAFETY: a draft copies the payload. It borrows the route's and the envelope's texts, but not `message`.
         Ok(unsafe { mem::transmute::<Draft<'_>, Draft<'a>>(draft) })
     }
@@ -53,7 +54,10 @@ pub(crate) trait Source: Sized {
 
     fn message(this: *const Self) -> accp_message {
         let drafter: Drafter = |source, lent| Self::draft(source.cast(), lent);
-        accp_message { private_source: this.cast(), private_drafter: drafter as *const c_void }
+        accp_message {
+            private_source: this.cast(),
+            private_drafter: drafter as *const c_void,
+        }
     }
 }
 
@@ -66,9 +70,19 @@ impl Message for accp_message {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
         // SAFETY: the pointer is NULL, or was set by `Source::message`.
-        let drafter: Option<Drafter> = unsafe { mem::transmute::<*const c_void, _>(self.private_drafter) };
-        let drafter: Drafter = drafter.ok_or_else(|| invalid_argument("no `_as_message` function made the message"))?;
-        drafter(self.private_source, Lent { codec: *codec, agent_id, nodes, scratch })
+        let drafter: Option<Drafter> =
+            unsafe { mem::transmute::<*const c_void, _>(self.private_drafter) };
+        let drafter: Drafter = drafter
+            .ok_or_else(|| invalid_argument("no `_as_message` function made the message"))?;
+        drafter(
+            self.private_source,
+            Lent {
+                codec: *codec,
+                agent_id,
+                nodes,
+                scratch,
+            },
+        )
     }
 }
 
@@ -80,7 +94,13 @@ pub(super) fn read<T: Growable>(
     error: Option<&mut accp_error>,
     convert: impl FnOnce(&Frame<'_, '_>, *const accp_document) -> Result<T, Error>,
 ) -> accp_status {
-    guard(error, || convert(accp_document::frame(document)?, ptr::from_ref(required(document)?))?.store(out))
+    guard(error, || {
+        convert(
+            accp_document::frame(document)?,
+            ptr::from_ref(required(document)?),
+        )?
+        .store(out)
+    })
 }
 
 /// Drafts a message from `agent_id`, with no envelope, to be written or given to a session. The draft borrows
@@ -96,7 +116,12 @@ pub extern "C" fn accp_draft_from_message(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let (draft, (nodes, scratch)) = (accp_draft::emptied(draft)?, workspace.lend()?);
-        let lent: Lent<'static> = Lent { codec: codec_of(codec)?, agent_id: agent_id.text()?, nodes, scratch };
+        let lent: Lent<'static> = Lent {
+            codec: codec_of(codec)?,
+            agent_id: agent_id.text()?,
+            nodes,
+            scratch,
+        };
         lent.draft(&message).map(|drafted| draft.hold(drafted))
     })
 }
@@ -135,8 +160,14 @@ impl Source for accp_plain {
     fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
         let given: &Self = Self::argument(this)?;
         let payload: Dynamic<'_> = given.payload.checked()?.unwrap_or(Dynamic::Map(&[]));
-        let plain: Plain<'_> = Plain::new(intent_of(given.intent)?, given.operation.text()?, payload);
-        lent.draft(&given.schema_code.optional()?.map_or(plain, |code| plain.with_schema(code)))
+        let plain: Plain<'_> =
+            Plain::new(intent_of(given.intent)?, given.operation.text()?, payload);
+        lent.draft(
+            &given
+                .schema_code
+                .optional()?
+                .map_or(plain, |code| plain.with_schema(code)),
+        )
     }
 }
 

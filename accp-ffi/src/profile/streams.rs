@@ -36,7 +36,11 @@ growable!(accp_chunk);
 impl Source for accp_chunk {
     fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
         let given: &Self = Self::argument(this)?;
-        let base: Chunk<'_> = Chunk::new(given.operation.text()?, given.chunk_index, given.data.text()?);
+        let base: Chunk<'_> = Chunk::new(
+            given.operation.text()?,
+            given.chunk_index,
+            given.data.text()?,
+        );
         lent.draft(&Chunk {
             total_chunks: Some(given.total_chunks).filter(|&total| total > 0),
             is_final: given.is_final,
@@ -58,7 +62,9 @@ pub extern "C" fn accp_chunk_read(
     chunk: *mut accp_chunk,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    read(document, chunk, error, |frame, _| Chunk::read(frame).map(accp_chunk::from))
+    read(document, chunk, error, |frame, _| {
+        Chunk::read(frame).map(accp_chunk::from)
+    })
 }
 
 impl From<Chunk<'_>> for accp_chunk {
@@ -87,7 +93,8 @@ pub extern "C" fn accp_chunk_split(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let visit = required(visit)?;
-        let _ = split(operation.text()?, text.text()?, max_bytes).all(|chunk| visit(context, &chunk.into()));
+        let _ = split(operation.text()?, text.text()?, max_bytes)
+            .all(|chunk| visit(context, &chunk.into()));
         Ok(())
     })
 }
@@ -111,7 +118,9 @@ pub extern "C" fn accp_reassembler_init(
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let reassembler: &mut accp_reassembler = accp_reassembler::emptied(reassembler)?;
-        buffer.bytes().map(|bytes| reassembler.hold(Reassembler::new(Storage::Lent(bytes))))
+        buffer
+            .bytes()
+            .map(|bytes| reassembler.hold(Reassembler::new(Storage::Lent(bytes))))
     })
 }
 
@@ -122,7 +131,9 @@ pub extern "C" fn accp_reassembler_init_growing(
     reassembler: Option<&mut accp_reassembler>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || required(reassembler).map(|this| this.hold(Reassembler::new(Storage::Growing(Vec::new())))))
+    guard(error, || {
+        required(reassembler).map(|this| this.hold(Reassembler::new(Storage::Growing(Vec::new()))))
+    })
 }
 
 /// Frees a growing reassembler's buffer. Releasing NULL, or a reassembler twice, does nothing.
@@ -159,11 +170,16 @@ pub extern "C" fn accp_reassembler_accept(
     let mut is_whole: bool = false;
     let status: accp_status = guard(error, || -> Result<(), Error> {
         let text: &mut accp_str = required(text)?;
-        let whole: Option<&str> = accp_reassembler::held_mut(reassembler)?.accept(accp_document::frame(document)?)?;
+        let whole: Option<&str> =
+            accp_reassembler::held_mut(reassembler)?.accept(accp_document::frame(document)?)?;
         (*text, is_whole) = (whole.into(), whole.is_some());
         Ok(())
     });
-    if status == ACCP_OK && !is_whole { ACCP_INCOMPLETE } else { status }
+    if status == ACCP_OK && !is_whole {
+        ACCP_INCOMPLETE
+    } else {
+        status
+    }
 }
 
 /// A stream that still lacks a chunk. Its texts live until the reassembler next changes.
@@ -192,7 +208,10 @@ pub extern "C" fn accp_reassembler_unfinished(
     index: usize,
     stream: *mut accp_unfinished,
 ) -> bool {
-    let Some(found) = reassembler.and_then(Opaque::get).and_then(|held| held.unfinished().nth(index)) else {
+    let Some(found) = reassembler
+        .and_then(Opaque::get)
+        .and_then(|held| held.unfinished().nth(index))
+    else {
         return false;
     };
     let unfinished: accp_unfinished = accp_unfinished {
@@ -214,7 +233,11 @@ pub extern "C" fn accp_reassembler_forget(
     sender: accp_str,
     stream_id: accp_str,
 ) -> bool {
-    match (reassembler.and_then(Opaque::get_mut), sender.text(), stream_id.text()) {
+    match (
+        reassembler.and_then(Opaque::get_mut),
+        sender.text(),
+        stream_id.text(),
+    ) {
         (Some(reassembler), Ok(sender), Ok(stream_id)) => reassembler.forget(sender, stream_id),
         _ => false,
     }

@@ -82,7 +82,13 @@ pub struct Block {
 
 impl Block {
     /// The active block with this number, in a run of its own. `created_at` is in Unix milliseconds.
-    pub fn new(number: u64, tier: u8, summary: impl Into<String>, compressed_tokens: u64, created_at: u64) -> Self {
+    pub fn new(
+        number: u64,
+        tier: u8,
+        summary: impl Into<String>,
+        compressed_tokens: u64,
+        created_at: u64,
+    ) -> Self {
         Self {
             block_id: block_id(number),
             run_id: format!("r{number}"),
@@ -117,10 +123,17 @@ fn active_unless_said() -> bool {
 }
 
 /// JSON Schema takes `12.0` for an integer, and one of the two schemas lets a time have a fraction.
-pub(super) fn whole_number<'de, D: Deserializer<'de>, N: TryFrom<u64>>(deserializer: D) -> Result<N, D::Error> {
+pub(super) fn whole_number<'de, D: Deserializer<'de>, N: TryFrom<u64>>(
+    deserializer: D,
+) -> Result<N, D::Error> {
     let number: serde_json::Number = serde_json::Number::deserialize(deserializer)?;
-    let rounded_down: Option<u64> =
-        number.as_f64().filter(|float| (0.0..u64::MAX as f64).contains(float)).map(|float| float as u64);
-    let whole: Option<N> = number.as_u64().or(rounded_down).and_then(|whole| whole.try_into().ok());
+    let rounded_down: Option<u64> = number
+        .as_f64()
+        .filter(|float| (0.0..u64::MAX as f64).contains(float))
+        .map(|float| float as u64);
+    let whole: Option<N> = number
+        .as_u64()
+        .or(rounded_down)
+        .and_then(|whole| whole.try_into().ok());
     whole.ok_or_else(|| D::Error::custom(format!("{number} is out of range")))
 }

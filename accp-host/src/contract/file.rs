@@ -49,7 +49,9 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
     let occupied = |by: String| -> io::Error { io::Error::new(io::ErrorKind::AlreadyExists, by) };
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Ok(metadata) if !metadata.is_file() => return Err(occupied("this is not a regular file".into())),
+        Ok(metadata) if !metadata.is_file() => {
+            return Err(occupied("this is not a regular file".into()));
+        }
         Ok(metadata) if metadata.len() == 0 => return Ok(None),
         other => other?,
     };
@@ -58,18 +60,32 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
         file.consume(BYTE_ORDER_MARK.len());
     }
     if file.fill_buf()?.starts_with(STORE_TITLE.as_bytes()) {
-        return Err(occupied("the file is a session store, and is left alone".into()));
+        return Err(occupied(
+            "the file is a session store, and is left alone".into(),
+        ));
     }
-    let is_named_as_sidecar: bool = path.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes());
+    let is_named_as_sidecar: bool = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .ends_with(SUFFIX.as_bytes());
     match serde_json::from_reader(file) {
-        Ok(Envelope { schema_version: Some(version), .. }) if version > SCHEMA_VERSION => {
-            Err(occupied(format!("the file has the newer schemaVersion {version}, and is left alone")))
-        }
-        Ok(Envelope { producer: Some(producer), blocks, .. }) if producer.name == PRODUCER_NAME => Ok(Some(blocks)),
+        Ok(Envelope {
+            schema_version: Some(version),
+            ..
+        }) if version > SCHEMA_VERSION => Err(occupied(format!(
+            "the file has the newer schemaVersion {version}, and is left alone"
+        ))),
+        Ok(Envelope {
+            producer: Some(producer),
+            blocks,
+            ..
+        }) if producer.name == PRODUCER_NAME => Ok(Some(blocks)),
         Err(error) if error.is_io() => Err(error.into()),
         // Every producer replaces its file whole, so broken JSON under this name is of use to nobody.
         Err(error) if is_named_as_sidecar && !error.is_data() => Ok(None),
-        _ => Err(occupied("the file is another program's, and is left alone".into())),
+        _ => Err(occupied(
+            "the file is another program's, and is left alone".into(),
+        )),
     }
 }
 
@@ -106,9 +122,14 @@ impl Replacement {
     pub(crate) fn begin(path: &Path) -> io::Result<Self> {
         inspect_blocks::<IgnoredAny>(path)?;
         let (folder, prefix): (PathBuf, OsString) = temporary_place(path);
-        let file: NamedTempFile =
-            tempfile::Builder::new().prefix(&prefix).suffix(TEMPORARY_SUFFIX).tempfile_in(folder)?;
-        Ok(Self { file: BufWriter::with_capacity(64 << 10, file), path: path.into() })
+        let file: NamedTempFile = tempfile::Builder::new()
+            .prefix(&prefix)
+            .suffix(TEMPORARY_SUFFIX)
+            .tempfile_in(folder)?;
+        Ok(Self {
+            file: BufWriter::with_capacity(64 << 10, file),
+            path: path.into(),
+        })
     }
 
     pub(crate) fn finish(self) -> io::Result<()> {
@@ -138,7 +159,9 @@ pub(crate) fn remove_leftovers(path: &Path) {
     let (folder, prefix): (PathBuf, OsString) = temporary_place(path);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name: Vec<u8> = entry.file_name().into_encoded_bytes();
-        if name.starts_with(prefix.as_encoded_bytes()) && name.ends_with(TEMPORARY_SUFFIX.as_bytes()) {
+        if name.starts_with(prefix.as_encoded_bytes())
+            && name.ends_with(TEMPORARY_SUFFIX.as_bytes())
+        {
             let _ = fs::remove_file(entry.path());
         }
     }

@@ -18,18 +18,30 @@ pub struct Producer {
 impl Producer {
     /// This library.
     pub fn ours() -> Self {
-        Self { name: super::PRODUCER_NAME.into(), version: env!("CARGO_PKG_VERSION").into() }
+        Self {
+            name: super::PRODUCER_NAME.into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+        }
     }
 }
 
 impl fmt::Display for Producer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}{}", self.name, if self.version.is_empty() { "" } else { "@" }, self.version)
+        write!(
+            formatter,
+            "{}{}{}",
+            self.name,
+            if self.version.is_empty() { "" } else { "@" },
+            self.version
+        )
     }
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a producer is `name@version`, or an object with a name and a version")]
+#[serde(
+    untagged,
+    expecting = "a producer is `name@version`, or an object with a name and a version"
+)]
 enum Spelling {
     Joined(String),
     Parts {
@@ -44,10 +56,18 @@ impl From<Spelling> for Producer {
         match spelling {
             Spelling::Parts { name, version } => Self { name, version },
             // An npm package's name may start with `@`.
-            Spelling::Joined(text) => match text.rsplit_once('@').filter(|(name, _)| !name.is_empty()) {
-                Some((name, version)) => Self { name: name.into(), version: version.into() },
-                None => Self { name: text, version: String::new() },
-            },
+            Spelling::Joined(text) => {
+                match text.rsplit_once('@').filter(|(name, _)| !name.is_empty()) {
+                    Some((name, version)) => Self {
+                        name: name.into(),
+                        version: version.into(),
+                    },
+                    None => Self {
+                        name: text,
+                        version: String::new(),
+                    },
+                }
+            }
         }
     }
 }

@@ -26,7 +26,10 @@ pub struct Sidecar {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a sidecar: an object with `blocks`")]
+#[serde(
+    rename_all = "camelCase",
+    expecting = "a sidecar: an object with `blocks`"
+)]
 struct Envelope<'a> {
     schema_version: Option<Version>,
     producer: Option<Producer>,
@@ -49,10 +52,23 @@ impl Sidecar {
     pub fn parse(json: &[u8]) -> io::Result<Self> {
         let mut json: Vec<u8> = json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json).into();
         replace_lone_surrogates(&mut json);
-        let Envelope { schema_version, producer, blocks } = serde_json::from_slice(&json)
-            .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, format!("not a sidecar: {error}")))?;
+        let Envelope {
+            schema_version,
+            producer,
+            blocks,
+        } = serde_json::from_slice(&json).map_err(|error| {
+            io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!("not a sidecar: {error}"),
+            )
+        })?;
         let schema_version: u64 = schema_version.map_or(SCHEMA_VERSION, |Version(number)| number);
-        let mut sidecar: Self = Self { schema_version, producer, blocks: Vec::new(), warnings: Vec::new() };
+        let mut sidecar: Self = Self {
+            schema_version,
+            producer,
+            blocks: Vec::new(),
+            warnings: Vec::new(),
+        };
         if schema_version > SCHEMA_VERSION {
             sidecar.warnings.push(format!(
                 "schemaVersion {schema_version} is newer than {SCHEMA_VERSION}: only the known fields are read"
@@ -61,7 +77,9 @@ impl Sidecar {
         for (place, block) in (1u64..).zip(blocks) {
             match serde_json::from_str(block.get()) {
                 Ok(block) => sidecar.blocks.push(block),
-                Err(error) => sidecar.warnings.push(format!("block {place} is left out: {error} of the block")),
+                Err(error) => sidecar
+                    .warnings
+                    .push(format!("block {place} is left out: {error} of the block")),
             }
         }
         Ok(sidecar)
@@ -72,10 +90,17 @@ impl Sidecar {
 fn replace_lone_surrogates(json: &mut [u8]) {
     const ESCAPE_LEN: usize = r"\u0000".len();
     let unit_at = |json: &[u8], at: usize| -> Option<u16> {
-        u16::from_str_radix(str::from_utf8(json.get(at..at + ESCAPE_LEN)?.strip_prefix(br"\u")?).ok()?, 16).ok()
+        u16::from_str_radix(
+            str::from_utf8(json.get(at..at + ESCAPE_LEN)?.strip_prefix(br"\u")?).ok()?,
+            16,
+        )
+        .ok()
     };
     let mut at: usize = 0;
-    while let Some(distance) = json.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
+    while let Some(distance) = json
+        .get(at..)
+        .and_then(|rest| rest.iter().position(|&byte| byte == b'\\'))
+    {
         at += distance;
         at += match (unit_at(json, at), unit_at(json, at + ESCAPE_LEN)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE_LEN,

@@ -19,22 +19,35 @@ impl<W: Write> Writer<W> {
         write!(out, r#"{{"schemaVersion":{SCHEMA_VERSION},"producer":"#)?;
         serde_json::to_writer(&mut out, &Producer::ours())?;
         out.write_all(br#","blocks":["#)?;
-        Ok(Self { out, is_empty: true, last_block: 0, last_run: 0 })
+        Ok(Self {
+            out,
+            is_empty: true,
+            last_block: 0,
+            last_run: 0,
+        })
     }
 
     /// Adds a block. One that either published schema would reject is refused.
     pub fn push(&mut self, block: &Block) -> io::Result<()> {
         let invalid = |rule: &str| -> io::Error {
-            io::Error::new(io::ErrorKind::InvalidInput, format!("block {:?}: {rule}", block.block_id))
+            io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!("block {:?}: {rule}", block.block_id),
+            )
         };
-        let number: u64 = numbered('b', &block.block_id).ok_or_else(|| invalid("an id is `b` and a number"))?;
+        let number: u64 =
+            numbered('b', &block.block_id).ok_or_else(|| invalid("an id is `b` and a number"))?;
         if !(1..=3).contains(&block.tier) {
             return Err(invalid("a tier is 1, 2 or 3"));
         }
-        if block.duration_ms.is_some_and(|duration| !duration.is_finite()) {
+        if block
+            .duration_ms
+            .is_some_and(|duration| !duration.is_finite())
+        {
             return Err(invalid("a duration is finite"));
         }
-        self.out.write_all(if self.is_empty { b"\n" } else { b",\n" })?;
+        self.out
+            .write_all(if self.is_empty { b"\n" } else { b",\n" })?;
         self.is_empty = false;
         self.last_block = self.last_block.max(number);
         self.last_run = self.last_run.max(numbered('r', &block.run_id).unwrap_or(0));
@@ -43,12 +56,21 @@ impl<W: Write> Writer<W> {
 
     /// Ends the sidecar with the next free ids, and gives `out` back.
     pub fn finish(mut self) -> io::Result<W> {
-        let (next_block, next_run): (u64, u64) = (self.last_block.saturating_add(1), self.last_run.saturating_add(1));
-        writeln!(self.out, "\n],\"nextBlockId\":{next_block},\"nextRunId\":{next_run}}}")?;
+        let (next_block, next_run): (u64, u64) = (
+            self.last_block.saturating_add(1),
+            self.last_run.saturating_add(1),
+        );
+        writeln!(
+            self.out,
+            "\n],\"nextBlockId\":{next_block},\"nextRunId\":{next_run}}}"
+        )?;
         self.out.flush().map(|()| self.out)
     }
 }
 
 fn numbered(prefix: char, id: &str) -> Option<u64> {
-    id.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?.parse().ok()
+    id.strip_prefix(prefix)
+        .filter(|digits| !digits.starts_with('+'))?
+        .parse()
+        .ok()
 }

@@ -13,8 +13,17 @@ pub(super) struct Cache(Vec<(String, u64)>);
 
 impl Cache {
     /// Sends a prompt, and returns its tokens and how many of them were cached.
-    pub(super) fn send(&mut self, prompt: Vec<String>, count: &dyn Fn(&str) -> usize) -> (u64, u64) {
-        let shared: usize = self.0.iter().zip(&prompt).take_while(|((old, _), new)| old == *new).count();
+    pub(super) fn send(
+        &mut self,
+        prompt: Vec<String>,
+        count: &dyn Fn(&str) -> usize,
+    ) -> (u64, u64) {
+        let shared: usize = self
+            .0
+            .iter()
+            .zip(&prompt)
+            .take_while(|((old, _), new)| old == *new)
+            .count();
         self.0.truncate(shared);
         let cached: u64 = self.tokens();
         for entry in prompt.into_iter().skip(shared) {

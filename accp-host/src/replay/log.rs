@@ -67,18 +67,24 @@ impl<'a> Log<'a> {
 
     /// Adds one message, given as JSON. Its envelope may be partial or absent.
     pub fn push(&mut self, json: &[u8]) -> Result<(), Error> {
-        let (codec, fallback_id): (Codec<'_>, String) = (self.codec, format!("replay-{}", self.len));
+        let (codec, fallback_id): (Codec<'_>, String) =
+            (self.codec, format!("replay-{}", self.len));
         let mut conversation: String = String::new();
         let frame: &str = self.workspace.write(|lent| {
             let mut draft: Draft<'_> = codec.draft_json(json, lent.nodes, lent.scratch)?;
             let given: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
             given.session_id.unwrap_or("").clone_into(&mut conversation);
-            draft.set_envelope(Some(given.or(&Envelope::new(&fallback_id, self.len + 1, 0))));
+            draft.set_envelope(Some(given.or(&Envelope::new(
+                &fallback_id,
+                self.len + 1,
+                0,
+            ))));
             draft.write(Form::Canonical, lent.out)
         })?;
         let frame: String = frame.to_owned();
         let bare: &str = self.workspace.write(|lent| {
-            let mut draft: Draft<'_> = codec.draft_frame(frame.as_bytes(), lent.nodes, lent.scratch)?;
+            let mut draft: Draft<'_> =
+                codec.draft_frame(frame.as_bytes(), lent.nodes, lent.scratch)?;
             draft.set_envelope(None);
             draft.write(Form::Canonical, lent.out)
         })?;
@@ -95,9 +101,20 @@ impl<'a> Log<'a> {
             Ok(len)
         })?;
         let earlier: &mut Vec<Entry> = self.conversations.entry(conversation).or_default();
-        let sources = earlier.iter().rev().filter(|entry| entry.part != Part::SystemPrompt);
-        needed.retain(|value| needs::occurs_in_any(value, sources.clone().map(|entry| entry.payload.as_str())));
-        earlier.push(Entry { part, frame, tokens, payload: payload.to_owned(), needed });
+        let sources = earlier
+            .iter()
+            .rev()
+            .filter(|entry| entry.part != Part::SystemPrompt);
+        needed.retain(|value| {
+            needs::occurs_in_any(value, sources.clone().map(|entry| entry.payload.as_str()))
+        });
+        earlier.push(Entry {
+            part,
+            frame,
+            tokens,
+            payload: payload.to_owned(),
+            needed,
+        });
         self.len += 1;
         Ok(())
     }
@@ -106,7 +123,14 @@ impl<'a> Log<'a> {
     pub fn replay(&self, settings: Settings) -> Result<Figures, Error> {
         let mut figures: Figures = Figures::default();
         for entries in self.conversations.values() {
-            run::conversation(entries, self.codec, settings, self.count, self.counts_exactly, &mut figures)?;
+            run::conversation(
+                entries,
+                self.codec,
+                settings,
+                self.count,
+                self.counts_exactly,
+                &mut figures,
+            )?;
         }
         Ok(figures)
     }
@@ -114,8 +138,14 @@ impl<'a> Log<'a> {
 
 fn part_of(message: &Frame<'_, '_>) -> Part {
     let header: Header<'_> = message.header();
-    let is = |operation: &str, code: &str| header.operation == operation || header.schema_code == Some(code);
-    let role: &str = message.payload().get("role").and_then(|role| role.as_str().ok()).unwrap_or("assistant");
+    let is = |operation: &str, code: &str| {
+        header.operation == operation || header.schema_code == Some(code)
+    };
+    let role: &str = message
+        .payload()
+        .get("role")
+        .and_then(|role| role.as_str().ok())
+        .unwrap_or("assistant");
     match role {
         _ if is("tool", "TC") && header.intent == Intent::Req => Part::ToolCall,
         "system" | "developer" if is("chat", "CH") => Part::SystemPrompt,

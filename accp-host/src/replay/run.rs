@@ -27,8 +27,13 @@ pub(super) fn conversation(
     counts_exactly: bool,
     figures: &mut Figures,
 ) -> Result<(), Error> {
-    (settings.audit, settings.repeat_window, settings.defer_checkpoints) = (Audit::Off, 0, false);
-    let mut session: Session<MemoryStore> = Session::open(MemoryStore::default(), settings, Origin::BootCount(0))?;
+    (
+        settings.audit,
+        settings.repeat_window,
+        settings.defer_checkpoints,
+    ) = (Audit::Off, 0, false);
+    let mut session: Session<MemoryStore> =
+        Session::open(MemoryStore::default(), settings, Origin::BootCount(0))?;
     let mut workspace: Workspace = Workspace::new();
     let mut counter: Counter<'_> = Counter(counts_exactly.then_some(count));
     let mut cache: Cache = Cache::default();
@@ -41,13 +46,20 @@ pub(super) fn conversation(
             let context: Vec<(MessageKind, String)> = workspace.run(|lent| {
                 let loan: Loan<'_> = Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch);
                 let mut context: Vec<(MessageKind, String)> = Vec::new();
-                session.context_messages(loan, &mut |shown| context.push((shown.kind, format!("{}\n", shown.text))))?;
+                session.context_messages(loan, &mut |shown| {
+                    context.push((shown.kind, format!("{}\n", shown.text)))
+                })?;
                 Ok(context)
             })?;
             if entry.part == Part::ToolCall {
-                let unpinned = context.iter().filter(|(kind, _)| *kind != MessageKind::Pinned);
+                let unpinned = context
+                    .iter()
+                    .filter(|(kind, _)| *kind != MessageKind::Pinned);
                 let text: String = unpinned.map(|(_, text)| text.as_str()).collect();
-                let held = entry.needed.iter().filter(|value| needs::occurs_in_any(value, std::iter::once(&*text)));
+                let held = entry
+                    .needed
+                    .iter()
+                    .filter(|value| needs::occurs_in_any(value, std::iter::once(&*text)));
                 figures.tool_calls += 1;
                 figures.context_tokens += count(&text) as u64;
                 figures.history_tokens += history - system_prompts;
@@ -66,11 +78,16 @@ pub(super) fn conversation(
             }
         }
         workspace.run(|lent| {
-            let loan: Loan<'_> = Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch).with_hooks(&mut counter);
+            let loan: Loan<'_> =
+                Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch).with_hooks(&mut counter);
             session.decode(loan, entry.frame.as_bytes()).map(drop)
         })?;
         history += entry.tokens;
-        system_prompts += if entry.part == Part::SystemPrompt { entry.tokens } else { 0 };
+        system_prompts += if entry.part == Part::SystemPrompt {
+            entry.tokens
+        } else {
+            0
+        };
         was_model = is_model;
     }
     figures.checkpoints += session.status().checkpoints;

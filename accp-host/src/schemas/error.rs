@@ -13,11 +13,17 @@ pub struct SchemaError {
 impl SchemaError {
     pub(super) fn io(path: &Path, error: &io::Error) -> Self {
         // Bytes that are not UTF-8 were read well enough: the mistake is in the file.
-        Self { message: format!("{}: {error}", path.display()), is_io: error.kind() != io::ErrorKind::InvalidData }
+        Self {
+            message: format!("{}: {error}", path.display()),
+            is_io: error.kind() != io::ErrorKind::InvalidData,
+        }
     }
 
     pub(super) fn invalid(mistake: impl fmt::Display) -> Self {
-        Self { message: mistake.to_string(), is_io: false }
+        Self {
+            message: mistake.to_string(),
+            is_io: false,
+        }
     }
 
     /// Whether a file or folder could not be read, as opposed to holding a mistake.

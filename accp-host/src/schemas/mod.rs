@@ -45,7 +45,9 @@ impl Schemas {
     }
 
     /// The built-in schemas, and those that [`load`](Self::load) finds at each path.
-    pub fn from_paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, SchemaError> {
+    pub fn from_paths(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, SchemaError> {
         let mut schemas: Self = Self::new();
         paths.into_iter().try_for_each(|path| schemas.load(path))?;
         Ok(schemas)
@@ -56,8 +58,12 @@ impl Schemas {
         let path: &Path = path.as_ref();
         let mut grown: Self = self.clone();
         for path in files_at(path).map_err(|error| SchemaError::io(path, &error))? {
-            let text: String = fs::read_to_string(&path).map_err(|error| SchemaError::io(&path, &error))?;
-            grown.add_file(File { name: &path.to_string_lossy(), text: &text })?;
+            let text: String =
+                fs::read_to_string(&path).map_err(|error| SchemaError::io(&path, &error))?;
+            grown.add_file(File {
+                name: &path.to_string_lossy(),
+                text: &text,
+            })?;
         }
         *self = grown;
         Ok(())
@@ -76,10 +82,14 @@ impl Schemas {
         let mut definition: SchemaDefinition = SchemaDefinition::new(schema.code, schema.code);
         for field in schema.fields {
             let mut defined: FieldDefinition = FieldDefinition::new(field.name);
-            (defined.abbrev, defined.default) = (field.abbrev.map(String::from), field.default.map(String::from));
+            (defined.abbrev, defined.default) = (
+                field.abbrev.map(String::from),
+                field.default.map(String::from),
+            );
             definition.fields.push(defined);
         }
-        self.add(definition, "the program").map_err(SchemaError::invalid)
+        self.add(definition, "the program")
+            .map_err(SchemaError::invalid)
     }
 
     /// The view that a codec takes.
@@ -101,8 +111,14 @@ impl Schemas {
         for definition in load_schemas(file, is_builtin_key).map_err(SchemaError::invalid)? {
             // The file has passed every check but the one against the schemas that are here.
             if self.add(definition.clone(), file.name).is_err() {
-                let cause: String = match self.added.iter().find(|(known, _)| known.code == definition.code) {
-                    Some((_, origin)) => format!("{origin} gives this code other abbreviations or defaults"),
+                let cause: String = match self
+                    .added
+                    .iter()
+                    .find(|(known, _)| known.code == definition.code)
+                {
+                    Some((_, origin)) => {
+                        format!("{origin} gives this code other abbreviations or defaults")
+                    }
                     None => "a built-in schema has this code".into(),
                 };
                 return Err(SchemaError::invalid(definition.error(file, None, cause)));
@@ -113,7 +129,9 @@ impl Schemas {
 
     fn add(&mut self, definition: SchemaDefinition, origin: &str) -> Result<(), accp_core::Error> {
         if definition.with_schema(|schema| self.registry().lacks(schema))? {
-            definition.with_schema(|schema| packed::pack(schema, &mut self.packed)).expect("a String takes any text");
+            definition
+                .with_schema(|schema| packed::pack(schema, &mut self.packed))
+                .expect("a String takes any text");
             self.added.push((definition, origin.into()));
         }
         Ok(())
@@ -122,7 +140,8 @@ impl Schemas {
 
 /// The definitions of the built-in schemas.
 pub fn builtin_definitions() -> Vec<SchemaDefinition> {
-    load_schemas(builtin::FILES.schemas, is_builtin_key).expect("the core was generated from this file")
+    load_schemas(builtin::FILES.schemas, is_builtin_key)
+        .expect("the core was generated from this file")
 }
 
 fn is_builtin_key(key: &str) -> bool {

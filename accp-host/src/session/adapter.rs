@@ -16,7 +16,9 @@ impl Session {
         #[cfg(feature = "durable")]
         self.recover().map_err(|error| Error::from(&error))?;
         let outcome: Result<T, Error> = call(&mut self.hooked);
-        let will_be_repeated: bool = outcome.as_ref().is_err_and(|error| error.needed().is_some());
+        let will_be_repeated: bool = outcome
+            .as_ref()
+            .is_err_and(|error| error.needed().is_some());
         if !will_be_repeated {
             self.hooked.hooks.end_call();
         }
@@ -32,11 +34,22 @@ impl AdapterSession for Session {
         true
     }
 
-    fn stamp(&mut self, work: Work<'_>, draft: Draft<'_>, stamp: &Stamp<'_>, out: &mut [u8]) -> Result<usize, Error> {
+    fn stamp(
+        &mut self,
+        work: Work<'_>,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
         self.for_adapter(|session| session.stamp(work, draft, stamp, out))
     }
 
-    fn take_in(&mut self, work: Work<'_>, frame: &Frame<'_, '_>, raw: &[u8]) -> Result<Accepted, Error> {
+    fn take_in(
+        &mut self,
+        work: Work<'_>,
+        frame: &Frame<'_, '_>,
+        raw: &[u8],
+    ) -> Result<Accepted, Error> {
         self.for_adapter(|session| session.take_in(work, frame, raw))
     }
 

@@ -39,7 +39,10 @@ pub struct OpenOptions {
 
 impl Default for OpenOptions {
     fn default() -> Self {
-        Self { creates: true, sidecar: SidecarPath::default() }
+        Self {
+            creates: true,
+            sidecar: SidecarPath::default(),
+        }
     }
 }
 
@@ -77,9 +80,13 @@ impl Session {
             SidecarPath::Off => None,
         };
         // The working directory may change while the session is open.
-        let absolute = |path: PathBuf| path::absolute(&path).map_err(|source| Error::Sidecar { path, source });
+        let absolute =
+            |path: PathBuf| path::absolute(&path).map_err(|source| Error::Sidecar { path, source });
         let sidecar: Option<Publisher> = sidecar.map(absolute).transpose()?.map(Publisher::new);
-        let mut session: Self = Self::around(open_core(DiskStore::open(path, options.creates)?, Settings::DEFAULT)?);
+        let mut session: Self = Self::around(open_core(
+            DiskStore::open(path, options.creates)?,
+            Settings::DEFAULT,
+        )?);
         session.sidecar = sidecar;
         session.catch_sidecar_up();
         Ok(session)
@@ -104,13 +111,19 @@ impl Session {
     #[doc(hidden)]
     pub fn begin_batch(&mut self) -> Result<bool, Error> {
         self.recover()?;
-        Ok(self.disk().filter(|store| !store.is_in_batch()).map(DiskStore::begin_batch).is_some())
+        Ok(self
+            .disk()
+            .filter(|store| !store.is_in_batch())
+            .map(DiskStore::begin_batch)
+            .is_some())
     }
 
     /// The second half of [`batch`](Self::batch).
     #[doc(hidden)]
     pub fn end_batch(&mut self) -> Result<(), Error> {
-        self.disk().filter(|store| store.is_in_batch()).map_or(Ok(()), DiskStore::end_batch)?;
+        self.disk()
+            .filter(|store| store.is_in_batch())
+            .map_or(Ok(()), DiskStore::end_batch)?;
         self.publish_if_due();
         Ok(())
     }
@@ -151,5 +164,9 @@ fn open_core(mut store: DiskStore, settings: Settings) -> Result<Core, Error> {
     if let Err(error) = accp_core::session::Session::open(&mut store, settings, system_origin()) {
         return Err(store.explain(error));
     }
-    Ok(Core::open(Storage::Disk(Box::new(store)), settings, system_origin())?)
+    Ok(Core::open(
+        Storage::Disk(Box::new(store)),
+        settings,
+        system_origin(),
+    )?)
 }

@@ -9,7 +9,10 @@ use accp_core::{ErrorCode, ErrorKind};
 /// A refused message or value, or a fault of one of the session's files.
 #[derive(Debug)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each `path` is the file that its variant speaks of")]
+#[allow(
+    missing_docs,
+    reason = "each `path` is the file that its variant speaks of"
+)]
 pub enum Error {
     /// A message, a value or a reference was refused.
     Protocol(accp_core::Error),
@@ -78,7 +81,11 @@ impl fmt::Display for Error {
         match self {
             Self::Protocol(error) => error.fmt(formatter),
             Self::Locked { path } => {
-                write!(formatter, "{}: the store is in use by another process or session", path.display())
+                write!(
+                    formatter,
+                    "{}: the store is in use by another process or session",
+                    path.display()
+                )
             }
             Self::Newer { path, version } => write!(
                 formatter,
@@ -87,12 +94,24 @@ impl fmt::Display for Error {
                 path.display()
             ),
             Self::NotAStore { path } => {
-                write!(formatter, "{}: the file is not a session store, or its start is damaged", path.display())
+                write!(
+                    formatter,
+                    "{}: the file is not a session store, or its start is damaged",
+                    path.display()
+                )
             }
-            Self::Damaged { path, cause } => write!(formatter, "{}: the store is damaged ({cause})", path.display()),
+            Self::Damaged { path, cause } => write!(
+                formatter,
+                "{}: the store is damaged ({cause})",
+                path.display()
+            ),
             Self::Io { path, source } => write!(formatter, "{}: {source}", path.display()),
             Self::Sidecar { path, source } => {
-                write!(formatter, "{}: the sidecar was not published: {source}", path.display())
+                write!(
+                    formatter,
+                    "{}: the sidecar was not published: {source}",
+                    path.display()
+                )
             }
         }
     }

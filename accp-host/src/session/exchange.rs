@@ -79,15 +79,40 @@ impl Session {
     }
 
     /// As [`encode`](Self::encode), with a choice of form, envelope members and pinning.
-    pub fn encode_with(&mut self, message: &Message, options: &EncodeOptions<'_>) -> Result<String, Error> {
-        self.call(|Lent { core, loan, codec, nodes, scratch, out }| {
-            send(core, loan, message.draft(&codec, nodes, scratch)?, options, out)
-        })
+    pub fn encode_with(
+        &mut self,
+        message: &Message,
+        options: &EncodeOptions<'_>,
+    ) -> Result<String, Error> {
+        self.call(
+            |Lent {
+                 core,
+                 loan,
+                 codec,
+                 nodes,
+                 scratch,
+                 out,
+             }| {
+                send(
+                    core,
+                    loan,
+                    message.draft(&codec, nodes, scratch)?,
+                    options,
+                    out,
+                )
+            },
+        )
     }
 
     /// As [`encode_with`](Self::encode_with), for a message as JSON.
-    pub fn encode_json(&mut self, json: &[u8], options: &EncodeOptions<'_>) -> Result<String, Error> {
-        self.encode_draft(json, options, |json, codec, nodes, scratch| codec.draft_json(json, nodes, scratch))
+    pub fn encode_json(
+        &mut self,
+        json: &[u8],
+        options: &EncodeOptions<'_>,
+    ) -> Result<String, Error> {
+        self.encode_draft(json, options, |json, codec, nodes, scratch| {
+            codec.draft_json(json, nodes, scratch)
+        })
     }
 
     /// As [`encode_with`](Self::encode_with), for whatever `draft` makes of `source`. It may be called again, with
@@ -96,18 +121,41 @@ impl Session {
         &mut self,
         source: &T,
         options: &EncodeOptions<'_>,
-        mut draft: impl for<'a> FnMut(&'a T, Codec<'a>, &'a mut [Node], &'a mut [u8]) -> Result<Draft<'a>, accp_core::Error>,
+        mut draft: impl for<'a> FnMut(
+            &'a T,
+            Codec<'a>,
+            &'a mut [Node],
+            &'a mut [u8],
+        ) -> Result<Draft<'a>, accp_core::Error>,
     ) -> Result<String, Error> {
-        self.call(|Lent { core, loan, codec, nodes, scratch, out }| {
-            send(core, loan, draft(source, codec, nodes, scratch)?, options, out)
-        })
+        self.call(
+            |Lent {
+                 core,
+                 loan,
+                 codec,
+                 nodes,
+                 scratch,
+                 out,
+             }| {
+                send(
+                    core,
+                    loan,
+                    draft(source, codec, nodes, scratch)?,
+                    options,
+                    out,
+                )
+            },
+        )
     }
 
     /// Checks a frame's envelope, runs the policies, resolves its references and records it.
     ///
     /// A refused frame changes nothing but the audit log.
     pub fn decode(&mut self, frame: &[u8]) -> Result<Received, Error> {
-        self.decode_with(frame, &DecodeOptions::default(), |frame, gap| Received { message: frame.into(), gap })
+        self.decode_with(frame, &DecodeOptions::default(), |frame, gap| Received {
+            message: frame.into(),
+            gap,
+        })
     }
 
     /// As [`decode`](Self::decode), but gives the message as minified JSON.
@@ -127,15 +175,25 @@ impl Session {
         mut read: impl FnMut(&Frame<'_, '_>, Option<Gap>) -> T,
     ) -> Result<T, Error> {
         let has_policies: bool = self.hooked.hooks.has_policies();
-        self.call(|Lent { core, loan, nodes, scratch, .. }| {
-            if has_policies && nodes.len() < POLICY_NODES {
-                return Err(accp_core::Error::new(ErrorKind::NodesTooFew).needing(POLICY_NODES));
-            }
-            if has_policies && scratch.len() < POLICY_SCRATCH_BYTES {
-                return Err(accp_core::Error::new(ErrorKind::ScratchTooSmall).needing(POLICY_SCRATCH_BYTES));
-            }
-            core.decode(pinning_if(options.pins, loan), frame).map(|received| read(&received.frame, received.gap))
-        })
+        self.call(
+            |Lent {
+                 core,
+                 loan,
+                 nodes,
+                 scratch,
+                 ..
+             }| {
+                if has_policies && nodes.len() < POLICY_NODES {
+                    return Err(accp_core::Error::new(ErrorKind::NodesTooFew).needing(POLICY_NODES));
+                }
+                if has_policies && scratch.len() < POLICY_SCRATCH_BYTES {
+                    return Err(accp_core::Error::new(ErrorKind::ScratchTooSmall)
+                        .needing(POLICY_SCRATCH_BYTES));
+                }
+                core.decode(pinning_if(options.pins, loan), frame)
+                    .map(|received| read(&received.frame, received.gap))
+            },
+        )
     }
 
     /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
@@ -151,7 +209,13 @@ fn send(
     options: &EncodeOptions<'_>,
     out: &mut [u8],
 ) -> Result<String, accp_core::Error> {
-    let len: usize = core.encode(pinning_if(options.pins, loan), draft, &options.stamp, options.form, out)?;
+    let len: usize = core.encode(
+        pinning_if(options.pins, loan),
+        draft,
+        &options.stamp,
+        options.form,
+        out,
+    )?;
     written(out, len)
 }
 

@@ -91,14 +91,19 @@ impl From<core_session::Block<'_>> for Block {
 impl Session {
     /// What to give a model, as one text.
     pub fn context(&mut self) -> Result<String, Error> {
-        self.call(|Lent { core, loan, out, .. }| core.context(loan, out).and_then(|len| written(out, len)))
+        self.call(
+            |Lent {
+                 core, loan, out, ..
+             }| core.context(loan, out).and_then(|len| written(out, len)),
+        )
     }
 
     /// What to give a model, as messages for a chat API.
     pub fn context_messages(&mut self) -> Result<Vec<ContextMessage>, Error> {
         self.call(|Lent { core, loan, .. }| {
             let mut entries: Vec<ContextMessage> = Vec::new();
-            core.context_messages(loan, &mut |entry| entries.push(entry.into())).map(|()| entries)
+            core.context_messages(loan, &mut |entry| entries.push(entry.into()))
+                .map(|()| entries)
         })
     }
 
@@ -119,7 +124,10 @@ impl Session {
 
     /// The original messages under a block such as `ckpt_1`.
     pub fn expand(&mut self, name: &str) -> Result<Vec<Message>, Error> {
-        self.find_block(name)?.messages.map(|number| self.message(number)).collect()
+        self.find_block(name)?
+            .messages
+            .map(|number| self.message(number))
+            .collect()
     }
 
     /// The message with this number, from 1 to [`Status::messages`](super::Status::messages).
@@ -129,13 +137,23 @@ impl Session {
 
     /// As [`message`](Self::message), but gives it as minified JSON.
     pub fn message_json(&mut self, number: u64) -> Result<String, Error> {
-        self.lend(|Lent { core, loan, out, .. }| {
-            core.message(loan, number)?.write_json(out).and_then(|len| written(out, len))
-        })
+        self.lend(
+            |Lent {
+                 core, loan, out, ..
+             }| {
+                core.message(loan, number)?
+                    .write_json(out)
+                    .and_then(|len| written(out, len))
+            },
+        )
     }
 
     /// As [`message`](Self::message), but lends it to `read`.
-    pub fn read_message<T>(&mut self, number: u64, mut read: impl FnMut(&Frame<'_, '_>) -> T) -> Result<T, Error> {
+    pub fn read_message<T>(
+        &mut self,
+        number: u64,
+        mut read: impl FnMut(&Frame<'_, '_>) -> T,
+    ) -> Result<T, Error> {
         self.lend(|Lent { core, loan, .. }| core.message(loan, number).map(|frame| read(&frame)))
     }
 
@@ -145,6 +163,8 @@ impl Session {
         number: u64,
         mut read: impl FnMut(&AuditEntry<'_>) -> T,
     ) -> Result<Option<T>, Error> {
-        self.lend(|Lent { core, loan, .. }| Ok(core.audit_entry(loan, number)?.map(|entry| read(&entry))))
+        self.lend(|Lent { core, loan, .. }| {
+            Ok(core.audit_entry(loan, number)?.map(|entry| read(&entry)))
+        })
     }
 }

@@ -28,7 +28,9 @@ impl OwnedHooks {
 
 impl Hooks for OwnedHooks {
     fn policy(&mut self, index: usize) -> Option<&mut dyn Policy> {
-        self.policies.get_mut(index).map(|policy| &mut **policy as &mut dyn Policy)
+        self.policies
+            .get_mut(index)
+            .map(|policy| &mut **policy as &mut dyn Policy)
     }
 
     fn summariser(&mut self) -> Option<&mut dyn Summariser> {
@@ -42,11 +44,17 @@ impl Hooks for OwnedHooks {
 
 impl Summariser for OwnedHooks {
     fn summarise(&mut self, request: &SummaryRequest<'_>, out: &mut [u8]) -> Option<usize> {
-        let known: Option<usize> = self.summaries.iter().position(|(text, _)| text == request.text);
+        let known: Option<usize> = self
+            .summaries
+            .iter()
+            .position(|(text, _)| text == request.text);
         if known.is_none() {
-            self.summaries.push((request.text.into(), self.summarise.as_mut()?(request)));
+            self.summaries
+                .push((request.text.into(), self.summarise.as_mut()?(request)));
         }
-        let summary: &str = self.summaries[known.unwrap_or(self.summaries.len() - 1)].1.as_deref()?;
+        let summary: &str = self.summaries[known.unwrap_or(self.summaries.len() - 1)]
+            .1
+            .as_deref()?;
         let len: usize = summary.floor_char_boundary(out.len());
         out[..len].copy_from_slice(&summary.as_bytes()[..len]);
         Some(len)
@@ -60,7 +68,10 @@ impl Session {
     }
 
     /// Has `summarise` write the summaries. Where it gives `None`, the built-in summariser steps in.
-    pub fn set_summariser(&mut self, summarise: impl FnMut(&SummaryRequest<'_>) -> Option<String> + Send + 'static) {
+    pub fn set_summariser(
+        &mut self,
+        summarise: impl FnMut(&SummaryRequest<'_>) -> Option<String> + Send + 'static,
+    ) {
         self.hooked.hooks.summarise = Some(Box::new(summarise));
     }
 

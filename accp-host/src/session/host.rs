@@ -51,13 +51,17 @@ impl Session {
         let mut settings: Settings = Settings::DEFAULT;
         settings.defer_checkpoints = true;
         Self::around(
-            Core::open(Storage::Memory(Box::default()), settings, system_origin()).expect("the store is empty"),
+            Core::open(Storage::Memory(Box::default()), settings, system_origin())
+                .expect("the store is empty"),
         )
     }
 
     pub(super) fn around(core: Core) -> Self {
         Self {
-            hooked: Hooked { session: core, hooks: OwnedHooks::default() },
+            hooked: Hooked {
+                session: core,
+                hooks: OwnedHooks::default(),
+            },
             #[cfg(feature = "durable")]
             sidecar: None,
             codec: Codec::new(),
@@ -79,7 +83,8 @@ impl Session {
 
     /// The codec for new messages.
     pub fn codec(&self) -> Codec<'_> {
-        self.codec.with_registry(Registry::from_packed(&self.schemas))
+        self.codec
+            .with_registry(Registry::from_packed(&self.schemas))
     }
 
     /// Uses a copy of this codec's schemas and limits for new messages. Recorded ones keep the schemas that they had.
@@ -99,7 +104,10 @@ impl Session {
     }
 
     /// Runs a call, and then publishes the sidecar if that is due.
-    pub(super) fn call<T>(&mut self, attempt: impl FnMut(Lent<'_>) -> Result<T, accp_core::Error>) -> Result<T, Error> {
+    pub(super) fn call<T>(
+        &mut self,
+        attempt: impl FnMut(Lent<'_>) -> Result<T, accp_core::Error>,
+    ) -> Result<T, Error> {
         let result: T = self.lend(attempt)?;
         #[cfg(feature = "durable")]
         self.publish_if_due();
@@ -113,15 +121,25 @@ impl Session {
     ) -> Result<T, Error> {
         #[cfg(feature = "durable")]
         self.recover()?;
-        let codec: Codec<'_> = self.codec.with_registry(Registry::from_packed(&self.schemas));
+        let codec: Codec<'_> = self
+            .codec
+            .with_registry(Registry::from_packed(&self.schemas));
         let now: u64 = (self.clock)();
         let outcome: Result<T, accp_core::Error> = self.buffers.run(|buffers| {
             let (nodes, loan_nodes): (&mut [Node], &mut [Node]) = halve(buffers.nodes);
             let (scratch, loan_scratch): (&mut [u8], &mut [u8]) = halve(buffers.scratch);
             let loan: core_session::Loan<'_> =
-                core_session::Loan::new(codec, now, loan_nodes, loan_scratch).with_hooks(&mut self.hooked.hooks);
-            attempt(Lent { core: &mut self.hooked.session, loan, codec, nodes, scratch, out: buffers.out })
-                .map_err(for_both_halves)
+                core_session::Loan::new(codec, now, loan_nodes, loan_scratch)
+                    .with_hooks(&mut self.hooked.hooks);
+            attempt(Lent {
+                core: &mut self.hooked.session,
+                loan,
+                codec,
+                nodes,
+                scratch,
+                out: buffers.out,
+            })
+            .map_err(for_both_halves)
         });
         self.hooked.hooks.end_call();
         outcome.map_err(|error| self.explain(error))
@@ -143,18 +161,25 @@ fn halve<T>(buffer: &mut [T]) -> (&mut [T], &mut [T]) {
 
 fn for_both_halves(error: accp_core::Error) -> accp_core::Error {
     match (error.kind(), error.needed()) {
-        (ErrorKind::NodesTooFew | ErrorKind::ScratchTooSmall, Some(needed)) => error.needing(needed.saturating_mul(2)),
+        (ErrorKind::NodesTooFew | ErrorKind::ScratchTooSmall, Some(needed)) => {
+            error.needing(needed.saturating_mul(2))
+        }
         _ => error,
     }
 }
 
 /// The text that the core wrote at the start of `out`.
 pub(super) fn written(out: &[u8], len: usize) -> Result<String, accp_core::Error> {
-    Ok(str::from_utf8(&out[..len]).map_err(|_| ErrorKind::InvalidUtf8)?.into())
+    Ok(str::from_utf8(&out[..len])
+        .map_err(|_| ErrorKind::InvalidUtf8)?
+        .into())
 }
 
 impl fmt::Debug for Session {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Session").field(&self.hooked.session.status()).finish()
+        formatter
+            .debug_tuple("Session")
+            .field(&self.hooked.session.status())
+            .finish()
     }
 }

@@ -54,8 +54,13 @@ impl MemoryStore {
     #[inline(always)]
     fn claim(&mut self, key: Key, len: usize) -> Result<Option<Place>, Error> {
         let end: Place = self.bytes.len()..self.bytes.len() + len;
-        let reuse_or_move =
-            |old: &mut Place| if old.len() == len { old.clone() } else { mem::replace(old, end.clone()) };
+        let reuse_or_move = |old: &mut Place| {
+            if old.len() == len {
+                old.clone()
+            } else {
+                mem::replace(old, end.clone())
+            }
+        };
         let Some(table) = self.dense.get_mut(usize::from(key.table)) else {
             return Ok(match self.sparse.entry(key) {
                 Entry::Occupied(entry) => Some(reuse_or_move(entry.into_mut())),
@@ -67,7 +72,9 @@ impl MemoryStore {
         };
         let index: usize = dense_index(key);
         if index >= table.len() {
-            table.try_reserve((index - table.len()).saturating_add(1)).map_err(|_| ErrorKind::StorageFull)?;
+            table
+                .try_reserve((index - table.len()).saturating_add(1))
+                .map_err(|_| ErrorKind::StorageFull)?;
             table.resize(index + 1, None);
         }
         Ok(match &mut table[index] {
@@ -88,7 +95,13 @@ impl MemoryStore {
     #[cold]
     fn drop_waste(&mut self) {
         let mut kept: Vec<u8> = Vec::with_capacity(self.bytes.len() - self.waste);
-        for place in self.dense.iter_mut().flatten().flatten().chain(self.sparse.values_mut()) {
+        for place in self
+            .dense
+            .iter_mut()
+            .flatten()
+            .flatten()
+            .chain(self.sparse.values_mut())
+        {
             let start: usize = kept.len();
             kept.extend_from_slice(&self.bytes[place.clone()]);
             *place = start..kept.len();
@@ -118,13 +131,17 @@ fn dense_index(key: Key) -> usize {
 impl Store for MemoryStore {
     #[inline]
     fn read(&mut self, key: Key, offset: usize, out: &mut [u8]) -> Result<Option<usize>, Error> {
-        Ok(self.place(key).map(|place| copy_record(&self.bytes[place], offset, out)))
+        Ok(self
+            .place(key)
+            .map(|place| copy_record(&self.bytes[place], offset, out)))
     }
 
     #[inline]
     fn write(&mut self, key: Key, head: &[u8], body: &[u8]) -> Result<(), Error> {
         let len: usize = head.len() + body.len();
-        self.bytes.try_reserve(len).map_err(|_| ErrorKind::StorageFull)?;
+        self.bytes
+            .try_reserve(len)
+            .map_err(|_| ErrorKind::StorageFull)?;
         match self.claim(key, len)? {
             Some(place) if place.len() == len => {
                 let record: &mut [u8] = &mut self.bytes[place.clone()];
@@ -176,7 +193,9 @@ impl Store for MemoryStore {
 
 impl fmt::Debug for MemoryStore {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("MemoryStore").finish_non_exhaustive()
+        formatter
+            .debug_struct("MemoryStore")
+            .finish_non_exhaustive()
     }
 }
 
@@ -188,7 +207,9 @@ mod tests {
     fn replaced_records_give_their_memory_back() {
         let mut store = MemoryStore::new();
         for turn in 0..2000 {
-            store.write(Key { table: 9, id: 1 }, &[], &vec![7; 1000 + turn % 2]).unwrap();
+            store
+                .write(Key { table: 9, id: 1 }, &[], &vec![7; 1000 + turn % 2])
+                .unwrap();
             store.commit().unwrap();
         }
         assert!(store.bytes.len() < 2 * MIN_WASTE_BYTES);

@@ -26,7 +26,14 @@ impl Message {
     /// A message with an empty payload, no schema and no envelope.
     pub fn new(agent_id: impl Into<String>, intent: Intent, operation: impl Into<String>) -> Self {
         let (agent_id, operation): (String, String) = (agent_id.into(), operation.into());
-        Self { agent_id, intent, operation, schema_code: None, payload: OwnedValue::Map(Vec::new()), envelope: None }
+        Self {
+            agent_id,
+            intent,
+            operation,
+            schema_code: None,
+            payload: OwnedValue::Map(Vec::new()),
+            envelope: None,
+        }
     }
 
     /// Names the schema.

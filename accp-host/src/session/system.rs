@@ -8,7 +8,9 @@ use accp_core::session::Origin;
 
 /// The system's time in Unix seconds, or 0 if its clock stands before 1970.
 pub fn system_time() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs())
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |elapsed| elapsed.as_secs())
 }
 
 /// A fresh origin for message ids, from the system's entropy.

@@ -31,7 +31,9 @@ impl OwnedValue {
     /// The value that JSON text holds, with its maps sorted. Its strings stay text.
     pub fn from_json(json: &[u8]) -> Result<Self, Error> {
         let (codec, mut workspace): (Codec<'_>, Workspace) = (Codec::new(), Workspace::new());
-        let encoded: String = workspace.json_to_value(&codec, json, Form::Canonical)?.into();
+        let encoded: String = workspace
+            .json_to_value(&codec, json, Form::Canonical)?
+            .into();
         workspace.decode_value(&codec, encoded.as_bytes(), |value| value.into())
     }
 
@@ -42,36 +44,61 @@ impl OwnedValue {
             .write(|lent| {
                 let mut builder: Builder<'_> = Builder::new(lent.nodes, lent.scratch);
                 self.build(&mut builder);
-                builder.finish_value(&codec)?.write(Form::Canonical, lent.out)
+                builder
+                    .finish_value(&codec)?
+                    .write(Form::Canonical, lent.out)
             })?
             .into();
-        workspace.value_to_json(&codec, encoded.as_bytes()).map(String::from)
+        workspace
+            .value_to_json(&codec, encoded.as_bytes())
+            .map(String::from)
     }
 
     /// The last value under `key`, if this is a map.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Self::Map(entries) = self else { return None };
-        entries.iter().rfind(|(other, _)| other == key).map(|(_, value)| value)
+        let Self::Map(entries) = self else {
+            return None;
+        };
+        entries
+            .iter()
+            .rfind(|(other, _)| other == key)
+            .map(|(_, value)| value)
     }
 
     /// The string, if this is one.
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The boolean, if this is one.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(value) = self { Some(*value) } else { None }
+        if let Self::Bool(value) = self {
+            Some(*value)
+        } else {
+            None
+        }
     }
 
     /// The number, with its checked conversions, if this is one.
     pub fn as_number(&self) -> Option<Number<'_>> {
-        if let Self::Number(text) = self { Number::new(text).ok() } else { None }
+        if let Self::Number(text) = self {
+            Number::new(text).ok()
+        } else {
+            None
+        }
     }
 
     /// The items, if this is an array.
     pub fn as_array(&self) -> Option<&[Self]> {
-        if let Self::Array(items) = self { Some(items) } else { None }
+        if let Self::Array(items) = self {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     /// Adds the value to what `builder` builds.
@@ -92,12 +119,16 @@ impl OwnedValue {
             Self::Array(_) | Self::Map(_) if depth == 0 => builder.fail(ErrorKind::TooDeep.into()),
             Self::Array(items) => {
                 builder.begin_array();
-                items.iter().for_each(|item| item.build_within(depth - 1, builder));
+                items
+                    .iter()
+                    .for_each(|item| item.build_within(depth - 1, builder));
                 builder.end()
             }
             Self::Map(entries) => {
                 builder.begin_map();
-                entries.iter().for_each(|(key, value)| value.build_within(depth - 1, builder.key(key)));
+                entries
+                    .iter()
+                    .for_each(|(key, value)| value.build_within(depth - 1, builder.key(key)));
                 builder.end()
             }
         };
@@ -122,7 +153,11 @@ impl From<Value<'_, '_>> for OwnedValue {
             View::Text(text) => Self::Text(text.into()),
             View::Reference(reference) => Self::Reference(reference.into()),
             View::Array(array) => Self::Array(array.iter().map(Self::from).collect()),
-            View::Map(map) => Self::Map(map.iter().map(|(key, value)| (key.into(), value.into())).collect()),
+            View::Map(map) => Self::Map(
+                map.iter()
+                    .map(|(key, value)| (key.into(), value.into()))
+                    .collect(),
+            ),
         }
     }
 }

@@ -38,19 +38,39 @@ pub struct Recalled {
 
 impl Session {
     /// Stores `value` under `name`, for `time_to_live` seconds if given. A name has one value, whatever its tier.
-    pub fn set(&mut self, name: &str, value: &OwnedValue, tier: Tier, time_to_live: Option<u64>) -> Result<(), Error> {
-        self.set_draft(name, value, (tier, time_to_live), |value, codec, nodes, scratch| {
-            let mut builder: Builder<'_> = Builder::new(nodes, scratch);
-            value.build(&mut builder);
-            builder.finish_value(&codec)
-        })
+    pub fn set(
+        &mut self,
+        name: &str,
+        value: &OwnedValue,
+        tier: Tier,
+        time_to_live: Option<u64>,
+    ) -> Result<(), Error> {
+        self.set_draft(
+            name,
+            value,
+            (tier, time_to_live),
+            |value, codec, nodes, scratch| {
+                let mut builder: Builder<'_> = Builder::new(nodes, scratch);
+                value.build(&mut builder);
+                builder.finish_value(&codec)
+            },
+        )
     }
 
     /// As [`set`](Self::set), for a value as JSON.
-    pub fn set_json(&mut self, name: &str, json: &[u8], tier: Tier, time_to_live: Option<u64>) -> Result<(), Error> {
-        self.set_draft(name, json, (tier, time_to_live), |json, codec, nodes, scratch| {
-            codec.draft_json_value(json, nodes, scratch)
-        })
+    pub fn set_json(
+        &mut self,
+        name: &str,
+        json: &[u8],
+        tier: Tier,
+        time_to_live: Option<u64>,
+    ) -> Result<(), Error> {
+        self.set_draft(
+            name,
+            json,
+            (tier, time_to_live),
+            |json, codec, nodes, scratch| codec.draft_json_value(json, nodes, scratch),
+        )
     }
 
     /// As [`set`](Self::set), for a lone value as ACCP text.
@@ -69,24 +89,49 @@ impl Session {
         name: &str,
         source: &T,
         (tier, time_to_live): (Tier, Option<u64>),
-        draft: impl for<'a> Fn(&'a T, Codec<'a>, &'a mut [Node], &'a mut [u8]) -> Result<Draft<'a>, accp_core::Error>,
+        draft: impl for<'a> Fn(
+            &'a T,
+            Codec<'a>,
+            &'a mut [Node],
+            &'a mut [u8],
+        ) -> Result<Draft<'a>, accp_core::Error>,
     ) -> Result<(), Error> {
-        self.call(|Lent { core, loan, codec, nodes, scratch, out }| {
-            let len: usize = draft(source, codec, nodes, scratch)?.write(Form::Canonical, out)?;
-            core.set(loan, name, &out[..len], tier, time_to_live)
-        })
+        self.call(
+            |Lent {
+                 core,
+                 loan,
+                 codec,
+                 nodes,
+                 scratch,
+                 out,
+             }| {
+                let len: usize =
+                    draft(source, codec, nodes, scratch)?.write(Form::Canonical, out)?;
+                core.set(loan, name, &out[..len], tier, time_to_live)
+            },
+        )
     }
 
     /// The value under a reference such as `$warm.x`, with the references inside it resolved.
     pub fn get(&mut self, reference: &str) -> Result<OwnedValue, Error> {
-        self.call(|Lent { core, loan, .. }| core.get(loan, reference).map(|document| document.root().into()))
+        self.call(|Lent { core, loan, .. }| {
+            core.get(loan, reference)
+                .map(|document| document.root().into())
+        })
     }
 
     /// As [`get`](Self::get), but gives the value as minified JSON.
     pub fn get_json(&mut self, reference: &str) -> Result<String, Error> {
-        self.call(|Lent { core, loan, out, .. }| {
-            core.get(loan, reference)?.root().write_json(out).and_then(|len| written(out, len))
-        })
+        self.call(
+            |Lent {
+                 core, loan, out, ..
+             }| {
+                core.get(loan, reference)?
+                    .root()
+                    .write_json(out)
+                    .and_then(|len| written(out, len))
+            },
+        )
     }
 
     /// Moves the value under `reference` down to `tier`, if it is above it. References to it stay good.
@@ -102,7 +147,9 @@ impl Session {
     /// The names that have a value, expired ones too, in the order in which they first got one.
     pub fn values(&mut self) -> Result<Vec<StoredValue>, Error> {
         let numbers: std::ops::RangeInclusive<u64> = 1..=self.status()?.values;
-        numbers.filter_map(|number| self.stored_value(number).transpose()).collect()
+        numbers
+            .filter_map(|number| self.stored_value(number).transpose())
+            .collect()
     }
 
     fn stored_value(&mut self, number: u64) -> Result<Option<StoredValue>, Error> {
@@ -123,15 +170,38 @@ impl Session {
 
     /// As [`recall`](Self::recall), for the arguments as the JSON that a model gave.
     pub fn recall_json(&mut self, arguments: &[u8], max_bytes: usize) -> Result<Recalled, Error> {
-        let encoded: String = self.lend(|Lent { nodes, scratch, out, .. }| {
-            let len: usize = Codec::new().draft_json_value(arguments, nodes, scratch)?.write(Form::Canonical, out)?;
-            written(out, len)
-        })?;
-        self.call(|Lent { core, loan, nodes, scratch, out, .. }| {
-            let document: accp_core::Document<'_, '_> =
-                Codec::new().decode_value(encoded.as_bytes(), nodes, scratch)?;
-            recall(core, loan, &Recall::from_arguments(document.root().as_map()?)?, page(out, max_bytes)?)
-        })
+        let encoded: String = self.lend(
+            |Lent {
+                 nodes,
+                 scratch,
+                 out,
+                 ..
+             }| {
+                let len: usize = Codec::new()
+                    .draft_json_value(arguments, nodes, scratch)?
+                    .write(Form::Canonical, out)?;
+                written(out, len)
+            },
+        )?;
+        self.call(
+            |Lent {
+                 core,
+                 loan,
+                 nodes,
+                 scratch,
+                 out,
+                 ..
+             }| {
+                let document: accp_core::Document<'_, '_> =
+                    Codec::new().decode_value(encoded.as_bytes(), nodes, scratch)?;
+                recall(
+                    core,
+                    loan,
+                    &Recall::from_arguments(document.root().as_map()?)?,
+                    page(out, max_bytes)?,
+                )
+            },
+        )
     }
 }
 
@@ -139,7 +209,8 @@ const MIN_PAGE_BYTES: usize = 256;
 
 fn page(out: &mut [u8], max_bytes: usize) -> Result<&mut [u8], accp_core::Error> {
     let len: usize = max_bytes.clamp(MIN_PAGE_BYTES, accp_core::Limits::DEFAULT.size());
-    out.get_mut(..len).ok_or_else(|| accp_core::Error::new(ErrorKind::OutputTooSmall).needing(len))
+    out.get_mut(..len)
+        .ok_or_else(|| accp_core::Error::new(ErrorKind::OutputTooSmall).needing(len))
 }
 
 fn recall(
@@ -148,6 +219,19 @@ fn recall(
     call: &Recall<'_>,
     out: &mut [u8],
 ) -> Result<Recalled, accp_core::Error> {
-    let accp_core::session::Recalled { text, content, total, next, is_too_large, .. } = core.recall(loan, call, out)?;
-    Ok(Recalled { text: text.into(), content: content.into(), total, next, is_too_large })
+    let accp_core::session::Recalled {
+        text,
+        content,
+        total,
+        next,
+        is_too_large,
+        ..
+    } = core.recall(loan, call, out)?;
+    Ok(Recalled {
+        text: text.into(),
+        content: content.into(),
+        total,
+        next,
+        is_too_large,
+    })
 }

@@ -18,7 +18,10 @@ pub struct Cost {
 
 impl Cost {
     fn plus(self, text: &str) -> Self {
-        Self { bytes: self.bytes + text.len() as u64, tokens: self.tokens + count_o200k_tokens(text) as u64 }
+        Self {
+            bytes: self.bytes + text.len() as u64,
+            tokens: self.tokens + count_o200k_tokens(text) as u64,
+        }
     }
 }
 
@@ -38,7 +41,12 @@ pub struct Savings {
 
 impl Savings {
     /// Adds a message, given as JSON.
-    pub fn add_message(&mut self, workspace: &mut Workspace, codec: &Codec<'_>, json: &[u8]) -> Result<(), Error> {
+    pub fn add_message(
+        &mut self,
+        workspace: &mut Workspace,
+        codec: &Codec<'_>,
+        json: &[u8],
+    ) -> Result<(), Error> {
         let mut cost_in = |form: Form, total: Cost| -> Result<Cost, Error> {
             let frame: &str = workspace.write(|lent| {
                 let mut draft: Draft<'_> = codec.draft_json(json, lent.nodes, lent.scratch)?;
@@ -47,31 +55,71 @@ impl Savings {
             })?;
             Ok(total.plus(frame))
         };
-        let (canonical, compact) = (cost_in(Form::Canonical, self.canonical)?, cost_in(Form::Compact, self.compact)?);
-        let json: Cost = self.json.plus(&minified_without_envelope(workspace, codec, json)?);
-        *self = Self { messages: self.messages + 1, json, canonical, compact };
+        let (canonical, compact) = (
+            cost_in(Form::Canonical, self.canonical)?,
+            cost_in(Form::Compact, self.compact)?,
+        );
+        let json: Cost = self
+            .json
+            .plus(&minified_without_envelope(workspace, codec, json)?);
+        *self = Self {
+            messages: self.messages + 1,
+            json,
+            canonical,
+            compact,
+        };
         Ok(())
     }
 
     /// Adds any JSON, as a lone value.
-    pub fn add_value(&mut self, workspace: &mut Workspace, codec: &Codec<'_>, json: &[u8]) -> Result<(), Error> {
-        let canonical: Cost = self.canonical.plus(workspace.json_to_value(codec, json, Form::Canonical)?);
-        let compact: Cost = self.compact.plus(workspace.json_to_value(codec, json, Form::Compact)?);
-        let minified: &str =
-            workspace.write(|lent| codec.decode_json(json, lent.nodes, lent.scratch)?.root().write_json(lent.out))?;
-        *self = Self { messages: self.messages + 1, json: self.json.plus(minified), canonical, compact };
+    pub fn add_value(
+        &mut self,
+        workspace: &mut Workspace,
+        codec: &Codec<'_>,
+        json: &[u8],
+    ) -> Result<(), Error> {
+        let canonical: Cost =
+            self.canonical
+                .plus(workspace.json_to_value(codec, json, Form::Canonical)?);
+        let compact: Cost =
+            self.compact
+                .plus(workspace.json_to_value(codec, json, Form::Compact)?);
+        let minified: &str = workspace.write(|lent| {
+            codec
+                .decode_json(json, lent.nodes, lent.scratch)?
+                .root()
+                .write_json(lent.out)
+        })?;
+        *self = Self {
+            messages: self.messages + 1,
+            json: self.json.plus(minified),
+            canonical,
+            compact,
+        };
         Ok(())
     }
 }
 
 /// The message is known to be valid, so its members' names need no escapes.
-fn minified_without_envelope(workspace: &mut Workspace, codec: &Codec<'_>, json: &[u8]) -> Result<String, Error> {
+fn minified_without_envelope(
+    workspace: &mut Workspace,
+    codec: &Codec<'_>,
+    json: &[u8],
+) -> Result<String, Error> {
     workspace.run(|lent| {
         let message: Document<'_, '_> = codec.decode_json(json, lent.nodes, lent.scratch)?;
         let mut members: Vec<String> = Vec::new();
-        for (name, value) in message.root().as_map()?.iter().filter(|&(name, _)| name != "envelope") {
+        for (name, value) in message
+            .root()
+            .as_map()?
+            .iter()
+            .filter(|&(name, _)| name != "envelope")
+        {
             let len: usize = value.write_json(lent.out)?;
-            members.push(format!("\"{name}\":{}", String::from_utf8_lossy(&lent.out[..len])));
+            members.push(format!(
+                "\"{name}\":{}",
+                String::from_utf8_lossy(&lent.out[..len])
+            ));
         }
         Ok(format!("{{{}}}", members.join(",")))
     })

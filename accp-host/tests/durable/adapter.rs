@@ -13,7 +13,12 @@ impl Harness for Echo {
     fn on_message_out(&mut self, _: &[u8]) {}
 
     fn on_message_in(&mut self, message: &Incoming, outbox: &mut Outbox) -> Result<(), Error> {
-        outbox.send(&Chat::new(message.frame.payload().require("q")?.as_str()?), &message.reply_stamp()).map(drop)
+        outbox
+            .send(
+                &Chat::new(message.frame.payload().require("q")?.as_str()?),
+                &message.reply_stamp(),
+            )
+            .map(drop)
     }
 
     fn on_tool_call(&mut self, _: &ToolCall, _: &mut Reply) -> Result<(), Error> {
@@ -31,15 +36,30 @@ fn an_adapter_records_into_a_durable_session_under_its_policies() {
     let mut session = Session::open(folder.path().join("s")).unwrap();
     session.settings_mut().checkpoint_tokens = 1;
     session.add_policy(DenyColdReferences);
-    session.set("open", &"lighthouse".into(), Tier::Warm, None).unwrap();
-    session.set("sealed", &"vault".into(), Tier::Cold, None).unwrap();
-    let (mut adapter, mut echo) = (Adapter::new("echo", &mut session, Buffers::growing()), Echo::default());
+    session
+        .set("open", &"lighthouse".into(), Tier::Warm, None)
+        .unwrap();
+    session
+        .set("sealed", &"vault".into(), Tier::Cold, None)
+        .unwrap();
+    let (mut adapter, mut echo) = (
+        Adapter::new("echo", &mut session, Buffers::growing()),
+        Echo::default(),
+    );
     adapter.on_session_start(&mut echo).unwrap();
     let frames = "@a>qry:ask{q:$warm.open}[mid:1,seq:1,ts:0]\n@a>qry:ask{q:$cold.sealed}[mid:2,seq:2,ts:0]\n";
     adapter.receive(&mut echo, frames.as_bytes()).unwrap();
     assert_eq!(echo.refusals, [ErrorKind::PolicyDenied]);
     drop(adapter);
-    assert!(!Sidecar::read(folder.path().join("s.acp.json")).unwrap().blocks.is_empty());
+    assert!(
+        !Sidecar::read(folder.path().join("s.acp.json"))
+            .unwrap()
+            .blocks
+            .is_empty()
+    );
     let history = crate::history(&mut session).concat();
-    assert!(history.contains(r#""content":"lighthouse""#) && !history.contains("vault"), "{history}");
+    assert!(
+        history.contains(r#""content":"lighthouse""#) && !history.contains("vault"),
+        "{history}"
+    );
 }

@@ -14,7 +14,12 @@ fn written(blocks: &[Block]) -> std::io::Result<Vec<u8>> {
 fn names(value: &Value) -> BTreeSet<&str> {
     match value {
         Value::Object(members) => members.keys().map(String::as_str).collect(),
-        list => list.as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect(),
+        list => list
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|name| name.as_str().unwrap())
+            .collect(),
     }
 }
 
@@ -76,39 +81,78 @@ fn the_schema_and_the_types_do_not_drift_apart() {
     let schema: Value = serde_json::from_str(JSON_SCHEMA).unwrap();
     let (of_block, of_producer) = (&schema["$defs"]["block"], &schema["properties"]["producer"]);
     assert_eq!(names(&of_block["properties"]), derived_names::<Block>());
-    assert_eq!(names(&of_block["properties"]["generation"]["enum"]), derived_names::<Generation>());
+    assert_eq!(
+        names(&of_block["properties"]["generation"]["enum"]),
+        derived_names::<Generation>()
+    );
 
-    let file: Value = serde_json::from_slice(&written(&[Block::new(1, 1, "s", 2, 3)]).unwrap()).unwrap();
+    let file: Value =
+        serde_json::from_slice(&written(&[Block::new(1, 1, "s", 2, 3)]).unwrap()).unwrap();
     assert_eq!(names(&of_block["required"]), names(&file["blocks"][0]));
     for (schema, value) in [(&schema, &file), (of_producer, &file["producer"])] {
-        assert_eq!((names(&schema["required"]), names(&schema["properties"])), (names(value), names(value)));
+        assert_eq!(
+            (names(&schema["required"]), names(&schema["properties"])),
+            (names(value), names(value))
+        );
     }
-    assert_eq!(schema["properties"]["schemaVersion"]["const"], SCHEMA_VERSION);
+    assert_eq!(
+        schema["properties"]["schemaVersion"]["const"],
+        SCHEMA_VERSION
+    );
 
     let properties = of_block["properties"].as_object().unwrap();
-    let full: Value = properties.iter().map(|(name, schema)| (name.clone(), example(schema))).collect();
-    assert_eq!(json!(Block::deserialize(&full).unwrap()), full, "a field's type differs");
+    let full: Value = properties
+        .iter()
+        .map(|(name, schema)| (name.clone(), example(schema)))
+        .collect();
+    assert_eq!(
+        json!(Block::deserialize(&full).unwrap()),
+        full,
+        "a field's type differs"
+    );
 }
 
 #[test]
 fn the_envelope_states_the_next_free_ids() {
     for (numbers, next) in [(&[][..], 1), (&[7, 2][..], 8)] {
-        let blocks: Vec<_> = numbers.iter().map(|&number| Block::new(number, 1, "s", 2, 3)).collect();
+        let blocks: Vec<_> = numbers
+            .iter()
+            .map(|&number| Block::new(number, 1, "s", 2, 3))
+            .collect();
         let file = written(&blocks).unwrap();
         assert_eq!(Sidecar::parse(&file).unwrap().blocks, blocks);
         let file: Value = serde_json::from_slice(&file).unwrap();
-        assert_eq!((&file["nextBlockId"], &file["nextRunId"]), (&json!(next), &json!(next)));
+        assert_eq!(
+            (&file["nextBlockId"], &file["nextRunId"]),
+            (&json!(next), &json!(next))
+        );
     }
     assert!(written(&[Block::new(1, 4, "s", 2, 3)]).is_err());
 }
 
 #[test]
 fn every_sample_loads() {
-    let Some(folder) = accp_testkit::shared("sidecars") else { return };
-    for (name, count) in [("cjk", 3), ("legacy", 2), ("multi-tier", 8), ("no-blocks", 0), ("v1", 3)] {
+    let Some(folder) = accp_testkit::shared("sidecars") else {
+        return;
+    };
+    for (name, count) in [
+        ("cjk", 3),
+        ("legacy", 2),
+        ("multi-tier", 8),
+        ("no-blocks", 0),
+        ("v1", 3),
+    ] {
         let path = folder.join(format!("{name}.jsonl.acp.json"));
         let sidecar = Sidecar::read(&path).unwrap();
-        assert_eq!((sidecar.blocks.len(), sidecar.schema_version, sidecar.warnings), (count, 1, vec![]), "{name}");
+        assert_eq!(
+            (
+                sidecar.blocks.len(),
+                sidecar.schema_version,
+                sidecar.warnings
+            ),
+            (count, 1, vec![]),
+            "{name}"
+        );
         if let Ok(file) = serde_json::from_slice::<Value>(&std::fs::read(&path).unwrap()) {
             assert_eq!(json!(sidecar.blocks), file["blocks"], "{name}");
         }
@@ -116,39 +160,88 @@ fn every_sample_loads() {
 }
 
 fn five_fields(summary: &str) -> String {
-    format!(r#"{{"blockId":"x","summary":"{summary}","tier":1,"compressedTokens":5.0,"createdAt":17.5,"more":[]}}"#)
+    format!(
+        r#"{{"blockId":"x","summary":"{summary}","tier":1,"compressedTokens":5.0,"createdAt":17.5,"more":[]}}"#
+    )
 }
 
 #[test]
 fn half_a_surrogate_pair_costs_one_character() {
-    let file = format!("\u{FEFF}{{\r\n\"blocks\":[{}]}}", five_fields(r"\ud83d\ude00 \ud83d|\ude00|\\ud83d|\ud83d"));
+    let file = format!(
+        "\u{FEFF}{{\r\n\"blocks\":[{}]}}",
+        five_fields(r"\ud83d\ude00 \ud83d|\ude00|\\ud83d|\ud83d")
+    );
     let sidecar = Sidecar::parse(file.as_bytes()).unwrap();
-    assert_eq!(sidecar.blocks[0].summary, "😀 \u{FFFD}|\u{FFFD}|\\ud83d|\u{FFFD}");
-    assert_eq!((sidecar.blocks[0].compressed_tokens, sidecar.blocks[0].created_at), (5, 17));
+    assert_eq!(
+        sidecar.blocks[0].summary,
+        "😀 \u{FFFD}|\u{FFFD}|\\ud83d|\u{FFFD}"
+    );
+    assert_eq!(
+        (
+            sidecar.blocks[0].compressed_tokens,
+            sidecar.blocks[0].created_at
+        ),
+        (5, 17)
+    );
 }
 
 #[test]
 fn a_newer_file_loads_with_one_warning() {
-    let file = format!(r#"{{"schemaVersion":2,"producer":"@scope/pi@1.2","blocks":[{0},{0}]}}"#, five_fields("s"));
+    let file = format!(
+        r#"{{"schemaVersion":2,"producer":"@scope/pi@1.2","blocks":[{0},{0}]}}"#,
+        five_fields("s")
+    );
     let sidecar = Sidecar::parse(file.as_bytes()).unwrap();
-    assert_eq!((sidecar.schema_version, sidecar.blocks.len(), sidecar.warnings.len()), (2, 2, 1));
+    assert_eq!(
+        (
+            sidecar.schema_version,
+            sidecar.blocks.len(),
+            sidecar.warnings.len()
+        ),
+        (2, 2, 1)
+    );
     let producer = sidecar.producer.unwrap();
-    assert_eq!((producer.name.as_str(), producer.version.as_str()), ("@scope/pi", "1.2"));
+    assert_eq!(
+        (producer.name.as_str(), producer.version.as_str()),
+        ("@scope/pi", "1.2")
+    );
 }
 
 #[test]
 fn a_faulty_block_costs_only_itself() {
-    let sidecar = Sidecar::parse(format!(r#"{{"blocks":[{{"tier":1}},{}]}}"#, five_fields("s")).as_bytes()).unwrap();
+    let sidecar =
+        Sidecar::parse(format!(r#"{{"blocks":[{{"tier":1}},{}]}}"#, five_fields("s")).as_bytes())
+            .unwrap();
     assert_eq!(sidecar.blocks.len(), 1);
-    assert!(sidecar.warnings[0].starts_with("block 1 is left out: missing field `blockId`"), "{:?}", sidecar.warnings);
+    assert!(
+        sidecar.warnings[0].starts_with("block 1 is left out: missing field `blockId`"),
+        "{:?}",
+        sidecar.warnings
+    );
     for text in ["", "{}", "[]", r#"{"blocks":[\"#] {
-        assert!(Sidecar::parse(text.as_bytes()).unwrap_err().to_string().starts_with("not a sidecar"), "{text}");
+        assert!(
+            Sidecar::parse(text.as_bytes())
+                .unwrap_err()
+                .to_string()
+                .starts_with("not a sidecar"),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn whole_numbers_may_have_a_point() {
-    let block = r#"{"blockId":"b1","summary":"s","tier":2.0,"compressedTokens":4e1,"createdAt":5.0}"#;
-    let sidecar = Sidecar::parse(format!(r#"{{"schemaVersion":1.0,"blocks":[{block}]}}"#).as_bytes()).unwrap();
-    assert_eq!((sidecar.schema_version, sidecar.blocks[0].tier, sidecar.blocks[0].compressed_tokens), (1, 2, 40));
+    let block =
+        r#"{"blockId":"b1","summary":"s","tier":2.0,"compressedTokens":4e1,"createdAt":5.0}"#;
+    let sidecar =
+        Sidecar::parse(format!(r#"{{"schemaVersion":1.0,"blocks":[{block}]}}"#).as_bytes())
+            .unwrap();
+    assert_eq!(
+        (
+            sidecar.schema_version,
+            sidecar.blocks[0].tier,
+            sidecar.blocks[0].compressed_tokens
+        ),
+        (1, 2, 40)
+    );
 }

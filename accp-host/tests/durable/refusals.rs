@@ -7,7 +7,8 @@ use crate::{history, talk};
 
 /// A closed store's bytes, and its messages.
 fn stored(path: &Path) -> (Vec<u8>, Vec<String>) {
-    let mut session = Session::open_with(path, &OpenOptions::default().with_sidecar(SidecarPath::Off)).unwrap();
+    let mut session =
+        Session::open_with(path, &OpenOptions::default().with_sidecar(SidecarPath::Off)).unwrap();
     talk(&mut session, 1..=40);
     let messages = history(&mut session);
     drop(session);
@@ -17,10 +18,15 @@ fn stored(path: &Path) -> (Vec<u8>, Vec<String>) {
 /// Opens a file of these bytes, and checks that a refusal names it and leaves it alone.
 fn open(path: &Path, bytes: &[u8]) -> Result<Session, Error> {
     fs::write(path, bytes).unwrap();
-    Session::open_with(path, &OpenOptions::default().with_sidecar(SidecarPath::Off)).inspect_err(|error| {
-        assert!(fs::read(path).unwrap() == bytes, "changed, after {error}");
-        assert!(error.to_string().starts_with(path.to_str().unwrap()), "{error}");
-    })
+    Session::open_with(path, &OpenOptions::default().with_sidecar(SidecarPath::Off)).inspect_err(
+        |error| {
+            assert!(fs::read(path).unwrap() == bytes, "changed, after {error}");
+            assert!(
+                error.to_string().starts_with(path.to_str().unwrap()),
+                "{error}"
+            );
+        },
+    )
 }
 
 #[test]
@@ -31,7 +37,10 @@ fn a_newer_store_is_refused() {
     let heading = b"accp session store, format 1\n";
     assert!(bytes.starts_with(heading));
     bytes[heading.len() - 2] = b'2';
-    assert!(matches!(open(&path, &bytes), Err(Error::Newer { version: 2, .. })));
+    assert!(matches!(
+        open(&path, &bytes),
+        Err(Error::Newer { version: 2, .. })
+    ));
 }
 
 #[test]
@@ -54,8 +63,17 @@ fn another_kind_of_file_is_refused() {
     for bytes in [&b"{\"role\":\"user\"}\n"[..], b"\n", &[0; 10_000]] {
         assert!(matches!(open(&path, bytes), Err(Error::NotAStore { .. })));
     }
-    assert!(matches!(Session::open(folder.path()), Err(Error::Io { .. })));
-    assert!(Session::open_with(folder.path().join("absent"), &OpenOptions::default().existing()).is_err());
+    assert!(matches!(
+        Session::open(folder.path()),
+        Err(Error::Io { .. })
+    ));
+    assert!(
+        Session::open_with(
+            folder.path().join("absent"),
+            &OpenOptions::default().existing()
+        )
+        .is_err()
+    );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
@@ -64,10 +82,22 @@ fn a_store_that_is_cut_short_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("s");
     let (bytes, _) = stored(&path);
-    for len in [30, 4096, 4100, 4200, 8192, 12_288, bytes.len() / 2 / 4096 * 4096, bytes.len() - 4096, bytes.len() - 1]
-    {
+    for len in [
+        30,
+        4096,
+        4100,
+        4200,
+        8192,
+        12_288,
+        bytes.len() / 2 / 4096 * 4096,
+        bytes.len() - 4096,
+        bytes.len() - 1,
+    ] {
         let outcome = open(&path, &bytes[..len]);
-        assert!(matches!(outcome, Err(Error::Damaged { .. })), "cut to {len}: {outcome:?}");
+        assert!(
+            matches!(outcome, Err(Error::Damaged { .. })),
+            "cut to {len}: {outcome:?}"
+        );
     }
 }
 
@@ -76,14 +106,24 @@ fn a_flipped_bit_is_refused_or_harmless() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("s");
     let (bytes, messages) = stored(&path);
-    let page_starts = (2..bytes.len() / 4096).flat_map(|page| [0, 2, 5, 200].map(|at| page * 4096 + at));
+    let page_starts =
+        (2..bytes.len() / 4096).flat_map(|page| [0, 2, 5, 200].map(|at| page * 4096 + at));
     let mut refused = 0;
-    for (turn, at) in (0..30).chain(4096..4096 + 320).chain(page_starts).enumerate() {
+    for (turn, at) in (0..30)
+        .chain(4096..4096 + 320)
+        .chain(page_starts)
+        .enumerate()
+    {
         let mut flipped = bytes.clone();
         flipped[at] ^= 1 << (turn % 8);
         match open(&path, &flipped) {
-            Ok(mut session) => assert!(history(&mut session) == messages, "byte {at} changed the history"),
-            Err(Error::Damaged { .. } | Error::NotAStore { .. } | Error::Newer { .. }) => refused += 1,
+            Ok(mut session) => assert!(
+                history(&mut session) == messages,
+                "byte {at} changed the history"
+            ),
+            Err(Error::Damaged { .. } | Error::NotAStore { .. } | Error::Newer { .. }) => {
+                refused += 1
+            }
             Err(other) => panic!("byte {at}: {other}"),
         }
     }
@@ -106,7 +146,10 @@ fn damage_to_the_last_commit_before_a_crash_is_refused_and_not_rolled_back() {
     talk(&mut session, 1..=2);
     talk(&mut session, 777..=777);
     let mut crashed = fs::read(folder.path().join("s")).unwrap();
-    let at = crashed.windows(5).position(|bytes| bytes == b"P-777").unwrap();
+    let at = crashed
+        .windows(5)
+        .position(|bytes| bytes == b"P-777")
+        .unwrap();
     crashed[at] ^= 1;
     let outcome = open(&folder.path().join("copy"), &crashed);
     assert!(matches!(outcome, Err(Error::Damaged { .. })), "{outcome:?}");

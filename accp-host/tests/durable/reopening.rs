@@ -16,33 +16,61 @@ fn a_session_goes_on_where_it_stopped() {
     let incoming = Session::new().encode(&chat(32)).unwrap();
     session.decode(incoming.as_bytes()).unwrap();
     session.set("x", &1.5.into(), Tier::Cold, None).unwrap();
-    let before = (session.status().unwrap(), session.context().unwrap(), history(&mut session));
+    let before = (
+        session.status().unwrap(),
+        session.context().unwrap(),
+        history(&mut session),
+    );
     drop(session);
 
     let mut session = Session::open(&path).unwrap();
-    assert_eq!((session.status().unwrap(), session.context().unwrap(), history(&mut session)), before);
+    assert_eq!(
+        (
+            session.status().unwrap(),
+            session.context().unwrap(),
+            history(&mut session)
+        ),
+        before
+    );
     assert_eq!(session.get_json("$cold.x").unwrap(), "1.5");
-    assert_eq!(session.decode(incoming.as_bytes()).unwrap_err().kind(), ErrorKind::Duplicate);
+    assert_eq!(
+        session.decode(incoming.as_bytes()).unwrap_err().kind(),
+        ErrorKind::Duplicate
+    );
     let next = session.encode(&chat(1)).unwrap();
     assert!(next.contains(",seq:16,"), "{next}");
-    let id = next.split("[mid:").nth(1).unwrap().split(',').next().unwrap();
+    let id = next
+        .split("[mid:")
+        .nth(1)
+        .unwrap()
+        .split(',')
+        .next()
+        .unwrap();
     assert!(first.iter().all(|frame| !frame.contains(id)));
 }
 
 #[test]
 fn the_checkpoints_and_then_hot_state_give_back_the_corpus() {
-    let Some(path) = accp_testkit::shared("corpus/sessions.jsonl") else { return };
+    let Some(path) = accp_testkit::shared("corpus/sessions.jsonl") else {
+        return;
+    };
     let lines = fs::read_to_string(path).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("s");
-    let encode = |session: &mut Session| lines.lines().map(|line| encode_json(session, line)).collect::<Vec<_>>();
+    let encode = |session: &mut Session| {
+        lines
+            .lines()
+            .map(|line| encode_json(session, line))
+            .collect::<Vec<_>>()
+    };
     let frames = Session::open(&path).unwrap().batch(encode).unwrap();
 
     let mut session = Session::open(&path).unwrap();
     let status = session.status().unwrap();
     assert!(status.checkpoints > 100);
     let mut numbers = Vec::new();
-    (1..=status.checkpoints).for_each(|at| numbers.extend(session.find_block(&format!("ckpt_{at}")).unwrap().messages));
+    (1..=status.checkpoints)
+        .for_each(|at| numbers.extend(session.find_block(&format!("ckpt_{at}")).unwrap().messages));
     numbers.extend(status.checkpointed_messages + 1..=status.messages);
     assert_eq!(numbers.len(), frames.len());
     let (codec, mut workspace) = (Codec::new(), Workspace::new());
@@ -59,17 +87,28 @@ fn history_reads_the_same_after_a_schema_changes_or_goes() {
     for default in ["low", "high"] {
         let mut schemas = RegistryBuffer::<64>::new();
         schemas
-            .register(&Schema::new("IR", &[Field::new("severity").with_abbrev("sev").with_default(default)]))
+            .register(&Schema::new(
+                "IR",
+                &[Field::new("severity")
+                    .with_abbrev("sev")
+                    .with_default(default)],
+            ))
             .unwrap();
         let mut session = Session::open(&path).unwrap();
         session.set_codec(&Codec::new().with_registry(schemas.registry()));
-        let frame = session.encode(&chat(1).with_schema("IR").with("severity", default)).unwrap();
+        let frame = session
+            .encode(&chat(1).with_schema("IR").with("severity", default))
+            .unwrap();
         assert!(!frame.contains(default), "{frame}");
     }
     let mut session = Session::open(&path).unwrap();
     session.checkpoint().unwrap();
-    let severities: Vec<_> =
-        session.expand("ckpt_1").unwrap().iter().map(|sent| sent.payload["severity"].clone()).collect();
+    let severities: Vec<_> = session
+        .expand("ckpt_1")
+        .unwrap()
+        .iter()
+        .map(|sent| sent.payload["severity"].clone())
+        .collect();
     assert_eq!(severities, ["low".into(), "high".into()]);
 }
 
@@ -95,7 +134,9 @@ fn a_batch_reaches_the_file_only_at_its_end() {
     };
     let mut session = Session::open(&path).unwrap();
     session.encode(&chat(1)).unwrap();
-    let during = session.batch(|session| (talk(session, 2..=20).len(), messages_on_disk())).unwrap();
+    let during = session
+        .batch(|session| (talk(session, 2..=20).len(), messages_on_disk()))
+        .unwrap();
     assert_eq!((during, messages_on_disk()), ((19, 1), 20));
 }
 
@@ -106,10 +147,21 @@ fn only_the_owner_can_read_the_files() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("was-empty"), "").unwrap();
     for name in ["new", "was-empty"] {
-        talk(&mut Session::open(folder.path().join(name)).unwrap(), 1..=10);
+        talk(
+            &mut Session::open(folder.path().join(name)).unwrap(),
+            1..=10,
+        );
     }
-    let mode = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().metadata().unwrap().permissions().mode() & 0o777;
-    assert_eq!(fs::read_dir(folder.path()).unwrap().map(mode).collect::<Vec<_>>(), [0o600; 4]);
+    let mode = |entry: std::io::Result<fs::DirEntry>| {
+        entry.unwrap().metadata().unwrap().permissions().mode() & 0o777
+    };
+    assert_eq!(
+        fs::read_dir(folder.path())
+            .unwrap()
+            .map(mode)
+            .collect::<Vec<_>>(),
+        [0o600; 4]
+    );
 }
 
 #[test]
@@ -117,7 +169,9 @@ fn a_preset_does_not_shorten_the_audit_log() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::open(folder.path().join("s")).unwrap();
     *session.settings_mut() = accp_host::session::Settings::CACHED;
-    session.batch(|session| (0..1030).for_each(|_| _ = session.decode(b"junk").unwrap_err())).unwrap();
+    session
+        .batch(|session| (0..1030).for_each(|_| _ = session.decode(b"junk").unwrap_err()))
+        .unwrap();
     let status = session.status().unwrap();
     assert_eq!((status.audit_entries, status.audit_dropped), (1030, 0));
 }

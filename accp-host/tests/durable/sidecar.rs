@@ -12,19 +12,38 @@ fn the_sidecar_tells_what_the_store_holds() {
     session.settings_mut().rollup_tokens = 60;
     talk(&mut session, 1..=300);
     session.publish().unwrap();
-    let Sidecar { blocks, warnings, producer, .. } = Sidecar::read(folder.path().join("s.acp.json")).unwrap();
-    assert_eq!((warnings.len(), producer), (0, Some(contract::Producer::ours())));
+    let Sidecar {
+        blocks,
+        warnings,
+        producer,
+        ..
+    } = Sidecar::read(folder.path().join("s.acp.json")).unwrap();
+    assert_eq!(
+        (warnings.len(), producer),
+        (0, Some(contract::Producer::ours()))
+    );
     assert_eq!(blocks.len() as u64, session.status().unwrap().blocks);
     assert!(blocks.iter().filter(|block| block.tier == 3).count() > 1);
     for (number, block) in (1..).zip(&blocks) {
         let stored = session.block(number).unwrap();
-        assert_eq!((&block.block_id, &block.summary), (&format!("b{number}"), &stored.summary));
+        assert_eq!(
+            (&block.block_id, &block.summary),
+            (&format!("b{number}"), &stored.summary)
+        );
         assert_eq!(block.created_at, stored.created_at * 1000);
         let under = session.expand(block.reference.as_deref().unwrap()).unwrap();
-        let ids: Vec<_> = under.into_iter().map(|message| message.envelope.unwrap().msg_id).collect();
+        let ids: Vec<_> = under
+            .into_iter()
+            .map(|message| message.envelope.unwrap().msg_id)
+            .collect();
         assert_eq!(block.effective_message_ids, ids);
         assert_eq!(block.direct_message_ids.is_empty(), block.tier > 1);
-        assert_eq!(block.active, !blocks.iter().any(|other| other.direct_block_ids.contains(&block.block_id)));
+        assert_eq!(
+            block.active,
+            !blocks
+                .iter()
+                .any(|other| other.direct_block_ids.contains(&block.block_id))
+        );
     }
     assert_eq!(blocks[0].start_ref.as_deref(), Some("m00001"));
 }
@@ -32,17 +51,39 @@ fn the_sidecar_tells_what_the_store_holds() {
 #[test]
 fn it_is_published_when_a_tenth_is_new_and_on_close() {
     let folder = tempfile::tempdir().unwrap();
-    let published = || Sidecar::read(folder.path().join("s.acp.json")).unwrap().blocks.len() as u64;
+    let published = || {
+        Sidecar::read(folder.path().join("s.acp.json"))
+            .unwrap()
+            .blocks
+            .len() as u64
+    };
     let mut session = Session::open(folder.path().join("s")).unwrap();
     let (mut last, mut rewritten, mut blocks) = (published(), 0, 0);
     while blocks < 100 || blocks == last {
-        session.batch(|session| (session.encode(&chat(1)).unwrap(), session.checkpoint().unwrap())).unwrap();
+        session
+            .batch(|session| {
+                (
+                    session.encode(&chat(1)).unwrap(),
+                    session.checkpoint().unwrap(),
+                )
+            })
+            .unwrap();
         blocks = session.status().unwrap().blocks;
         let now = published();
-        assert_eq!(now, if (blocks - last) * 10 >= blocks { blocks } else { last });
+        assert_eq!(
+            now,
+            if (blocks - last) * 10 >= blocks {
+                blocks
+            } else {
+                last
+            }
+        );
         (rewritten, last) = (rewritten + if now == last { 0 } else { now }, now);
     }
-    assert!(rewritten <= 10 * blocks, "{rewritten} blocks were written for {blocks}");
+    assert!(
+        rewritten <= 10 * blocks,
+        "{rewritten} blocks were written for {blocks}"
+    );
     session.close().unwrap();
     assert_eq!(published(), blocks);
 }
@@ -59,8 +100,19 @@ fn one_that_is_missing_behind_broken_or_of_an_earlier_store_is_rebuilt_on_open()
     fs::remove_file(&path).unwrap();
     let (behind, right) = (after(1..=20), after(21..=40));
     let leftover = folder.path().join(".s.acp.json.accp-Ab12Cd.tmp");
-    for wrong in [None, Some(&behind[..]), Some(&right[..right.len() / 2]), Some(&earlier), Some(b"")] {
-        wrong.map_or_else(|| fs::remove_file(&sidecar), |bytes| fs::write(&sidecar, bytes)).unwrap();
+    for wrong in [
+        None,
+        Some(&behind[..]),
+        Some(&right[..right.len() / 2]),
+        Some(&earlier),
+        Some(b""),
+    ] {
+        wrong
+            .map_or_else(
+                || fs::remove_file(&sidecar),
+                |bytes| fs::write(&sidecar, bytes),
+            )
+            .unwrap();
         fs::write(&leftover, "{").unwrap();
         let _session = Session::open(&path).unwrap();
         assert!(fs::read(&sidecar).unwrap() == right && !leftover.exists());
@@ -74,9 +126,15 @@ fn one_that_is_missing_behind_broken_or_of_an_earlier_store_is_rebuilt_on_open()
 #[test]
 fn a_file_that_is_not_ours_is_never_replaced() {
     for (name, text) in [
-        ("s.acp.json", r#"{"producer":"billion-context-pi@1.0","blocks":[]}"#),
+        (
+            "s.acp.json",
+            r#"{"producer":"billion-context-pi@1.0","blocks":[]}"#,
+        ),
         ("s.acp.json", r#"{"blocks":[{"summary":"cut \ud83d"}]}"#),
-        ("s.acp.json", r#"{"schemaVersion":2,"producer":{"name":"accp","version":"9"},"blocks":[]}"#),
+        (
+            "s.acp.json",
+            r#"{"schemaVersion":2,"producer":{"name":"accp","version":"9"},"blocks":[]}"#,
+        ),
         ("notes.txt", "Buy milk."),
     ] {
         let folder = tempfile::tempdir().unwrap();
@@ -85,7 +143,10 @@ fn a_file_that_is_not_ours_is_never_replaced() {
         let options = OpenOptions::default().with_sidecar(SidecarPath::At(sidecar.clone()));
         let mut session = Session::open_with(folder.path().join("s"), &options).unwrap();
         assert_eq!(talk(&mut session, 1..=20).len(), 20);
-        assert!(matches!(session.close(), Err(Error::Sidecar { .. })), "{text}");
+        assert!(
+            matches!(session.close(), Err(Error::Sidecar { .. })),
+            "{text}"
+        );
         assert_eq!(fs::read_to_string(&sidecar).unwrap(), text);
     }
 }
@@ -96,7 +157,10 @@ fn its_path_is_a_setting() {
     let elsewhere = folder.path().join("chat.jsonl.acp.json");
     for sidecar in [SidecarPath::Off, SidecarPath::At(elsewhere.clone())] {
         let options = OpenOptions::default().with_sidecar(sidecar);
-        talk(&mut Session::open_with(folder.path().join("s"), &options).unwrap(), 1..=20);
+        talk(
+            &mut Session::open_with(folder.path().join("s"), &options).unwrap(),
+            1..=20,
+        );
     }
     assert!(!Sidecar::read(elsewhere).unwrap().blocks.is_empty());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
@@ -107,6 +171,9 @@ fn a_store_with_a_sidecars_name_is_never_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let other = folder.path().join("s.acp.json");
     talk(&mut Session::open(&other).unwrap(), 1..=3);
-    assert!(matches!(Session::open(folder.path().join("s")).unwrap().close(), Err(Error::Sidecar { .. })));
+    assert!(matches!(
+        Session::open(folder.path().join("s")).unwrap().close(),
+        Err(Error::Sidecar { .. })
+    ));
     assert_eq!(Session::open(&other).unwrap().status().unwrap().messages, 3);
 }

@@ -9,16 +9,18 @@ use std::{env, fs};
 
 use accp_benches::{Outcome, Race, Row, SAMPLE_FOLDER, chart, races, scaling_races, summary};
 
-const USAGE: &str =
-    "usage: ratios [FOLDER] [--json] [--scaling] [--only=NAME] [--seconds=PER_RACE] [--with=TIMES] [--chart=FILE.svg]";
+const USAGE: &str = "usage: ratios [FOLDER] [--json] [--scaling] [--only=NAME] [--seconds=PER_RACE] [--with=TIMES] [--chart=FILE.svg]";
 
 fn main() -> ExitCode {
-    run().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    run()
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
     let (mut folder, mut only): (String, String) = (SAMPLE_FOLDER.into(), String::new());
-    let (mut prints_json, mut is_scaling, mut budget): (bool, bool, Duration) = (false, false, Duration::from_secs(1));
+    let (mut prints_json, mut is_scaling, mut budget): (bool, bool, Duration) =
+        (false, false, Duration::from_secs(1));
     let (mut outcomes, mut chart_path): (Vec<Outcome>, Option<String>) = (Vec::new(), None);
     for argument in env::args().skip(1) {
         match argument.split_once('=').unwrap_or((&argument, "")) {
@@ -27,7 +29,10 @@ fn run() -> Result<(), Box<dyn Error>> {
             ("--only", name) => only = name.into(),
             ("--seconds", seconds) => budget = Duration::try_from_secs_f64(seconds.parse()?)?,
             ("--with", path) => {
-                outcomes = fs::read_to_string(path)?.lines().map(Outcome::parse).collect::<Result<_, _>>()?
+                outcomes = fs::read_to_string(path)?
+                    .lines()
+                    .map(Outcome::parse)
+                    .collect::<Result<_, _>>()?
             }
             ("--chart", path) => chart_path = Some(path.into()),
             _ if argument.starts_with('-') => return Err(USAGE.into()),
@@ -39,14 +44,20 @@ fn run() -> Result<(), Box<dyn Error>> {
     } else {
         races(Path::new(&folder)).map_err(|error| format!("{folder}: {error}"))?
     };
-    outcomes.extend(all.into_iter().filter(|race| race.name.contains(&only)).map(|mut race| race.time(budget)));
+    outcomes.extend(
+        all.into_iter()
+            .filter(|race| race.name.contains(&only))
+            .map(|mut race| race.time(budget)),
+    );
     let rows: Vec<Row> = Row::group(outcomes);
     if let Some(path) = chart_path {
         fs::write(path, chart(&rows))?;
     }
     if prints_json {
-        let ratios: BTreeMap<&str, f64> =
-            rows.iter().map(|row| (&*row.name, (row.ratio() * 100.0).round() / 100.0)).collect();
+        let ratios: BTreeMap<&str, f64> = rows
+            .iter()
+            .map(|row| (&*row.name, (row.ratio() * 100.0).round() / 100.0))
+            .collect();
         println!("{}", serde_json::to_string(&ratios)?);
         return Ok(());
     }

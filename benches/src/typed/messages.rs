@@ -17,7 +17,13 @@ const SENTENCES: [&str; 7] = [
     "Yes",
     "Le café ferme à 18 h, donc la réunion aura lieu demain matin dans la salle du deuxième étage.",
 ];
-const WORDS: [&str; 5] = ["rust borrow checker", "weather in Oslo", "q3 revenue", "flights to Lisbon in May", "accp"];
+const WORDS: [&str; 5] = [
+    "rust borrow checker",
+    "weather in Oslo",
+    "q3 revenue",
+    "flights to Lisbon in May",
+    "accp",
+];
 
 /// A chat turn. Text with escapes cannot be borrowed by the JSON peers, so it is a `Cow` for all.
 #[derive(AccpSchema, Serialize, Deserialize, Debug, PartialEq)]
@@ -98,7 +104,10 @@ struct Dice(u64);
 
 impl Dice {
     fn below(&mut self, bound: u64) -> u64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 24) % bound
     }
 
@@ -113,7 +122,10 @@ impl Dice {
 
 fn batch<T>(make: fn(&mut Dice) -> T) -> &'static [T] {
     let mut dice: Dice = Dice(1);
-    (0..BATCH).map(|_| make(&mut dice)).collect::<Vec<T>>().leak()
+    (0..BATCH)
+        .map(|_| make(&mut dice))
+        .collect::<Vec<T>>()
+        .leak()
 }
 
 pub(super) fn chat_turns() -> &'static [ChatTurn<'static>] {
@@ -133,7 +145,10 @@ pub(super) fn tool_calls() -> &'static [ToolCall<'static>] {
             query: dice.pick(&WORDS),
             max_results: dice.pick(&[5, 10, 100]),
             safe_search: dice.below(2) == 0,
-            sites: ["docs.example.com", "example.org", "wiki"].into_iter().take(dice.below(4) as usize).collect(),
+            sites: ["docs.example.com", "example.org", "wiki"]
+                .into_iter()
+                .take(dice.below(4) as usize)
+                .collect(),
         },
         status: "ok",
     })

@@ -55,7 +55,10 @@ impl Pair {
         let encoded: &'static [&'static [u8]] = encoded.leak();
         let total_len: u64 = encoded.iter().map(|bytes| bytes.len() as u64).sum();
         let encode_all = move || -> u64 {
-            messages.iter().map(|message| encode(black_box(message), black_box(&mut buffer)) as u64).sum()
+            messages
+                .iter()
+                .map(|message| encode(black_box(message), black_box(&mut buffer)) as u64)
+                .sum()
         };
         let decode_all = move || -> u64 {
             let mut count: u64 = 0;
@@ -65,12 +68,21 @@ impl Pair {
             }
             count
         };
-        let mut decode: Race = self.decode.with(role, name, messages.len() as u64, decode_all);
+        let mut decode: Race = self
+            .decode
+            .with(role, name, messages.len() as u64, decode_all);
         if role == Role::Ours {
-            let valid_len = |bytes: &&[u8]| simdutf8::basic::from_utf8(black_box(bytes)).map_or(0, str::len) as u64;
-            decode = decode.with(Role::Yardstick, FLOOR, total_len, move || encoded.iter().map(valid_len).sum());
+            let valid_len = |bytes: &&[u8]| {
+                simdutf8::basic::from_utf8(black_box(bytes)).map_or(0, str::len) as u64
+            };
+            decode = decode.with(Role::Yardstick, FLOOR, total_len, move || {
+                encoded.iter().map(valid_len).sum()
+            });
         }
-        Self { encode: self.encode.with(role, name, total_len, encode_all), decode }
+        Self {
+            encode: self.encode.with(role, name, total_len, encode_all),
+            decode,
+        }
     }
 
     fn with_peers<T: Message>(self, messages: &'static [T]) -> [Race; 2] {
@@ -85,14 +97,22 @@ impl Pair {
             .with(
                 (Role::Rival, "serde_json"),
                 messages,
-                |message, out| refill(out, |out| serde_json::to_writer(out, message).expect("JSON")),
+                |message, out| {
+                    refill(out, |out| {
+                        serde_json::to_writer(out, message).expect("JSON")
+                    })
+                },
                 |bytes| serde_json::from_slice(bytes).expect("JSON"),
             )
             .with(
                 (Role::Rival, "serde-json-core"),
                 messages,
                 |message, out| serde_json_core::to_slice(message, out).expect("JSON"),
-                move |bytes| serde_json_core::from_slice_escaped(bytes, &mut unescaped).expect("JSON").0,
+                move |bytes| {
+                    serde_json_core::from_slice_escaped(bytes, &mut unescaped)
+                        .expect("JSON")
+                        .0
+                },
             )
             .with(
                 (Role::Yardstick, "postcard"),
@@ -111,39 +131,66 @@ fn refill(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) -> usize {
     out.len()
 }
 
-fn races_of<T>(case: &str, intent: Intent, operation: &'static str, batch: fn() -> &'static [T]) -> Vec<Race>
+fn races_of<T>(
+    case: &str,
+    intent: Intent,
+    operation: &'static str,
+    batch: fn() -> &'static [T],
+) -> Vec<Race>
 where
     T: Message + AccpSchema + Decode<'static>,
 {
-    let (header, messages): (Header<'static>, &'static [T]) = (Header::new("planner", intent, operation), batch());
+    let (header, messages): (Header<'static>, &'static [T]) =
+        (Header::new("planner", intent, operation), batch());
     let ours = |encode: &'static str, decode: &'static str| -> Pair {
         let race = |name: &'static str| -> Race { Race::new(name, case, messages.len()) };
-        Pair { encode: race(encode), decode: race(decode) }.with(
+        Pair {
+            encode: race(encode),
+            decode: race(decode),
+        }
+        .with(
             (Role::Ours, "accp"),
             messages,
             move |message, out| message.encode(black_box(&header), out).expect("room"),
             |bytes| {
-                let (header, message): (Header<'_>, T) = T::decode(bytes, &mut []).expect("a frame");
+                let (header, message): (Header<'_>, T) =
+                    T::decode(bytes, &mut []).expect("a frame");
                 black_box((header.agent_id, header.intent, header.operation));
                 message
             },
         )
     };
     let route = |message: &T| -> Routed<'static, T> {
-        let copy: &'static [u8] = postcard::to_slice(message, vec![0; BUFFER_LEN].leak()).expect("room");
+        let copy: &'static [u8] =
+            postcard::to_slice(message, vec![0; BUFFER_LEN].leak()).expect("room");
         let payload: T = postcard::from_bytes(copy).expect("postcard");
-        Routed { agent_id: header.agent_id, intent: intent.as_str(), operation, payload }
+        Routed {
+            agent_id: header.agent_id,
+            intent: intent.as_str(),
+            operation,
+            payload,
+        }
     };
-    let routed: &'static [Routed<'static, T>] = messages.iter().map(route).collect::<Vec<_>>().leak();
+    let routed: &'static [Routed<'static, T>] =
+        messages.iter().map(route).collect::<Vec<_>>().leak();
     let bare: [Race; 2] = ours("derived-encode-bare", "derived-decode-bare").with_peers(messages);
-    ours("derived-encode", "derived-decode").with_peers(routed).into_iter().chain(bare).collect()
+    ours("derived-encode", "derived-decode")
+        .with_peers(routed)
+        .into_iter()
+        .chain(bare)
+        .collect()
 }
 
 pub(crate) fn races() -> Vec<Race> {
     let cases: [Vec<Race>; 4] = [
         races_of("chat", Intent::Done, "chat", messages::chat_turns),
         races_of("tool-call", Intent::Req, "tool", messages::tool_calls),
-        races_of("transaction", Intent::Req, "transaction", messages::transactions),
+        races_of(
+            "transaction",
+            Intent::Req,
+            "transaction",
+            messages::transactions,
+        ),
         races_of("telemetry", Intent::Sync, "telemetry", messages::telemetry),
     ];
     let mut races: Vec<Race> = cases.into_iter().flatten().collect();

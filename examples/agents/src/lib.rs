@@ -13,24 +13,38 @@ pub type Agent<'r> = Adapter<'r, EnvelopeSession, Growing>;
 
 /// An adapter that sends as `name`.
 pub fn agent<'r>(name: &'r str, registry: Registry<'r>) -> Agent<'r> {
-    let session: EnvelopeSession = EnvelopeSession::new(Origin::Entropy(RandomState::new().hash_one(name)));
+    let session: EnvelopeSession =
+        EnvelopeSession::new(Origin::Entropy(RandomState::new().hash_one(name)));
     Adapter::new(name, session, Buffers::growing()).with_codec(Codec::new().with_registry(registry))
 }
 
 /// The time in Unix seconds.
 pub fn unix_seconds() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs())
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |elapsed| elapsed.as_secs())
 }
 
 /// Streams a stream back in capitals, echoes a chat, and acknowledges any other request.
 pub fn respond(message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
     let (frame, stamp) = (&message.frame, message.reply_stamp());
     if let Some(text) = message.stream {
-        split(frame.operation(), &text.to_uppercase(), 16).try_for_each(|chunk| outbox.send(&chunk, &stamp).map(drop))
+        split(frame.operation(), &text.to_uppercase(), 16)
+            .try_for_each(|chunk| outbox.send(&chunk, &stamp).map(drop))
     } else if frame.schema_code() == Some("CH") {
-        outbox.send(&Chat::new(&format!("You said: {}", Chat::read(frame)?.content)), &stamp).map(drop)
+        outbox
+            .send(
+                &Chat::new(&format!("You said: {}", Chat::read(frame)?.content)),
+                &stamp,
+            )
+            .map(drop)
     } else if frame.intent() == Intent::Req {
-        outbox.send(&Plain::new(Intent::Ack, frame.operation(), Dynamic::Map(&[])), &stamp).map(drop)
+        outbox
+            .send(
+                &Plain::new(Intent::Ack, frame.operation(), Dynamic::Map(&[])),
+                &stamp,
+            )
+            .map(drop)
     } else {
         Ok(())
     }
@@ -41,6 +55,10 @@ pub fn run_tool(call: &ToolCall<'_>) -> Result<i64, Error> {
     if call.tool_name != "divide" {
         return Err(ErrorKind::ToolNotFound.into());
     }
-    let (a, b): (i64, i64) = (call.argument("a")?.as_integer()?, call.argument("b")?.as_integer()?);
-    a.checked_div(b).ok_or(Error::new(ErrorKind::ToolFailed).with_detail("the quotient is not defined"))
+    let (a, b): (i64, i64) = (
+        call.argument("a")?.as_integer()?,
+        call.argument("b")?.as_integer()?,
+    );
+    a.checked_div(b)
+        .ok_or(Error::new(ErrorKind::ToolFailed).with_detail("the quotient is not defined"))
 }

@@ -6,7 +6,11 @@ const PIPE_AGENT: &str = env!("CARGO_BIN_EXE_pipe-agent");
 
 fn transcript(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -20,16 +24,29 @@ fn expected(incident: &str) -> String {
 #[test]
 fn the_blocking_and_the_tokio_assistant_give_the_same_replies() {
     assert_eq!(transcript(&mut Command::new(PIPE_AGENT)), expected(""));
-    assert_eq!(transcript(Command::new(PIPE_AGENT).args(["ask", env!("CARGO_BIN_EXE_tokio-agent")])), expected(""));
+    assert_eq!(
+        transcript(Command::new(PIPE_AGENT).args(["ask", env!("CARGO_BIN_EXE_tokio-agent")])),
+        expected("")
+    );
 }
 
 #[test]
 #[cfg(unix)]
 fn different_registries_cost_only_the_schema_that_differs() {
     for (level, incident) in [("low", "incident: ack\n"), ("high", "incident: E1904\n")] {
-        let arguments = ["ask", "env", &format!("INCIDENT_LEVEL={level}"), PIPE_AGENT, "serve"];
+        let arguments = [
+            "ask",
+            "env",
+            &format!("INCIDENT_LEVEL={level}"),
+            PIPE_AGENT,
+            "serve",
+        ];
         assert_eq!(
-            transcript(Command::new(PIPE_AGENT).env("INCIDENT_LEVEL", "low").args(arguments)),
+            transcript(
+                Command::new(PIPE_AGENT)
+                    .env("INCIDENT_LEVEL", "low")
+                    .args(arguments)
+            ),
             expected(incident)
         );
     }

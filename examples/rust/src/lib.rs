@@ -7,7 +7,12 @@ use accp_core::typed::Decimal;
 
 /// Something that went wrong in production.
 #[derive(AccpSchema, Debug, PartialEq)]
-#[accp(code = "IR", name = "incident_report", version = 1, profile = "generic")]
+#[accp(
+    code = "IR",
+    name = "incident_report",
+    version = 1,
+    profile = "generic"
+)]
 pub struct Incident<'a> {
     /// How bad it is.
     #[accp(abbrev = "sev", default = "medium")]

@@ -5,13 +5,21 @@ use accp_core::{AccpSchema, Codec, Error, Form, Header, Intent, Node};
 use accp_example_derive::{Incident, Refund, Status};
 
 fn main() -> Result<(), Error> {
-    let refund = |customer: &'static str, cents: i128| Refund { customer, amount: Decimal::new(cents, 2) };
+    let refund = |customer: &'static str, cents: i128| Refund {
+        customer,
+        amount: Decimal::new(cents, 2),
+    };
     let incident: Incident<'_> = Incident {
         severity: "high",
         affected_service: "the \"checkout\" API",
         owner: None,
         status: Status::Open,
-        refunds: [refund("Ada", 1250), refund("Grace", 9900), refund("Edsger", 10)].into(),
+        refunds: [
+            refund("Ada", 1250),
+            refund("Grace", 9900),
+            refund("Edsger", 10),
+        ]
+        .into(),
     };
     let header: Header<'_> = Header::new("monitor", Intent::Esc, "incident");
     let mut out: [u8; 256] = [0; 256];
@@ -21,8 +29,9 @@ fn main() -> Result<(), Error> {
 
     // The compact form plans its tables in nodes.
     let (mut nodes, mut scratch): ([Node; 96], [u8; 256]) = ([Node::EMPTY; 96], [0; 256]);
-    let len: usize =
-        incident.draft(&Codec::new(), &header, &mut nodes, &mut scratch)?.write(Form::Compact, &mut out)?;
+    let len: usize = incident
+        .draft(&Codec::new(), &header, &mut nodes, &mut scratch)?
+        .write(Form::Compact, &mut out)?;
     show_and_read_back(&out[..len], &incident)?;
 
     print!("{}", Incident::DEFINITION);

@@ -18,7 +18,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("frame:  {}", str::from_utf8(&out[..len])?);
 
     let schemas: Schemas = Schemas::from_paths([concat!(env!("CARGO_MANIFEST_DIR"), "/schemas")])?;
-    println!("JSON:   {}", Workspace::new().frame_to_json(&schemas.codec(), &out[..len])?);
-    println!("hashes: {} generated, {} loaded", REGISTRY.hash(), schemas.registry().hash());
+    println!(
+        "JSON:   {}",
+        Workspace::new().frame_to_json(&schemas.codec(), &out[..len])?
+    );
+    println!(
+        "hashes: {} generated, {} loaded",
+        REGISTRY.hash(),
+        schemas.registry().hash()
+    );
     Ok(())
 }

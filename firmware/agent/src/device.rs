@@ -44,13 +44,22 @@ impl Harness for Device {
         match call.tool_name {
             "move" => {
                 let Move { steps } = Move::from_value(call.arguments()?)?;
-                self.position = self.position.checked_add(steps).ok_or(ErrorKind::OutOfRange)?;
+                self.position = self
+                    .position
+                    .checked_add(steps)
+                    .ok_or(ErrorKind::OutOfRange)?;
                 reply.answer(Answer::Result(self.position.into()))
             }
             "sum" => {
                 let Sum { label, readings } = Sum::from_value(call.arguments()?)?;
-                let total: i64 = readings.iter().map(|reading| i64::from(reading.value)).sum();
-                reply.answer(Answer::Result(Dynamic::Map(&[("label", label.into()), ("total", total.into())])))
+                let total: i64 = readings
+                    .iter()
+                    .map(|reading| i64::from(reading.value))
+                    .sum();
+                reply.answer(Answer::Result(Dynamic::Map(&[
+                    ("label", label.into()),
+                    ("total", total.into()),
+                ])))
             }
             _ => Err(ErrorKind::ToolNotFound.into()),
         }

@@ -18,7 +18,13 @@ static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 fn trailer(frame: &[u8]) -> Trailer {
     let crc: u32 = CRC.checksum(frame);
-    core::array::from_fn(|at| if at == 0 { b'*' } else { b"0123456789abcdef"[(crc >> (32 - 4 * at)) as usize & 15] })
+    core::array::from_fn(|at| {
+        if at == 0 {
+            b'*'
+        } else {
+            b"0123456789abcdef"[(crc >> (32 - 4 * at)) as usize & 15]
+        }
+    })
 }
 
 /// Sends `frame` with its CRC.
@@ -30,7 +36,8 @@ pub fn send(serial: &mut Serial, frame: &[u8]) {
 
 /// Passes each frame to the adapter once its CRC has been checked, until the line closes.
 pub fn serve(agent: &mut Agent<'_>, device: &mut Device) -> Result<(), Error> {
-    let mut reader: StreamReader<[u8; MAX_FRAME + size_of::<Trailer>()]> = StreamReader::frames([0; _]);
+    let mut reader: StreamReader<[u8; MAX_FRAME + size_of::<Trailer>()]> =
+        StreamReader::frames([0; _]);
     let mut fifo: [u8; 16] = [0; _];
     while let mut piece @ [_, ..] = device.serial.read(&mut fifo) {
         while !piece.is_empty() {
@@ -46,15 +53,32 @@ pub fn serve(agent: &mut Agent<'_>, device: &mut Device) -> Result<(), Error> {
 
 fn deliver(agent: &mut Agent<'_>, device: &mut Device, line: &[u8]) -> Result<(), Error> {
     match line.trim_ascii_end().split_last_chunk() {
-        Some((frame, sent)) if trailer(frame) == *sent => {
-            agent.receive(device, frame).and(agent.receive(device, b"\n"))
-        }
-        _ => refuse(agent, device, line, &Failure::new(ErrorCode::PARSE_ERROR, "the frame's CRC does not match")),
+        Some((frame, sent)) if trailer(frame) == *sent => agent
+            .receive(device, frame)
+            .and(agent.receive(device, b"\n")),
+        _ => refuse(
+            agent,
+            device,
+            line,
+            &Failure::new(ErrorCode::PARSE_ERROR, "the frame's CRC does not match"),
+        ),
     }
 }
 
 /// To answer what looks like an error frame could start an endless exchange.
-fn refuse(agent: &mut Agent<'_>, device: &mut Device, line: &[u8], why: &dyn Message) -> Result<(), Error> {
-    let is_failure: bool = line.split(|&byte| byte == b'>').nth(1).is_some_and(|rest| rest.starts_with(b"fail:"));
-    if is_failure { Ok(()) } else { agent.send(device, why, &Stamp::NONE).map(drop) }
+fn refuse(
+    agent: &mut Agent<'_>,
+    device: &mut Device,
+    line: &[u8],
+    why: &dyn Message,
+) -> Result<(), Error> {
+    let is_failure: bool = line
+        .split(|&byte| byte == b'>')
+        .nth(1)
+        .is_some_and(|rest| rest.starts_with(b"fail:"));
+    if is_failure {
+        Ok(())
+    } else {
+        agent.send(device, why, &Stamp::NONE).map(drop)
+    }
 }

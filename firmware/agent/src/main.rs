@@ -30,7 +30,10 @@ fn run() -> Result<(), Error> {
     // With no clock and no entropy, the boot count keeps message ids from repeating.
     let session: EnvelopeSession = EnvelopeSession::new(Origin::BootCount(board::count_boot()));
     let mut agent: Agent<'_> = Adapter::new("edge", session, Buffers::lent(&mut nodes, &mut bytes));
-    let mut device: Device = Device { serial: Serial::open(), position: 0 };
+    let mut device: Device = Device {
+        serial: Serial::open(),
+        position: 0,
+    };
 
     agent.on_session_start(&mut device)?;
     link::serve(&mut agent, &mut device)?;

@@ -15,7 +15,9 @@ const APPLICATION_EXIT: usize = 0x2_0026;
 unsafe fn call(operation: usize, arguments: &[usize; 3]) -> usize {
     let result: usize;
     // SAFETY: the host touches only the arguments and what they point to.
-    unsafe { core::arch::asm!("bkpt #0xab", inout("r0") operation => result, in("r1") arguments, options(nostack)) };
+    unsafe {
+        core::arch::asm!("bkpt #0xab", inout("r0") operation => result, in("r1") arguments, options(nostack))
+    };
     result
 }
 
@@ -30,14 +32,22 @@ pub enum Mode {
 impl File {
     pub fn open(name: &CStr, mode: Mode) -> Option<Self> {
         // SAFETY: the name is valid, and ends with NUL.
-        let handle: usize = unsafe { call(OPEN, &[name.as_ptr() as usize, mode as usize, name.count_bytes()]) };
+        let handle: usize = unsafe {
+            call(
+                OPEN,
+                &[name.as_ptr() as usize, mode as usize, name.count_bytes()],
+            )
+        };
         (handle != usize::MAX).then_some(Self(handle))
     }
 
     pub fn read<'b>(&self, buffer: &'b mut [u8]) -> &'b [u8] {
         // SAFETY: the host writes at most the buffer's length.
-        let unfilled: usize = unsafe { call(READ, &[self.0, buffer.as_mut_ptr() as usize, buffer.len()]) };
-        buffer.get(..buffer.len().wrapping_sub(unfilled)).unwrap_or(&[])
+        let unfilled: usize =
+            unsafe { call(READ, &[self.0, buffer.as_mut_ptr() as usize, buffer.len()]) };
+        buffer
+            .get(..buffer.len().wrapping_sub(unfilled))
+            .unwrap_or(&[])
     }
 
     /// Returns how many bytes were not written.

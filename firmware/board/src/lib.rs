@@ -15,7 +15,10 @@ pub struct Serial {
 impl Serial {
     /// Opens the line.
     pub fn open() -> Self {
-        let (Some(input), Some(output)) = (File::open(c":tt", Mode::Read), File::open(c":tt", Mode::Write)) else {
+        let (Some(input), Some(output)) = (
+            File::open(c":tt", Mode::Read),
+            File::open(c":tt", Mode::Write),
+        ) else {
             halt()
         };
         Self { input, output }
@@ -49,7 +52,9 @@ pub fn count_boot() -> u32 {
 
 /// Writes all of RAM to the file `ram`, which shows how far the stack has reached.
 pub fn save_ram() {
-    if File::open(c"ram", Mode::Write).is_none_or(|file| file.write_memory(0x2000_0000, 32 * 1024) > 0) {
+    if File::open(c"ram", Mode::Write)
+        .is_none_or(|file| file.write_memory(0x2000_0000, 32 * 1024) > 0)
+    {
         halt();
     }
 }

@@ -40,11 +40,16 @@ struct Outcome<'a, T> {
 
 /// The whole job, where `plus` adds two readings.
 #[inline(never)]
-pub fn answer<T>(input: &[u8], buffers: &mut Buffers, plus: impl Fn(T, T) -> T) -> Result<usize, Error>
+pub fn answer<T>(
+    input: &[u8],
+    buffers: &mut Buffers,
+    plus: impl Fn(T, T) -> T,
+) -> Result<usize, Error>
 where
     T: for<'a> Decode<'a> + Copy + Default,
 {
-    let decoded: Result<(Header<'_>, Call<'_, T>), Error> = Call::decode(input, &mut buffers.scratch);
+    let decoded: Result<(Header<'_>, Call<'_, T>), Error> =
+        Call::decode(input, &mut buffers.scratch);
     let (header, call): &(Header<'_>, Call<'_, T>) = decoded.as_ref().map_err(|error| *error)?;
     reply(header, call, plus, &mut buffers.out)
 }
@@ -57,10 +62,23 @@ fn reply<T: Encode + Copy + Default>(
     plus: impl Fn(T, T) -> T,
     out: &mut [u8],
 ) -> Result<usize, Error> {
-    let total: T = call.arguments.readings.iter().map(|reading| reading.value).fold(T::default(), plus);
-    let result: Outcome<'_, T> = Outcome { label: call.arguments.label, total };
+    let total: T = call
+        .arguments
+        .readings
+        .iter()
+        .map(|reading| reading.value)
+        .fold(T::default(), plus);
+    let result: Outcome<'_, T> = Outcome {
+        label: call.arguments.label,
+        total,
+    };
     let request: &Envelope<'_> = header.envelope.as_ref().ok_or(ErrorKind::MissingEnvelope)?;
     let envelope: Envelope<'_> = Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(request);
     let header: Header<'_> = Header::new("edge", Intent::Done, "tool").with_envelope(envelope);
-    Reply { tool_name: call.tool_name, status: call.status, result }.encode(&header, out)
+    Reply {
+        tool_name: call.tool_name,
+        status: call.status,
+        result,
+    }
+    .encode(&header, out)
 }

@@ -62,19 +62,43 @@ pub fn answer<T>(input: &[u8], buffers: &mut Buffers, plus: impl Fn(T, T) -> T) 
 where
     T: for<'a> Deserialize<'a> + Serialize + Copy + Default,
 {
-    let call: Message<'_, Call<'_, T>> = serde_json_core::from_slice_escaped(input, &mut buffers.scratch).ok()?.0;
-    let Call { tool_name, status, arguments } = &call.payload;
-    let total: T = arguments.readings.iter().map(|reading| reading.value).fold(T::default(), plus);
+    let call: Message<'_, Call<'_, T>> =
+        serde_json_core::from_slice_escaped(input, &mut buffers.scratch)
+            .ok()?
+            .0;
+    let Call {
+        tool_name,
+        status,
+        arguments,
+    } = &call.payload;
+    let total: T = arguments
+        .readings
+        .iter()
+        .map(|reading| reading.value)
+        .fold(T::default(), plus);
     let causation_id: Option<&str> = Some(call.envelope.msg_id);
     let correlation_id: Option<&str> = call.envelope.correlation_id.or(causation_id);
-    let result: Outcome<'_, T> = Outcome { label: &arguments.label, total };
+    let result: Outcome<'_, T> = Outcome {
+        label: &arguments.label,
+        total,
+    };
     let reply: Message<'_, Reply<'_, T>> = Message {
         agent_id: "edge",
         intent: "done",
         operation: "tool",
         schema_code: Some("TC"),
-        payload: Reply { tool_name, status: status.unwrap_or("ok"), result },
-        envelope: Envelope { msg_id: crate::REPLY_ID, sequence: 1, timestamp: 0, correlation_id, causation_id },
+        payload: Reply {
+            tool_name,
+            status: status.unwrap_or("ok"),
+            result,
+        },
+        envelope: Envelope {
+            msg_id: crate::REPLY_ID,
+            sequence: 1,
+            timestamp: 0,
+            correlation_id,
+            causation_id,
+        },
     };
     serde_json_core::to_slice(&reply, &mut buffers.out).ok()
 }

@@ -35,8 +35,17 @@ pub struct Buffers {
 pub fn run(mut answer: impl FnMut(&[u8], &mut Buffers) -> Option<usize>) -> ! {
     let (mut serial, mut input): (Serial, [u8; 512]) = (Serial::open(), [0; 512]);
     let (nodes, reply_nodes) = ([Node::EMPTY; _], [Node::EMPTY; _]);
-    let mut buffers: Buffers = Buffers { nodes, scratch: [0; _], reply_nodes, reply_scratch: [0; _], out: [0; _] };
+    let mut buffers: Buffers = Buffers {
+        nodes,
+        scratch: [0; _],
+        reply_nodes,
+        reply_scratch: [0; _],
+        out: [0; _],
+    };
     let len: Option<usize> = answer(serial.read(&mut input), black_box(&mut buffers));
-    serial.write(len.and_then(|len| buffers.out.get(..len)).unwrap_or_else(|| board::halt()));
+    serial.write(
+        len.and_then(|len| buffers.out.get(..len))
+            .unwrap_or_else(|| board::halt()),
+    );
     board::power_off()
 }

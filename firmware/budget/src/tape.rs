@@ -1,6 +1,8 @@
 //! The job's steps with `Codec` and `Builder`.
 
-use accp_core::{Builder, Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Intent, Map};
+use accp_core::{
+    Builder, Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Intent, Map,
+};
 
 use crate::Buffers;
 
@@ -37,7 +39,8 @@ pub fn answer(input: &[u8], buffers: &mut Buffers) -> Result<usize, Error> {
     let mut reply: Builder<'_> = Builder::new(&mut buffers.reply_nodes, &mut buffers.reply_scratch);
     add_up(call.payload(), &mut reply)?;
     let request: Envelope<'_> = call.envelope().ok_or(ErrorKind::MissingEnvelope)?;
-    let header: Header<'_> = REPLY.with_envelope(Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(&request));
+    let header: Header<'_> =
+        REPLY.with_envelope(Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(&request));
     let mut draft: Draft<'_> = reply.finish_frame(CODEC, &header)?;
     draft.write(Form::Canonical, &mut buffers.out)
 }

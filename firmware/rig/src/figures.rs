@@ -7,9 +7,17 @@ const TOLERANCE: usize = 5;
 pub fn assert_stated(program: &str, measured: &[usize]) {
     println!("{program}: {measured:?}");
     let manual: &str = include_str!("../../../docs/firmware.md");
-    let row: &str = manual.lines().find(|line| line.starts_with(&format!("| `{program}` |"))).unwrap_or_default();
-    let stated: Vec<usize> = row.split('|').filter_map(|cell| cell.trim().replace(',', "").parse().ok()).collect();
-    let is_near = |(stated, measured): (&usize, &usize)| stated.abs_diff(*measured) * 100 <= measured * TOLERANCE;
+    let row: &str = manual
+        .lines()
+        .find(|line| line.starts_with(&format!("| `{program}` |")))
+        .unwrap_or_default();
+    let stated: Vec<usize> = row
+        .split('|')
+        .filter_map(|cell| cell.trim().replace(',', "").parse().ok())
+        .collect();
+    let is_near = |(stated, measured): (&usize, &usize)| {
+        stated.abs_diff(*measured) * 100 <= measured * TOLERANCE
+    };
     assert!(
         stated.len() == measured.len() && stated.iter().zip(measured).all(is_near),
         "docs/firmware.md states {stated:?} for `{program}`, which measures {measured:?}"

@@ -24,21 +24,37 @@ pub struct Device {
 impl Device {
     /// Starts `program`. What it keeps across boots is in `folder`.
     pub fn boot(program: &Program, folder: &Path) -> Self {
-        let mut qemu: Child = program.qemu().current_dir(folder).spawn().expect("QEMU starts");
-        Self { frames: BufReader::new(qemu.stdout.take().expect("it is piped")), qemu }
+        let mut qemu: Child = program
+            .qemu()
+            .current_dir(folder)
+            .spawn()
+            .expect("QEMU starts");
+        Self {
+            frames: BufReader::new(qemu.stdout.take().expect("it is piped")),
+            qemu,
+        }
     }
 
     /// Puts bytes on the line as they are.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) {
-        self.qemu.stdin.as_mut().expect("the line is open").write_all(bytes.as_ref()).expect("the agent runs");
+        self.qemu
+            .stdin
+            .as_mut()
+            .expect("the line is open")
+            .write_all(bytes.as_ref())
+            .expect("the agent runs");
     }
 
     /// The next frame, whose CRC must hold, or `None` once the agent has stopped.
     pub fn read(&mut self) -> Option<String> {
         let mut line: String = String::new();
-        self.frames.read_line(&mut line).expect("the agent sends text");
+        self.frames
+            .read_line(&mut line)
+            .expect("the agent sends text");
         let frame: &str = line.rsplit_once('*').map_or(&line, |(frame, _)| frame);
-        (!line.is_empty()).then(|| frame.to_owned()).inspect(|frame| assert_eq!(seal(frame), line))
+        (!line.is_empty())
+            .then(|| frame.to_owned())
+            .inspect(|frame| assert_eq!(seal(frame), line))
     }
 
     /// Sends a frame, and waits for the next one.
@@ -51,7 +67,10 @@ impl Device {
     pub fn power_off(mut self) -> Vec<String> {
         drop(self.qemu.stdin.take());
         let rest: Vec<String> = std::iter::from_fn(|| self.read()).collect();
-        assert!(self.qemu.wait().expect("QEMU ends").success(), "the agent halted after {rest:?}");
+        assert!(
+            self.qemu.wait().expect("QEMU ends").success(),
+            "the agent halted after {rest:?}"
+        );
         rest
     }
 }

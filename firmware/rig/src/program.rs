@@ -9,9 +9,14 @@ pub struct Program(PathBuf);
 impl Program {
     /// The program of this name in the release folder.
     pub fn named(name: &str) -> Self {
-        let path: PathBuf =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/thumbv7em-none-eabihf/release").join(name);
-        assert!(path.exists(), "{} is not built: see docs/firmware.md", path.display());
+        let path: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../target/thumbv7em-none-eabihf/release")
+            .join(name);
+        assert!(
+            path.exists(),
+            "{} is not built: see docs/firmware.md",
+            path.display()
+        );
         Self(path)
     }
 
@@ -29,27 +34,58 @@ impl Program {
 
     fn sections(&self) -> [usize; 3] {
         let table: String = self.inspect("arm-none-eabi-size", "--format=berkeley");
-        let mut sizes = table.split_whitespace().filter_map(|word| word.parse().ok());
+        let mut sizes = table
+            .split_whitespace()
+            .filter_map(|word| word.parse().ok());
         std::array::from_fn(|_| sizes.next().expect("`size` gives text, data and bss"))
     }
 
     /// The symbols whose names hold any of `words`.
     pub fn symbols_with(&self, words: &[&str]) -> Vec<String> {
         let symbols: String = self.inspect("arm-none-eabi-nm", "--demangle");
-        symbols.lines().filter(|symbol| words.iter().any(|word| symbol.contains(word))).map(String::from).collect()
+        symbols
+            .lines()
+            .filter(|symbol| words.iter().any(|word| symbol.contains(word)))
+            .map(String::from)
+            .collect()
     }
 
     fn inspect(&self, tool: &str, flag: &str) -> String {
-        let output: Output = Command::new(tool).arg(flag).arg(&self.0).output().expect("Arm's binutils are installed");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output: Output = Command::new(tool)
+            .arg(flag)
+            .arg(&self.0)
+            .output()
+            .expect("Arm's binutils are installed");
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
     /// QEMU with this program, and pipes for its serial line. `timeout` ends a program that hangs.
     pub(crate) fn qemu(&self) -> Command {
         let mut command: Command = Command::new("timeout");
-        command.args(["600", "qemu-system-arm", "-M", "mps2-an386", "-display", "none", "-serial", "none"]);
-        command.args(["-monitor", "none", "-semihosting-config", "enable=on,target=native", "-kernel"]).arg(&self.0);
+        command.args([
+            "600",
+            "qemu-system-arm",
+            "-M",
+            "mps2-an386",
+            "-display",
+            "none",
+            "-serial",
+            "none",
+        ]);
+        command
+            .args([
+                "-monitor",
+                "none",
+                "-semihosting-config",
+                "enable=on,target=native",
+                "-kernel",
+            ])
+            .arg(&self.0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         command
     }

@@ -20,25 +20,43 @@ impl Program {
     /// Runs the program on `input`, one instruction at a time.
     pub fn trace(&self, input: &str) -> Run {
         let mut command: Command = self.qemu();
-        command.args(single_step()).args(["-d", "exec,cpu,nochain", "-D", "/dev/stderr"]).stderr(Stdio::piped());
+        command
+            .args(single_step())
+            .args(["-d", "exec,cpu,nochain", "-D", "/dev/stderr"])
+            .stderr(Stdio::piped());
         let mut qemu: Child = command.spawn().expect("QEMU starts");
-        qemu.stdin.take().expect("it is piped").write_all(input.as_bytes()).expect("QEMU reads");
+        qemu.stdin
+            .take()
+            .expect("it is piped")
+            .write_all(input.as_bytes())
+            .expect("QEMU reads");
         let mut run: Run = follow(BufReader::new(qemu.stderr.take().expect("it is piped")));
         let output: Output = qemu.wait_with_output().expect("QEMU ends");
-        run.reply = output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());
+        run.reply = output
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&output.stdout).into_owned());
         run
     }
 }
 
 /// QEMU 8.1 renamed the option.
 fn single_step() -> &'static [&'static str] {
-    let help: Output = Command::new("qemu-system-arm").arg("-help").output().expect("QEMU is installed");
+    let help: Output = Command::new("qemu-system-arm")
+        .arg("-help")
+        .output()
+        .expect("QEMU is installed");
     let is_renamed: bool = String::from_utf8_lossy(&help.stdout).contains("one-insn-per-tb");
-    if is_renamed { &["-accel", "tcg,one-insn-per-tb=on"] } else { &["-singlestep"] }
+    if is_renamed {
+        &["-accel", "tcg,one-insn-per-tb=on"]
+    } else {
+        &["-singlestep"]
+    }
 }
 
 fn follow(log: impl BufRead) -> Run {
-    let (mut run, mut function, mut active): (Run, String, Vec<(String, usize)>) = Default::default();
+    let (mut run, mut function, mut active): (Run, String, Vec<(String, usize)>) =
+        Default::default();
     // The stack pointer as `answer` starts, and the address that it returns to.
     let mut entry: Option<(usize, usize)> = None;
     let mut has_returned: bool = false;
@@ -46,9 +64,13 @@ fn follow(log: impl BufRead) -> Run {
         if line.starts_with("Trace") {
             function = line.rsplit(' ').next().unwrap_or_default().to_owned();
         }
-        let Some([sp, lr, pc]) = registers(&line).filter(|_| !has_returned) else { continue };
+        let Some([sp, lr, pc]) = registers(&line).filter(|_| !has_returned) else {
+            continue;
+        };
         entry = entry.or(function.contains("answer").then_some((sp, lr & !1)));
-        let Some((top, return_address)) = entry else { continue };
+        let Some((top, return_address)) = entry else {
+            continue;
+        };
         has_returned = pc == return_address;
         // A function that has only just been entered has pushed nothing yet, and its caller is still active.
         active.retain(|(name, used)| *used <= top - sp && *name != function);
@@ -59,13 +81,19 @@ fn follow(log: impl BufRead) -> Run {
             (run.stack, run.deepest) = (top - sp, active.clone());
         }
     }
-    assert!(has_returned, "the trace does not show `answer` from start to end");
+    assert!(
+        has_returned,
+        "the trace does not show `answer` from start to end"
+    );
     run
 }
 
 /// From a line such as `R12=00000000 R13=20007f00 R14=00000411 R15=00000432`.
 fn registers(line: &str) -> Option<[usize; 3]> {
-    let mut values =
-        line.strip_prefix("R12=")?.split('=').skip(1).map(|rest| usize::from_str_radix(rest.get(..8)?, 16).ok());
+    let mut values = line
+        .strip_prefix("R12=")?
+        .split('=')
+        .skip(1)
+        .map(|rest| usize::from_str_radix(rest.get(..8)?, 16).ok());
     Some([values.next()??, values.next()??, values.next()??])
 }

@@ -19,12 +19,17 @@ fn folder(program: &str, test: &str) -> PathBuf {
 fn boot(program: &str, folder: &Path) -> Device {
     let mut device = Device::boot(&Program::named(program), folder);
     let handshake = device.read().unwrap();
-    assert!(handshake.starts_with("@edge>sync:registry{hash:"), "{handshake}");
+    assert!(
+        handshake.starts_with("@edge>sync:registry{hash:"),
+        "{handshake}"
+    );
     device
 }
 
 fn call(id: &str, tool: &str, arguments: &str) -> String {
-    format!("@hub>req:tool{{args:{arguments}|schema:TC|tool:{tool}}}[mid:{id},seq:1,ts:1714000000,ttl:5]")
+    format!(
+        "@hub>req:tool{{args:{arguments}|schema:TC|tool:{tool}}}[mid:{id},seq:1,ts:1714000000,ttl:5]"
+    )
 }
 
 fn step(id: &str) -> String {
@@ -33,13 +38,22 @@ fn step(id: &str) -> String {
 
 #[track_caller]
 fn assert_reply(frame: &str, start: &str, id: Option<&str>) {
-    let end = id.map_or(",ts:0]".to_owned(), |id| format!(",ts:0,cid:{id},aid:{id}]"));
-    assert!(frame.starts_with(start) && frame.ends_with(&end), "expected {start}…{end}, got {frame}");
+    let end = id.map_or(",ts:0]".to_owned(), |id| {
+        format!(",ts:0,cid:{id},aid:{id}]")
+    });
+    assert!(
+        frame.starts_with(start) && frame.ends_with(&end),
+        "expected {start}…{end}, got {frame}"
+    );
 }
 
 #[track_caller]
 fn assert_position(frame: &str, position: usize, id: &str) {
-    assert_reply(frame, &format!("@edge>done:tool{{res:{position}|schema:TC|tool:move}}"), Some(id));
+    assert_reply(
+        frame,
+        &format!("@edge>done:tool{{res:{position}|schema:TC|tool:move}}"),
+        Some(id),
+    );
 }
 
 #[track_caller]
@@ -51,35 +65,92 @@ fn answers_and_recovers_within_its_ram(program: &str) {
     let folder = folder(program, "answers");
     let mut device = boot(program, &folder);
 
-    let table = call("table", "sum", "{label:\"tank \\\"A\\\"\",readings:[{at,value}\n1,50\n2,-8]}");
-    assert_reply(&device.ask(&table), r#"@edge>done:tool{res:{label:"tank \"A\"",total:42}|"#, Some("table"));
-    assert_reply(&device.ask("@hub>ping:up{}[mid:p,seq:1,ts:0]"), "@edge>pong:up{}", Some("p"));
-    assert_error(&device.ask(&call("unknown", "fly", "{}")), "E4001", Some("unknown"));
-    assert_error(&device.ask(&call("wrong", "move", "{steps:far}")), "E4002", Some("wrong"));
-    assert_error(&device.ask(&call("bad", "move", "{steps 1}")), "E1001", Some("bad"));
+    let table = call(
+        "table",
+        "sum",
+        "{label:\"tank \\\"A\\\"\",readings:[{at,value}\n1,50\n2,-8]}",
+    );
+    assert_reply(
+        &device.ask(&table),
+        r#"@edge>done:tool{res:{label:"tank \"A\"",total:42}|"#,
+        Some("table"),
+    );
+    assert_reply(
+        &device.ask("@hub>ping:up{}[mid:p,seq:1,ts:0]"),
+        "@edge>pong:up{}",
+        Some("p"),
+    );
+    assert_error(
+        &device.ask(&call("unknown", "fly", "{}")),
+        "E4001",
+        Some("unknown"),
+    );
+    assert_error(
+        &device.ask(&call("wrong", "move", "{steps:far}")),
+        "E4002",
+        Some("wrong"),
+    );
+    assert_error(
+        &device.ask(&call("bad", "move", "{steps 1}")),
+        "E1001",
+        Some("bad"),
+    );
 
     let first = device.ask(&step("once"));
     assert_position(&first, 1, "once");
     assert_eq!(device.ask(&step("once")), first);
 
-    let label = |id: &str, len: usize| "x".repeat(len - call(id, "sum", "{label:,readings:[]}").len());
-    let sized = |id: &str, len: usize| call(id, "sum", &format!("{{label:{},readings:[]}}", label(id, len)));
-    let echoed = format!("@edge>done:tool{{res:{{label:{},total:0}}", label("full", MAX_FRAME));
-    assert_reply(&device.ask(&sized("full", MAX_FRAME)), &echoed, Some("full"));
+    let label =
+        |id: &str, len: usize| "x".repeat(len - call(id, "sum", "{label:,readings:[]}").len());
+    let sized = |id: &str, len: usize| {
+        call(
+            id,
+            "sum",
+            &format!("{{label:{},readings:[]}}", label(id, len)),
+        )
+    };
+    let echoed = format!(
+        "@edge>done:tool{{res:{{label:{},total:0}}",
+        label("full", MAX_FRAME)
+    );
+    assert_reply(
+        &device.ask(&sized("full", MAX_FRAME)),
+        &echoed,
+        Some("full"),
+    );
     assert_error(&device.ask(&sized("over", MAX_FRAME + 1)), "E1901", None);
     assert_error(&device.ask(&sized("huge", 4 * RAM)), "E1901", None);
-    assert_error(&device.ask(&call("wide", "move", &format!("[{}0]", "0,".repeat(200)))), "E1901", Some("wide"));
+    assert_error(
+        &device.ask(&call("wide", "move", &format!("[{}0]", "0,".repeat(200)))),
+        "E1901",
+        Some("wide"),
+    );
 
-    let deep = call("deep", "move", &format!("{{steps:1,trail:{}{}}}", "[".repeat(100), "]".repeat(100)));
+    let deep = call(
+        "deep",
+        "move",
+        &format!("{{steps:1,trail:{}{}}}", "[".repeat(100), "]".repeat(100)),
+    );
     assert_position(&device.ask(&deep), 2, "deep");
-    seal(&step("bytes")).bytes().for_each(|byte| device.write([byte]));
+    seal(&step("bytes"))
+        .bytes()
+        .for_each(|byte| device.write([byte]));
     assert_position(&device.read().unwrap(), 3, "bytes");
     assert_eq!(device.power_off(), [""; 0]);
 
     // RAM starts as zeros, and the stack grows down towards the statics.
-    let (program_file, ram) = (Program::named(program), fs::read(folder.join("ram")).unwrap());
-    let untouched = ram[program_file.static_ram() + 8..].iter().take_while(|&&byte| byte == 0).count();
-    assert!(ram.len() == RAM && untouched > 1024, "{untouched} bytes were left");
+    let (program_file, ram) = (
+        Program::named(program),
+        fs::read(folder.join("ram")).unwrap(),
+    );
+    let untouched = ram[program_file.static_ram() + 8..]
+        .iter()
+        .take_while(|&&byte| byte == 0)
+        .count();
+    assert!(
+        ram.len() == RAM && untouched > 1024,
+        "{untouched} bytes were left"
+    );
     assert_eq!(program_file.symbols_with(&["alloc", "sbrk"]), [""; 0]);
     assert_stated(program, &[program_file.flash(), RAM - untouched]);
 }
@@ -99,7 +170,9 @@ fn acts_on_no_frame_that_lost_a_byte(program: &str) {
     device.write(seal(&step("after")));
     let mut frames = device.power_off();
     assert_position(&frames.pop().unwrap(), 1, "after");
-    frames.iter().for_each(|frame| assert_error(frame, "E1001", None));
+    frames
+        .iter()
+        .for_each(|frame| assert_error(frame, "E1001", None));
     // The line that lost its LF has run into the next.
     assert_eq!(frames.len(), line.len() - 1);
 }
@@ -111,12 +184,24 @@ fn answers_100_000_calls_and_goes_on_after_a_reboot(program: &str) {
     for calls in [100_000, 1_000] {
         let mut device = boot(program, &folder);
         for first in (1..=calls).step_by(BATCH) {
-            device.write((first..first + BATCH).map(|number| seal(&step(&format!("m{number}")))).collect::<String>());
+            device.write(
+                (first..first + BATCH)
+                    .map(|number| seal(&step(&format!("m{number}"))))
+                    .collect::<String>(),
+            );
             for number in first..first + BATCH {
                 let frame = device.read().unwrap();
                 assert_position(&frame, number, &format!("m{number}"));
-                let (id, rest) = frame.split_once("[mid:").unwrap().1.split_once(',').unwrap();
-                assert!(ids.insert(id.to_owned()) && rest.starts_with(&format!("seq:{},", number + 1)), "{frame}");
+                let (id, rest) = frame
+                    .split_once("[mid:")
+                    .unwrap()
+                    .1
+                    .split_once(',')
+                    .unwrap();
+                assert!(
+                    ids.insert(id.to_owned()) && rest.starts_with(&format!("seq:{},", number + 1)),
+                    "{frame}"
+                );
             }
         }
         assert_eq!(device.power_off(), [""; 0]);

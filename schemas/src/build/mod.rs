@@ -33,33 +33,54 @@ pub fn generate(path: impl AsRef<Path>) -> Result<(), DefinitionError> {
     let path: &Path = path.as_ref();
     println!("cargo::rerun-if-changed={}", path.display());
     let source: String = rust_source(path)?;
-    let folder: PathBuf =
-        env::var_os("OUT_DIR").ok_or_else(|| DefinitionError::at(path, "only a build script has an OUT_DIR"))?.into();
-    let target: PathBuf = folder.join(path.file_stem().unwrap_or(OsStr::new("schemas"))).with_added_extension("rs");
+    let folder: PathBuf = env::var_os("OUT_DIR")
+        .ok_or_else(|| DefinitionError::at(path, "only a build script has an OUT_DIR"))?
+        .into();
+    let target: PathBuf = folder
+        .join(path.file_stem().unwrap_or(OsStr::new("schemas")))
+        .with_added_extension("rs");
     fs::write(&target, source).map_err(|error| DefinitionError::at(&target, error))
 }
 
 /// The code that [`generate`] writes.
 pub fn rust_source(path: impl AsRef<Path>) -> Result<String, DefinitionError> {
     let tables: Tables = Tables::load(FILES)?;
-    let mut module: Module = Module { known: tables.schemas.clone(), ..Module::default() };
-    for path in files_at(path.as_ref()).map_err(|error| DefinitionError::at(path.as_ref(), error))? {
-        let text: String = fs::read_to_string(&path).map_err(|error| DefinitionError::at(&path, error))?;
+    let mut module: Module = Module {
+        known: tables.schemas.clone(),
+        ..Module::default()
+    };
+    for path in
+        files_at(path.as_ref()).map_err(|error| DefinitionError::at(path.as_ref(), error))?
+    {
+        let text: String =
+            fs::read_to_string(&path).map_err(|error| DefinitionError::at(&path, error))?;
         let name: Cow<'_, str> = path.to_string_lossy();
-        let file: File<'_> = File { name: &name, text: &text };
+        let file: File<'_> = File {
+            name: &name,
+            text: &text,
+        };
         for definition in load_schemas(file, |key| tables.has_key(key))? {
-            let is_builtin: bool = tables.schemas.iter().any(|builtin| builtin.code == definition.code);
+            let is_builtin: bool = tables
+                .schemas
+                .iter()
+                .any(|builtin| builtin.code == definition.code);
             module.add(file, definition, is_builtin)?;
         }
     }
-    let Module { structs, registry, .. } = module;
+    let Module {
+        structs, registry, ..
+    } = module;
     let registry: proc_macro2::TokenStream = quote! {
         /// The built-in schemas, and every schema of this module.
         #[allow(dead_code)]
         pub const REGISTRY: ::accp_core::Registry<'static> = ::accp_core::Registry::from_packed(#registry);
     };
     // A crate without a heap must not name `alloc`.
-    let import: &str = if module.needs_heap { "extern crate alloc as accp_alloc;\n" } else { "" };
+    let import: &str = if module.needs_heap {
+        "extern crate alloc as accp_alloc;\n"
+    } else {
+        ""
+    };
     Ok(format!("{import}{structs}{registry}\n"))
 }
 
@@ -74,8 +95,17 @@ struct Module {
 }
 
 impl Module {
-    fn add(&mut self, file: File<'_>, definition: SchemaDefinition, is_builtin: bool) -> Result<(), DefinitionError> {
-        match self.known.iter().find(|known| known.code == definition.code) {
+    fn add(
+        &mut self,
+        file: File<'_>,
+        definition: SchemaDefinition,
+        is_builtin: bool,
+    ) -> Result<(), DefinitionError> {
+        match self
+            .known
+            .iter()
+            .find(|known| known.code == definition.code)
+        {
             Some(known) if pack(known) != pack(&definition) => {
                 return Err(definition.error(file, None, Problem::RepeatedCode));
             }
@@ -93,6 +123,8 @@ impl Module {
 
 fn pack(definition: &SchemaDefinition) -> String {
     let mut text: String = String::new();
-    definition.with_schema(|schema| packed::pack(schema, &mut text)).expect("a String takes any text");
+    definition
+        .with_schema(|schema| packed::pack(schema, &mut text))
+        .expect("a String takes any text");
     text
 }

@@ -32,7 +32,9 @@ impl Names {
             name.push('_');
         }
         if !self.0.insert(name.clone()) {
-            return Err(format!("this name and an earlier one are both `{name}` in Rust"));
+            return Err(format!(
+                "this name and an earlier one are both `{name}` in Rust"
+            ));
         }
         Ok(Ident::new_raw(&name, Span::call_site()))
     }

@@ -29,13 +29,21 @@ pub(super) fn emit(
     is_builtin: bool,
     types: &mut Names,
 ) -> Result<Item, DefinitionError> {
-    let SchemaDefinition { code, name, profile, .. } = definition;
-    let ident: Ident = types.for_type(name).map_err(|cause| definition.error(file, None, cause))?;
+    let SchemaDefinition {
+        code,
+        name,
+        profile,
+        ..
+    } = definition;
+    let ident: Ident = types
+        .for_type(name)
+        .map_err(|cause| definition.error(file, None, cause))?;
     let (mut names, mut needs): (Names, Needs) = Default::default();
     let mut fields: Vec<TokenStream> = Vec::new();
     for field in &definition.fields {
-        let ident: Ident =
-            names.for_field(&field.name).map_err(|cause| definition.error(file, Some(&field.name), cause))?;
+        let ident: Ident = names
+            .for_field(&field.name)
+            .map_err(|cause| definition.error(file, Some(&field.name), cause))?;
         fields.push(member(field, &ident, is_builtin, &mut needs));
     }
     let doc: Option<TokenStream> = definition.doc.as_deref().map(documentation);
@@ -51,7 +59,12 @@ pub(super) fn emit(
     Ok(Item { code, needs })
 }
 
-fn member(field: &FieldDefinition, ident: &Ident, is_builtin: bool, needs: &mut Needs) -> TokenStream {
+fn member(
+    field: &FieldDefinition,
+    ident: &Ident,
+    is_builtin: bool,
+    needs: &mut Needs,
+) -> TokenStream {
     // Nothing is known of such a field, not even that it is there.
     let is_open: bool = field.field_type == FieldType::Any && field.default.is_none();
     let mut rust: TokenStream = rust_type(&field.field_type, needs);
@@ -60,18 +73,29 @@ fn member(field: &FieldDefinition, ident: &Ident, is_builtin: bool, needs: &mut 
     }
     let name: &str = &field.name;
     let doc: Option<TokenStream> = field.doc.as_deref().map(documentation);
-    let abbrev: Option<TokenStream> = field.abbrev.as_ref().map(|abbrev| quote!(, abbrev = #abbrev));
-    let default: Option<TokenStream> =
-        field.default.as_ref().filter(|_| !is_builtin).map(|text| quote!(, default_accp = #text));
+    let abbrev: Option<TokenStream> = field
+        .abbrev
+        .as_ref()
+        .map(|abbrev| quote!(, abbrev = #abbrev));
+    let default: Option<TokenStream> = field
+        .default
+        .as_ref()
+        .filter(|_| !is_builtin)
+        .map(|text| quote!(, default_accp = #text));
     let omit_none: Option<TokenStream> = (field.omit_none || is_open).then(|| quote!(, omit_none));
     quote!(#doc #[accp(rename = #name #abbrev #default #omit_none)] pub #ident: #rust)
 }
 
 fn rust_type(field_type: &FieldType, needs: &mut Needs) -> TokenStream {
-    needs.lifetime |= matches!(field_type, FieldType::Any | FieldType::Text | FieldType::Map(_));
+    needs.lifetime |= matches!(
+        field_type,
+        FieldType::Any | FieldType::Text | FieldType::Map(_)
+    );
     needs.heap |= matches!(field_type, FieldType::Array(_) | FieldType::Map(_));
     let item: Option<TokenStream> = match field_type {
-        FieldType::Nullable(item) | FieldType::Array(item) | FieldType::Map(item) => Some(rust_type(item, needs)),
+        FieldType::Nullable(item) | FieldType::Array(item) | FieldType::Map(item) => {
+            Some(rust_type(item, needs))
+        }
         _ => None,
     };
     match field_type {
@@ -90,7 +114,12 @@ fn rust_type(field_type: &FieldType, needs: &mut Needs) -> TokenStream {
 /// One line with Markdown's marks escaped, so that a file's words never become a link, HTML or a doc test.
 fn documentation(text: &str) -> TokenStream {
     let mut line: String = String::new();
-    for character in text.split_whitespace().collect::<Vec<&str>>().join(" ").chars() {
+    for character in text
+        .split_whitespace()
+        .collect::<Vec<&str>>()
+        .join(" ")
+        .chars()
+    {
         line.extend(matches!(character, '\\' | '`' | '~' | '[' | ']' | '<' | '*').then_some('\\'));
         line.push(character);
     }

@@ -25,7 +25,8 @@ fn abbreviations(pairs: &[Abbreviation]) -> TokenStream {
     let mut names: String = String::new();
     let mut spans: Vec<TokenStream> = Vec::new();
     for Abbreviation { short, full } in pairs {
-        let (start, short_len, full_len): (u16, u8, u8) = (names.len() as u16, short.len() as u8, full.len() as u8);
+        let (start, short_len, full_len): (u16, u8, u8) =
+            (names.len() as u16, short.len() as u8, full.len() as u8);
         spans.push(quote!(Pair { start: #start, short_len: #short_len, full_len: #full_len }));
         names.extend([short.as_str(), full.as_str()]);
     }
@@ -51,7 +52,10 @@ fn perfect_table<'a>(words: impl Iterator<Item = &'a str> + Clone) -> TokenStrea
         }
         Some(quote!(WordIndex { multiplier: #multiplier, slots: [#(#slots),*] }))
     };
-    let message: String = format!("no perfect hash for {:?}", words.clone().collect::<Vec<&str>>());
+    let message: String = format!(
+        "no perfect hash for {:?}",
+        words.clone().collect::<Vec<&str>>()
+    );
     (1..1_000_000)
         .find_map(|attempt: u32| place(attempt.wrapping_mul(0x9E37_79B1)))
         .unwrap_or_else(|| quote!(compile_error!(#message)))
@@ -59,9 +63,13 @@ fn perfect_table<'a>(words: impl Iterator<Item = &'a str> + Clone) -> TokenStrea
 
 fn intents(intents: &[IntentDefinition]) -> TokenStream {
     let names: Vec<&str> = intents.iter().map(|intent| intent.name.as_str()).collect();
-    let variants: Vec<Ident> =
-        names.iter().map(|name| format_ident!("{}{}", name[..1].to_uppercase(), name[1..])).collect();
-    let docs = intents.iter().map(|intent| format!("`{}`: {}", intent.name, intent.meaning));
+    let variants: Vec<Ident> = names
+        .iter()
+        .map(|name| format_ident!("{}{}", name[..1].to_uppercase(), name[1..]))
+        .collect();
+    let docs = intents
+        .iter()
+        .map(|intent| format!("`{}`: {}", intent.name, intent.meaning));
     let by_name: TokenStream = perfect_table(names.iter().copied());
     quote! {
         /// What a frame is for.
@@ -89,7 +97,10 @@ fn error_codes(errors: &[ErrorDefinition]) -> TokenStream {
     let names: Vec<&str> = errors.iter().map(|error| error.name.as_str()).collect();
     let constants: Vec<Ident> = names.iter().map(|name| format_ident!("{name}")).collect();
     let docs = errors.iter().map(|error| format!("`{}`", error.code));
-    let retryable = errors.iter().filter(|error| error.retry).filter_map(ErrorDefinition::number);
+    let retryable = errors
+        .iter()
+        .filter(|error| error.retry)
+        .filter_map(ErrorDefinition::number);
     quote! {
         impl ErrorCode {
             #(#[doc = #docs] pub const #constants: Self = Self(#numbers);)*
@@ -113,11 +124,13 @@ fn error_codes(errors: &[ErrorDefinition]) -> TokenStream {
 fn schemas(definitions: &[SchemaDefinition]) -> TokenStream {
     let mut text: String = String::new();
     for definition in definitions {
-        definition.with_schema(|schema| packed::pack(schema, &mut text)).expect("a String takes any text");
+        definition
+            .with_schema(|schema| packed::pack(schema, &mut text))
+            .expect("a String takes any text");
     }
-    let codes = definitions
-        .iter()
-        .map(|definition| definition.with_schema(|schema| Literal::byte_string(schema.code.as_bytes())));
+    let codes = definitions.iter().map(|definition| {
+        definition.with_schema(|schema| Literal::byte_string(schema.code.as_bytes()))
+    });
     quote! {
         const BUILTIN_SCHEMAS: &str = #text;
         /// For a reader that needs no more of them, and should not link them.

@@ -11,7 +11,10 @@ use crate::spelling::{self, Bare, FloatBuffer};
 const INEXACT: &str = "the default would be rounded in a float of this width";
 
 /// The canonical text of a TOML value, as a field of this type writes it.
-pub(super) fn from_toml(value: &toml::Value, field_type: &FieldType) -> Result<String, &'static str> {
+pub(super) fn from_toml(
+    value: &toml::Value,
+    field_type: &FieldType,
+) -> Result<String, &'static str> {
     let mut text: String = String::new();
     push_canonical(&mut text, value, field_type).map(|()| text)
 }
@@ -28,15 +31,23 @@ pub(super) fn to_toml(text: &str, field_type: &FieldType) -> Option<toml::Value>
 }
 
 fn push_text(out: &mut String, text: &str, is_bare: fn(&[u8]) -> bool) {
-    if is_bare(text.as_bytes()) { out.push_str(text) } else { escape::push_quoted(out, text) }
+    if is_bare(text.as_bytes()) {
+        out.push_str(text)
+    } else {
+        escape::push_quoted(out, text)
+    }
 }
 
 fn push_float(out: &mut String, value: f64, field_type: &FieldType) -> Result<(), &'static str> {
     let mut buffer: FloatBuffer = FloatBuffer::default();
     let text: &str = match field_type {
         _ if !value.is_finite() => return Err("a default cannot be NaN or infinite"),
-        FieldType::Decimal => return Err(r#"TOML would round an exact decimal: write it as default_accp = "9.50""#),
-        FieldType::F32 => buffer.spell_f32(value as f32).filter(|text| text.parse() == Ok(value)),
+        FieldType::Decimal => {
+            return Err(r#"TOML would round an exact decimal: write it as default_accp = "9.50""#);
+        }
+        FieldType::F32 => buffer
+            .spell_f32(value as f32)
+            .filter(|text| text.parse() == Ok(value)),
         _ => buffer.spell_f64(value),
     }
     .ok_or(INEXACT)?;
@@ -44,7 +55,11 @@ fn push_float(out: &mut String, value: f64, field_type: &FieldType) -> Result<()
     Ok(())
 }
 
-fn push_canonical(out: &mut String, value: &toml::Value, field_type: &FieldType) -> Result<(), &'static str> {
+fn push_canonical(
+    out: &mut String,
+    value: &toml::Value,
+    field_type: &FieldType,
+) -> Result<(), &'static str> {
     let item_type: &FieldType = match field_type {
         FieldType::Nullable(inner) => return push_canonical(out, value, inner),
         FieldType::Array(item) | FieldType::Map(item) => item,
@@ -53,7 +68,11 @@ fn push_canonical(out: &mut String, value: &toml::Value, field_type: &FieldType)
     match value {
         toml::Value::Integer(integer) if matches!(field_type, FieldType::F32 | FieldType::F64) => {
             let is_exact: bool = *integer as f64 as i128 == i128::from(*integer);
-            push_float(out, is_exact.then_some(*integer as f64).ok_or(INEXACT)?, field_type)?;
+            push_float(
+                out,
+                is_exact.then_some(*integer as f64).ok_or(INEXACT)?,
+                field_type,
+            )?;
         }
         toml::Value::String(text) => push_text(out, text, spelling::is_bare_string),
         toml::Value::Integer(integer) => out.push_str(&integer.to_string()),

@@ -46,20 +46,27 @@ impl FieldType {
             return None;
         };
         let unused: u32 = u128::BITS - bits.clamp(8, u128::BITS);
-        Some(if is_signed { (i128::MIN >> unused, u128::MAX >> (unused + 1)) } else { (0, u128::MAX >> unused) })
+        Some(if is_signed {
+            (i128::MIN >> unused, u128::MAX >> (unused + 1))
+        } else {
+            (0, u128::MAX >> unused)
+        })
     }
 
     /// Whether a field of this type, holding the canonical value `text`, writes that same text.
     pub(super) fn writes(&self, text: &str) -> bool {
         let mut float: spelling::FloatBuffer = spelling::FloatBuffer::default();
-        let each_child = |item: &Self| -> bool { canonical::children(text).all(|child| item.writes(child)) };
+        let each_child =
+            |item: &Self| -> bool { canonical::children(text).all(|child| item.writes(child)) };
         match self {
             Self::Any => true,
             Self::Text => canonical::string(text).is_some(),
             Self::Bool => matches!(text, "true" | "false"),
             Self::Integer { .. } => self.integer_range().is_some_and(|(least, greatest)| {
                 text.parse().is_ok_and(|value: u128| value <= greatest)
-                    || text.parse().is_ok_and(|value: i128| (least..0).contains(&value))
+                    || text
+                        .parse()
+                        .is_ok_and(|value: i128| (least..0).contains(&value))
             }),
             Self::F32 => text.parse().ok().and_then(|value| float.spell_f32(value)) == Some(text),
             Self::F64 => text.parse().ok().and_then(|value| float.spell_f64(value)) == Some(text),
@@ -72,10 +79,16 @@ impl FieldType {
 
     fn parse(text: &str, depth_left: usize) -> Option<Self> {
         let text: &str = text.trim();
-        let inner = |text: &str| -> Option<Box<Self>> { Self::parse(text, depth_left.checked_sub(1)?).map(Box::new) };
-        let between = |open: char, close: char| -> Option<&str> { text.strip_prefix(open)?.strip_suffix(close) };
+        let inner = |text: &str| -> Option<Box<Self>> {
+            Self::parse(text, depth_left.checked_sub(1)?).map(Box::new)
+        };
+        let between = |open: char, close: char| -> Option<&str> {
+            text.strip_prefix(open)?.strip_suffix(close)
+        };
         if let Some(rest) = text.strip_suffix('?') {
-            return inner(rest).filter(|inner| !matches!(**inner, Self::Nullable(_))).map(Self::Nullable);
+            return inner(rest)
+                .filter(|inner| !matches!(**inner, Self::Nullable(_)))
+                .map(Self::Nullable);
         }
         if let Some(item) = between('[', ']') {
             return inner(item).map(Self::Array);
@@ -83,10 +96,20 @@ impl FieldType {
         if let Some(item) = between('{', '}') {
             return inner(item).map(Self::Map);
         }
-        let integers =
-            [8, 16, 32, 64, 128].map(|bits| [false, true].map(|is_signed| Self::Integer { is_signed, bits }));
-        let others: [Self; 6] = [Self::Any, Self::Text, Self::Bool, Self::F32, Self::F64, Self::Decimal];
-        others.into_iter().chain(integers.into_iter().flatten()).find(|scalar| scalar.to_string() == text)
+        let integers = [8, 16, 32, 64, 128]
+            .map(|bits| [false, true].map(|is_signed| Self::Integer { is_signed, bits }));
+        let others: [Self; 6] = [
+            Self::Any,
+            Self::Text,
+            Self::Bool,
+            Self::F32,
+            Self::F64,
+            Self::Decimal,
+        ];
+        others
+            .into_iter()
+            .chain(integers.into_iter().flatten())
+            .find(|scalar| scalar.to_string() == text)
     }
 }
 
@@ -104,7 +127,9 @@ impl fmt::Display for FieldType {
             Self::Any => formatter.write_str("any"),
             Self::Text => formatter.write_str("text"),
             Self::Bool => formatter.write_str("bool"),
-            Self::Integer { is_signed, bits } => write!(formatter, "{}{bits}", if *is_signed { 'i' } else { 'u' }),
+            Self::Integer { is_signed, bits } => {
+                write!(formatter, "{}{bits}", if *is_signed { 'i' } else { 'u' })
+            }
             Self::F32 => formatter.write_str("f32"),
             Self::F64 => formatter.write_str("f64"),
             Self::Decimal => formatter.write_str("decimal"),

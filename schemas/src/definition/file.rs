@@ -17,11 +17,16 @@ pub struct File<'a> {
 impl File<'_> {
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, DefinitionError> {
         // TOML leaves it open whether a CR LF inside a multi-line string stays, and a default must not depend on it.
-        toml::from_str(&self.text.replace("\r\n", "\n"))
-            .map_err(|error| DefinitionError(format!("{}: {}", self.name, error.to_string().trim_end())))
+        toml::from_str(&self.text.replace("\r\n", "\n")).map_err(|error| {
+            DefinitionError(format!("{}: {}", self.name, error.to_string().trim_end()))
+        })
     }
 
-    pub(crate) fn error(&self, entry: impl fmt::Display, cause: impl fmt::Display) -> DefinitionError {
+    pub(crate) fn error(
+        &self,
+        entry: impl fmt::Display,
+        cause: impl fmt::Display,
+    ) -> DefinitionError {
         DefinitionError(format!("{}: {entry}: {cause}", self.name))
     }
 }

@@ -54,7 +54,14 @@ pub struct FieldDefinition {
 impl FieldDefinition {
     /// A field of any type, with no short form and no default.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), field_type: FieldType::Any, abbrev: None, default: None, omit_none: false, doc: None }
+        Self {
+            name: name.into(),
+            field_type: FieldType::Any,
+            abbrev: None,
+            default: None,
+            omit_none: false,
+            doc: None,
+        }
     }
 }
 

@@ -39,7 +39,10 @@ struct SchemaEntry {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = r#"a field such as { name = "severity" }"#)]
+#[serde(
+    deny_unknown_fields,
+    expecting = r#"a field such as { name = "severity" }"#
+)]
 struct FieldEntry {
     name: String,
     r#type: Option<String>,
@@ -56,14 +59,24 @@ pub fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let mut paths: Vec<PathBuf> = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    let mut paths: Vec<PathBuf> = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<_>>()?;
     paths.retain(|path| {
-        let is_hidden: bool = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        !is_hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        let is_hidden: bool = path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        !is_hidden
+            && path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     });
     paths.sort();
     if paths.is_empty() {
-        return Err(io::Error::new(io::ErrorKind::NotFound, "the folder holds no .toml file"));
+        return Err(io::Error::new(
+            io::ErrorKind::NotFound,
+            "the folder holds no .toml file",
+        ));
     }
     Ok(paths)
 }
@@ -73,8 +86,15 @@ pub fn load_schemas(
     file: File<'_>,
     is_builtin: impl Fn(&str) -> bool,
 ) -> Result<Vec<SchemaDefinition>, DefinitionError> {
-    if let Some(format) = file.parse::<Preamble>()?.format.filter(|format| !(1..=FORMAT_VERSION).contains(format)) {
-        return Err(file.error(format!("format {format}"), format!("this version reads format {FORMAT_VERSION}")));
+    if let Some(format) = file
+        .parse::<Preamble>()?
+        .format
+        .filter(|format| !(1..=FORMAT_VERSION).contains(format))
+    {
+        return Err(file.error(
+            format!("format {format}"),
+            format!("this version reads format {FORMAT_VERSION}"),
+        ));
     }
     let mut schemas: Vec<SchemaDefinition> = Vec::new();
     for entry in file.parse::<Contents>()?.schema {
@@ -96,8 +116,9 @@ impl SchemaEntry {
         schema.doc = self.doc;
         for entry in self.fields {
             let name: String = entry.name.clone();
-            let field: FieldDefinition =
-                entry.into_definition().map_err(|cause| schema.error(file, Some(&name), cause))?;
+            let field: FieldDefinition = entry
+                .into_definition()
+                .map_err(|cause| schema.error(file, Some(&name), cause))?;
             schema.fields.push(field);
         }
         Ok(schema)
@@ -107,7 +128,9 @@ impl SchemaEntry {
 impl FieldEntry {
     fn into_definition(self) -> Result<FieldDefinition, String> {
         let field_type: FieldType = match self.r#type {
-            Some(text) => text.parse().map_err(|rule| format!("`{text}` is not a type: {rule}"))?,
+            Some(text) => text
+                .parse()
+                .map_err(|rule| format!("`{text}` is not a type: {rule}"))?,
             None => FieldType::Any,
         };
         let default: Option<String> = match (self.default, self.default_accp) {
@@ -115,8 +138,21 @@ impl FieldEntry {
             (Some(value), None) => Some(default::from_toml(&value, &field_type)?),
             (None, text) => text,
         };
-        let Self { name, abbrev, omit_none, doc, .. } = self;
-        Ok(FieldDefinition { name, field_type, abbrev, default, omit_none, doc })
+        let Self {
+            name,
+            abbrev,
+            omit_none,
+            doc,
+            ..
+        } = self;
+        Ok(FieldDefinition {
+            name,
+            field_type,
+            abbrev,
+            default,
+            omit_none,
+            doc,
+        })
     }
 }
 
@@ -124,33 +160,54 @@ impl FieldDefinition {
     fn check_type(&self) -> Result<(), String> {
         let field_type: &FieldType = &self.field_type;
         match &self.default {
-            Some(_) if self.omit_none => Err("`omit_none` cannot stand beside a default".to_string()),
-            Some(text) if !field_type.writes(text) => {
-                Err(format!("the default `{text}` is not a value of type `{field_type}`, as that type writes it"))
+            Some(_) if self.omit_none => {
+                Err("`omit_none` cannot stand beside a default".to_string())
             }
-            None if self.omit_none && !matches!(field_type, FieldType::Nullable(_)) => {
-                Err(format!("`omit_none` needs a type that may be null, such as `{field_type}?`"))
-            }
+            Some(text) if !field_type.writes(text) => Err(format!(
+                "the default `{text}` is not a value of type `{field_type}`, as that type writes it"
+            )),
+            None if self.omit_none && !matches!(field_type, FieldType::Nullable(_)) => Err(
+                format!("`omit_none` needs a type that may be null, such as `{field_type}?`"),
+            ),
             _ => Ok(()),
         }
     }
 }
 
 impl SchemaDefinition {
-    fn check(&self, file: File<'_>, is_builtin: impl Fn(&str) -> bool) -> Result<(), DefinitionError> {
+    fn check(
+        &self,
+        file: File<'_>,
+        is_builtin: impl Fn(&str) -> bool,
+    ) -> Result<(), DefinitionError> {
         if self.name.trim().is_empty() {
             return Err(self.error(file, None, "the name is empty"));
         }
-        self.with_schema(|schema| schema.check(is_builtin)).map_err(|Mistake { problem, field }| {
-            self.error(file, field.and_then(|index| self.fields.get(index)).map(|field| field.name.as_str()), problem)
-        })?;
-        (self.fields.iter())
-            .try_for_each(|field| field.check_type().map_err(|cause| self.error(file, Some(&field.name), cause)))
+        self.with_schema(|schema| schema.check(is_builtin))
+            .map_err(|Mistake { problem, field }| {
+                self.error(
+                    file,
+                    field
+                        .and_then(|index| self.fields.get(index))
+                        .map(|field| field.name.as_str()),
+                    problem,
+                )
+            })?;
+        (self.fields.iter()).try_for_each(|field| {
+            field
+                .check_type()
+                .map_err(|cause| self.error(file, Some(&field.name), cause))
+        })
     }
 
     /// An error that names `file`, this schema and, if one is given, a field of it.
     #[doc(hidden)]
-    pub fn error(&self, file: File<'_>, field: Option<&str>, cause: impl std::fmt::Display) -> DefinitionError {
+    pub fn error(
+        &self,
+        file: File<'_>,
+        field: Option<&str>,
+        cause: impl std::fmt::Display,
+    ) -> DefinitionError {
         match field {
             Some(name) => file.error(format!("schema `{}`, field `{name}`", self.code), cause),
             None => file.error(format!("schema `{}`", self.code), cause),

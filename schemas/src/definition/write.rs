@@ -10,11 +10,22 @@ use crate::escape;
 impl SchemaDefinition {
     /// The text of a schema file that holds this definition. Several such texts, joined, are one file too.
     pub fn to_toml(&self) -> String {
-        let (code, name, profile): (String, String, String) =
-            (quoted(&self.code), quoted(&self.name), quoted(&self.profile));
+        let (code, name, profile): (String, String, String) = (
+            quoted(&self.code),
+            quoted(&self.name),
+            quoted(&self.profile),
+        );
         let version: u32 = self.version;
-        let doc: String = self.doc.as_deref().map(|doc| format!("doc = {}\n", quoted(doc))).unwrap_or_default();
-        let fields: String = self.fields.iter().map(|field| format!("    {{ {} }},\n", field.members())).collect();
+        let doc: String = self
+            .doc
+            .as_deref()
+            .map(|doc| format!("doc = {}\n", quoted(doc)))
+            .unwrap_or_default();
+        let fields: String = self
+            .fields
+            .iter()
+            .map(|field| format!("    {{ {} }},\n", field.members()))
+            .collect();
         format!(
             "[[schema]]\ncode = {code}\nname = {name}\nversion = {version}\nprofile = {profile}\n{doc}\
              fields = [\n{fields}]\n"
@@ -27,17 +38,26 @@ impl FieldDefinition {
         let member = |key: &str, text: &str| -> String { format!("{key} = {}", quoted(text)) };
         let members: [Option<String>; 6] = [
             Some(member("name", &self.name)),
-            (self.field_type != FieldType::Any).then(|| member("type", &self.field_type.to_string())),
-            self.abbrev.as_deref().map(|abbrev| member("abbrev", abbrev)),
-            self.default.as_deref().map(|text| match default::to_toml(text, &self.field_type) {
-                Some(toml::Value::String(text)) => member("default", &text),
-                Some(_) => format!("default = {text}"),
-                None => member("default_accp", text),
-            }),
+            (self.field_type != FieldType::Any)
+                .then(|| member("type", &self.field_type.to_string())),
+            self.abbrev
+                .as_deref()
+                .map(|abbrev| member("abbrev", abbrev)),
+            self.default
+                .as_deref()
+                .map(|text| match default::to_toml(text, &self.field_type) {
+                    Some(toml::Value::String(text)) => member("default", &text),
+                    Some(_) => format!("default = {text}"),
+                    None => member("default_accp", text),
+                }),
             self.omit_none.then(|| "omit_none = true".to_string()),
             self.doc.as_deref().map(|doc| member("doc", doc)),
         ];
-        members.into_iter().flatten().collect::<Vec<String>>().join(", ")
+        members
+            .into_iter()
+            .flatten()
+            .collect::<Vec<String>>()
+            .join(", ")
     }
 }
 

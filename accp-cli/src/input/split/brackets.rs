@@ -53,7 +53,9 @@ impl Brackets {
                 continue;
             }
             let end: Option<End> = match byte {
-                b' ' | b'\t' | b'\r' | b'\n' | b'"' | b'[' | b'{' | b']' | b',' if self.awaited.is_empty() => {
+                b' ' | b'\t' | b'\r' | b'\n' | b'"' | b'[' | b'{' | b']' | b','
+                    if self.awaited.is_empty() =>
+                {
                     return Some(End::Closed);
                 }
                 b'\n' if self.awaited.len() > MAX_DEPTH => return Some(End::Broken),
@@ -61,7 +63,9 @@ impl Brackets {
                     self.len += 1;
                     continue;
                 }
-                b'"' | b'[' | b'{' if !self.can_start(byte) && self.is_outdented(text) => return Some(End::Broken),
+                b'"' | b'[' | b'{' if !self.can_start(byte) && self.is_outdented(text) => {
+                    return Some(End::Broken);
+                }
                 b'"' => {
                     self.is_quoted = true;
                     None
@@ -94,7 +98,10 @@ impl Brackets {
 
     /// Whether this is a line's first token, and stands no further in than the document does.
     fn is_outdented(&self, text: &[u8]) -> bool {
-        let before = text[..self.len].iter().rev().take(usize::try_from(self.column).unwrap_or(usize::MAX));
+        let before = text[..self.len]
+            .iter()
+            .rev()
+            .take(usize::try_from(self.column).unwrap_or(usize::MAX));
         before.copied().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(b'\n')
     }
 }

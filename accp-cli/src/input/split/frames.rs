@@ -8,7 +8,11 @@ pub(crate) struct FrameSplitter(StreamReader<Vec<u8>>);
 
 impl FrameSplitter {
     pub(crate) fn new(holds_values: bool) -> Self {
-        Self(if holds_values { StreamReader::values(Vec::new()) } else { StreamReader::frames(Vec::new()) })
+        Self(if holds_values {
+            StreamReader::values(Vec::new())
+        } else {
+            StreamReader::frames(Vec::new())
+        })
     }
 }
 
@@ -28,7 +32,9 @@ impl Splitter for FrameSplitter {
 
     fn hint(&self, error: &Error) -> Option<&'static str> {
         match (error.kind(), error.offset()) {
-            (ErrorKind::ExpectedFrame, _) => Some("to read lone values, add --value; to read JSON, use `accp encode`"),
+            (ErrorKind::ExpectedFrame, _) => {
+                Some("to read lone values, add --value; to read JSON, use `accp encode`")
+            }
             (ErrorKind::FrameStartInside, Some(0)) => Some("to read frames, leave out --value"),
             _ => None,
         }

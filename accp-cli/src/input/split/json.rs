@@ -95,10 +95,17 @@ impl JsonSplitter {
                 (Some(b',' | b']'), InArray::Item | InArray::ItemOrEnd) => {
                     return Err(self.stray(ErrorKind::ExpectedValue, InArray::CommaOrEnd));
                 }
-                (Some(_), InArray::CommaOrEnd) => return Err(self.stray(ErrorKind::ExpectedArrayEnd, InArray::Item)),
+                (Some(_), InArray::CommaOrEnd) => {
+                    return Err(self.stray(ErrorKind::ExpectedArrayEnd, InArray::Item));
+                }
                 (Some(&first), array) => {
-                    self.array = if array == InArray::No { array } else { InArray::CommaOrEnd };
-                    self.brackets.begin(first, self.position.column, array != InArray::No);
+                    self.array = if array == InArray::No {
+                        array
+                    } else {
+                        InArray::CommaOrEnd
+                    };
+                    self.brackets
+                        .begin(first, self.position.column, array != InArray::No);
                     return Ok(true);
                 }
             };
@@ -111,8 +118,12 @@ impl JsonSplitter {
     fn give_back_next_line(&mut self) {
         let mut lines = self.message().0.split(|&byte| byte == b'\n');
         let first: &[u8] = lines.next().unwrap_or_default();
-        let next: Option<&[u8]> = lines.map(<[u8]>::trim_ascii_end).find(|line| !line.is_empty());
-        if first.starts_with(b"{") && next.is_some_and(|line| line.starts_with(b"{") && !line.ends_with(b",")) {
+        let next: Option<&[u8]> = lines
+            .map(<[u8]>::trim_ascii_end)
+            .find(|line| !line.is_empty());
+        if first.starts_with(b"{")
+            && next.is_some_and(|line| line.starts_with(b"{") && !line.ends_with(b","))
+        {
             (self.brackets.len, self.brackets.is_quoted) = (first.len(), false);
         }
     }
@@ -123,7 +134,9 @@ impl JsonSplitter {
             let resumes: bool = match (byte, indent, resume) {
                 (b' ' | b'\t' | b'\r' | b'\n', ..) | (_, None, _) => false,
                 (.., Resume::AnyLine) | (b'{' | b'[', _, Resume::NextOpener(_)) => true,
-                (b']', Some(column), Resume::NextOpener(start) | Resume::Outdented(start)) => column < start,
+                (b']', Some(column), Resume::NextOpener(start) | Resume::Outdented(start)) => {
+                    column < start
+                }
                 (_, Some(column), Resume::NextOpener(start) | Resume::Outdented(start)) => {
                     column <= start && byte != b'}'
                 }
@@ -136,7 +149,11 @@ impl JsonSplitter {
             resumes
         });
         self.discard(found.unwrap_or(self.buffer.len() - self.start));
-        self.state = if found.is_some() { State::Between } else { State::Skipping { resume, indent } };
+        self.state = if found.is_some() {
+            State::Between
+        } else {
+            State::Skipping { resume, indent }
+        };
         found.is_some()
     }
 }
@@ -163,7 +180,9 @@ impl Splitter for JsonSplitter {
         }
         let end: Option<End> = self.brackets.follow(&self.buffer[self.start..]);
         let is_too_large: bool = self.brackets.len > Limits::DEFAULT.size();
-        self.state = end.or((is_last || is_too_large).then_some(End::Broken)).map_or(State::Inside, State::Ended);
+        self.state = end
+            .or((is_last || is_too_large).then_some(End::Broken))
+            .map_or(State::Inside, State::Ended);
         if is_too_large {
             return Err(Error::new(ErrorKind::TooLarge));
         } else if self.state == State::Ended(End::Broken) {
@@ -173,34 +192,52 @@ impl Splitter for JsonSplitter {
     }
 
     fn message(&self) -> (&[u8], Position) {
-        (&self.buffer[self.start..][..self.brackets.len], self.position)
+        (
+            &self.buffer[self.start..][..self.brackets.len],
+            self.position,
+        )
     }
 
     fn reject(&mut self, error: &Error) -> bool {
         let resume: Resume = match self.state {
             State::Ended(End::Broken) => {
                 // The document may have swallowed what follows it, so look for the next one from its second line on.
-                let first_line: &[u8] = self.message().0.split(|&byte| byte == b'\n').next().unwrap_or_default();
+                let first_line: &[u8] = self
+                    .message()
+                    .0
+                    .split(|&byte| byte == b'\n')
+                    .next()
+                    .unwrap_or_default();
                 let is_indented: bool = matches!(first_line.trim_ascii(), b"{" | b"[");
-                self.array = if self.array == InArray::No { InArray::No } else { InArray::ItemOrEnd };
+                self.array = if self.array == InArray::No {
+                    InArray::No
+                } else {
+                    InArray::ItemOrEnd
+                };
                 if is_indented {
                     Resume::Outdented(self.position.column)
                 } else {
                     Resume::NextOpener(self.position.column)
                 }
             }
-            State::Ended(End::Closed) if self.array == InArray::No && error.code() == Some(ErrorCode::PARSE_ERROR) => {
+            State::Ended(End::Closed)
+                if self.array == InArray::No && error.code() == Some(ErrorCode::PARSE_ERROR) =>
+            {
                 self.discard(self.brackets.len);
                 Resume::AnyLine
             }
             _ => return true,
         };
-        self.state = State::Skipping { resume, indent: None };
+        self.state = State::Skipping {
+            resume,
+            indent: None,
+        };
         true
     }
 
     fn hint(&self, error: &Error) -> Option<&'static str> {
-        let is_about_shape: bool = !self.holds_values && error.code() == Some(ErrorCode::TYPE_MISMATCH);
+        let is_about_shape: bool =
+            !self.holds_values && error.code() == Some(ErrorCode::TYPE_MISMATCH);
         Some(match (error.kind(), self.message().0) {
             _ if is_about_shape => {
                 "a message has agent_id, intent, operation and payload; `encode` and `stats` take other JSON with --value"
@@ -209,9 +246,13 @@ impl Splitter for JsonSplitter {
             (ErrorKind::UnexpectedEnd, _) if self.brackets.is_quoted => {
                 "a string is not closed on this line; a line break inside one is written \\n"
             }
-            (ErrorKind::ExpectedValue, [b']', ..]) if self.array != InArray::No => "no comma follows the last item",
+            (ErrorKind::ExpectedValue, [b']', ..]) if self.array != InArray::No => {
+                "no comma follows the last item"
+            }
             (_, [b'@', ..]) => "to read frames, use `accp decode`",
-            (_, [b',', ..]) if self.array == InArray::No => "commas stand between documents only inside one array",
+            (_, [b',', ..]) if self.array == InArray::No => {
+                "commas stand between documents only inside one array"
+            }
             _ => return None,
         })
     }

@@ -26,5 +26,8 @@ pub(crate) fn catch_signals(_: impl Fn(i32) + Send + 'static) -> io::Result<()> 
 }
 
 pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
-    status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+    status
+        .code()
+        .and_then(|code| u8::try_from(code).ok())
+        .map_or(ExitCode::FAILURE, ExitCode::from)
 }

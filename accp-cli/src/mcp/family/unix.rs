@@ -25,7 +25,11 @@ impl Family {
         let watchdog: Option<Child> = start_watchdog().ok();
         let leader: Option<Pid> = watchdog.as_ref().map(Pid::from_child);
         let server: Child = command.process_group(Pid::as_raw(leader)).spawn()?;
-        Ok(Self { group: leader.unwrap_or(Pid::from_child(&server)), server, watchdog })
+        Ok(Self {
+            group: leader.unwrap_or(Pid::from_child(&server)),
+            server,
+            watchdog,
+        })
     }
 
     /// Signals that ask for an end go to the group, as a terminal's would. The others are the server's own business.
@@ -51,10 +55,19 @@ impl Drop for Family {
 
 fn start_watchdog() -> io::Result<Child> {
     let mut command: Command = Command::new("/bin/sh");
-    command.args(["-c", WATCHDOG]).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+        .args(["-c", WATCHDOG])
+        .process_group(0)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     let mut watchdog: Child = command.spawn()?;
     // Its first byte says that signals can no longer end it.
-    watchdog.stdout.take().map(|mut ready| ready.read_exact(&mut [0])).transpose()?;
+    watchdog
+        .stdout
+        .take()
+        .map(|mut ready| ready.read_exact(&mut [0]))
+        .transpose()?;
     Ok(watchdog)
 }
 
@@ -67,5 +80,6 @@ pub(crate) fn catch_signals(on_signal: impl Fn(i32) + Send + 'static) -> io::Res
 /// The server's own code, or 128 and the signal that ended it, as a shell has it.
 pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
     let code: Option<i32> = status.code().or(status.signal().map(|signal| 128 + signal));
-    code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+    code.and_then(|code| u8::try_from(code).ok())
+        .map_or(ExitCode::FAILURE, ExitCode::from)
 }

@@ -19,12 +19,20 @@ static KEYS: Words<NODES> = {
 
 /// Starts at the opening bracket, and returns where the closing one ends.
 #[inline(always)]
-pub(super) fn read(input: &Wide<'_>, mut at: usize, nodes: &mut [Node; NODES], (): ()) -> Option<usize> {
+pub(super) fn read(
+    input: &Wide<'_>,
+    mut at: usize,
+    nodes: &mut [Node; NODES],
+    (): (),
+) -> Option<usize> {
     *nodes = [Node::EMPTY; NODES];
     let mut seen: u32 = 0;
     loop {
         let key: ShortKey<'_> = ShortKey::at(input, at + 1)?;
-        let (member, start): (usize, usize) = (KEYS.position(key.block.word(key.len))?, key.node().range().end + 1);
+        let (member, start): (usize, usize) = (
+            KEYS.position(key.block.word(key.len))?,
+            key.node().range().end + 1,
+        );
         let (end, next): (usize, u8) = input.find(start, &SPECIAL);
         let value: &[u8] = input.bytes().get(start..end)?;
         (seen & 1 << member == 0 && accp_schemas::spelling::has_bare_ends(value)).then_some(())?;
@@ -32,7 +40,12 @@ pub(super) fn read(input: &Wide<'_>, mut at: usize, nodes: &mut [Node; NODES], (
             Node::span(tag::TEXT | tag::BARE | tag::JSON_CLEAN, start, end)
         } else {
             let number: u64 = whole_number(value).filter(|_| !matches!(value, [b'0', _, ..]))?;
-            Node { tag: tag::NUMBER, start: number as u32, len: (number >> 32) as u32, link: 0 }
+            Node {
+                tag: tag::NUMBER,
+                start: number as u32,
+                len: (number >> 32) as u32,
+                link: 0,
+            }
         };
         (at, seen) = (end, seen | 1 << member);
         if next != b',' {

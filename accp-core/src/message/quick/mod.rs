@@ -48,7 +48,11 @@ pub(super) fn frame_then<'t, 'a, T>(
         return decode::plain_frame(codec, input, Tape::new(nodes, scratch)).map(take);
     };
     let scratch: &'a str = scratch_text(scratch.get(..used.scratch).unwrap_or(&[]));
-    Ok(take(Filled { nodes, len: used.nodes, texts: [text, scratch, NAMES, used.schema] }))
+    Ok(take(Filled {
+        nodes,
+        len: used.nodes,
+        texts: [text, scratch, NAMES, used.schema],
+    }))
 }
 
 #[inline(always)]
@@ -65,12 +69,25 @@ fn read<'a>(
     let (mut end, schema): (usize, &'a str) = payload::read(input, start, codec, nodes, &mut room)?;
     let mut len: usize = PAYLOAD + nodes.get(PAYLOAD)?.start as usize;
     if input.byte(end) == b'[' {
-        end = call_wide!(envelope::read, input, end, nodes.get_mut(len..)?.first_chunk_mut()?, ())?;
+        end = call_wide!(
+            envelope::read,
+            input,
+            end,
+            nodes.get_mut(len..)?.first_chunk_mut()?,
+            ()
+        )?;
         len += envelope::NODES;
     }
     let is_whole: bool = matches!(bytes.get(end..)?, [] | [b'\n'] | [b'\r', b'\n']);
     (is_whole && room.is_within(end + schema.len(), &codec.limits)).then_some(())?;
     let content: &[u8] = bytes.get(..end)?;
     let text: &str = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
-    Some((text, Used { nodes: len, scratch: room.scratch.len(), schema }))
+    Some((
+        text,
+        Used {
+            nodes: len,
+            scratch: room.scratch.len(),
+            schema,
+        },
+    ))
 }

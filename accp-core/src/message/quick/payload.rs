@@ -21,7 +21,10 @@ static KEYS: Words<{ SCHEMA_INDEX + 1 }> = {
     let mut index: usize = 0;
     while index < COUNT {
         let (short, full): (&[u8], &[u8]) = abbreviations::names(index);
-        assert!(short.len() < size_of::<u64>(), "a longer key could start with this short form");
+        assert!(
+            short.len() < size_of::<u64>(),
+            "a longer key could start with this short form"
+        );
         (words[index], words[COUNT + index], index) = (word(short), word(full), index + 1);
     }
     Words::new(words)
@@ -37,10 +40,21 @@ pub(super) fn read<'a>(
     room: &mut Room<'_>,
 ) -> Option<(usize, &'a str)> {
     let capacity: usize = nodes.len();
-    let (head, mut free): (&mut [Node; PAYLOAD + 1], &mut [Node]) = nodes.split_first_chunk_mut()?;
-    head[PAYLOAD] = Node { tag: tag::MAP, start: 1, len: 0, link: 0 };
-    let (mut previous, mut may_repeat, mut schema): (u64, bool, Option<RegisteredSchema<'a>>) = (0, false, None);
-    let mut next: u8 = if input.byte(at + 1) == b'}' { b'}' } else { b'|' };
+    let (head, mut free): (&mut [Node; PAYLOAD + 1], &mut [Node]) =
+        nodes.split_first_chunk_mut()?;
+    head[PAYLOAD] = Node {
+        tag: tag::MAP,
+        start: 1,
+        len: 0,
+        link: 0,
+    };
+    let (mut previous, mut may_repeat, mut schema): (u64, bool, Option<RegisteredSchema<'a>>) =
+        (0, false, None);
+    let mut next: u8 = if input.byte(at + 1) == b'}' {
+        b'}'
+    } else {
+        b'|'
+    };
     at += usize::from(next == b'}');
     while next == b'|' {
         let key: ShortKey<'_> = ShortKey::at(input, at + 1)?;
@@ -67,10 +81,19 @@ pub(super) fn read<'a>(
         at = key.value(input, &mut free, room)?;
         (next, head[PAYLOAD].len) = (*input.bytes().get(at)?, head[PAYLOAD].len + 1);
     }
-    (next == b'}' && head[PAYLOAD].len as usize + usize::from(schema.is_some()) <= codec.limits.fields).then_some(())?;
+    (next == b'}'
+        && head[PAYLOAD].len as usize + usize::from(schema.is_some()) <= codec.limits.fields)
+        .then_some(())?;
     head[PAYLOAD].start = (capacity - free.len() - PAYLOAD) as u32;
     if schema.is_some() || may_repeat {
-        decode::settle_payload(codec, input.bytes(), nodes, &mut room.scratch, schema, may_repeat)?;
+        decode::settle_payload(
+            codec,
+            input.bytes(),
+            nodes,
+            &mut room.scratch,
+            schema,
+            may_repeat,
+        )?;
     }
     Some((at + 1, schema.map_or("", |schema| schema.text)))
 }

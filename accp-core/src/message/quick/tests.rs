@@ -18,7 +18,10 @@ use crate::{Form, Limits};
 const CODEC: Codec = Codec::new();
 
 fn buffers(input: &[u8]) -> (Vec<Node>, Vec<u8>) {
-    (vec![Node::EMPTY; 3 * input.len() + 40], vec![0; input.len() + 70])
+    (
+        vec![Node::EMPTY; 3 * input.len() + 40],
+        vec![0; input.len() + 70],
+    )
 }
 
 fn is_supported() -> bool {
@@ -28,26 +31,54 @@ fn is_supported() -> bool {
 /// All that a reader can learn from a tape.
 fn contents(filled: &Filled) -> Vec<(u32, u32, u32, Vec<u8>)> {
     let shown = tag::KIND | tag::KEY | tag::SOURCE;
-    let content = |node: &Node| (node.tag & shown, node.start, node.len, node.bytes(&raw(&filled.texts)).to_vec());
+    let content = |node: &Node| {
+        (
+            node.tag & shown,
+            node.start,
+            node.len,
+            node.bytes(&raw(&filled.texts)).to_vec(),
+        )
+    };
     filled.used().iter().map(content).collect()
 }
 
 /// Returns whether the quick parser took the frame.
 fn frames_agree(codec: &Codec, input: &[u8]) -> bool {
-    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) = (buffers(input), buffers(input));
-    let is_taken =
-        Wide::new(input).and_then(|wide| call_wide!(read, wide, codec, &mut nodes[..], &mut scratch[..])).is_some();
+    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) =
+        (buffers(input), buffers(input));
+    let is_taken = Wide::new(input)
+        .and_then(|wide| call_wide!(read, wide, codec, &mut nodes[..], &mut scratch[..]))
+        .is_some();
     let seen = |filled: Filled| (contents(&filled), filled.nodes[0].link);
-    let plain = decode::plain_frame(codec, input, Tape::new(&mut plain_nodes, &mut plain_scratch));
-    assert_eq!(frame(codec, input, &mut nodes, &mut scratch).map(seen), plain.map(seen), "{}", input.escape_ascii());
+    let plain = decode::plain_frame(
+        codec,
+        input,
+        Tape::new(&mut plain_nodes, &mut plain_scratch),
+    );
+    assert_eq!(
+        frame(codec, input, &mut nodes, &mut scratch).map(seen),
+        plain.map(seen),
+        "{}",
+        input.escape_ascii()
+    );
     is_taken
 }
 
 fn values_agree(input: &[u8]) {
-    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) = (buffers(input), buffers(input));
+    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) =
+        (buffers(input), buffers(input));
     let quick = decode::value(&CODEC, input, Tape::new(&mut nodes, &mut scratch));
-    let plain = decode::plain_value(&CODEC, input, Tape::new(&mut plain_nodes, &mut plain_scratch));
-    assert_eq!(quick.as_ref().map(contents), plain.as_ref().map(contents), "{}", input.escape_ascii());
+    let plain = decode::plain_value(
+        &CODEC,
+        input,
+        Tape::new(&mut plain_nodes, &mut plain_scratch),
+    );
+    assert_eq!(
+        quick.as_ref().map(contents),
+        plain.as_ref().map(contents),
+        "{}",
+        input.escape_ascii()
+    );
 }
 
 /// With room to spare the quick writers run, and with none they cannot.
@@ -63,10 +94,22 @@ fn written(filled: Filled, has_room: bool) -> [Vec<u8>; 2] {
 
 /// Returns whether the quick parser took the JSON.
 fn json_agrees(input: &[u8]) -> bool {
-    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) = (buffers(input), buffers(input));
-    let is_taken = document::read::<true>(input, &mut Tape::new(&mut nodes, &mut scratch), &CODEC.limits, 4).is_some();
+    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) =
+        (buffers(input), buffers(input));
+    let is_taken = document::read::<true>(
+        input,
+        &mut Tape::new(&mut nodes, &mut scratch),
+        &CODEC.limits,
+        4,
+    )
+    .is_some();
     let quick = from_json::fill(&CODEC, input, Tape::new(&mut nodes, &mut scratch), 4);
-    let plain = from_json::plain_fill(&CODEC, input, Tape::new(&mut plain_nodes, &mut plain_scratch), 4);
+    let plain = from_json::plain_fill(
+        &CODEC,
+        input,
+        Tape::new(&mut plain_nodes, &mut plain_scratch),
+        4,
+    );
     assert_eq!(
         quick.map(|filled| (contents(&filled), written(filled, true))),
         plain.map(|filled| (contents(&filled), written(filled, false))),
@@ -97,7 +140,11 @@ fn frames_agree_after_any_one_edit() {
         "@a>req:op{t:[{a,b{c,d{e}},f}\n1,2,3,\"x\"\n,,,[{g}|4|5]\nw,,6,]|u:{{a,b}|k:1,|\"l\":,{m:2}}}",
         "@a>ping:an_operation_whose_name_is_longer_than_a_block{}",
     ] {
-        assert_eq!(frames_agree(&CODEC, frame.as_bytes()), is_supported(), "{frame}");
+        assert_eq!(
+            frames_agree(&CODEC, frame.as_bytes()),
+            is_supported(),
+            "{frame}"
+        );
         each_edit(frame, |edited| _ = frames_agree(&CODEC, edited));
     }
 }
@@ -113,17 +160,43 @@ fn json_agrees_after_any_one_edit() {
 fn tokens_agree_across_the_edges_of_blocks() {
     for len in [0..3, 26..35, 60..66].into_iter().flatten() {
         let (letters, digits) = ("k".repeat(len), "7".repeat(len));
-        for tail in
-            ["", " ", ".5", ".", "e1", "-1", "\\n", "\\\\\\\"", "\\u00e9\\/", "\n", "\n@", "é\u{2028}", ":", ","]
-        {
-            for (key, text) in [(&letters, &digits), (&digits, &letters), (&"k".into(), &digits)] {
-                let map = format!(r#"{{{key}:{text}{tail},q:"\t{text}{tail}{text}",z:[{text}{tail}]}}"#);
+        for tail in [
+            "",
+            " ",
+            ".5",
+            ".",
+            "e1",
+            "-1",
+            "\\n",
+            "\\\\\\\"",
+            "\\u00e9\\/",
+            "\n",
+            "\n@",
+            "é\u{2028}",
+            ":",
+            ",",
+        ] {
+            for (key, text) in [
+                (&letters, &digits),
+                (&digits, &letters),
+                (&"k".into(), &digits),
+            ] {
+                let map =
+                    format!(r#"{{{key}:{text}{tail},q:"\t{text}{tail}{text}",z:[{text}{tail}]}}"#);
                 values_agree(map.as_bytes());
-                frames_agree(&CODEC, format!("@a{key}>req:o{{{key}:{text}{tail}|m:{map}}}").as_bytes());
-                json_agrees(
-                    format!(r#"{{"{key}{tail}":"{text}{tail}","q":"\t{text}{tail}{text}","{key}":1}}"#).as_bytes(),
+                frames_agree(
+                    &CODEC,
+                    format!("@a{key}>req:o{{{key}:{text}{tail}|m:{map}}}").as_bytes(),
                 );
-                json_agrees(format!(r#"["a text that fills most of a block",{text}{tail}]"#).as_bytes());
+                json_agrees(
+                    format!(
+                        r#"{{"{key}{tail}":"{text}{tail}","q":"\t{text}{tail}{text}","{key}":1}}"#
+                    )
+                    .as_bytes(),
+                );
+                json_agrees(
+                    format!(r#"["a text that fills most of a block",{text}{tail}]"#).as_bytes(),
+                );
             }
         }
     }
@@ -131,12 +204,21 @@ fn tokens_agree_across_the_edges_of_blocks() {
 
 #[test]
 fn limits_and_short_buffers_are_judged_alike() {
-    let input = br#"@agent>req:operation{a:[{k,g{h}}|1,[2]|3,]|b:"x\ny"|schema:TA}[mid:1,seq:1,ts:1]"#;
+    let input =
+        br#"@agent>req:operation{a:[{k,g{h}}|1,[2]|3,]|b:"x\ny"|schema:TA}[mid:1,seq:1,ts:1]"#;
     let (mut nodes, mut scratch) = buffers(input);
-    let whole = contents(&decode::plain_frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).unwrap());
+    let whole =
+        contents(&decode::plain_frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).unwrap());
     for bound in 0..7 * input.len() {
-        let limits = [Limits::with_depth, Limits::with_fields, Limits::with_size, Limits::with_expanded_size];
-        limits.iter().for_each(|with| _ = frames_agree(&CODEC.with_limits(with(Limits::DEFAULT, bound)), input));
+        let limits = [
+            Limits::with_depth,
+            Limits::with_fields,
+            Limits::with_size,
+            Limits::with_expanded_size,
+        ];
+        limits.iter().for_each(|with| {
+            _ = frames_agree(&CODEC.with_limits(with(Limits::DEFAULT, bound)), input)
+        });
         for (nodes, scratch) in [(bound, 99), (99, bound)] {
             let (mut nodes, mut scratch) = (vec![Node::EMPTY; nodes], vec![0; scratch]);
             match frame(&CODEC, input, &mut nodes, &mut scratch) {
@@ -155,7 +237,14 @@ fn runs_of_backslashes_agree_wherever_they_start() {
         }
         for run in [1, 2, 3, 4, 5, 63, 64, 65, 130] {
             for after in ["n", "\"", "é", "\n", "\n@", "\t", "u0041"] {
-                values_agree(format!("[\"{}{}{after}\",\"\"]", "a".repeat(before), "\\".repeat(run)).as_bytes());
+                values_agree(
+                    format!(
+                        "[\"{}{}{after}\",\"\"]",
+                        "a".repeat(before),
+                        "\\".repeat(run)
+                    )
+                    .as_bytes(),
+                );
             }
         }
     }
@@ -164,14 +253,19 @@ fn runs_of_backslashes_agree_wherever_they_start() {
 #[test]
 fn the_bounds_of_a_header_are_judged_alike() {
     for extra in [0, 1] {
-        let wide: Vec<String> = (0..256 + extra).map(|column| format!("c{column}")).collect();
+        let wide: Vec<String> = (0..256 + extra)
+            .map(|column| format!("c{column}"))
+            .collect();
         let deep = "{g".repeat(3 + extra) + "{a" + &"}".repeat(4 + extra);
         for table in [
             format!("[{{{}}}|{}]", wide.join(","), wide.join(",")),
             format!("[{deep}|1]"),
             format!("[{{{}}}|1]", "k".repeat(64 + extra)),
         ] {
-            let is_taken = frames_agree(&CODEC, format!("@an_agent>req:an_operation{{t:{table}}}").as_bytes());
+            let is_taken = frames_agree(
+                &CODEC,
+                format!("@an_agent>req:an_operation{{t:{table}}}").as_bytes(),
+            );
             assert_eq!(is_taken, is_supported() && extra == 0);
         }
     }

@@ -75,11 +75,17 @@ impl Fact {
     }
 
     pub(super) fn literal(self) -> Self {
-        Self { is_literal: true, ..self }
+        Self {
+            is_literal: true,
+            ..self
+        }
     }
 
     pub(super) fn carrier(self) -> Self {
-        Self { is_carrier: true, ..self }
+        Self {
+            is_carrier: true,
+            ..self
+        }
     }
 }
 
@@ -91,15 +97,24 @@ pub(super) struct Facts<'r> {
 }
 
 impl<'r> Facts<'r> {
-    pub(super) fn new(max_tokens: usize, known: &'r str, room: &mut Room<'r>) -> Result<Self, Error> {
+    pub(super) fn new(
+        max_tokens: usize,
+        known: &'r str,
+        room: &mut Room<'r>,
+    ) -> Result<Self, Error> {
         let slots: &mut [u8] = room.take((max_tokens / 2).min(MAX_FACTS) * SLOT_BYTES)?;
-        Ok(Self { all: heapless::Vec::new(), slots: slots.as_chunks_mut().0, known })
+        Ok(Self {
+            all: heapless::Vec::new(),
+            slots: slots.as_chunks_mut().0,
+            known,
+        })
     }
 
     pub(super) fn statement(&self, index: usize) -> Statement<'_> {
         let mut rest: &[u8] = &self.slots[index];
-        let [source, key, text]: [&str; 3] =
-            self.all[index].lens.map(|len| valid_start(rest.split_off(..usize::from(len)).unwrap_or_default()));
+        let [source, key, text]: [&str; 3] = self.all[index]
+            .lens
+            .map(|len| valid_start(rest.split_off(..usize::from(len)).unwrap_or_default()));
         Statement { source, key, text }
     }
 
@@ -110,13 +125,19 @@ impl<'r> Facts<'r> {
     /// How many of the facts kept from `line` have this key.
     pub(super) fn count_under(&self, key: &str, line: u32) -> usize {
         let key_hash: u32 = hash(0, key) as u32;
-        self.all.iter().filter(|fact| fact.line == line && fact.key_hash == key_hash).count()
+        self.all
+            .iter()
+            .filter(|fact| fact.line == line && fact.key_hash == key_hash)
+            .count()
     }
 
     /// Notes that `line` mentions `text`, and returns the first line whose fact has it.
     pub(super) fn mention(&mut self, text: &str, line: u32, is_taken_up: bool) -> Option<u32> {
         let text_hash: u32 = hash(0, text) as u32;
-        let fact: &mut Fact = self.all.iter_mut().find(|fact| fact.text_hash == text_hash)?;
+        let fact: &mut Fact = self
+            .all
+            .iter_mut()
+            .find(|fact| fact.text_hash == text_hash)?;
         if is_taken_up && fact.line < line && fact.mentions < 2 {
             fact.mentions += 1;
             fact.score += TAKEN_UP;
@@ -129,14 +150,27 @@ impl<'r> Facts<'r> {
         if fact.score + 2 * TAKEN_UP < WORTH_KEEPING {
             return;
         }
-        let parts: [&str; 3] = [clip(statement.source, SOURCE_BYTES), clip(statement.key, KEY_BYTES), statement.text];
+        let parts: [&str; 3] = [
+            clip(statement.source, SOURCE_BYTES),
+            clip(statement.key, KEY_BYTES),
+            statement.text,
+        ];
         fact.lens = parts.map(|part| part.len() as u8);
-        (fact.key_hash, fact.text_hash) = (hash(0, statement.key) as u32, hash(0, statement.text) as u32);
+        (fact.key_hash, fact.text_hash) = (
+            hash(0, statement.key) as u32,
+            hash(0, statement.text) as u32,
+        );
         let index: usize = if self.all.len() < self.slots.len() && self.all.push(fact).is_ok() {
             self.all.len() - 1
         } else {
-            let weakest = self.all.iter().enumerate().min_by_key(|(_, old)| (old.score, old.line));
-            let Some((index, _)) = weakest.filter(|(_, old)| (old.score, old.line) < (fact.score, fact.line)) else {
+            let weakest = self
+                .all
+                .iter()
+                .enumerate()
+                .min_by_key(|(_, old)| (old.score, old.line));
+            let Some((index, _)) =
+                weakest.filter(|(_, old)| (old.score, old.line) < (fact.score, fact.line))
+            else {
                 return;
             };
             self.all[index] = fact;
@@ -147,11 +181,17 @@ impl<'r> Facts<'r> {
     }
 
     pub(super) fn chosen(&self) -> impl Iterator<Item = (usize, &Fact)> + Clone {
-        self.all.iter().enumerate().filter(|(_, fact)| fact.is_chosen)
+        self.all
+            .iter()
+            .enumerate()
+            .filter(|(_, fact)| fact.is_chosen)
     }
 
     fn is_said(&self, word: &str) -> bool {
-        self.is_known(word) || self.chosen().any(|(index, _)| holds(self.statement(index).text, word))
+        self.is_known(word)
+            || self
+                .chosen()
+                .any(|(index, _)| holds(self.statement(index).text, word))
     }
 
     /// Takes facts from the strongest down, as far as `budget` tokens go.
@@ -168,11 +208,21 @@ impl<'r> Facts<'r> {
             if is_slight || fact.is_carrier && !words(statement.text).any(is_news) {
                 continue;
             }
-            let beside = self.chosen().map(|(_, other)| other).filter(|other| other.line == fact.line);
+            let beside = self
+                .chosen()
+                .map(|(_, other)| other)
+                .filter(|other| other.line == fact.line);
             let has_key: bool = beside.clone().any(|other| other.key_hash == fact.key_hash);
-            let cost = |text: &str, is_paid: bool| if is_paid { 0 } else { tokenizer.estimate(text) + 1 };
-            let tokens: usize =
-                cost(statement.text, false) + cost(statement.key, has_key) + cost(statement.source, beside.count() > 0);
+            let cost = |text: &str, is_paid: bool| {
+                if is_paid {
+                    0
+                } else {
+                    tokenizer.estimate(text) + 1
+                }
+            };
+            let tokens: usize = cost(statement.text, false)
+                + cost(statement.key, has_key)
+                + cost(statement.source, beside.count() > 0);
             if tokens <= budget {
                 budget -= tokens;
                 self.all[index].is_chosen = true;
@@ -182,7 +232,11 @@ impl<'r> Facts<'r> {
 
     /// Gives up the weakest fact that was chosen, if there is one.
     pub(super) fn drop_weakest(&mut self) -> bool {
-        let weakest = self.all.iter_mut().filter(|fact| fact.is_chosen).min_by_key(|fact| (fact.score, fact.line));
+        let weakest = self
+            .all
+            .iter_mut()
+            .filter(|fact| fact.is_chosen)
+            .min_by_key(|fact| (fact.score, fact.line));
         weakest.map(|fact| fact.is_chosen = false).is_some()
     }
 }

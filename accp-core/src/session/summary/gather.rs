@@ -67,26 +67,57 @@ struct Reader<'f, 'r, 's> {
 /// `body` is the name, `=` and the value. The value is left out if it has changed since, or will expire.
 pub(super) fn hot_value(facts: &mut Facts<'_>, line: u32, body: &str, is_lasting: bool) {
     let (name, value): (&str, &str) = body.split_once('=').unwrap_or_default();
-    let is_whole: bool = is_lasting && value.len() <= VALUE_BYTES && !value.contains(char::is_control);
+    let is_whole: bool =
+        is_lasting && value.len() <= VALUE_BYTES && !value.contains(char::is_control);
     let mut reference: heapless::String<VALUE_BYTES> = heapless::String::new();
-    if reference.push_str("$warm.").and_then(|()| reference.push_str(name)).is_err() {
+    if reference
+        .push_str("$warm.")
+        .and_then(|()| reference.push_str(name))
+        .is_err()
+    {
         return;
     }
     let fact: Fact = Fact::new(line, 0, Voice::Other, HOT_VALUE).literal();
     if is_whole && reference.len() <= super::facts::KEY_BYTES {
-        facts.offer(fact, Statement { source: "set", key: &reference, text: value });
+        facts.offer(
+            fact,
+            Statement {
+                source: "set",
+                key: &reference,
+                text: value,
+            },
+        );
     } else if facts.mention(&reference, line, false).is_none() {
-        facts.offer(fact, Statement { source: "set", key: "reference", text: &reference });
+        facts.offer(
+            fact,
+            Statement {
+                source: "set",
+                key: "reference",
+                text: &reference,
+            },
+        );
     }
 }
 
 /// Tells whether the message is a user's, and says more than a greeting.
-pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Frame<'_, '_>, setting: Setting) -> bool {
+pub(super) fn message(
+    facts: &mut Facts<'_>,
+    place: u32,
+    line: &Line,
+    frame: &Frame<'_, '_>,
+    setting: Setting,
+) -> bool {
     let header: Header<'_> = frame.header();
     let tool: &str = text_field(frame.payload(), "tool_name").unwrap_or(header.operation);
     let role: Option<&str> = chat_role(frame);
     let mut route: heapless::String<48> = heapless::String::new();
-    for part in [header.agent_id, ">", header.intent.as_str(), ":", header.operation] {
+    for part in [
+        header.agent_id,
+        ">",
+        header.intent.as_str(),
+        ":",
+        header.operation,
+    ] {
         let _ = route.push_str(part);
     }
     let (voice, source, implied): (Voice, &str, &[&str]) = match (line.kind, role) {
@@ -115,9 +146,15 @@ pub(super) fn message(facts: &mut Facts<'_>, place: u32, line: &Line, frame: &Fr
     } else if header.intent == Intent::Fail {
         reader.offer(IDENTIFIER, "intent", "fail", Fact::literal);
     }
-    for (key, value) in frame.payload().iter().filter(|(key, _)| !implied.contains(key)) {
+    for (key, value) in frame
+        .payload()
+        .iter()
+        .filter(|(key, _)| !implied.contains(key))
+    {
         match value.view() {
-            View::Text(text) if role.is_some() && matches!(key, "content" | "data") => reader.prose(text),
+            View::Text(text) if role.is_some() && matches!(key, "content" | "data") => {
+                reader.prose(text)
+            }
             View::Text("ok") if key == "status" => {}
             _ => reader.value(key, value, 0),
         }
@@ -130,12 +167,20 @@ impl Reader<'_, '_, '_> {
     fn offer(&mut self, score: i16, key: &str, text: &str, mark: fn(Fact) -> Fact) {
         self.read += 1;
         let fact: Fact = mark(Fact::new(self.line, self.read, self.voice, score));
-        self.facts.offer(fact, Statement { source: self.source, key, text });
+        self.facts.offer(
+            fact,
+            Statement {
+                source: self.source,
+                key,
+                text,
+            },
+        );
     }
 
     /// A value that tools merely repeat is common, not wanted.
     fn mention(&mut self, text: &str) -> Option<u32> {
-        self.facts.mention(text, self.line, self.voice != Voice::Result)
+        self.facts
+            .mention(text, self.line, self.voice != Voice::Result)
     }
 
     fn value(&mut self, key: &str, value: Value<'_, '_>, depth: i16) {
@@ -158,7 +203,8 @@ impl Reader<'_, '_, '_> {
             View::Map(entries) => {
                 for (inner, item) in entries {
                     // Records are often keyed by their ids.
-                    if inner.bytes().filter(u8::is_ascii_digit).count() > 2 && is_identifier(inner) {
+                    if inner.bytes().filter(u8::is_ascii_digit).count() > 2 && is_identifier(inner)
+                    {
                         self.is_listed = true;
                         self.scalar(key, inner, false, depth);
                     }
@@ -173,11 +219,23 @@ impl Reader<'_, '_, '_> {
         if text.len() > VALUE_BYTES {
             return;
         }
-        let is_time: bool = text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(':');
+        let is_time: bool =
+            text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(':');
         let is_exact: bool = !is_time && !text.contains(' ') && words(text).any(is_identifier);
         let shape: i16 = match () {
-            () if is_exact && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') => SYMBOL,
-            () if is_exact && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') && text.contains('-') => {
+            () if is_exact
+                && text
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || byte == b'_') =>
+            {
+                SYMBOL
+            }
+            () if is_exact
+                && text
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit() || byte == b'-')
+                && text.contains('-') =>
+            {
                 DATE
             }
             () if is_exact || is_id_key(key) && !text.contains(' ') => IDENTIFIER,
@@ -200,20 +258,35 @@ impl Reader<'_, '_, '_> {
         } else {
             // Each further value of a list is less likely to be the one that is wanted.
             let siblings: i16 = self.facts.count_under(key, self.line).min(20) as i16;
-            let handle: i16 = if self.is_listed && shape == IDENTIFIER { HANDLE_BONUS } else { 0 };
+            let handle: i16 = if self.is_listed && shape == IDENTIFIER {
+                HANDLE_BONUS
+            } else {
+                0
+            };
             shape + handle - depth - siblings
-                + if matches!(self.voice, Voice::Call | Voice::User) { ARGUMENT_BONUS } else { 0 }
+                + if matches!(self.voice, Voice::Call | Voice::User) {
+                    ARGUMENT_BONUS
+                } else {
+                    0
+                }
         };
         self.offer(
             score.max(floor),
             if key.is_empty() { "_" } else { key },
             text,
-            if is_literal { Fact::literal } else { |fact| fact },
+            if is_literal {
+                Fact::literal
+            } else {
+                |fact| fact
+            },
         );
     }
 
     fn prose(&mut self, text: &str) {
-        for (place, sentence) in sentences(text).take(MAX_READ.saturating_sub(self.read) as usize).enumerate() {
+        for (place, sentence) in sentences(text)
+            .take(MAX_READ.saturating_sub(self.read) as usize)
+            .enumerate()
+        {
             let mut has_news: bool = false;
             for word in words(sentence).filter(|word| is_identifier(word)) {
                 has_news |= self.mention(word).is_none() && !self.facts.is_known(word);
@@ -227,18 +300,30 @@ impl Reader<'_, '_, '_> {
                     (OPENING_REQUEST - 4 * lateness, false)
                 }
                 Voice::User if has_news => (USER_IDENTIFIER - 2 * lateness, false),
-                _ if is_request && self.setting == Setting::Checkpoint && place < 3 => (REQUEST - 2 * lateness, false),
+                _ if is_request && self.setting == Setting::Checkpoint && place < 3 => {
+                    (REQUEST - 2 * lateness, false)
+                }
                 Voice::User if is_slight && sentence.len() < text.len() => (PHRASE, false),
                 Voice::User => (USER_SENTENCE - 2 * lateness, false),
-                Voice::Call | Voice::Result if place == 0 => {
-                    (FIRST_SENTENCE + if has_news { ARGUMENT_BONUS } else { 0 }, false)
-                }
+                Voice::Call | Voice::Result if place == 0 => (
+                    FIRST_SENTENCE + if has_news { ARGUMENT_BONUS } else { 0 },
+                    false,
+                ),
                 _ if has_news => (CARRIER_SENTENCE - lateness, true),
                 _ if place == 0 => (super::facts::WORTH_KEEPING - 1, false),
                 _ => (0, false),
             };
             if score > 0 && !self.facts.is_known(sentence) && self.mention(sentence).is_none() {
-                self.offer(score, "", sentence, if is_carrier { Fact::carrier } else { |fact| fact });
+                self.offer(
+                    score,
+                    "",
+                    sentence,
+                    if is_carrier {
+                        Fact::carrier
+                    } else {
+                        |fact| fact
+                    },
+                );
             } else {
                 self.read += 1;
             }

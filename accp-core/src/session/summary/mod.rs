@@ -31,7 +31,8 @@ impl Engine<'_, '_> {
         mut room: Room<'r>,
     ) -> Result<(&'r str, u64), Error> {
         let limit: u64 = u64::from(self.settings.summary_tokens).max(MIN_SUMMARY_TOKENS);
-        let mut text: Text<'r> = Text::new(room.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
+        let mut text: Text<'r> =
+            Text::new(room.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
         let reference: &str = room.show(format_args!("$warm.{} ", head.name()))?;
         text.push(reference);
         let own_limit: u64 = limit.saturating_sub(self.count_tokens(reference));
@@ -44,7 +45,11 @@ impl Engine<'_, '_> {
                 text.clear();
                 text.push(reference);
                 facts.render(head, &mut text);
-                if text.as_str().is_ok_and(|text| self.count_tokens(text) <= limit) || !facts.drop_weakest() {
+                if text
+                    .as_str()
+                    .is_ok_and(|text| self.count_tokens(text) <= limit)
+                    || !facts.drop_weakest()
+                {
                     break;
                 }
             }
@@ -74,13 +79,21 @@ impl Engine<'_, '_> {
         out: &mut Text<'_>,
         mut room: Room<'_>,
     ) -> Result<bool, Error> {
-        if self.hooks.as_mut().and_then(|hooks| hooks.summariser()).is_none() {
+        if self
+            .hooks
+            .as_mut()
+            .and_then(|hooks| hooks.summariser())
+            .is_none()
+        {
             return Ok(false);
         }
         let answer: &mut [u8] = room.take(out.spare().len())?;
         let mut source: Text<'_> = Text::new(room.share(3));
         for &child in children {
-            source.show(format_args!("{}\n", self.summary_text(child, room.again())?));
+            source.show(format_args!(
+                "{}\n",
+                self.summary_text(child, room.again())?
+            ));
         }
         for number in (head.first_line..=head.last_line).take_while(|_| children.is_empty()) {
             let mut spare: Room<'_> = room.again();
@@ -90,14 +103,24 @@ impl Engine<'_, '_> {
                 source.show(format_args!("{}\n", self.line_text(&line, body, spare)?));
             }
         }
-        let request: SummaryRequest<'_> =
-            SummaryRequest { text: source.as_str()?, tier: head.tier as u8, max_tokens: max_tokens as usize };
-        let len: Option<usize> = self.hooks.as_mut().and_then(|hooks| hooks.summariser()?.summarise(&request, answer));
+        let request: SummaryRequest<'_> = SummaryRequest {
+            text: source.as_str()?,
+            tier: head.tier as u8,
+            max_tokens: max_tokens as usize,
+        };
+        let len: Option<usize> = self
+            .hooks
+            .as_mut()
+            .and_then(|hooks| hooks.summariser()?.summarise(&request, answer));
         let summary: &str = valid_start(&answer[..len.unwrap_or(0).min(answer.len())]);
-        let words = summary.split(|character: char| character.is_whitespace() || character.is_control());
+        let words =
+            summary.split(|character: char| character.is_whitespace() || character.is_control());
         let mut separator: &str = "";
         for word in words.filter(|word| !word.is_empty()) {
-            out.show(format_args!("{}{word}", core::mem::replace(&mut separator, " ")));
+            out.show(format_args!(
+                "{}{word}",
+                core::mem::replace(&mut separator, " ")
+            ));
         }
         Ok(!separator.is_empty())
     }
@@ -107,16 +130,35 @@ impl Engine<'_, '_> {
         for &number in shown {
             if self.head::<BlockHead>(Table::Block.key(number))?.tier < 3 {
                 const HEAD: usize = <BlockHead as super::records::Head>::LEN;
-                out.fill(|to| Ok(self.store.read(Table::Block.key(number), HEAD, to)?.unwrap_or(HEAD) - HEAD))?;
+                out.fill(|to| {
+                    Ok(self
+                        .store
+                        .read(Table::Block.key(number), HEAD, to)?
+                        .unwrap_or(HEAD)
+                        - HEAD)
+                })?;
                 out.push("\n");
             }
         }
         Ok(())
     }
 
-    fn gather(&mut self, head: &BlockHead, facts: &mut Facts<'_>, mut room: Room<'_>) -> Result<(), Error> {
-        let later: Setting = if head.tier == 1 { Setting::Checkpoint } else { Setting::Rollup };
-        let mut setting: Setting = if head.first_line == 1 { Setting::Opening } else { later };
+    fn gather(
+        &mut self,
+        head: &BlockHead,
+        facts: &mut Facts<'_>,
+        mut room: Room<'_>,
+    ) -> Result<(), Error> {
+        let later: Setting = if head.tier == 1 {
+            Setting::Checkpoint
+        } else {
+            Setting::Rollup
+        };
+        let mut setting: Setting = if head.first_line == 1 {
+            Setting::Opening
+        } else {
+            later
+        };
         for number in head.first_line..=head.last_line {
             let mut spare: Room<'_> = room.again();
             let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
@@ -125,12 +167,15 @@ impl Engine<'_, '_> {
                 Line::PIN => {}
                 Line::VALUE if self.has_expired(&line)? => {}
                 Line::VALUE => {
-                    let is_last: bool =
-                        self.head::<super::records::ValueHead>(Table::Value.key(line.link))?.line == number;
+                    let is_last: bool = self
+                        .head::<super::records::ValueHead>(Table::Value.key(line.link))?
+                        .line
+                        == number;
                     gather::hot_value(facts, place, body, is_last && line.expires == 0);
                 }
                 _ => {
-                    let frame: Frame<'_, '_> = self.line_message(&line, body, &mut spare)?.frame(spare)?;
+                    let frame: Frame<'_, '_> =
+                        self.line_message(&line, body, &mut spare)?.frame(spare)?;
                     if gather::message(facts, place, &line, &frame, setting) {
                         setting = later;
                     }

@@ -12,18 +12,21 @@ fn is_word_character(character: char) -> bool {
 /// The ASCII words of `text`, without the punctuation at their ends.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     let runs = text.split(|character: char| !is_word_character(character));
-    runs.map(|run| run.trim_matches(['.', '-', '_'])).filter(|word| word.len() >= 3)
+    runs.map(|run| run.trim_matches(['.', '-', '_']))
+        .filter(|word| word.len() >= 3)
 }
 
 /// Whether `word` could not be guessed or reworded: a code, a date, a path, an address or a name in a program.
 pub(super) fn is_identifier(word: &str) -> bool {
     if word.len() < 4
-        || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) && word.starts_with(char::is_alphabetic)
+        || word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+            && word.starts_with(char::is_alphabetic)
     {
         return false;
     }
     let count = |test: fn(&u8) -> bool| -> usize { word.bytes().filter(test).count() };
-    let (digits, capitals): (usize, usize) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
+    let (digits, capitals): (usize, usize) =
+        (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
     let letters: usize = count(u8::is_ascii_alphabetic);
     word.chars().all(is_word_character)
         && match letters {
@@ -39,16 +42,21 @@ pub(super) fn is_identifier(word: &str) -> bool {
 /// Whether `key` is spelled as the keys of ids are, so that even a small number under it names something.
 pub(super) fn is_id_key(key: &str) -> bool {
     let key: &str = key.strip_suffix('s').unwrap_or(key);
-    key == "id" || ["_id", "-id", "Id", "ID"].iter().any(|end| key.ends_with(end))
+    key == "id"
+        || ["_id", "-id", "Id", "ID"]
+            .iter()
+            .any(|end| key.ends_with(end))
 }
 
 /// Whether `part` stands in `text` with no letter or digit joined to it.
 pub(super) fn holds(text: &str, part: &str) -> bool {
-    let is_joined = |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_joined =
+        |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     // The plain search is many times faster, and seldom finds anything.
     text.contains(part)
         && text.match_indices(part).any(|(at, _)| {
-            !is_joined(text.as_bytes().get(at.wrapping_sub(1))) && !is_joined(text.as_bytes().get(at + part.len()))
+            !is_joined(text.as_bytes().get(at.wrapping_sub(1)))
+                && !is_joined(text.as_bytes().get(at + part.len()))
         })
 }
 
@@ -61,7 +69,13 @@ pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
             let rest: &str = &text[at + mark.len_utf8()..];
             let is_stop: bool = match mark {
                 // Not the point after an ordinal or an initial.
-                '.' => rest.starts_with(' ') && text[..at].rsplit(' ').next().is_some_and(|word| word.len() > 2),
+                '.' => {
+                    rest.starts_with(' ')
+                        && text[..at]
+                            .rsplit(' ')
+                            .next()
+                            .is_some_and(|word| word.len() > 2)
+                }
                 '!' | '?' => rest.starts_with(' '),
                 _ => matches!(mark, '。' | '！' | '？' | '।' | '؟' | '۔'),
             };
@@ -74,12 +88,20 @@ pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
             None if window.len() < text.len() => window.rfind(' ').unwrap_or(window.len()),
             None => window.len(),
         };
-        text.split_at_checked(len).filter(|_| len > 0).map(|(piece, rest)| {
-            text = rest;
-            piece
-        })
+        text.split_at_checked(len)
+            .filter(|_| len > 0)
+            .map(|(piece, rest)| {
+                text = rest;
+                piece
+            })
     });
-    let is_decoration = |character: char| character.is_whitespace() || matches!(character, '*' | '#');
-    let trimmed = pieces.map(move |piece| piece.strip_prefix("- ").unwrap_or(piece).trim_matches(is_decoration));
+    let is_decoration =
+        |character: char| character.is_whitespace() || matches!(character, '*' | '#');
+    let trimmed = pieces.map(move |piece| {
+        piece
+            .strip_prefix("- ")
+            .unwrap_or(piece)
+            .trim_matches(is_decoration)
+    });
     trimmed.filter(|piece| piece.chars().any(char::is_alphanumeric))
 }

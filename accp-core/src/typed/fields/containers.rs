@@ -41,14 +41,21 @@ impl<T: Encode> Encode for Option<T> {
 
     #[inline(always)]
     fn equals_default(&self, default: &Dynamic<'_>) -> Option<bool> {
-        self.as_ref().map_or(Some(matches!(default, Dynamic::Null)), |value| value.equals_default(default))
+        self.as_ref()
+            .map_or(Some(matches!(default, Dynamic::Null)), |value| {
+                value.equals_default(default)
+            })
     }
 }
 
 impl<'a, T: Decode<'a>> Decode<'a> for Option<T> {
     #[inline(always)]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        if reader.take_null() { Ok(None) } else { T::read_from(reader).map(Some) }
+        if reader.take_null() {
+            Ok(None)
+        } else {
+            T::read_from(reader).map(Some)
+        }
     }
 
     #[inline(always)]
@@ -88,7 +95,9 @@ impl<'a, T: Decode<'a>, const N: usize> Decode<'a> for [T; N] {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let items: heapless::Vec<T, N> = Decode::read_from(reader)?;
-        items.into_array().map_err(|_| refuse(reader, ErrorKind::WrongType, "expected more items"))
+        items
+            .into_array()
+            .map_err(|_| refuse(reader, ErrorKind::WrongType, "expected more items"))
     }
 }
 
@@ -124,7 +133,9 @@ pub(super) fn read_entries<'a, K: MapKey<'a>, V: Decode<'a>, R: Reader<'a>>(
     while let Some(key) = reader.next_key(&mut map)? {
         let key: K = K::from_key(reader, key)?;
         let value: V = read(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
-        insert(key, value).then_some(()).ok_or_else(|| too_many(reader))?;
+        insert(key, value)
+            .then_some(())
+            .ok_or_else(|| too_many(reader))?;
     }
     Ok(())
 }

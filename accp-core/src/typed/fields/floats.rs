@@ -12,13 +12,18 @@ use crate::typed::{Decode, Encode, Reader, Stop, Writer};
 use crate::{Error, ErrorKind};
 
 /// Powers of ten that an `f64` holds exactly.
-const POWERS: [f64; 19] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
+const POWERS: [f64; 19] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18,
+];
 /// From here on an `f64` has no fraction, so adding this rounds to a whole number, ties to even.
 const ROUNDER: f64 = (1u64 << (f64::MANTISSA_DIGITS - 1)) as f64;
 
 #[inline(never)]
-fn any_float(writer: &mut impl Writer, spell: impl FnOnce(&mut FloatBuffer) -> Option<&str>) -> Result<(), Stop> {
+fn any_float(
+    writer: &mut impl Writer,
+    spell: impl FnOnce(&mut FloatBuffer) -> Option<&str>,
+) -> Result<(), Stop> {
     match spell(&mut FloatBuffer::default()) {
         Some(spelling) => writer.number(spelling),
         None => return Err(writer.fail(Error::new(ErrorKind::NotFinite))),
@@ -35,34 +40,51 @@ fn any_float(writer: &mut impl Writer, spell: impl FnOnce(&mut FloatBuffer) -> O
 fn short_parts(magnitude: f64, bits: u32, narrow: impl Fn(f64) -> f64) -> Option<(u64, Fraction)> {
     // Smaller floats are written with an exponent, and larger ones have no bit for a fraction.
     ((1e-4..(1u64 << (bits - 1)) as f64).contains(&magnitude) || magnitude == 0.0).then_some(())?;
-    let exponent: i64 = (magnitude.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i64 - i64::from(f64::MAX_EXP - 1);
+    let exponent: i64 =
+        (magnitude.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i64 - i64::from(f64::MAX_EXP - 1);
     let fraction_bits: usize = (i64::from(bits) - 1 - exponent) as usize;
     // 1233 / 4096 is just under the logarithm of 2.
     let mut places: usize = ((fraction_bits * 1233) >> 12).min(WORD_DIGITS);
     let nearest = |places: usize| -> f64 { magnitude * POWERS[places] + ROUNDER - ROUNDER };
-    let reads_back = |places: usize| -> bool { narrow(nearest(places) / POWERS[places]) == magnitude };
+    let reads_back =
+        |places: usize| -> bool { narrow(nearest(places) / POWERS[places]) == magnitude };
     if !reads_back(places) {
         places += 1;
         // Only for an `f32` is the product exact, and so the point sure to be the nearest.
-        (bits == f32::MANTISSA_DIGITS && places <= WORD_DIGITS && reads_back(places)).then_some(())?;
+        (bits == f32::MANTISSA_DIGITS && places <= WORD_DIGITS && reads_back(places))
+            .then_some(())?;
     }
     let (whole, units): (u64, u64) = (magnitude as i64 as u64, nearest(places) as i64 as u64);
-    let fraction: u64 = (units - whole * POWERS_OF_TEN[places]) * POWERS_OF_TEN[WORD_DIGITS - places];
+    let fraction: u64 =
+        (units - whole * POWERS_OF_TEN[places]) * POWERS_OF_TEN[WORD_DIGITS - places];
     Some((whole, Fraction::Shortest(fraction)))
 }
 
 /// Both operands are exact, so the quotient is correctly rounded.
 #[inline(always)]
-fn short_f64(ShortNumber { is_negative, digits, scale }: ShortNumber) -> Option<f64> {
-    let magnitude: f64 = digits as i64 as f64 / POWERS.get(scale).filter(|_| digits >> f64::MANTISSA_DIGITS == 0)?;
-    Some(f64::from_bits(magnitude.to_bits() | u64::from(is_negative) << 63))
+fn short_f64(
+    ShortNumber {
+        is_negative,
+        digits,
+        scale,
+    }: ShortNumber,
+) -> Option<f64> {
+    let magnitude: f64 = digits as i64 as f64
+        / POWERS
+            .get(scale)
+            .filter(|_| digits >> f64::MANTISSA_DIGITS == 0)?;
+    Some(f64::from_bits(
+        magnitude.to_bits() | u64::from(is_negative) << 63,
+    ))
 }
 
 /// Rounding twice goes wrong only where the first rounding lands halfway between two `f32`.
 #[inline(always)]
 fn short_f32(number: ShortNumber) -> Option<f32> {
     const UNIT: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
-    short_f64(number).filter(|wide| wide.to_bits() % UNIT != UNIT / 2).map(|wide| wide as f32)
+    short_f64(number)
+        .filter(|wide| wide.to_bits() % UNIT != UNIT / 2)
+        .map(|wide| wide as f32)
 }
 
 macro_rules! floats {

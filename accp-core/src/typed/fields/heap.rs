@@ -89,7 +89,9 @@ impl<'a, T: Decode<'a>> Decode<'a> for Box<T> {
 impl<'a, T: Decode<'a>> Decode<'a> for Vec<T> {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let mut items: Self = Self::new();
-        reader.array(|reader| read_item(reader).map(|item| items.push(item))).map(|()| items)
+        reader
+            .array(|reader| read_item(reader).map(|item| items.push(item)))
+            .map(|()| items)
     }
 }
 

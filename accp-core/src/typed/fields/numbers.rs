@@ -19,12 +19,20 @@ pub(super) fn read_number<'a, T>(
 }
 
 #[inline(always)]
-fn short_integer<T: TryFrom<u64> + TryFrom<i64>>(number: ShortNumber, is_signed: bool) -> Option<T> {
+fn short_integer<T: TryFrom<u64> + TryFrom<i64>>(
+    number: ShortNumber,
+    is_signed: bool,
+) -> Option<T> {
     if !is_signed {
         return T::try_from(number.digits).ok();
     }
     let magnitude: i64 = number.digits.try_into().ok()?;
-    T::try_from(if number.is_negative { -magnitude } else { magnitude }).ok()
+    T::try_from(if number.is_negative {
+        -magnitude
+    } else {
+        magnitude
+    })
+    .ok()
 }
 
 #[inline(never)]

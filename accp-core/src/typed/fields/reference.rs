@@ -24,8 +24,14 @@ pub struct Reference<'a>(&'a str);
 impl<'a> Reference<'a> {
     /// Checks that `text` is `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`.
     pub fn new(text: &'a str) -> Result<Self, Error> {
-        let invalid = || Error::new(ErrorKind::InvalidValue).about(text).with_detail(Shape::Reference.expected());
-        spelling::is_reference(text.as_bytes()).then_some(Self(text)).ok_or_else(invalid)
+        let invalid = || {
+            Error::new(ErrorKind::InvalidValue)
+                .about(text)
+                .with_detail(Shape::Reference.expected())
+        };
+        spelling::is_reference(text.as_bytes())
+            .then_some(Self(text))
+            .ok_or_else(invalid)
     }
 
     /// The spelling, with its `$`.

@@ -22,7 +22,11 @@ impl Encode for () {
 
 impl<'a> Decode<'a> for () {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        if reader.take_null() { Ok(()) } else { Err(reader.mismatch(Shape::Null.expected())) }
+        if reader.take_null() {
+            Ok(())
+        } else {
+            Err(reader.mismatch(Shape::Null.expected()))
+        }
     }
 }
 
@@ -128,7 +132,15 @@ impl<'a, const N: usize, L: LenType> MapKey<'a> for heapless::String<N, L> {
     fn from_key(reader: &mut impl Reader<'a>, key: Text<'a>) -> Result<Self, Stop> {
         let (mut string, mut fits): (Self, bool) = (Self::new(), true);
         key.pieces(|piece| fits &= string.push_str(piece).is_ok());
-        if fits { Ok(string) } else { Err(refuse(reader, ErrorKind::OutOfRange, "expected shorter text")) }
+        if fits {
+            Ok(string)
+        } else {
+            Err(refuse(
+                reader,
+                ErrorKind::OutOfRange,
+                "expected shorter text",
+            ))
+        }
     }
 }
 
@@ -154,13 +166,20 @@ impl Encode for ErrorCode {
     const SHAPE: Shape = Shape::Text("E1001".len());
 
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-        str::from_utf8(&self.to_bytes()).unwrap_or("").write_to(writer)
+        str::from_utf8(&self.to_bytes())
+            .unwrap_or("")
+            .write_to(writer)
     }
 }
 
 impl<'a> Decode<'a> for ErrorCode {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        Self::parse(reader.str()?)
-            .ok_or_else(|| refuse(reader, ErrorKind::InvalidValue, "expected `E` and four digits"))
+        Self::parse(reader.str()?).ok_or_else(|| {
+            refuse(
+                reader,
+                ErrorKind::InvalidValue,
+                "expected `E` and four digits",
+            )
+        })
     }
 }

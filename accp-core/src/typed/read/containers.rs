@@ -27,14 +27,23 @@ pub struct Cursor {
 impl Cursor {
     #[inline(always)]
     pub(super) const fn plain(bracket: u8) -> Self {
-        Self { separator: bracket, is_map: bracket == b'{', is_cells: false, is_empty: true, header: 0 }
+        Self {
+            separator: bracket,
+            is_map: bracket == b'{',
+            is_cells: false,
+            is_empty: true,
+            header: 0,
+        }
     }
 }
 
 impl DirectReader<'_> {
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn descend(&mut self) -> Result<(), Stop> {
-        self.depth_left = self.depth_left.checked_sub(1).ok_or_else(|| self.fault(ErrorKind::TooDeep, self.at))?;
+        self.depth_left = self
+            .depth_left
+            .checked_sub(1)
+            .ok_or_else(|| self.fault(ErrorKind::TooDeep, self.at))?;
         Ok(())
     }
 
@@ -43,7 +52,11 @@ impl DirectReader<'_> {
     pub(super) fn open(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
         let (is_map, inside): (bool, usize) = (cursor.is_map, self.at + 1);
         if self.byte(self.at) != cursor.separator {
-            return Err(self.mismatch(if is_map { "expected a map" } else { "expected an array" }));
+            return Err(self.mismatch(if is_map {
+                "expected a map"
+            } else {
+                "expected an array"
+            }));
         }
         self.descend()?;
         if is_map && self.cells != 0 {
@@ -74,20 +87,35 @@ impl DirectReader<'_> {
         } else if array.separator == IN_TABLE {
             return self.next_row(array, b']').map(|row| row.is_some());
         }
-        self.expect(core::mem::replace(&mut array.separator, b','), ErrorKind::ExpectedArrayEnd).map(|()| true)
+        self.expect(
+            core::mem::replace(&mut array.separator, b','),
+            ErrorKind::ExpectedArrayEnd,
+        )
+        .map(|()| true)
     }
 
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn step_key(&mut self, map: &mut Cursor) -> Result<Option<Token>, Stop> {
-        if self.take_close(*map, b'{', b'}') { Ok(None) } else { self.step_any_key(map) }
+        if self.take_close(*map, b'{', b'}') {
+            Ok(None)
+        } else {
+            self.step_any_key(map)
+        }
     }
 
     #[cfg_attr(tuned, inline(never))]
     fn step_any_key(&mut self, map: &mut Cursor) -> Result<Option<Token>, Stop> {
         if map.separator == IN_TABLE {
-            return if map.is_cells { self.next_cell(map) } else { self.next_row(map, b'}') };
+            return if map.is_cells {
+                self.next_cell(map)
+            } else {
+                self.next_row(map, b'}')
+            };
         }
-        self.expect(core::mem::replace(&mut map.separator, b','), ErrorKind::ExpectedMapEnd)?;
+        self.expect(
+            core::mem::replace(&mut map.separator, b','),
+            ErrorKind::ExpectedMapEnd,
+        )?;
         self.key_and_colon(self.at).map(Some)
     }
 
@@ -104,8 +132,14 @@ impl DirectReader<'_> {
                 _ => self.skip()?,
             }
             loop {
-                let Some(cursor) = open.get_mut(depth.wrapping_sub(1)) else { return Ok(()) };
-                if if cursor.is_map { self.step_key(cursor)?.is_some() } else { self.step_item(cursor)? } {
+                let Some(cursor) = open.get_mut(depth.wrapping_sub(1)) else {
+                    return Ok(());
+                };
+                if if cursor.is_map {
+                    self.step_key(cursor)?.is_some()
+                } else {
+                    self.step_item(cursor)?
+                } {
                     break;
                 }
                 depth -= 1;

@@ -15,12 +15,19 @@ pub(super) const UNKNOWN: usize = usize::MAX;
 
 #[cfg_attr(tuned, inline(always))]
 pub(super) fn find(names: Names, name: Text<'_>) -> usize {
-    names.iter().find(|known| name.is(known.0)).map_or(UNKNOWN, |known| known.1)
+    names
+        .iter()
+        .find(|known| name.is(known.0))
+        .map_or(UNKNOWN, |known| known.1)
 }
 
 /// Reads the next key of a struct that is not the payload.
 #[inline]
-pub fn next_field<'a, R: Reader<'a>>(reader: &mut R, map: &mut R::Map, names: Names) -> Result<Option<usize>, Stop> {
+pub fn next_field<'a, R: Reader<'a>>(
+    reader: &mut R,
+    map: &mut R::Map,
+    names: Names,
+) -> Result<Option<usize>, Stop> {
     Ok(reader.next_key(map)?.map(|key| find(names, key)))
 }
 
@@ -33,7 +40,9 @@ pub fn read<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<T, Stop>
 
 /// The same, in a loop that it should be a part of.
 #[inline(always)]
-pub(in crate::typed) fn read_item<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<T, Stop> {
+pub(in crate::typed) fn read_item<'a, T: Decode<'a>, R: Reader<'a>>(
+    reader: &mut R,
+) -> Result<T, Stop> {
     if R::IS_QUICK
         && let Some((value, rest)) = T::read_quickly(reader.ahead())
     {
@@ -46,7 +55,11 @@ pub(in crate::typed) fn read_item<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut
 /// Reads a field that is left out when it is `None`, so that null can be a value of its own.
 #[inline(always)]
 pub fn present<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<Option<T>, Stop> {
-    if !const { T::SHAPE.holds_null() } && reader.take_null() { Ok(None) } else { T::read_from(reader).map(Some) }
+    if !const { T::SHAPE.holds_null() } && reader.take_null() {
+        Ok(None)
+    } else {
+        T::read_from(reader).map(Some)
+    }
 }
 
 /// The quick path of [`present`].
@@ -100,16 +113,28 @@ pub fn restore<'a, T>(
 
 /// Steps to the next item of an array of fixed length, or to its end.
 #[inline(always)]
-pub fn expect_item<'a, R: Reader<'a>>(reader: &mut R, array: &mut R::Array, is_due: bool) -> Result<(), Stop> {
+pub fn expect_item<'a, R: Reader<'a>>(
+    reader: &mut R,
+    array: &mut R::Array,
+    is_due: bool,
+) -> Result<(), Stop> {
     if reader.next_item(array)? == is_due {
         return Ok(());
     }
-    let expected: &str = if is_due { "expected more items" } else { "expected fewer items" };
+    let expected: &str = if is_due {
+        "expected more items"
+    } else {
+        "expected fewer items"
+    };
     Err(refuse(reader, ErrorKind::WrongType, expected))
 }
 
 #[inline(always)]
-pub(in crate::typed) fn refuse<'a>(reader: &mut impl Reader<'a>, kind: ErrorKind, expected: &'static str) -> Stop {
+pub(in crate::typed) fn refuse<'a>(
+    reader: &mut impl Reader<'a>,
+    kind: ErrorKind,
+    expected: &'static str,
+) -> Stop {
     reader.refuse(kind, "", expected)
 }
 
@@ -125,18 +150,28 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
     #[inline(always)]
     pub fn begin(reader: &mut R, names: Names, expected: &'static str) -> Result<Self, Stop> {
         if !reader.is_at_map() {
-            return Ok(Self { map: None, index: find(names, reader.text(expected)?) });
+            return Ok(Self {
+                map: None,
+                index: find(names, reader.text(expected)?),
+            });
         }
         let mut map: R::Map = reader.begin_map()?;
         let index: usize = next_field(reader, &mut map, names)?.unwrap_or(UNKNOWN);
-        Ok(Self { map: Some(map), index })
+        Ok(Self {
+            map: Some(map),
+            index,
+        })
     }
 
     /// Checks that the variant has no data.
     #[inline(always)]
     pub fn expect_unit(&self, reader: &mut R) -> Result<(), Stop> {
         let is_unit: bool = self.map.is_none() || reader.take_null();
-        if is_unit { Ok(()) } else { Err(reader.mismatch("expected a variant without data")) }
+        if is_unit {
+            Ok(())
+        } else {
+            Err(reader.mismatch("expected a variant without data"))
+        }
     }
 
     /// Checks that the variant's data comes next.
@@ -145,7 +180,11 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
         if self.map.is_some() {
             Ok(())
         } else {
-            Err(refuse(reader, ErrorKind::WrongType, "expected the variant's data"))
+            Err(refuse(
+                reader,
+                ErrorKind::WrongType,
+                "expected the variant's data",
+            ))
         }
     }
 

@@ -42,7 +42,12 @@ pub struct DirectReader<'a> {
 
 impl<'a> DirectReader<'a> {
     #[inline(always)]
-    pub(in crate::typed) fn new(input: &'a str, at: usize, limits: &Limits, scratch: &'a mut [u8]) -> Self {
+    pub(in crate::typed) fn new(
+        input: &'a str,
+        at: usize,
+        limits: &Limits,
+        scratch: &'a mut [u8],
+    ) -> Self {
         Self {
             input,
             first: at,
@@ -107,12 +112,15 @@ impl<'a> DirectReader<'a> {
     pub(super) fn explain(&self, is_read: bool) -> Error {
         if self.lacks_scratch {
             // Text that did not fit was read as empty, which may be all that is wrong.
-            let needed: usize = self.scratch_needed.saturating_add(if is_read { 0 } else { self.input.len() });
+            let needed: usize =
+                self.scratch_needed
+                    .saturating_add(if is_read { 0 } else { self.input.len() });
             return Error::too_small(ErrorKind::ScratchTooSmall, needed);
         } else if is_read {
             return Fault::new(ErrorKind::TrailingText, self.at).into();
         }
-        self.error.unwrap_or_else(|| Error::new(ErrorKind::Internal))
+        self.error
+            .unwrap_or_else(|| Error::new(ErrorKind::Internal))
     }
 
     #[inline(always)]
@@ -150,7 +158,10 @@ impl<'a> DirectReader<'a> {
 
     /// Keeps the text that `write` writes into scratch.
     #[inline]
-    pub(super) fn keep_written<T>(&mut self, write: impl FnOnce(&mut Output<'a>) -> T) -> (&'a str, T) {
+    pub(super) fn keep_written<T>(
+        &mut self,
+        write: impl FnOnce(&mut Output<'a>) -> T,
+    ) -> (&'a str, T) {
         let mut out: Output<'a> = Output::new(core::mem::take(&mut self.scratch));
         let outcome: T = write(&mut out);
         self.scratch_needed = self.scratch_needed.saturating_add(out.len());
@@ -164,7 +175,10 @@ impl<'a> DirectReader<'a> {
 
     /// A reader that is at the same value, and has no scratch.
     fn twin(&self) -> Self {
-        Self { scratch: &mut [], ..*self }
+        Self {
+            scratch: &mut [],
+            ..*self
+        }
     }
 }
 
@@ -177,7 +191,11 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
-        self.error = Some(if error.kind() == ErrorKind::MissingField { error } else { error.at(self.start) });
+        self.error = Some(if error.kind() == ErrorKind::MissingField {
+            error
+        } else {
+            error.at(self.start)
+        });
         Stop(())
     }
 
@@ -212,8 +230,10 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         match self.byte(self.at) {
             b'[' => Kind::Array,
             b'{' => Kind::Map,
-            _ => match spelling::classify(self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at)).as_bytes())
-            {
+            _ => match spelling::classify(
+                self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at))
+                    .as_bytes(),
+            ) {
                 Bare::Null => Kind::Null,
                 Bare::False | Bare::True => Kind::Bool,
                 Bare::Number => Kind::Number,
@@ -231,7 +251,8 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[cold]
     #[inline(never)]
     fn mismatch(&mut self, expected: &'static str) -> Stop {
-        (self.start, self.is_mismatched) = (if self.cells == 0 { self.at } else { self.cells }, true);
+        (self.start, self.is_mismatched) =
+            (if self.cells == 0 { self.at } else { self.cells }, true);
         self.refuse(ErrorKind::WrongType, "", expected)
     }
 
@@ -241,7 +262,11 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     fn bool(&mut self) -> Result<bool, Stop> {
         let is_true: bool = self.take_word("true");
-        if is_true || self.take_word("false") { Ok(is_true) } else { Err(self.mismatch("expected true or false")) }
+        if is_true || self.take_word("false") {
+            Ok(is_true)
+        } else {
+            Err(self.mismatch("expected true or false"))
+        }
     }
 
     fn number(&mut self, expected: &'static str) -> Result<Number<'a>, Stop> {
@@ -253,11 +278,19 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     }
 
     fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop> {
-        if self.byte(self.at) == b'"' { self.quoted() } else { self.bare(Bare::Text, expected).map(Text::plain) }
+        if self.byte(self.at) == b'"' {
+            self.quoted()
+        } else {
+            self.bare(Bare::Text, expected).map(Text::plain)
+        }
     }
 
     fn str(&mut self) -> Result<&'a str, Stop> {
-        if self.byte(self.at) == b'"' { self.quoted_str() } else { self.bare(Bare::Text, "expected text") }
+        if self.byte(self.at) == b'"' {
+            self.quoted_str()
+        } else {
+            self.bare(Bare::Text, "expected text")
+        }
     }
 
     #[inline]
@@ -275,13 +308,18 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     fn any(&mut self) -> Result<Any<'a>, Stop> {
         let before: Self = self.twin();
         self.skip()?;
-        let write = |writer: &mut DirectWriter<'_>| -> Result<(), Stop> { copy(&mut before.twin(), writer) };
+        let write = |writer: &mut DirectWriter<'_>| -> Result<(), Stop> {
+            copy(&mut before.twin(), writer)
+        };
         let spelled: &'a str = self.slice(before.at, self.at);
         if before.cells == 0 && DirectWriter::matches(spelled, write) {
             return Ok(Any::canonical(spelled));
         }
         // Sorting may drop entries, so the room that it takes is learnt first.
-        let needed: usize = DirectWriter::part(&mut [], write).err().and_then(|error| error.needed()).unwrap_or(0);
+        let needed: usize = DirectWriter::part(&mut [], write)
+            .err()
+            .and_then(|error| error.needed())
+            .unwrap_or(0);
         self.scratch_needed = self.scratch_needed.saturating_add(needed);
         let (text, rest): (&'a str, &'a mut [u8]) =
             DirectWriter::part(core::mem::take(&mut self.scratch), write).unwrap_or(("", &mut []));

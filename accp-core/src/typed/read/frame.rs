@@ -22,12 +22,23 @@ use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
 /// # Ok::<(), accp_core::Error>(())
 /// ```
 pub fn decode_header<'a>(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Header<'a>, Error> {
-    let skip_fields = |reader: &mut DirectReader<'a>, payload: &mut Payload<'a>| -> Result<(), Stop> {
-        while reader.next_payload_field(payload, &PayloadKeys { names: &[], short_forms: &[], code: None })?.is_some() {
-            reader.skip()?;
-        }
-        Ok(())
-    };
+    let skip_fields =
+        |reader: &mut DirectReader<'a>, payload: &mut Payload<'a>| -> Result<(), Stop> {
+            while reader
+                .next_payload_field(
+                    payload,
+                    &PayloadKeys {
+                        names: &[],
+                        short_forms: &[],
+                        code: None,
+                    },
+                )?
+                .is_some()
+            {
+                reader.skip()?;
+            }
+            Ok(())
+        };
     DirectReader::frame(&Limits::DEFAULT, input, scratch, skip_fields).map(|(header, ())| header)
 }
 
@@ -54,7 +65,9 @@ impl<'a> DirectReader<'a> {
         let (agent_id, intent, operation): Route<'a> = match quick {
             Some((_, route, _)) => route,
             None => {
-                let Ok((agent_id, intent, operation)) = reader.route() else { return Err(reader.explain(false)) };
+                let Ok((agent_id, intent, operation)) = reader.route() else {
+                    return Err(reader.explain(false));
+                };
                 (agent_id, intent, operation)
             }
         };
@@ -66,12 +79,25 @@ impl<'a> DirectReader<'a> {
             return Err(reader.check_mismatch().explain(false));
         };
         let mut envelope: Option<Envelope<'a>> = None;
-        if reader.byte(reader.at) == b'[' && reader.envelope(envelope.insert(Envelope::new("", 0, 0))).is_err() {
+        if reader.byte(reader.at) == b'['
+            && reader
+                .envelope(envelope.insert(Envelope::new("", 0, 0)))
+                .is_err()
+        {
             return Err(reader.explain(false));
         } else if !reader.is_done() {
             return Err(reader.explain(true));
         }
-        Ok((Header { agent_id, intent, operation, schema_code: payload.code, envelope }, value))
+        Ok((
+            Header {
+                agent_id,
+                intent,
+                operation,
+                schema_code: payload.code,
+                envelope,
+            },
+            value,
+        ))
     }
 
     /// Leaves the reader at the payload's brace.
@@ -81,7 +107,8 @@ impl<'a> DirectReader<'a> {
         self.expect(b'>', ErrorKind::ExpectedIntent)?;
         let word: &'a str = self.bare_name();
         self.expect(b':', ErrorKind::ExpectedIntent)?;
-        let intent: Intent = Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word, ""))?;
+        let intent: Intent =
+            Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word, ""))?;
         let operation: &'a str = self.name()?;
         if !self.is_at_map() {
             return Err(self.fault(ErrorKind::ExpectedPayload, self.at));
@@ -108,7 +135,11 @@ impl<'a> DirectReader<'a> {
     #[cold]
     fn quoted_name(&mut self) -> Result<&'a str, Stop> {
         let has_text: bool = self.byte(self.at) == b'"' && self.byte(self.at + 1) != b'"';
-        if has_text { self.quoted_str() } else { Err(self.fault(ErrorKind::ExpectedName, self.at)) }
+        if has_text {
+            self.quoted_str()
+        } else {
+            Err(self.fault(ErrorKind::ExpectedName, self.at))
+        }
     }
 
     #[inline(never)]
@@ -129,7 +160,9 @@ impl<'a> DirectReader<'a> {
             let token: Token = self.scalar()?;
             let value: Text<'a> = self.last_text(token);
             let mut known = MEMBERS.iter().enumerate();
-            let Some((index, &(name, _, is_id))) = known.find(|(_, known)| key == known.0.as_bytes()) else {
+            let Some((index, &(name, _, is_id))) =
+                known.find(|(_, known)| key == known.0.as_bytes())
+            else {
                 continue;
             };
             let digits: &[u8] = value.raw.as_bytes();

@@ -45,8 +45,10 @@ use tree::TreeReader;
 /// assert!(Percent::decode_value(b"101", &mut []).is_err());
 /// # Ok::<(), Error>(())
 /// ```
-#[diagnostic::on_unimplemented(note = "`&T` and `&[T]` can be written but not read, and neither can a type that \
-    holds one: mark an outer type `#[accp(encode_only)]`")]
+#[diagnostic::on_unimplemented(
+    note = "`&T` and `&[T]` can be written but not read, and neither can a type that \
+    holds one: mark an outer type `#[accp(encode_only)]`"
+)]
 pub trait Decode<'a>: Encode + Sized {
     /// Reads exactly one value.
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop>;
@@ -66,7 +68,10 @@ pub trait Decode<'a>: Encode + Sized {
     }
 
     #[doc(hidden)]
-    fn read_payload(reader: &mut DirectReader<'a>, _payload: &mut Payload<'a>) -> Result<Self, Stop> {
+    fn read_payload(
+        reader: &mut DirectReader<'a>,
+        _payload: &mut Payload<'a>,
+    ) -> Result<Self, Stop> {
         Err(reader.fail(Error::new(ErrorKind::Internal)))
     }
 
@@ -100,7 +105,10 @@ pub trait Reader<'a>: Sealed + Sized {
 
     /// Reads an array, calling `read_item` for each item.
     #[inline]
-    fn array(&mut self, mut read_item: impl FnMut(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn array(
+        &mut self,
+        mut read_item: impl FnMut(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let mut array: Self::Array = self.begin_array()?;
         while self.next_item(&mut array)? {
             read_item(self)?;
@@ -109,7 +117,10 @@ pub trait Reader<'a>: Sealed + Sized {
     }
 
     /// Reads a map, calling `read_value` with each key. A key may stand twice, and the last should win.
-    fn map(&mut self, mut read_value: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn map(
+        &mut self,
+        mut read_value: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let mut map: Self::Map = self.begin_map()?;
         while let Some(key) = self.next_key(&mut map)? {
             let key: &'a str = self.keep(key);

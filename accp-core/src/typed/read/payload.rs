@@ -43,7 +43,15 @@ impl Payload<'_> {
     #[inline(always)]
     pub(super) fn new(brace: usize, max_count: usize) -> Self {
         let (cursor, unknown): (Cursor, KeyFilter) = (Cursor::plain(b'{'), KeyFilter::default());
-        Self { cursor, brace, count: 0, max_count, code: None, unknown, may_repeat: false }
+        Self {
+            cursor,
+            brace,
+            count: 0,
+            max_count,
+            code: None,
+            unknown,
+            may_repeat: false,
+        }
     }
 
     /// Takes the schema's key and `code`, if they come next as `spelled`.
@@ -64,8 +72,14 @@ impl<'a> DirectReader<'a> {
         let mut name: Text<'a> = self.last_text(key);
         let short: &str = name.raw;
         if key.is_bare() {
-            let own = || -> Option<&str> { keys.short_forms.iter().find(|pair| pair.0 == short).map(|pair| pair.1) };
-            let full: Option<&str> = abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
+            let own = || -> Option<&str> {
+                keys.short_forms
+                    .iter()
+                    .find(|pair| pair.0 == short)
+                    .map(|pair| pair.1)
+            };
+            let full: Option<&str> =
+                abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
             name.raw = (short != SCHEMA_KEY).then(|| full.or_else(own).unwrap_or(short))?;
         }
         Some(name)
@@ -79,9 +93,16 @@ impl<'a> DirectReader<'a> {
 
     /// Goes on from where `guess` has got to. Returns whether that is past the end of a sound payload.
     #[inline(always)]
-    pub fn end_payload_guess(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys, guess: Guess<'a>) -> bool {
+    pub fn end_payload_guess(
+        &mut self,
+        payload: &mut Payload<'a>,
+        keys: &PayloadKeys,
+        guess: Guess<'a>,
+    ) -> bool {
         payload.count = guess.count;
-        if guess.count <= payload.max_count && (payload.code.is_some() || keys.short_forms.is_empty()) {
+        if guess.count <= payload.max_count
+            && (payload.code.is_some() || keys.short_forms.is_empty())
+        {
             return self.end_guess(&mut payload.cursor, guess);
         }
         (self.at, payload.cursor.separator) = (guess.ahead.offset(), guess.separator);
@@ -90,14 +111,21 @@ impl<'a> DirectReader<'a> {
 
     /// Reads the next key, and returns the number of its field. At the end, it checks the payload as a whole.
     #[inline(never)]
-    pub fn next_payload_field(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<Option<usize>, Stop> {
+    pub fn next_payload_field(
+        &mut self,
+        payload: &mut Payload<'a>,
+        keys: &PayloadKeys,
+    ) -> Result<Option<usize>, Stop> {
         loop {
             if payload.count > payload.max_count {
                 return Err(self.fault(ErrorKind::TooManyFields, payload.brace));
             } else if self.take_close(payload.cursor, b'{', b'}') {
                 return self.check_payload(payload, keys).map(|()| None);
             }
-            self.expect(core::mem::replace(&mut payload.cursor.separator, b'|'), ErrorKind::ExpectedPayloadEnd)?;
+            self.expect(
+                core::mem::replace(&mut payload.cursor.separator, b'|'),
+                ErrorKind::ExpectedPayloadEnd,
+            )?;
             payload.count += 1;
             let key: Token = self.key_and_colon(self.at)?;
             let Some(name) = self.full_name(key, keys) else {
@@ -118,12 +146,20 @@ impl<'a> DirectReader<'a> {
         }
         let found: Text<'a> = self.scalar().map(|code| self.last_text(code))?;
         payload.code = Some(match keys.code {
-            _ if self.at == self.input.len() => return Err(self.fault(ErrorKind::UnexpectedEnd, self.at)),
+            _ if self.at == self.input.len() => {
+                return Err(self.fault(ErrorKind::UnexpectedEnd, self.at));
+            }
             Some(code) if !code.is_empty() && found.is(code) => code,
             None => self.keep(found),
             Some(_) => {
-                let is_known: bool = BUILTIN_CODES.iter().any(|code| code == found.raw.as_bytes());
-                let kind: ErrorKind = if is_known { ErrorKind::WrongType } else { ErrorKind::UnknownSchema };
+                let is_known: bool = BUILTIN_CODES
+                    .iter()
+                    .any(|code| code == found.raw.as_bytes());
+                let kind: ErrorKind = if is_known {
+                    ErrorKind::WrongType
+                } else {
+                    ErrorKind::UnknownSchema
+                };
                 return Err(self.refuse(kind, found.raw, OTHER_SCHEMA));
             }
         });
@@ -145,16 +181,27 @@ impl<'a> DirectReader<'a> {
     /// Reads the payload again, and compares some keys from the `first` on with all that follow them.
     #[cold]
     #[cfg_attr(tuned, inline(never))]
-    fn refuse_repeats(&mut self, payload: &Payload<'a>, keys: &PayloadKeys, first: usize) -> Result<(), Stop> {
+    fn refuse_repeats(
+        &mut self,
+        payload: &Payload<'a>,
+        keys: &PayloadKeys,
+        first: usize,
+    ) -> Result<(), Stop> {
         let mut held: [(u32, Text<'a>); KEYS_PER_PASS] = [(0, Text::plain("")); _];
         let (mut end, mut len): (usize, usize) = (payload.brace, 0);
         for index in 0..payload.count {
             self.start = end + 1;
             let key: Token = self.key_at(self.start)?;
             end = self.extent(key.end).0;
-            let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else { continue };
+            let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else {
+                continue;
+            };
             let hash: u32 = if cfg!(tuned) { name.hash() } else { 0 };
-            if held.iter().take(len).any(|other| (!cfg!(tuned) || other.0 == hash) && other.1.equals(&name)) {
+            if held
+                .iter()
+                .take(len)
+                .any(|other| (!cfg!(tuned) || other.0 == hash) && other.1.equals(&name))
+            {
                 return Err(repeated(self, name.raw));
             } else if let Some(slot) = held.get_mut(len) {
                 (*slot, len) = ((hash, name), len + 1);

@@ -31,8 +31,8 @@ impl<'a> DirectReader<'a> {
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn take_word(&mut self, word: &str) -> bool {
         let end: usize = self.at + word.len();
-        let is_word: bool =
-            self.bytes().get(self.at..end) == Some(word.as_bytes()) && spelling::is_special(self.byte(end));
+        let is_word: bool = self.bytes().get(self.at..end) == Some(word.as_bytes())
+            && spelling::is_special(self.byte(end));
         if is_word {
             (self.start, self.at) = (self.at, end);
         }
@@ -44,7 +44,9 @@ impl<'a> DirectReader<'a> {
     pub(super) fn bare(&mut self, wanted: Bare, expected: &'static str) -> Result<&'a str, Stop> {
         let end: usize = scan::find::<SPECIAL>(self.bytes(), self.at);
         let bare: &'a str = self.slice(self.at, end);
-        if !spelling::has_bare_ends(bare.as_bytes()) || spelling::classify(bare.as_bytes()) != wanted {
+        if !spelling::has_bare_ends(bare.as_bytes())
+            || spelling::classify(bare.as_bytes()) != wanted
+        {
             return Err(self.mismatch(expected));
         }
         (self.start, self.at) = (self.at, end);
@@ -55,13 +57,28 @@ impl<'a> DirectReader<'a> {
     #[cfg_attr(tuned, inline(always))]
     fn token_at(&mut self, at: usize, is_key: bool) -> Result<Token, Stop> {
         let bytes: &[u8] = self.bytes();
-        let end: usize = if is_key { scan::find::<KEY_END>(bytes, at) } else { scan::find::<SPECIAL>(bytes, at) };
+        let end: usize = if is_key {
+            scan::find::<KEY_END>(bytes, at)
+        } else {
+            scan::find::<SPECIAL>(bytes, at)
+        };
         if spelling::has_bare_ends(bytes.get(at..end).unwrap_or(&[])) {
-            Ok(Token { end, spelling: Spelling::Bare })
+            Ok(Token {
+                end,
+                spelling: Spelling::Bare,
+            })
         } else if self.byte(at) == b'"' {
             self.quoted_at(at)
         } else {
-            Err(self.bad_bare(at, end, if is_key { ErrorKind::ExpectedKey } else { ErrorKind::ExpectedValue }))
+            Err(self.bad_bare(
+                at,
+                end,
+                if is_key {
+                    ErrorKind::ExpectedKey
+                } else {
+                    ErrorKind::ExpectedValue
+                },
+            ))
         }
     }
 
@@ -69,7 +86,10 @@ impl<'a> DirectReader<'a> {
     #[cfg_attr(tuned, inline(always))]
     pub(super) fn text_of(&self, start: usize, token: Token) -> Text<'a> {
         let quote: usize = usize::from(!token.is_bare());
-        Text { raw: self.slice(start + quote, token.end - quote), spelling: token.spelling }
+        Text {
+            raw: self.slice(start + quote, token.end - quote),
+            spelling: token.spelling,
+        }
     }
 
     /// The text of the token that was read last.
@@ -87,8 +107,16 @@ impl<'a> DirectReader<'a> {
 
     #[cold]
     fn bad_bare(&mut self, at: usize, end: usize, if_empty: ErrorKind) -> Stop {
-        let space: usize = if self.byte(at) == b' ' { at } else { end.wrapping_sub(1) };
-        if at >= end { self.fault(if_empty, at) } else { self.fault(ErrorKind::SpaceAroundBareText, space) }
+        let space: usize = if self.byte(at) == b' ' {
+            at
+        } else {
+            end.wrapping_sub(1)
+        };
+        if at >= end {
+            self.fault(if_empty, at)
+        } else {
+            self.fault(ErrorKind::SpaceAroundBareText, space)
+        }
     }
 
     pub(super) fn quoted(&mut self) -> Result<Text<'a>, Stop> {
@@ -97,12 +125,21 @@ impl<'a> DirectReader<'a> {
 
     fn quoted_at(&mut self, open: usize) -> Result<Token, Stop> {
         let stop: usize = scan::find::<QUOTE_STOP>(self.bytes(), open + 1);
-        let (found, close): (Quoted, usize) =
-            quoted::read(self.bytes(), open + 1, stop, false, &mut Output::new(&mut []))
-                .map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
+        let (found, close): (Quoted, usize) = quoted::read(
+            self.bytes(),
+            open + 1,
+            stop,
+            false,
+            &mut Output::new(&mut []),
+        )
+        .map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
         Ok(Token {
             end: close + 1,
-            spelling: if found == Quoted::Unescaped { Spelling::Escaped } else { Spelling::Quoted },
+            spelling: if found == Quoted::Unescaped {
+                Spelling::Escaped
+            } else {
+                Spelling::Quoted
+            },
         })
     }
 
@@ -117,9 +154,14 @@ impl<'a> DirectReader<'a> {
             b'"' => ("", Ok((Quoted::Clean, stop))),
             _ => self.keep_written(|scratch| quoted::read(bytes, first, stop, false, scratch)),
         };
-        let (found, close): (Quoted, usize) = outcome.map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
+        let (found, close): (Quoted, usize) =
+            outcome.map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
         (self.start, self.at) = (self.at, close + 1);
-        Ok(if found == Quoted::Unescaped { kept } else { self.slice(first, close) })
+        Ok(if found == Quoted::Unescaped {
+            kept
+        } else {
+            self.slice(first, close)
+        })
     }
 
     /// Reads the key at `at` without moving.

@@ -18,7 +18,8 @@ impl<'a> DirectReader<'a> {
         if matches!(self.byte(brace + 1), b'{' | b'}') {
             return Ok(false);
         }
-        self.key_at(brace + 1).map(|key| matches!(self.byte(key.end), b',' | b'{' | b'}'))
+        self.key_at(brace + 1)
+            .map(|key| matches!(self.byte(key.end), b',' | b'{' | b'}'))
     }
 
     /// The reader is at the header's brace, and is left after the header.
@@ -26,7 +27,8 @@ impl<'a> DirectReader<'a> {
     pub(super) fn check_header(&mut self) -> Result<(), Stop> {
         // Where the header and each open group in it start.
         let mut braces: [usize; MAX_HEADER_DEPTH] = [self.at; _];
-        let (mut depth, mut columns, mut seen): (usize, usize, KeyFilter) = (0, 0, KeyFilter::default());
+        let (mut depth, mut columns, mut seen): (usize, usize, KeyFilter) =
+            (0, 0, KeyFilter::default());
         loop {
             let start: usize = self.at + 1;
             let key: Token = self.key_at(start)?;
@@ -39,8 +41,11 @@ impl<'a> DirectReader<'a> {
                 return Err(self.fault(ErrorKind::HeaderTooLarge, start));
             }
             let name: Text<'a> = self.text_of(start, key);
-            let mut earlier: usize =
-                if !cfg!(tuned) || seen.add(name) { braces[depth % MAX_HEADER_DEPTH] } else { self.at };
+            let mut earlier: usize = if !cfg!(tuned) || seen.add(name) {
+                braces[depth % MAX_HEADER_DEPTH]
+            } else {
+                self.at
+            };
             while earlier < self.at {
                 let other: Token = self.key_at(earlier + 1)?;
                 if self.text_of(earlier + 1, other).equals(&name) {
@@ -56,7 +61,9 @@ impl<'a> DirectReader<'a> {
             }
             while self.byte(self.at) != b',' {
                 self.expect(b'}', ErrorKind::ExpectedMapEnd)?;
-                let Some(outer) = depth.checked_sub(1) else { return Ok(()) };
+                let Some(outer) = depth.checked_sub(1) else {
+                    return Ok(());
+                };
                 depth = outer;
             }
         }
@@ -64,7 +71,11 @@ impl<'a> DirectReader<'a> {
 
     /// Steps to the next row, and returns its key if the table is keyed.
     #[inline(never)]
-    pub(super) fn next_row(&mut self, table: &mut Cursor, close: u8) -> Result<Option<Token>, Stop> {
+    pub(super) fn next_row(
+        &mut self,
+        table: &mut Cursor,
+        close: u8,
+    ) -> Result<Option<Token>, Stop> {
         let has_rows: bool = !core::mem::take(&mut table.is_empty);
         let start: usize = match (self.byte(self.at), self.byte(self.at + 1)) {
             (byte, _) if has_rows && byte == close => {
@@ -80,8 +91,14 @@ impl<'a> DirectReader<'a> {
             return Err(self.fault(ErrorKind::FrameStartInside, start));
         }
         self.at = start;
-        let key: Token =
-            if close == b'}' { self.key_and_colon(start)? } else { Token { end: start, spelling: Spelling::Bare } };
+        let key: Token = if close == b'}' {
+            self.key_and_colon(start)?
+        } else {
+            Token {
+                end: start,
+                spelling: Spelling::Bare,
+            }
+        };
         (self.cells, self.at) = (self.at, table.header as usize);
         Ok(Some(key))
     }
@@ -103,14 +120,23 @@ impl<'a> DirectReader<'a> {
             let (next, commas): (usize, usize) = self.extent(key.end);
             cells.header = next as u32;
             if (self.at..self.at + commas).all(|at| self.byte(at) == b',')
-                && matches!(self.byte(self.at + commas), b',' | b'|' | b'\n' | b'\r' | b']' | b'}')
+                && matches!(
+                    self.byte(self.at + commas),
+                    b',' | b'|' | b'\n' | b'\r' | b']' | b'}'
+                )
             {
                 self.at += commas;
                 continue;
             }
-            self.growth_left =
-                (self.growth_left.checked_sub(key.end - start + if key.is_bare() { KEY_OVERHEAD } else { ":".len() }))
-                    .ok_or_else(|| self.fault(ErrorKind::ExpandsTooFar, self.at))?;
+            self.growth_left = (self.growth_left.checked_sub(
+                key.end - start
+                    + if key.is_bare() {
+                        KEY_OVERHEAD
+                    } else {
+                        ":".len()
+                    },
+            ))
+            .ok_or_else(|| self.fault(ErrorKind::ExpandsTooFar, self.at))?;
             if next != key.end {
                 (self.cells, self.at) = (self.at, key.end);
             }

@@ -26,8 +26,12 @@ impl<'a> TreeReader<'a> {
         current: Dynamic<'a>,
         read: impl FnOnce(&mut Self) -> Result<T, Stop>,
     ) -> Result<T, Error> {
-        let mut reader: Self = Self { current, error: None };
-        read(&mut reader).map_err(|Stop(())| reader.error.unwrap_or(Error::new(ErrorKind::Internal)))
+        let mut reader: Self = Self {
+            current,
+            error: None,
+        };
+        read(&mut reader)
+            .map_err(|Stop(())| reader.error.unwrap_or(Error::new(ErrorKind::Internal)))
     }
 
     /// `None` for a container of a default.
@@ -53,7 +57,9 @@ impl<'a> Reader<'a> for TreeReader<'a> {
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
         self.error = Some(match self.current {
-            Dynamic::Decoded(value) if error.kind() != ErrorKind::MissingField => value.locate(error),
+            Dynamic::Decoded(value) if error.kind() != ErrorKind::MissingField => {
+                value.locate(error)
+            }
             _ => error,
         });
         Stop(())
@@ -99,12 +105,20 @@ impl<'a> Reader<'a> for TreeReader<'a> {
 
     #[inline]
     fn bool(&mut self) -> Result<bool, Stop> {
-        if let Some(View::Bool(value)) = self.view() { Ok(value) } else { Err(self.mismatch("expected true or false")) }
+        if let Some(View::Bool(value)) = self.view() {
+            Ok(value)
+        } else {
+            Err(self.mismatch("expected true or false"))
+        }
     }
 
     #[inline]
     fn number(&mut self, expected: &'static str) -> Result<Number<'a>, Stop> {
-        if let Some(View::Number(number)) = self.view() { Ok(number) } else { Err(self.mismatch(expected)) }
+        if let Some(View::Number(number)) = self.view() {
+            Ok(number)
+        } else {
+            Err(self.mismatch(expected))
+        }
     }
 
     fn reference(&mut self) -> Result<&'a str, Stop> {
@@ -117,7 +131,11 @@ impl<'a> Reader<'a> for TreeReader<'a> {
 
     #[inline]
     fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop> {
-        if let Some(View::Text(text)) = self.view() { Ok(Text::plain(text)) } else { Err(self.mismatch(expected)) }
+        if let Some(View::Text(text)) = self.view() {
+            Ok(Text::plain(text))
+        } else {
+            Err(self.mismatch(expected))
+        }
     }
 
     #[inline]
@@ -168,7 +186,9 @@ impl<'a> Reader<'a> for TreeReader<'a> {
     #[inline]
     fn next_key(&mut self, map: &mut Self::Map) -> Result<Option<Text<'a>>, Stop> {
         let next: Option<(&'a str, Dynamic<'a>)> = match map {
-            Rest::Decoded(entries) => entries.next().map(|(key, value)| (key, Dynamic::Decoded(value))),
+            Rest::Decoded(entries) => entries
+                .next()
+                .map(|(key, value)| (key, Dynamic::Decoded(value))),
             Rest::Listed(entries) => entries.next().copied(),
         };
         Ok(next.map(|(key, value)| {

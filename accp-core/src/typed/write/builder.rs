@@ -10,9 +10,17 @@ use crate::{Builder, Error, ErrorKind, Limits, Number};
 impl Builder<'_> {
     /// Adds a typed value. A struct becomes a map with full keys.
     pub fn typed(&mut self, value: &(impl Encode + ?Sized)) -> &mut Self {
-        let mut writer: TapeWriter<'_, '_> = TapeWriter { builder: self, error: Error::new(ErrorKind::Internal) };
-        let outcome: Result<(), Error> = value.write_to(&mut writer).map_err(|Stop(())| writer.error);
-        if let Err(error) = outcome { self.fail(error) } else { self }
+        let mut writer: TapeWriter<'_, '_> = TapeWriter {
+            builder: self,
+            error: Error::new(ErrorKind::Internal),
+        };
+        let outcome: Result<(), Error> =
+            value.write_to(&mut writer).map_err(|Stop(())| writer.error);
+        if let Err(error) = outcome {
+            self.fail(error)
+        } else {
+            self
+        }
     }
 }
 
@@ -25,7 +33,11 @@ impl TapeWriter<'_, '_> {
     /// The builder checks the depth at its finish, which a type that holds itself might never reach.
     fn descend(&mut self) -> Result<Open, Stop> {
         let is_too_deep: bool = self.builder.depth() > Limits::DEFAULT.depth;
-        if is_too_deep { Err(self.fail(ErrorKind::TooDeep.into())) } else { Ok(Open::at(0)) }
+        if is_too_deep {
+            Err(self.fail(ErrorKind::TooDeep.into()))
+        } else {
+            Ok(Open::at(0))
+        }
     }
 }
 

@@ -36,7 +36,12 @@ pub struct DirectWriter<'o> {
 impl<'o> DirectWriter<'o> {
     #[inline(always)]
     fn new(out: Output<'o>, depth_left: usize) -> Self {
-        Self { out, depth_left, is_unsorted: false, error: None }
+        Self {
+            out,
+            depth_left,
+            is_unsorted: false,
+            error: None,
+        }
     }
 
     #[inline(always)]
@@ -46,7 +51,10 @@ impl<'o> DirectWriter<'o> {
         out: &'o mut [u8],
         write: impl FnOnce(&mut Self, &mut Open) -> Result<(), Stop>,
     ) -> Result<usize, Error> {
-        let mut writer: Self = Self::new(Output::new(out), limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?);
+        let mut writer: Self = Self::new(
+            Output::new(out),
+            limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?,
+        );
         if !(cfg!(tuned) && quick::route(&mut writer.out, header).is_some()) {
             header.write_route(&mut writer.out)?;
         }
@@ -56,7 +64,11 @@ impl<'o> DirectWriter<'o> {
         } else if payload.count > limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
-        if !(cfg!(tuned) && header.envelope.as_ref().is_some_and(|envelope| quick::envelope(&mut writer.out, envelope)))
+        if !(cfg!(tuned)
+            && header
+                .envelope
+                .as_ref()
+                .is_some_and(|envelope| quick::envelope(&mut writer.out, envelope)))
         {
             header.write_end(&mut writer.out)?;
         }
@@ -86,8 +98,10 @@ impl<'o> DirectWriter<'o> {
             scalar::unquote_string(&mut writer.out, 0);
         }
         let needed: usize = writer.out.len();
-        let (used, rest): (&mut [u8], &mut [u8]) =
-            writer.out.split().ok_or_else(|| Error::new(ErrorKind::OutputTooSmall).needing(needed))?;
+        let (used, rest): (&mut [u8], &mut [u8]) = writer
+            .out
+            .split()
+            .ok_or_else(|| Error::new(ErrorKind::OutputTooSmall).needing(needed))?;
         Ok((str::from_utf8(used).map_err(|_| ErrorKind::Internal)?, rest))
     }
 
@@ -99,7 +113,8 @@ impl<'o> DirectWriter<'o> {
     ) -> bool {
         let mut is_whole: bool = false;
         let is_same: bool = Output::matches(expected.as_bytes(), |out| {
-            let mut writer: DirectWriter<'_> = DirectWriter::new(core::mem::replace(out, Output::new(&mut [])), 0);
+            let mut writer: DirectWriter<'_> =
+                DirectWriter::new(core::mem::replace(out, Output::new(&mut [])), 0);
             writer.depth_left = usize::MAX;
             is_whole = write(&mut writer).is_ok() && !writer.is_unsorted;
             *out = writer.out;
@@ -129,7 +144,10 @@ impl<'o> DirectWriter<'o> {
         let start: usize = self.out.len();
         write(self)?;
         let equals = |out: &Output<'_>| -> bool {
-            out.written().get(start..).map_or_else(|| Self::matches(default, write), |text| text == default.as_bytes())
+            out.written().get(start..).map_or_else(
+                || Self::matches(default, write),
+                |text| text == default.as_bytes(),
+            )
         };
         if is_default.is_none() && equals(&self.out) {
             self.out.truncate(mark);
@@ -207,7 +225,11 @@ impl Writer for DirectWriter<'_> {
 
     #[cfg_attr(tuned, inline(always))]
     fn bool(&mut self, value: bool) {
-        if value { self.out.extend(b"true") } else { self.out.extend(b"false") }
+        if value {
+            self.out.extend(b"true")
+        } else {
+            self.out.extend(b"false")
+        }
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -227,16 +249,27 @@ impl Writer for DirectWriter<'_> {
     /// Always inlined, so that a program which writes only Rust strings does not link the other case.
     #[inline(always)]
     fn text(&mut self, text: Text<'_>) {
-        if text.is_escaped() { self.escaped_text(text) } else { self.plain_text(text.raw) }
+        if text.is_escaped() {
+            self.escaped_text(text)
+        } else {
+            self.plain_text(text.raw)
+        }
     }
 
     fn json(&mut self, _: &str) -> Result<(), Stop> {
-        Err(self.fail(Error::new(ErrorKind::InvalidValue).with_detail("JSON text needs nodes: write it with `draft`")))
+        Err(self.fail(
+            Error::new(ErrorKind::InvalidValue)
+                .with_detail("JSON text needs nodes: write it with `draft`"),
+        ))
     }
 
     #[cfg_attr(tuned, inline(always))]
     fn spelled_text(&mut self, text: &str, spelled: &str) {
-        if text.starts_with('@') { self.text(Text::plain(text)) } else { self.out.extend(spelled.as_bytes()) }
+        if text.starts_with('@') {
+            self.text(Text::plain(text))
+        } else {
+            self.out.extend(spelled.as_bytes())
+        }
     }
 
     fn canonical(&mut self, text: &str) -> bool {

@@ -74,7 +74,10 @@ pub trait Writer: Sealed + Sized {
     }
 
     /// Writes a map. Keys may come in any order, and the last of two equal ones wins.
-    fn map<'k>(&mut self, entries: impl IntoIterator<Item = (&'k str, impl Encode)>) -> Result<(), Stop> {
+    fn map<'k>(
+        &mut self,
+        entries: impl IntoIterator<Item = (&'k str, impl Encode)>,
+    ) -> Result<(), Stop> {
         let (mut map, mut previous): (Open, Option<&str>) = (self.begin_map()?, None);
         let mut is_sorted: bool = true;
         for (key, value) in entries {

@@ -27,7 +27,9 @@ pub enum Fraction {
 
 #[inline(always)]
 fn store<const N: usize>(room: &mut [u8], at: usize, bytes: [u8; N]) -> Option<()> {
-    room.get_mut(at..)?.first_chunk_mut().map(|slot| *slot = bytes)
+    room.get_mut(at..)?
+        .first_chunk_mut()
+        .map(|slot| *slot = bytes)
 }
 
 /// Copies text of `N` to `2 * N` bytes as two blocks that overlap, and returns them.
@@ -48,12 +50,20 @@ fn is_free<const CLASS: Class>(block: &[u8]) -> bool {
 fn copy_free_of<const CLASS: Class>(room: &mut [u8], text: &[u8]) -> Option<usize> {
     let is_copied: bool = match text.len() {
         8..=16 => is_free::<CLASS>(copy_ends::<8>(room, text)?.as_flattened()),
-        4..8 => is_free::<CLASS>([copy_ends::<4>(room, text)?; 2].as_flattened().as_flattened()),
+        4..8 => is_free::<CLASS>(
+            [copy_ends::<4>(room, text)?; 2]
+                .as_flattened()
+                .as_flattened(),
+        ),
         17..=SHORT => {
             let [first, last]: [[u8; 16]; 2] = copy_ends(room, text)?;
             is_free::<CLASS>(&first) && is_free::<CLASS>(&last)
         }
-        2..4 => is_free::<CLASS>([copy_ends::<2>(room, text)?; 4].as_flattened().as_flattened()),
+        2..4 => is_free::<CLASS>(
+            [copy_ends::<2>(room, text)?; 4]
+                .as_flattened()
+                .as_flattened(),
+        ),
         1 => is_free::<CLASS>(&[copy_ends::<1>(room, text)?[0][0]; 16]),
         _ => false,
     };
@@ -81,23 +91,44 @@ fn is_always_bare(text: &[u8]) -> bool {
 /// Writes a number of at most eight digits without leading zeros, and returns where it ends.
 #[inline(always)]
 fn leading_digits(room: &mut [u8], at: usize, number: u64) -> Option<usize> {
-    let word: u64 = if number < 10_000 { digits::of_four(number as u32) } else { digits::of(number) };
+    let word: u64 = if number < 10_000 {
+        digits::of_four(number as u32)
+    } else {
+        digits::of(number)
+    };
     let zeros: u32 = (word | 1 << 56).trailing_zeros() / 8;
-    store(room, at, ((word | ASCII_ZEROS) >> (zeros * 8)).to_le_bytes())?;
+    store(
+        room,
+        at,
+        ((word | ASCII_ZEROS) >> (zeros * 8)).to_le_bytes(),
+    )?;
     Some(at + WORD_DIGITS - zeros as usize)
 }
 
 /// Writes a number whose whole part has at most 16 digits.
 #[inline(always)]
-pub(super) fn number(out: &mut Output<'_>, is_negative: bool, whole: u64, fraction: Fraction) -> Option<()> {
+pub(super) fn number(
+    out: &mut Output<'_>,
+    is_negative: bool,
+    whole: u64,
+    fraction: Fraction,
+) -> Option<()> {
     let room: &mut [u8; 32] = out.room().first_chunk_mut()?;
     room[0] = b'-';
     let mut end: usize = usize::from(is_negative);
     if whole < WORD_BOUND {
         end = leading_digits(room, end, whole)?;
     } else {
-        end = leading_digits(room, end, Some(whole / WORD_BOUND).filter(|&high| high < WORD_BOUND)?)?;
-        store(room, end, (digits::of(whole % WORD_BOUND) | ASCII_ZEROS).to_le_bytes())?;
+        end = leading_digits(
+            room,
+            end,
+            Some(whole / WORD_BOUND).filter(|&high| high < WORD_BOUND)?,
+        )?;
+        store(
+            room,
+            end,
+            (digits::of(whole % WORD_BOUND) | ASCII_ZEROS).to_le_bytes(),
+        )?;
         end += WORD_DIGITS;
     }
     if let Fraction::Shortest(units) | Fraction::Places(units, 1..) = fraction {
@@ -118,9 +149,18 @@ static INTENTS: [([u8; 8], u8); Intent::ALL.len()] = {
     let (mut table, mut index) = ([(*b">:::::::", 0); Intent::ALL.len()], 0);
     while index < table.len() {
         let word: &[u8] = Intent::ALL[index].as_str().as_bytes();
-        table[index].0.split_at_mut(1).1.split_at_mut(word.len()).0.copy_from_slice(word);
+        table[index]
+            .0
+            .split_at_mut(1)
+            .1
+            .split_at_mut(word.len())
+            .0
+            .copy_from_slice(word);
         table[index].1 = word.len() as u8 + 2;
-        assert!(word.len() <= 6, "an intent and its two marks fill one word at most");
+        assert!(
+            word.len() <= 6,
+            "an intent and its two marks fill one word at most"
+        );
         index += 1;
     }
     table
@@ -135,7 +175,10 @@ pub(super) fn route(out: &mut Output<'_>, header: &Header<'_>) -> Option<()> {
     let (intent, len): ([u8; 8], u8) = *INTENTS.get(header.intent as usize)?;
     store(room, at, intent)?;
     at += usize::from(len);
-    at += copy_free_of::<NAME_END>(room.get_mut(at..)?.first_chunk_mut::<SHORT>()?, header.operation.as_bytes())?;
+    at += copy_free_of::<NAME_END>(
+        room.get_mut(at..)?.first_chunk_mut::<SHORT>()?,
+        header.operation.as_bytes(),
+    )?;
     store(room, at, [b'{'])?;
     out.advance(at + 1);
     Some(())
@@ -144,7 +187,11 @@ pub(super) fn route(out: &mut Output<'_>, header: &Header<'_>) -> Option<()> {
 #[inline(never)]
 fn id(out: &mut Output<'_>, id: &str) {
     let id: &[u8] = id.as_bytes();
-    match out.room().first_chunk_mut::<SHORT>().and_then(|room| copy_free_of::<BREAK>(room, id)) {
+    match out
+        .room()
+        .first_chunk_mut::<SHORT>()
+        .and_then(|room| copy_free_of::<BREAK>(room, id))
+    {
         Some(len) if spelling::has_bare_ends(id) => out.advance(len),
         _ => text::id(out, id),
     }
@@ -160,9 +207,20 @@ fn whole_number(out: &mut Output<'_>, whole: u64) {
 /// Writes a frame from its payload's closing brace on, if no id is empty.
 #[inline(never)]
 pub(super) fn envelope(out: &mut Output<'_>, envelope: &Envelope<'_>) -> bool {
-    let Envelope { msg_id, sequence, timestamp, correlation_id, causation_id, session_id, time_to_live } = *envelope;
-    let ids: [(&[u8; 5], Option<&str>); 3] =
-        [(b",cid:", correlation_id), (b",aid:", causation_id), (b",sid:", session_id)];
+    let Envelope {
+        msg_id,
+        sequence,
+        timestamp,
+        correlation_id,
+        causation_id,
+        session_id,
+        time_to_live,
+    } = *envelope;
+    let ids: [(&[u8; 5], Option<&str>); 3] = [
+        (b",cid:", correlation_id),
+        (b",aid:", causation_id),
+        (b",sid:", session_id),
+    ];
     if msg_id.is_empty() || ids.iter().any(|&(_, id)| id == Some("")) {
         return false;
     }

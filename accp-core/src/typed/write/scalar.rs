@@ -10,7 +10,10 @@ use crate::wire::write::text;
 
 #[cfg_attr(not(tuned), inline(never))]
 pub(super) fn string(out: &mut Output<'_>, string: &[u8]) {
-    if spelling::has_bare_ends(string) && text::is_unbroken(string) && !spelling::is_mistakable(string) {
+    if spelling::has_bare_ends(string)
+        && text::is_unbroken(string)
+        && !spelling::is_mistakable(string)
+    {
         out.extend(string);
     } else {
         text::quoted(out, string, Form::Canonical);

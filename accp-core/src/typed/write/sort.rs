@@ -11,7 +11,9 @@ use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
 /// Sorts the open map whose brace is at `start`. Of equal keys the last stays.
 #[inline(never)]
 pub(super) fn entries(out: &mut Output<'_>, start: usize) {
-    let Some(map @ [_, ..]) = out.written_mut().get_mut(start..) else { return };
+    let Some(map @ [_, ..]) = out.written_mut().get_mut(start..) else {
+        return;
+    };
     map[0] = b',';
     let (mut count, mut at): (usize, usize) = (0, 0);
     while at < map.len() {
@@ -47,11 +49,21 @@ fn entry_end(bytes: &[u8], mut at: usize) -> usize {
 
 fn key(bytes: &[u8], entry: usize) -> Text<'_> {
     let is_escaped: bool = byte_at(bytes, entry + 1) == b'"';
-    let end: usize = if is_escaped { closing_quote(bytes, entry + 1) } else { scan::find::<KEY_END>(bytes, entry + 1) };
-    let raw: &[u8] = bytes.get(entry + 1 + usize::from(is_escaped)..end).unwrap_or(&[]);
+    let end: usize = if is_escaped {
+        closing_quote(bytes, entry + 1)
+    } else {
+        scan::find::<KEY_END>(bytes, entry + 1)
+    };
+    let raw: &[u8] = bytes
+        .get(entry + 1 + usize::from(is_escaped)..end)
+        .unwrap_or(&[]);
     Text {
         raw: str::from_utf8(raw).unwrap_or(""),
-        spelling: if is_escaped { Spelling::Escaped } else { Spelling::Bare },
+        spelling: if is_escaped {
+            Spelling::Escaped
+        } else {
+            Spelling::Bare
+        },
     }
 }
 
@@ -83,16 +95,25 @@ fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
         return;
     }
     let pivot: usize = after(bytes, left_count / 2);
-    let (pivot_len, pivot_key): (usize, Text<'_>) = (entry_end(bytes, pivot) - pivot, key(bytes, pivot));
+    let (pivot_len, pivot_key): (usize, Text<'_>) =
+        (entry_end(bytes, pivot) - pivot, key(bytes, pivot));
     let mut cut: usize = middle;
     while cut < bytes.len() && key(bytes, cut).compare(pivot_key).is_lt() {
         cut = entry_end(bytes, cut);
     }
     swap_parts(bytes.get_mut(pivot..cut).unwrap_or(&mut []), middle - pivot);
     let placed: usize = pivot + (cut - middle);
-    merge(bytes.get_mut(..placed).unwrap_or(&mut []), pivot, left_count / 2);
+    merge(
+        bytes.get_mut(..placed).unwrap_or(&mut []),
+        pivot,
+        left_count / 2,
+    );
     let later: &mut [u8] = bytes.get_mut(placed + pivot_len..).unwrap_or(&mut []);
-    merge(later, middle - pivot - pivot_len, left_count - left_count / 2 - 1);
+    merge(
+        later,
+        middle - pivot - pivot_len,
+        left_count - left_count / 2 - 1,
+    );
 }
 
 /// Returns the length that is left.
@@ -103,7 +124,10 @@ fn drop_repeats(bytes: &mut [u8]) -> usize {
         if end == bytes.len() || key(bytes, at).compare(key(bytes, end)).is_ne() {
             for from in at..end {
                 let byte: u8 = byte_at(bytes, from);
-                bytes.get_mut(kept).into_iter().for_each(|slot| *slot = byte);
+                bytes
+                    .get_mut(kept)
+                    .into_iter()
+                    .for_each(|slot| *slot = byte);
                 kept += 1;
             }
         }

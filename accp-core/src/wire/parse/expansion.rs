@@ -11,8 +11,15 @@ pub(super) const MOST_GROWTH: usize = 6;
 /// Refuses `nodes` if they expand past the limit. `text_len` covers all their text, repeated keys
 /// included; it settles nearly every message without a second look.
 #[inline]
-pub(crate) fn check(nodes: &[Node], texts: &RawTexts<'_>, text_len: usize, limits: &Limits) -> Result<(), Error> {
-    if text_len > limits.expanded_size / MOST_GROWTH && json_len(nodes, texts) > limits.expanded_size {
+pub(crate) fn check(
+    nodes: &[Node],
+    texts: &RawTexts<'_>,
+    text_len: usize,
+    limits: &Limits,
+) -> Result<(), Error> {
+    if text_len > limits.expanded_size / MOST_GROWTH
+        && json_len(nodes, texts) > limits.expanded_size
+    {
         return Err(Error::new(ErrorKind::ExpandsTooFar));
     }
     Ok(())

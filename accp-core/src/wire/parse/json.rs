@@ -10,7 +10,12 @@ use crate::wire::scan::{self, Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL};
 use crate::wire::tape::Tape;
 
 /// Reads the one value that `bytes` holds from `start` on. At most `max_depth` containers may be open on the tape.
-pub(crate) fn document(bytes: &[u8], start: usize, tape: &mut Tape<'_, '_>, max_depth: usize) -> Result<(), Fault> {
+pub(crate) fn document(
+    bytes: &[u8],
+    start: usize,
+    tape: &mut Tape<'_, '_>,
+    max_depth: usize,
+) -> Result<(), Fault> {
     let outer_depth: usize = tape.depth;
     let mut at: usize = start;
     loop {
@@ -25,7 +30,11 @@ pub(crate) fn document(bytes: &[u8], start: usize, tape: &mut Tape<'_, '_>, max_
             tape.open(if first == b'{' { tag::MAP } else { tag::ARRAY })?;
             let (next, inside): (u8, usize) = token(bytes, at + 1);
             if next != first + 2 {
-                at = if first == b'{' { key(bytes, inside, tape)? } else { inside };
+                at = if first == b'{' {
+                    key(bytes, inside, tape)?
+                } else {
+                    inside
+                };
                 continue;
             }
             tape.close();
@@ -37,7 +46,11 @@ pub(crate) fn document(bytes: &[u8], start: usize, tape: &mut Tape<'_, '_>, max_
             let next: u8;
             (next, at) = token(bytes, at);
             if tape.depth == outer_depth {
-                return if at < bytes.len() { Err(Fault::new(ErrorKind::TrailingText, at)) } else { Ok(()) };
+                return if at < bytes.len() {
+                    Err(Fault::new(ErrorKind::TrailingText, at))
+                } else {
+                    Ok(())
+                };
             }
             match (tape.count_item() & tag::KIND == tag::MAP, next) {
                 (true, b',') => break at = key(bytes, at + 1, tape)?,
@@ -77,7 +90,12 @@ fn key(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault>
 
 /// `BREAKS` is what would keep this string from being written bare.
 #[cfg_attr(tuned, inline(always))]
-fn string<const BREAKS: Class>(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>, role: u32) -> Result<usize, Fault> {
+fn string<const BREAKS: Class>(
+    bytes: &[u8],
+    at: usize,
+    tape: &mut Tape<'_, '_>,
+    role: u32,
+) -> Result<usize, Fault> {
     let start: usize = at + 1;
     let mut flags: u32 = tag::TEXT | role | tag::JSON_CLEAN | tag::CLEAN;
     let mut stop: usize = scan::find::<BREAKS>(bytes, start);
@@ -87,7 +105,8 @@ fn string<const BREAKS: Class>(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>,
         stop = scan::find::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, stop);
         if byte_at(bytes, stop) != b'"' {
             stop = scan::find::<QUOTE_STOP>(bytes, stop);
-            let (node, end): (Node, usize) = tape.quoted(bytes, (start, stop), true, tag::TEXT | role)?;
+            let (node, end): (Node, usize) =
+                tape.quoted(bytes, (start, stop), true, tag::TEXT | role)?;
             return tape.push(node).map(|()| end);
         }
     }

@@ -28,7 +28,11 @@ pub(crate) fn byte_at(bytes: &[u8], at: usize) -> u8 {
 #[cold]
 #[inline(never)]
 pub(crate) fn fault(bytes: &[u8], kind: ErrorKind, at: usize) -> Fault {
-    if at < bytes.len() { Fault::new(kind, at) } else { Fault::new(ErrorKind::UnexpectedEnd, bytes.len()) }
+    if at < bytes.len() {
+        Fault::new(kind, at)
+    } else {
+        Fault::new(ErrorKind::UnexpectedEnd, bytes.len())
+    }
 }
 
 /// Checks the input's size and encoding. Returns it without trailing blanks, and where its content starts.
@@ -42,7 +46,11 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
     // Blanks and marks go in any order, as in the stream reader, so that both find the same value.
     let mut body: &[u8] = input;
     while let [first, rest @ ..] = body
-        && let Some(after) = if is_blank(*first) { Some(rest) } else { body.strip_prefix(BYTE_ORDER_MARK) }
+        && let Some(after) = if is_blank(*first) {
+            Some(rest)
+        } else {
+            body.strip_prefix(BYTE_ORDER_MARK)
+        }
     {
         body = after;
     }
@@ -59,7 +67,9 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
 /// Eight bits that equal keys share, and that different ones seldom do.
 #[inline(always)]
 pub(crate) const fn fingerprint(key: &[u8]) -> u8 {
-    let (&[first, ..], &[.., last]) = (key, key) else { return 0 };
+    let (&[first, ..], &[.., last]) = (key, key) else {
+        return 0;
+    };
     let sample: [u8; 4] = [first, key[key.len() / 2], last, key.len() as u8];
     (u32::from_le_bytes(sample).wrapping_mul(0x9E37_79B1) >> 24) as u8
 }

@@ -55,7 +55,8 @@ impl Parser<'_, '_> {
     #[inline(never)]
     fn header(&mut self, mut at: usize) -> Result<usize, Fault> {
         let top: usize = self.tape.floor;
-        let (mut group, mut depth, mut columns, mut comma): (usize, usize, usize, u32) = (top, 1, 0, 0);
+        let (mut group, mut depth, mut columns, mut comma): (usize, usize, usize, u32) =
+            (top, 1, 0, 0);
         loop {
             let start: usize = at + 1;
             let mut step: Node;
@@ -83,10 +84,22 @@ impl Parser<'_, '_> {
                 depth -= 1;
                 if depth == 0 {
                     let next: u32 = (self.tape.floor as u32).wrapping_sub(1);
-                    return self.push_step(Node { tag: 0, start: top as u32, len: next, link: 0 }).map(|()| at);
+                    return self
+                        .push_step(Node {
+                            tag: 0,
+                            start: top as u32,
+                            len: next,
+                            link: 0,
+                        })
+                        .map(|()| at);
                 }
                 let opener: Node = Node::at(self.tape.nodes, group);
-                self.push_step(Node { tag: CLOSES_GROUP, start: 0, len: opener.len, link: u32::MAX })?;
+                self.push_step(Node {
+                    tag: CLOSES_GROUP,
+                    start: 0,
+                    len: opener.len,
+                    link: u32::MAX,
+                })?;
                 group = opener.link as usize;
             }
         }
@@ -94,18 +107,27 @@ impl Parser<'_, '_> {
 
     #[inline]
     fn has_sibling_like(&self, step: Node, top: usize) -> bool {
-        self.tape.nodes.get(self.tape.floor..top).unwrap_or(&[]).iter().any(|&other| {
-            (other.tag ^ step.tag) >> FINGERPRINT_SHIFT == 0
-                && other.link == step.link
-                && self.text_of(other) == self.text_of(step)
-        })
+        self.tape
+            .nodes
+            .get(self.tape.floor..top)
+            .unwrap_or(&[])
+            .iter()
+            .any(|&other| {
+                (other.tag ^ step.tag) >> FINGERPRINT_SHIFT == 0
+                    && other.link == step.link
+                    && self.text_of(other) == self.text_of(step)
+            })
     }
 
     /// Goes on with the innermost open table.
     #[inline(never)]
     pub(super) fn rows(&mut self, mut at: usize) -> Result<Rows, Fault> {
         let control: usize = self.tape.floor;
-        let Node { start: top, len: next, .. } = Node::at(self.tape.nodes, control);
+        let Node {
+            start: top,
+            len: next,
+            ..
+        } = Node::at(self.tape.nodes, control);
         let mut next: usize = next as usize;
         loop {
             if next == control {

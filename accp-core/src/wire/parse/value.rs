@@ -41,7 +41,14 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[inline]
     pub(crate) fn new(bytes: &'a [u8], tape: Tape<'t, 'a>, limits: &Limits) -> Self {
         let (max_depth, max_growth): (usize, usize) = (limits.depth, limits.expanded_size);
-        Self { bytes, source: tag::IN_INPUT, tape, max_depth, max_growth, growth: 0 }
+        Self {
+            bytes,
+            source: tag::IN_INPUT,
+            tape,
+            max_depth,
+            max_growth,
+            growth: 0,
+        }
     }
 
     #[inline(always)]
@@ -56,20 +63,34 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     #[inline(always)]
     pub(crate) fn expect(&self, at: usize, byte: u8, otherwise: ErrorKind) -> Result<usize, Fault> {
-        if self.byte(at) == byte { Ok(at + 1) } else { Err(self.fault(otherwise, at)) }
+        if self.byte(at) == byte {
+            Ok(at + 1)
+        } else {
+            Err(self.fault(otherwise, at))
+        }
     }
 
     /// The bytes of a node that this parser has just read.
     #[inline(always)]
     pub(crate) fn text_of(&self, node: Node) -> &[u8] {
         let is_unescaped: bool = node.tag & tag::SOURCE == tag::IN_SCRATCH;
-        if is_unescaped { self.tape.scratch.written() } else { self.bytes }.get(node.range()).unwrap_or(&[])
+        if is_unescaped {
+            self.tape.scratch.written()
+        } else {
+            self.bytes
+        }
+        .get(node.range())
+        .unwrap_or(&[])
     }
 
     /// Checks that one more container may open.
     #[inline(always)]
     pub(crate) fn check_depth(&self, at: usize) -> Result<(), Fault> {
-        if self.tape.depth < self.max_depth { Ok(()) } else { Err(Fault::new(ErrorKind::TooDeep, at)) }
+        if self.tape.depth < self.max_depth {
+            Ok(())
+        } else {
+            Err(Fault::new(ErrorKind::TooDeep, at))
+        }
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -100,7 +121,14 @@ impl<'t, 'a> Parser<'t, 'a> {
     pub(crate) fn key(&mut self, at: usize) -> Result<(Node, usize), Fault> {
         let end: usize = scan::find::<KEY_END>(self.bytes, at);
         if self.has_bare_ends(at, end) {
-            Ok((Node::span(tag::TEXT | tag::KEY | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
+            Ok((
+                Node::span(
+                    tag::TEXT | tag::KEY | tag::BARE | tag::JSON_CLEAN | self.source,
+                    at,
+                    end,
+                ),
+                end,
+            ))
         } else if self.byte(at) == b'"' {
             self.quoted(at, tag::KEY)
         } else {
@@ -126,7 +154,10 @@ impl<'t, 'a> Parser<'t, 'a> {
             return Err(self.bad_bare(at, end, ErrorKind::ExpectedValue));
         }
         let kind: u32 = kind_of_bare(spelling::classify(self.bytes.get(at..end).unwrap_or(&[])));
-        Ok((Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end), end))
+        Ok((
+            Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end),
+            end,
+        ))
     }
 
     #[cfg_attr(tuned, inline(always))]
@@ -143,7 +174,11 @@ impl<'t, 'a> Parser<'t, 'a> {
     /// Reads one value onto the tape.
     #[cfg_attr(tuned, inline(always))]
     pub(crate) fn value(&mut self, at: usize) -> Result<usize, Fault> {
-        if cfg!(tuned) && !self.is_container(at) { self.push_scalar(at) } else { self.nested_value(at) }
+        if cfg!(tuned) && !self.is_container(at) {
+            self.push_scalar(at)
+        } else {
+            self.nested_value(at)
+        }
     }
 
     #[inline(never)]
@@ -173,7 +208,12 @@ impl<'t, 'a> Parser<'t, 'a> {
         let kind: u32 = if opener == b'[' { tag::ARRAY } else { tag::MAP };
         let next: u8 = self.byte(at + 1);
         if next == opener + 2 {
-            self.tape.push(Node { tag: kind, start: 1, len: 0, link: 0 })?;
+            self.tape.push(Node {
+                tag: kind,
+                start: 1,
+                len: 0,
+                link: 0,
+            })?;
             return Ok((at + 2, true));
         }
         if kind == tag::ARRAY {

@@ -94,16 +94,26 @@ trait Lanes: Copy {
 /// Marks the lanes that hold a byte of `CLASS`.
 #[inline(always)]
 fn mark<const CLASS: Class, L: Lanes>(lanes: L) -> L {
-    let hazards = || -> L { lanes.equals(0xC2).or(lanes.equals(0xE2)).or(lanes.equals(0xEF)) };
+    let hazards = || -> L {
+        lanes
+            .equals(0xC2)
+            .or(lanes.equals(0xE2))
+            .or(lanes.equals(0xEF))
+    };
     if CLASS == HAZARD_LEAD {
         return hazards();
     } else if CLASS == NAME_END {
         let not_letter: L = lanes.outside(b'A', b'Z').and(lanes.outside(b'a', b'z'));
-        return not_letter.and(lanes.outside(b'-', b'9')).and(lanes.outside(b'_', b'_'));
+        return not_letter
+            .and(lanes.outside(b'-', b'9'))
+            .and(lanes.outside(b'_', b'_'));
     }
     let mut marks: L = lanes.below(0x20).or(lanes.equals(b'"'));
-    marks =
-        marks.or(if CLASS & PUNCTUATION != 0 { lanes.brackets().or(lanes.equals(b',')) } else { lanes.equals(b'\\') });
+    marks = marks.or(if CLASS & PUNCTUATION != 0 {
+        lanes.brackets().or(lanes.equals(b','))
+    } else {
+        lanes.equals(b'\\')
+    });
     if CLASS & COLON != 0 {
         marks = marks.or(lanes.equals(b':'));
     }

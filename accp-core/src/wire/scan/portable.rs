@@ -37,7 +37,8 @@ impl Lanes for usize {
     /// It borrows nothing, so every mark is exact, as `and` needs.
     #[inline(always)]
     fn outside(self, least: u8, most: u8) -> Self {
-        let at_least = |bound: u8| -> usize { (self & !HIGH_BITS) + ONES * usize::from(0x80 - bound) };
+        let at_least =
+            |bound: u8| -> usize { (self & !HIGH_BITS) + ONES * usize::from(0x80 - bound) };
         (!at_least(least) | at_least(most + 1) | self) & HIGH_BITS
     }
 }
@@ -47,7 +48,10 @@ pub(super) fn find<const CLASS: Class>(bytes: &[u8], mut from: usize) -> usize {
     while let Some(rest @ [_, ..]) = bytes.get(from..) {
         let word: usize = match rest.first_chunk::<WIDTH>() {
             Some(&chunk) => usize::from_le_bytes(chunk),
-            None => rest.iter().rev().fold(0, |word: usize, &byte| word << 8 | usize::from(byte)),
+            None => rest
+                .iter()
+                .rev()
+                .fold(0, |word: usize, &byte| word << 8 | usize::from(byte)),
         };
         let marks: usize = mark::<CLASS, usize>(word);
         if marks != 0 {
@@ -87,7 +91,14 @@ pub(super) fn utf8_bytewise(bytes: &[u8]) -> Result<&str, usize> {
         let len: usize = first.leading_ones() as usize;
         let mut code: u32 = u32::from(first) & 0x7F >> len;
         for next in at + 1..at + len {
-            code = code << 6 | u32::from(bytes.get(next).filter(|&byte| byte & 0xC0 == 0x80).ok_or(at)? & 0x3F);
+            code = code << 6
+                | u32::from(
+                    bytes
+                        .get(next)
+                        .filter(|&byte| byte & 0xC0 == 0x80)
+                        .ok_or(at)?
+                        & 0x3F,
+                );
         }
         if len == 1 || char::from_u32(code).is_none_or(|found| found.len_utf8() != len.max(1)) {
             return Err(at);

@@ -10,13 +10,36 @@ fn belongs(class: Class, byte: u8) -> bool {
 }
 
 fn agree<const CLASS: Class>(bytes: &[u8], from: usize) {
-    let naive = (from..bytes.len()).find(|&at| belongs(CLASS, bytes[at])).unwrap_or(bytes.len());
-    assert_eq!(portable::find::<CLASS>(bytes, from), naive, "portable, class {CLASS}, {bytes:?} from {from}");
-    assert_eq!(portable::find_bytewise(bytes, from, CLASS), naive, "bytewise, class {CLASS}, {bytes:?} from {from}");
-    assert_eq!(find::<CLASS>(bytes, from), naive, "{}, class {CLASS}, {bytes:?} from {from}", scanner_name());
-    assert_eq!(find_near::<CLASS>(bytes, from.min(bytes.len())), naive, "near, class {CLASS}, {bytes:?} from {from}");
+    let naive = (from..bytes.len())
+        .find(|&at| belongs(CLASS, bytes[at]))
+        .unwrap_or(bytes.len());
+    assert_eq!(
+        portable::find::<CLASS>(bytes, from),
+        naive,
+        "portable, class {CLASS}, {bytes:?} from {from}"
+    );
+    assert_eq!(
+        portable::find_bytewise(bytes, from, CLASS),
+        naive,
+        "bytewise, class {CLASS}, {bytes:?} from {from}"
+    );
+    assert_eq!(
+        find::<CLASS>(bytes, from),
+        naive,
+        "{}, class {CLASS}, {bytes:?} from {from}",
+        scanner_name()
+    );
+    assert_eq!(
+        find_near::<CLASS>(bytes, from.min(bytes.len())),
+        naive,
+        "near, class {CLASS}, {bytes:?} from {from}"
+    );
     #[cfg(scanner = "x86")]
-    assert_eq!(x86::find_sse2::<CLASS>(bytes, from), naive, "sse2, class {CLASS}, {bytes:?} from {from}");
+    assert_eq!(
+        x86::find_sse2::<CLASS>(bytes, from),
+        naive,
+        "sse2, class {CLASS}, {bytes:?} from {from}"
+    );
 }
 
 fn all_classes_agree(bytes: &[u8], from: usize) {
@@ -27,8 +50,18 @@ fn all_classes_agree(bytes: &[u8], from: usize) {
     agree::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, from);
     agree::<{ KEY_END | HAZARD_LEAD }>(bytes, from);
     let from = from.min(bytes.len());
-    let name_end = from + bytes[from..].iter().take_while(|&&byte| accp_schemas::spelling::is_name_byte(byte)).count();
-    assert_eq!((find_near::<NAME_END>(bytes, from), portable::find::<NAME_END>(bytes, from)), (name_end, name_end));
+    let name_end = from
+        + bytes[from..]
+            .iter()
+            .take_while(|&&byte| accp_schemas::spelling::is_name_byte(byte))
+            .count();
+    assert_eq!(
+        (
+            find_near::<NAME_END>(bytes, from),
+            portable::find::<NAME_END>(bytes, from)
+        ),
+        (name_end, name_end)
+    );
 }
 
 #[test]
@@ -64,7 +97,10 @@ fn utf8_is_judged_as_the_standard_library_does() {
             for odd in [&[0x80][..], &[0xC3, 0xA9], &[0xED, 0xA0, 0x80]] {
                 let mut bytes = [b'a'; 103];
                 bytes[at..at + odd.len()].copy_from_slice(odd);
-                assert_eq!(utf8(&bytes[..len]), str::from_utf8(&bytes[..len]).map_err(|error| error.valid_up_to()));
+                assert_eq!(
+                    utf8(&bytes[..len]),
+                    str::from_utf8(&bytes[..len]).map_err(|error| error.valid_up_to())
+                );
             }
         }
     }
@@ -77,15 +113,32 @@ fn a_block_classes_every_byte_as_the_plain_rules_do() {
         for (from, lane) in [(0, 0), (0, 15), (3, 16), (8, 31), (20, 19)] {
             let mut bytes = [0x80; 40];
             bytes[from + lane] = byte;
-            let Some(input) = wide::Wide::new(&bytes) else { return };
+            let Some(input) = wide::Wide::new(&bytes) else {
+                return;
+            };
             let block = input.block(from);
             let past_end = u32::MAX.unbounded_shl((bytes.len() - from) as u32);
             let marked = |is_marked: bool| u32::from(is_marked) << lane;
-            assert_eq!(block.having(&wide::SPECIAL), marked(belongs(SPECIAL, byte)) | past_end);
-            assert_eq!(block.having(&wide::KEY_END), marked(belongs(KEY_END, byte)) | past_end);
-            assert_eq!(block.having(&wide::QUOTE_STOP), marked(belongs(QUOTE_STOP, byte)) | past_end);
-            assert_eq!(block.having(&wide::NAME), marked(accp_schemas::spelling::is_name_byte(byte)));
-            assert_eq!((block.digits(), block.equal_to(b':')), (marked(byte.is_ascii_digit()), marked(byte == b':')));
+            assert_eq!(
+                block.having(&wide::SPECIAL),
+                marked(belongs(SPECIAL, byte)) | past_end
+            );
+            assert_eq!(
+                block.having(&wide::KEY_END),
+                marked(belongs(KEY_END, byte)) | past_end
+            );
+            assert_eq!(
+                block.having(&wide::QUOTE_STOP),
+                marked(belongs(QUOTE_STOP, byte)) | past_end
+            );
+            assert_eq!(
+                block.having(&wide::NAME),
+                marked(accp_schemas::spelling::is_name_byte(byte))
+            );
+            assert_eq!(
+                (block.digits(), block.equal_to(b':')),
+                (marked(byte.is_ascii_digit()), marked(byte == b':'))
+            );
             let mut ascii = [b'a'; 200];
             ascii[from * 9 + lane] = byte;
             assert_eq!(input.ascii(&ascii).is_some(), byte.is_ascii());
@@ -98,10 +151,20 @@ fn the_small_utf8_check_agrees_on_every_start_of_a_sequence() {
     let later = [0x41, 0x80, 0xBF, 0xC0];
     for start in 0..=u16::MAX {
         let [first, second] = start.to_be_bytes();
-        for (third, fourth) in later.into_iter().flat_map(|third| later.map(|fourth| (third, fourth))) {
+        for (third, fourth) in later
+            .into_iter()
+            .flat_map(|third| later.map(|fourth| (third, fourth)))
+        {
             let bytes = [first, second, third, fourth, 0x80];
-            let bytes = &bytes[..if third == fourth { 2 + usize::from(third) % 4 } else { 4 }];
-            assert_eq!(portable::utf8_bytewise(bytes), str::from_utf8(bytes).map_err(|error| error.valid_up_to()));
+            let bytes = &bytes[..if third == fourth {
+                2 + usize::from(third) % 4
+            } else {
+                4
+            }];
+            assert_eq!(
+                portable::utf8_bytewise(bytes),
+                str::from_utf8(bytes).map_err(|error| error.valid_up_to())
+            );
         }
     }
 }

@@ -51,6 +51,11 @@ pub(super) unsafe fn find<const CLASS: Class, V: Vector>(bytes: &[u8], mut from:
     }
     // The last load overlaps bytes already seen, so that nothing is read past the end.
     // SAFETY: a whole vector fits at `last`.
-    let marks: u64 = unsafe { marks_at::<CLASS, V>(bytes, last) } >> ((from - last) * V::BITS_PER_LANE);
-    if marks == 0 { bytes.len() } else { from + first_lane::<V>(marks) }
+    let marks: u64 =
+        unsafe { marks_at::<CLASS, V>(bytes, last) } >> ((from - last) * V::BITS_PER_LANE);
+    if marks == 0 {
+        bytes.len()
+    } else {
+        from + first_lane::<V>(marks)
+    }
 }

@@ -20,12 +20,17 @@ pub(crate) struct Traits {
 impl Traits {
     /// Each rectangle is its high halves and its low halves, one bit each.
     const fn new(rectangles: &[(u16, u16)]) -> Self {
-        let mut traits: Self = Self { by_low_half: [0; 16], by_high_half: [0; 16] };
+        let mut traits: Self = Self {
+            by_low_half: [0; 16],
+            by_high_half: [0; 16],
+        };
         let mut index: usize = 0;
         while index < 16 * rectangles.len() {
             let (rectangle, half): (usize, usize) = (index / 16, index % 16);
-            traits.by_high_half[half] |= (rectangles[rectangle].0 >> half & 1) as u8 * (1 << rectangle);
-            traits.by_low_half[half] |= (rectangles[rectangle].1 >> half & 1) as u8 * (1 << rectangle);
+            traits.by_high_half[half] |=
+                (rectangles[rectangle].0 >> half & 1) as u8 * (1 << rectangle);
+            traits.by_low_half[half] |=
+                (rectangles[rectangle].1 >> half & 1) as u8 * (1 << rectangle);
             index += 1;
         }
         traits
@@ -39,12 +44,18 @@ const BRACKETS: (u16, u16) = (1 << 5 | 1 << 7, 0b111 << 0xB);
 /// What ends a bare value.
 pub(crate) const SPECIAL: Traits = Traits::new(&[CONTROL, QUOTE_AND_COMMA, BRACKETS]);
 /// What ends a bare key.
-pub(crate) const KEY_END: Traits = Traits::new(&[CONTROL, QUOTE_AND_COMMA, BRACKETS, (1 << 3, 1 << 0xA)]);
+pub(crate) const KEY_END: Traits =
+    Traits::new(&[CONTROL, QUOTE_AND_COMMA, BRACKETS, (1 << 3, 1 << 0xA)]);
 /// `"`, `\` and the control bytes.
 pub(crate) const QUOTE_STOP: Traits = Traits::new(&[CONTROL, (1 << 2, 1 << 2), (1 << 5, 1 << 0xC)]);
 /// What an unquoted name is made of: `-./`, digits, letters and `_`.
-pub(crate) const NAME: Traits =
-    Traits::new(&[(1 << 2, 0xE000), (1 << 3, 0x03FF), (0x50, 0xFFFE), (0xA0, 0x07FF), (1 << 5, 1 << 0xF)]);
+pub(crate) const NAME: Traits = Traits::new(&[
+    (1 << 2, 0xE000),
+    (1 << 3, 0x03FF),
+    (0x50, 0xFFFE),
+    (0xA0, 0x07FF),
+    (1 << 5, 1 << 0xF),
+]);
 
 /// An input that can be read a block at a time from any place. Holding one is proof of the instructions.
 pub(crate) struct Wide<'a> {
@@ -60,13 +71,23 @@ impl<'a> Wide<'a> {
     #[inline(always)]
     pub(crate) fn new(bytes: &'a [u8]) -> Option<Self> {
         let tail: &[u8; BLOCK] = bytes.last_chunk().filter(|_| best::is_available())?;
-        Some(Self { bytes, last: bytes.len() - BLOCK, tail: [*tail, [0; BLOCK]] })
+        Some(Self {
+            bytes,
+            last: bytes.len() - BLOCK,
+            tail: [*tail, [0; BLOCK]],
+        })
     }
 
     /// Calls `work` as a function of its own that is compiled for the wide instructions. Whatever uses
     /// them must be inlined into it. The arguments travel in registers, as captures would not.
     #[inline(always)]
-    pub(crate) fn call<A, B, C, R>(&self, a: A, b: B, c: C, work: impl FnOnce(&Self, A, B, C) -> R) -> R {
+    pub(crate) fn call<A, B, C, R>(
+        &self,
+        a: A,
+        b: B,
+        c: C,
+        work: impl FnOnce(&Self, A, B, C) -> R,
+    ) -> R {
         // SAFETY: `new` found the instructions.
         unsafe { best::call(self, a, b, c, work) }
     }
@@ -90,10 +111,18 @@ impl<'a> Wide<'a> {
         } else {
             core::hint::cold_path();
             // Hidden from the optimiser, which would otherwise spend registers on this place in every loop.
-            self.tail.as_ptr().cast::<u8>().wrapping_add((core::hint::black_box(at).wrapping_sub(self.last)).min(BLOCK))
+            self.tail
+                .as_ptr()
+                .cast::<u8>()
+                .wrapping_add((core::hint::black_box(at).wrapping_sub(self.last)).min(BLOCK))
         };
         // SAFETY: a whole block fits at either start, and `new` found the instructions.
-        unsafe { Block { bytes: &*start.cast(), lanes: best::Lanes::load(start) } }
+        unsafe {
+            Block {
+                bytes: &*start.cast(),
+                lanes: best::Lanes::load(start),
+            }
+        }
     }
 
     /// The first place at or after `at` whose byte is in `traits`. The end counts as a control byte.
@@ -128,14 +157,21 @@ impl<'a> Wide<'a> {
         let last: usize = bytes.len().checked_sub(BLOCK)?;
         // Loads past the end are moved back to it, so that one turn of the loop serves most messages.
         // SAFETY: a whole block fits at any place up to `last`, and `new` found the instructions.
-        let load = |at: usize| -> best::Lanes { unsafe { best::Lanes::load(bytes.as_ptr().add(at.min(last))) } };
+        let load = |at: usize| -> best::Lanes {
+            unsafe { best::Lanes::load(bytes.as_ptr().add(at.min(last))) }
+        };
         let (mut all, mut at): (best::Lanes, usize) = (load(last), 0);
         while at < last {
-            all = all.or(load(at)).or(load(at + BLOCK)).or(load(at + 2 * BLOCK)).or(load(at + 3 * BLOCK));
+            all = all
+                .or(load(at))
+                .or(load(at + BLOCK))
+                .or(load(at + 2 * BLOCK))
+                .or(load(at + 3 * BLOCK));
             at += 4 * BLOCK;
         }
         // SAFETY: ASCII is UTF-8.
-        all.is_ascii().then(|| unsafe { str::from_utf8_unchecked(bytes) })
+        all.is_ascii()
+            .then(|| unsafe { str::from_utf8_unchecked(bytes) })
     }
 }
 

@@ -35,7 +35,11 @@ pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
 /// Writes `node`, whose items are at the start of `rest`.
 #[inline(always)]
 pub(crate) fn value(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
-    if node.is_container() { container(out, node, rest, texts) } else { scalar(out, node, texts) }
+    if node.is_container() {
+        container(out, node, rest, texts)
+    } else {
+        scalar(out, node, texts)
+    }
 }
 
 fn container(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {

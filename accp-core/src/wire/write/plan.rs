@@ -72,32 +72,58 @@ pub(super) struct Survey<'s> {
 
 impl<'w> Columns<'w> {
     pub(super) fn new(spare: &'w mut [Node]) -> Self {
-        Self { slots: spare.as_chunks_mut().0, len: 0, ran_out: false }
+        Self {
+            slots: spare.as_chunks_mut().0,
+            len: 0,
+            ran_out: false,
+        }
     }
 
     #[inline(always)]
     pub(super) fn get(&self, column: u32) -> Column {
-        self.slots.get(column.wrapping_sub(1) as usize).map_or(Column::default(), |&[links, state]| Column {
-            key: links.tag,
-            next: links.start,
-            next_shown: links.len,
-            first: links.link,
-            first_shown: state.tag,
-            cell: state.start,
-            present: state.len,
-            holds: state.link,
-        })
+        self.slots.get(column.wrapping_sub(1) as usize).map_or(
+            Column::default(),
+            |&[links, state]| Column {
+                key: links.tag,
+                next: links.start,
+                next_shown: links.len,
+                first: links.link,
+                first_shown: state.tag,
+                cell: state.start,
+                present: state.len,
+                holds: state.link,
+            },
+        )
     }
 
     #[inline(always)]
     pub(super) fn update(&mut self, column: u32, change: impl FnOnce(&mut Column)) {
         let mut changed: Column = self.get(column);
         change(&mut changed);
-        let Column { key, next, next_shown, first, first_shown, cell, present, holds } = changed;
+        let Column {
+            key,
+            next,
+            next_shown,
+            first,
+            first_shown,
+            cell,
+            present,
+            holds,
+        } = changed;
         if let Some(slot) = self.slots.get_mut(column.wrapping_sub(1) as usize) {
             *slot = [
-                Node { tag: key, start: next, len: next_shown, link: first },
-                Node { tag: first_shown, start: cell, len: present, link: holds },
+                Node {
+                    tag: key,
+                    start: next,
+                    len: next_shown,
+                    link: first,
+                },
+                Node {
+                    tag: first_shown,
+                    start: cell,
+                    len: present,
+                    link: holds,
+                },
             ];
         }
     }
@@ -108,7 +134,13 @@ impl<'w> Columns<'w> {
             return None;
         }
         self.len += 1;
-        self.update(self.len, |column| *column = Column { key, next, ..Column::default() });
+        self.update(self.len, |column| {
+            *column = Column {
+                key,
+                next,
+                ..Column::default()
+            }
+        });
         Some(self.len)
     }
 
@@ -116,15 +148,25 @@ impl<'w> Columns<'w> {
     #[inline]
     pub(super) fn chain(&mut self, column: u32, nodes: &mut [Node], map: usize) {
         self.update(column, |column| {
-            Node::update(nodes, map, |node| node.len = core::mem::replace(&mut column.cell, map as u32));
+            Node::update(nodes, map, |node| {
+                node.len = core::mem::replace(&mut column.cell, map as u32)
+            });
         });
     }
 
     /// Gives `group` columns for the maps chained to it if that saves bytes, and returns how many it saves.
     /// `credit` is what the group saves by existing at all.
-    pub(super) fn plan(&mut self, survey: &mut Survey<'_>, group: u32, depth: usize, credit: i64) -> Option<i64> {
+    pub(super) fn plan(
+        &mut self,
+        survey: &mut Survey<'_>,
+        group: u32,
+        depth: usize,
+        credit: i64,
+    ) -> Option<i64> {
         let mark: u32 = self.len;
-        let saving: Option<i64> = self.try_plan(survey, group, depth).map(|saving| saving + credit);
+        let saving: Option<i64> = self
+            .try_plan(survey, group, depth)
+            .map(|saving| saving + credit);
         if saving.is_some_and(|saving| saving > 0) {
             self.arrange(group);
             return saving;
@@ -147,11 +189,18 @@ impl<'w> Columns<'w> {
         while id != 0 {
             let column: Column = self.get(id);
             let mut key: Output<'_> = Output::new(&mut []);
-            value::key(&mut key, Node::at(survey.nodes, column.key as usize), survey.texts);
+            value::key(
+                &mut key,
+                Node::at(survey.nodes, column.key as usize),
+                survey.texts,
+            );
             let key_len: i64 = (key.len() <= MAX_KEY_BYTES).then_some(key.len() as i64)?;
             // A field's key, colon and separator go. The key in the header and a separator in every row come.
             saving += i64::from(column.present) * (key_len + 2) - (key_len + 1) - survey.rows;
-            if column.holds & HOLDS_OTHER_THAN_MAP == 0 && column.present > 1 && depth < MAX_HEADER_DEPTH {
+            if column.holds & HOLDS_OTHER_THAN_MAP == 0
+                && column.present > 1
+                && depth < MAX_HEADER_DEPTH
+            {
                 // A group has no cell of its own.
                 saving += self.plan(survey, id, depth + 1, survey.rows).unwrap_or(0);
             }
@@ -193,8 +242,16 @@ impl<'w> Columns<'w> {
         let node: Node = Node::at(nodes, value);
         self.update(id, |column| {
             column.present += 1;
-            column.holds |= if node.is_container() { HOLDS_CONTAINER } else { 0 };
-            column.holds |= if has_entries(node) { 0 } else { HOLDS_OTHER_THAN_MAP };
+            column.holds |= if node.is_container() {
+                HOLDS_CONTAINER
+            } else {
+                0
+            };
+            column.holds |= if has_entries(node) {
+                0
+            } else {
+                HOLDS_OTHER_THAN_MAP
+            };
         });
         if has_entries(node) {
             self.chain(id, nodes, value);

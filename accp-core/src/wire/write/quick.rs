@@ -56,7 +56,9 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
         }
         let lane: usize = stops.trailing_zeros() as usize;
         (at, len) = (at + lane, len + lane);
-        let Some(&byte) = input.bytes().get(at) else { return Some(len) };
+        let Some(&byte) = input.bytes().get(at) else {
+            return Some(len);
+        };
         let (read, written): (usize, usize) = match LETTERS[usize::from(byte)] {
             0 => Escape::at(input.bytes(), at).map_or((1, 1), |escape| {
                 window[lane..][..escape.as_bytes().len()].copy_from_slice(escape.as_bytes());
@@ -84,18 +86,29 @@ pub(super) enum Stop {
 /// Writes the fields of the sorted map at the start of `map`, from `key` on, for as long as they are short
 /// and the input holds their spelling.
 #[inline(always)]
-pub(super) fn verbatim_fields(out: &mut Output<'_>, map: &[Node], mut key: usize, input: &[u8]) -> Stop {
+pub(super) fn verbatim_fields(
+    out: &mut Output<'_>,
+    map: &[Node],
+    mut key: usize,
+    input: &[u8],
+) -> Stop {
     let (room, mut len): (&mut [u8], usize) = (out.room(), 0);
     let stop: Stop = loop {
-        let Some([name, value]) = map.get(key..).and_then(<[Node]>::first_chunk) else { break Stop::Field(key) };
-        let window: Option<&mut [u8; 2 * BLOCK]> = room.get_mut(len..).and_then(<[u8]>::first_chunk_mut);
-        let (Some(window), true, Some((block, name_len))) = (window, name.has(tag::UNBROKEN), verbatim(name, input))
+        let Some([name, value]) = map.get(key..).and_then(<[Node]>::first_chunk) else {
+            break Stop::Field(key);
+        };
+        let window: Option<&mut [u8; 2 * BLOCK]> =
+            room.get_mut(len..).and_then(<[u8]>::first_chunk_mut);
+        let (Some(window), true, Some((block, name_len))) =
+            (window, name.has(tag::UNBROKEN), verbatim(name, input))
         else {
             break Stop::Field(key);
         };
         window[..BLOCK].copy_from_slice(block);
         (window[name_len], len) = (b':', len + name_len + 1);
-        let Some((block, value_len)) = verbatim(value, input) else { break Stop::Value(key) };
+        let Some((block, value_len)) = verbatim(value, input) else {
+            break Stop::Value(key);
+        };
         window[name_len + 1..][..BLOCK].copy_from_slice(block);
         (len, key) = (len + value_len, name.link as usize);
         if key == 0 {

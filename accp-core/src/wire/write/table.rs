@@ -23,7 +23,9 @@ pub(crate) struct Compact<'w> {
 
 impl<'w> Compact<'w> {
     pub(crate) fn new(spare: &'w mut [Node]) -> Self {
-        Self { columns: Columns::new(spare) }
+        Self {
+            columns: Columns::new(spare),
+        }
     }
 
     pub(crate) fn ran_out_of_nodes(&self) -> bool {
@@ -36,9 +38,23 @@ impl<'w> Compact<'w> {
 fn next_row(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
     let container: Node = Node::at(nodes, table);
     if container.kind() == tag::MAP {
-        return next_key(nodes, table, if previous == table { table } else { previous - 1 }).map(|key| key + 1);
+        return next_key(
+            nodes,
+            table,
+            if previous == table {
+                table
+            } else {
+                previous - 1
+            },
+        )
+        .map(|key| key + 1);
     }
-    let row: usize = previous + if previous == table { 1 } else { Node::at(nodes, previous).extent() };
+    let row: usize = previous
+        + if previous == table {
+            1
+        } else {
+            Node::at(nodes, previous).extent()
+        };
     (row < table + container.extent()).then_some(row)
 }
 
@@ -71,7 +87,12 @@ impl Writer<'_, '_, Compact<'_>> {
             columns.chain(root, self.nodes, row);
             previous = row;
         }
-        let mut survey: Survey<'_> = Survey { nodes: self.nodes, texts: self.texts, root, rows };
+        let mut survey: Survey<'_> = Survey {
+            nodes: self.nodes,
+            texts: self.texts,
+            root,
+            rows,
+        };
         // A row's separator is counted with its first cell, so the commas between the maps are saved too.
         let is_shorter: bool = columns.plan(&mut survey, root, 1, rows - 1).is_some();
         if is_shorter {
@@ -95,7 +116,8 @@ impl Writer<'_, '_, Compact<'_>> {
             }
             self.cells(root, row);
             // Only the outermost table breaks lines, and never so that one starts with `@`.
-            if let (1, Some([separator, first, ..])) = (root, self.out.written_mut().get_mut(separator..))
+            if let (1, Some([separator, first, ..])) =
+                (root, self.out.written_mut().get_mut(separator..))
                 && *first != b'@'
             {
                 *separator = b'\n';
@@ -139,16 +161,35 @@ impl Writer<'_, '_, Compact<'_>> {
     }
 
     fn find_cells(&mut self, group: u32, map: usize) {
-        let mut next: Option<usize> = if map == 0 { None } else { next_key(self.nodes, map, map) };
-        let Column { first: mut id, present: maps, .. } = self.layout.columns.get(group);
+        let mut next: Option<usize> = if map == 0 {
+            None
+        } else {
+            next_key(self.nodes, map, map)
+        };
+        let Column {
+            first: mut id,
+            present: maps,
+            ..
+        } = self.layout.columns.get(group);
         while id != 0 {
             let column: Column = self.layout.columns.get(id);
             let is_named = |&key: &usize| -> bool {
-                order::compare(Node::at(self.nodes, column.key as usize), Node::at(self.nodes, key), self.texts).is_eq()
+                order::compare(
+                    Node::at(self.nodes, column.key as usize),
+                    Node::at(self.nodes, key),
+                    self.texts,
+                )
+                .is_eq()
             };
             // A key that all of the group's maps have must be the next one.
-            let key: Option<usize> = if column.present == maps { next } else { next.filter(is_named) };
-            self.layout.columns.update(id, |column| column.cell = key.map_or(0, |key| key as u32 + 1));
+            let key: Option<usize> = if column.present == maps {
+                next
+            } else {
+                next.filter(is_named)
+            };
+            self.layout.columns.update(id, |column| {
+                column.cell = key.map_or(0, |key| key as u32 + 1)
+            });
             next = key.map_or(next, |key| next_key(self.nodes, map, key));
             id = column.next;
         }

@@ -41,13 +41,21 @@ pub(crate) fn has_no_hazard(text: &[u8]) -> bool {
 
 #[inline]
 fn bare_or_quoted(out: &mut Output<'_>, text: &[u8], is_bare: bool) {
-    if is_bare { out.extend(text) } else { quoted(out, text, Form::Canonical) }
+    if is_bare {
+        out.extend(text)
+    } else {
+        quoted(out, text, Form::Canonical)
+    }
 }
 
 /// Writes an envelope id, which is text whatever it looks like.
 #[cfg_attr(not(tuned), inline(never))]
 pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
-    bare_or_quoted(out, text, spelling::has_bare_ends(text) && is_unbroken(text));
+    bare_or_quoted(
+        out,
+        text,
+        spelling::has_bare_ends(text) && is_unbroken(text),
+    );
 }
 
 static IS_NAME_BYTE: [bool; 256] = {
@@ -62,7 +70,10 @@ static IS_NAME_BYTE: [bool; 256] = {
 #[inline]
 pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
     let is_bare: bool = if cfg!(tuned) {
-        !text.is_empty() && text.iter().fold(true, |all: bool, &byte| all & IS_NAME_BYTE[usize::from(byte)])
+        !text.is_empty()
+            && text.iter().fold(true, |all: bool, &byte| {
+                all & IS_NAME_BYTE[usize::from(byte)]
+            })
     } else {
         spelling::is_bare_name(text)
     };
@@ -85,7 +96,10 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], for
     }
     let stays_raw = |at: usize| -> bool {
         form == Some(Form::Compact)
-            && matches!((byte_at(text, at), byte_at(text, at + 1) == b'@'), (b'\t', _) | (b'\n', false))
+            && matches!(
+                (byte_at(text, at), byte_at(text, at + 1) == b'@'),
+                (b'\t', _) | (b'\n', false)
+            )
     };
     let mut copied: usize = 0;
     let mut at: usize = scan::find::<CLASS>(text, 0);

@@ -60,7 +60,11 @@ pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
         return out.extend_from(texts[0], spelling);
     }
     let name: &[u8] = node.bytes(texts);
-    let is_unbroken: bool = if node.has(tag::CLEAN) { node.has(tag::UNBROKEN) } else { text::is_unbroken_key(name) };
+    let is_unbroken: bool = if node.has(tag::CLEAN) {
+        node.has(tag::UNBROKEN)
+    } else {
+        text::is_unbroken_key(name)
+    };
     let is_bare: bool = is_unbroken && spelling::has_bare_ends(name) && !node.has(tag::SHADOWED);
     string(out, node, texts, is_bare, Form::Canonical);
 }
@@ -93,15 +97,21 @@ impl<L: Layout> Writer<'_, '_, L> {
         match node.kind() {
             tag::TEXT => {
                 let text: &[u8] = node.bytes(self.texts);
-                let is_unbroken: bool =
-                    if node.has(tag::CLEAN) { node.has(tag::UNBROKEN) } else { text::is_unbroken(text) };
-                let is_bare: bool = is_unbroken && spelling::has_bare_ends(text) && !spelling::is_mistakable(text);
+                let is_unbroken: bool = if node.has(tag::CLEAN) {
+                    node.has(tag::UNBROKEN)
+                } else {
+                    text::is_unbroken(text)
+                };
+                let is_bare: bool =
+                    is_unbroken && spelling::has_bare_ends(text) && !spelling::is_mistakable(text);
                 string(self.out, node, self.texts, is_bare, L::FORM);
             }
             tag::NULL => self.out.push(b'~'),
             tag::FALSE => self.out.extend(b"false"),
             tag::TRUE => self.out.extend(b"true"),
-            _ => self.out.extend_from(self.texts[node.source()], node.range()),
+            _ => self
+                .out
+                .extend_from(self.texts[node.source()], node.range()),
         }
     }
 
@@ -109,7 +119,12 @@ impl<L: Layout> Writer<'_, '_, L> {
     #[inline(always)]
     fn some_fields(&mut self, map: usize, key: usize) -> Option<usize> {
         #[cfg(quick)]
-        let key: usize = match quick::verbatim_fields(self.out, self.nodes.get(map..)?, key - map, self.texts[0]) {
+        let key: usize = match quick::verbatim_fields(
+            self.out,
+            self.nodes.get(map..)?,
+            key - map,
+            self.texts[0],
+        ) {
             Stop::End => return None,
             Stop::Field(key) => map + key,
             Stop::Value(key) => {

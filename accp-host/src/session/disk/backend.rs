@@ -26,7 +26,10 @@ pub(super) struct Backend {
 
 impl Backend {
     pub(super) fn holding_writes(file: Arc<StoreFile>) -> Self {
-        Self { file, held: Arc::new(Mutex::new(Some(Vec::new()))) }
+        Self {
+            file,
+            held: Arc::new(Mutex::new(Some(Vec::new()))),
+        }
     }
 
     /// Makes the held writes, in their order so that a crash finds what redb expects, and lets later ones through.
@@ -47,7 +50,11 @@ impl Backend {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn hold_or(&self, step: impl FnOnce() -> Step, act: impl FnOnce() -> io::Result<()>) -> Result<(), BackendError> {
+    fn hold_or(
+        &self,
+        step: impl FnOnce() -> Step,
+        act: impl FnOnce() -> io::Result<()>,
+    ) -> Result<(), BackendError> {
         match self.held().as_mut() {
             Some(steps) => steps.push(step()),
             None => act()?,
@@ -66,13 +73,19 @@ fn len_after(steps: &[Step], stored_len: u64) -> u64 {
 
 impl StorageBackend for Backend {
     fn len(&self) -> Result<u64, BackendError> {
-        Ok(len_after(self.held().as_deref().unwrap_or(&[]), self.file.len()?))
+        Ok(len_after(
+            self.held().as_deref().unwrap_or(&[]),
+            self.file.len()?,
+        ))
     }
 
     fn read(&self, start: u64, out: &mut [u8]) -> Result<(), BackendError> {
         let held: MutexGuard<'_, Option<Vec<Step>>> = self.held();
-        let Some(steps) = held.as_deref() else { return Ok(self.file.read(start, out)?) };
-        let (stored_len, end): (u64, u64) = (self.file.len()?, start.saturating_add(out.len() as u64));
+        let Some(steps) = held.as_deref() else {
+            return Ok(self.file.read(start, out)?);
+        };
+        let (stored_len, end): (u64, u64) =
+            (self.file.len()?, start.saturating_add(out.len() as u64));
         if end > len_after(steps, stored_len) {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
@@ -83,8 +96,10 @@ impl StorageBackend for Backend {
         for step in steps {
             match step {
                 Step::Write { offset, data } => {
-                    let overlap: &mut [u8] = &mut out[index(*offset)..index(offset + data.len() as u64)];
-                    let skipped: usize = start.saturating_sub(*offset).min(data.len() as u64) as usize;
+                    let overlap: &mut [u8] =
+                        &mut out[index(*offset)..index(offset + data.len() as u64)];
+                    let skipped: usize =
+                        start.saturating_sub(*offset).min(data.len() as u64) as usize;
                     overlap.copy_from_slice(&data[skipped..skipped + overlap.len()]);
                 }
                 Step::SetLen(len) => out[index(*len)..].fill(0),
@@ -103,6 +118,12 @@ impl StorageBackend for Backend {
     }
 
     fn write(&self, offset: u64, data: &[u8]) -> Result<(), BackendError> {
-        self.hold_or(|| Step::Write { offset, data: data.to_vec() }, || self.file.write(offset, data))
+        self.hold_or(
+            || Step::Write {
+                offset,
+                data: data.to_vec(),
+            },
+            || self.file.write(offset, data),
+        )
     }
 }

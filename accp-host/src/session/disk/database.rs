@@ -5,7 +5,9 @@ use std::io;
 use std::sync::Arc;
 
 use accp_core::session::{Key, copy_record};
-use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, Table, TableDefinition, WriteTransaction};
+use redb::{
+    ReadOnlyTable, ReadableDatabase, ReadableTable, Table, TableDefinition, WriteTransaction,
+};
 
 use super::backend::Backend;
 use super::file::StoreFile;
@@ -34,7 +36,11 @@ impl Database {
             .set_cache_size(CACHE_BYTES)
             .set_check_integrity_on_open(true)
             .create_with_backend(backend.clone())?;
-        Ok(Self { snapshot: None, redb, backend })
+        Ok(Self {
+            snapshot: None,
+            redb,
+            backend,
+        })
     }
 
     pub(super) fn create(file: &Arc<StoreFile>) -> Result<Self, redb::Error> {
@@ -45,12 +51,19 @@ impl Database {
         Ok(database)
     }
 
-    pub(super) fn read(&mut self, key: Key, offset: usize, out: &mut [u8]) -> Result<Option<usize>, redb::Error> {
+    pub(super) fn read(
+        &mut self,
+        key: Key,
+        offset: usize,
+        out: &mut [u8],
+    ) -> Result<Option<usize>, redb::Error> {
         let snapshot: &ReadOnlyTable<RecordKey, &[u8]> = match &mut self.snapshot {
             Some(snapshot) => snapshot,
             none => none.insert(self.redb.begin_read()?.open_table(RECORDS)?),
         };
-        Ok(snapshot.get((key.table, key.id))?.map(|record| copy_record(record.value(), offset, out)))
+        Ok(snapshot
+            .get((key.table, key.id))?
+            .map(|record| copy_record(record.value(), offset, out)))
     }
 
     pub(super) fn commit(&mut self, changes: Changes) -> Result<(), redb::Error> {
@@ -74,11 +87,17 @@ impl Database {
 /// Tells the system's failures from faults in the file's contents.
 pub(super) fn explain(file: &StoreFile, error: redb::Error) -> Error {
     match error {
-        redb::Error::Io(source) if source.kind() == io::ErrorKind::UnexpectedEof => file.damaged("it is cut short"),
-        redb::Error::Io(source) if source.kind() == io::ErrorKind::InvalidData => file.damaged(source),
+        redb::Error::Io(source) if source.kind() == io::ErrorKind::UnexpectedEof => {
+            file.damaged("it is cut short")
+        }
+        redb::Error::Io(source) if source.kind() == io::ErrorKind::InvalidData => {
+            file.damaged(source)
+        }
         redb::Error::Io(source) => file.failed()(source),
         redb::Error::Corrupted(cause) => file.damaged(cause),
-        redb::Error::ValueTooLarge(_) | redb::Error::PreviousIo => file.failed()(io::Error::other(error)),
+        redb::Error::ValueTooLarge(_) | redb::Error::PreviousIo => {
+            file.failed()(io::Error::other(error))
+        }
         other => file.damaged(other),
     }
 }

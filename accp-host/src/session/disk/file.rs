@@ -24,16 +24,29 @@ pub(super) struct StoreFile {
 
 impl StoreFile {
     pub(super) fn lock(path: &Path, creates: bool) -> Result<Self, Error> {
-        let failed = |source: io::Error| -> Error { Error::Io { path: path.into(), source } };
+        let failed = |source: io::Error| -> Error {
+            Error::Io {
+                path: path.into(),
+                source,
+            }
+        };
         let mut options: OpenOptions = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file: File = options.read(true).write(true).create(creates).open(path).map_err(failed)?;
+        let file: File = options
+            .read(true)
+            .write(true)
+            .create(creates)
+            .open(path)
+            .map_err(failed)?;
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(Error::NotAStore { path: path.into() });
         }
         match file.try_lock() {
-            Ok(()) => Ok(Self { path: path.into(), file: Mutex::new(file) }),
+            Ok(()) => Ok(Self {
+                path: path.into(),
+                file: Mutex::new(file),
+            }),
             Err(TryLockError::WouldBlock) => Err(Error::Locked { path: path.into() }),
             Err(TryLockError::Error(source)) => Err(failed(source)),
         }
@@ -42,23 +55,34 @@ impl StoreFile {
     /// Whether the file holds a store, rather than nothing yet. Anything else is an error.
     pub(super) fn holds_store(&self) -> Result<bool, Error> {
         let mut heading: Vec<u8> = Vec::new();
-        self.at(0).and_then(|file| (&*file).take(HEADING_LEN).read_to_end(&mut heading)).map_err(self.failed())?;
+        self.at(0)
+            .and_then(|file| (&*file).take(HEADING_LEN).read_to_end(&mut heading))
+            .map_err(self.failed())?;
         let line: &[u8] = heading.split(|&byte| byte == b'\n').next().unwrap_or(&[]);
         if heading.is_empty() || line == UNFINISHED.as_bytes() {
             return Ok(false);
         }
-        match str::from_utf8(line).ok().and_then(|line| line.strip_prefix(TITLE)?.parse::<u64>().ok()) {
+        match str::from_utf8(line)
+            .ok()
+            .and_then(|line| line.strip_prefix(TITLE)?.parse::<u64>().ok())
+        {
             Some(FORMAT_VERSION) if self.len().map_err(self.failed())? > 0 => Ok(true),
             Some(FORMAT_VERSION) => Err(self.damaged("it is cut short")),
-            Some(version) if version > FORMAT_VERSION => Err(Error::Newer { path: self.path.clone(), version }),
-            _ => Err(Error::NotAStore { path: self.path.clone() }),
+            Some(version) if version > FORMAT_VERSION => Err(Error::Newer {
+                path: self.path.clone(),
+                version,
+            }),
+            _ => Err(Error::NotAStore {
+                path: self.path.clone(),
+            }),
         }
     }
 
     /// Makes the file an unfinished store with no database, which only its owner can read.
     pub(super) fn begin(&self) -> io::Result<()> {
         #[cfg(unix)]
-        self.file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        self.file()
+            .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         self.write_heading(UNFINISHED)?;
         self.set_len(0)
     }
@@ -100,11 +124,17 @@ impl StoreFile {
     }
 
     pub(super) fn failed(&self) -> impl Fn(io::Error) -> Error {
-        |source| Error::Io { path: self.path.clone(), source }
+        |source| Error::Io {
+            path: self.path.clone(),
+            source,
+        }
     }
 
     pub(super) fn damaged(&self, cause: impl ToString) -> Error {
-        Error::Damaged { path: self.path.clone(), cause: cause.to_string() }
+        Error::Damaged {
+            path: self.path.clone(),
+            cause: cause.to_string(),
+        }
     }
 
     fn file(&self) -> MutexGuard<'_, File> {

@@ -45,7 +45,13 @@ impl DiskStore {
 
     fn new(database: Result<Database, redb::Error>, file: Arc<StoreFile>) -> Result<Self, Error> {
         let database: Option<Database> = Some(database.map_err(|error| explain(&file, error))?);
-        Ok(Self { database, file, pending: Changes::new(), batch: None, failure: None })
+        Ok(Self {
+            database,
+            file,
+            pending: Changes::new(),
+            batch: None,
+            failure: None,
+        })
     }
 
     /// Whether the store must be opened again. A batch that has failed stays failed to its end.
@@ -63,15 +69,23 @@ impl DiskStore {
 
     pub(super) fn end_batch(&mut self) -> Result<(), Error> {
         let changes: Changes = self.batch.take().unwrap_or_default();
-        self.with_database(|database| if changes.is_empty() { Ok(()) } else { database.commit(changes) })
-            .map_err(|error| self.explain(error))
+        self.with_database(|database| {
+            if changes.is_empty() {
+                Ok(())
+            } else {
+                database.commit(changes)
+            }
+        })
+        .map_err(|error| self.explain(error))
     }
 
     /// The failure behind an error that the core has passed on.
     pub(super) fn explain(&mut self, error: accp_core::Error) -> Error {
         match self.failure.take() {
             Some(failure) if failure.kind() == error.kind() => failure,
-            _ if error.kind() == ErrorKind::Storage && self.database.is_some() => self.file.damaged(error.cause()),
+            _ if error.kind() == ErrorKind::Storage && self.database.is_some() => {
+                self.file.damaged(error.cause())
+            }
             _ => Error::Protocol(error),
         }
     }
@@ -80,7 +94,10 @@ impl DiskStore {
         &mut self,
         act: impl FnOnce(&mut Database) -> Result<T, redb::Error>,
     ) -> Result<T, accp_core::Error> {
-        let lost = || accp_core::Error::new(ErrorKind::Storage).with_detail("an earlier step of the batch failed");
+        let lost = || {
+            accp_core::Error::new(ErrorKind::Storage)
+                .with_detail("an earlier step of the batch failed")
+        };
         act(self.database.as_mut().ok_or_else(lost)?).map_err(|error| {
             self.database = None;
             accp_core::Error::from(&*self.failure.insert(explain(&self.file, error)))
@@ -89,9 +106,20 @@ impl DiskStore {
 }
 
 impl Store for DiskStore {
-    fn read(&mut self, key: Key, offset: usize, out: &mut [u8]) -> Result<Option<usize>, accp_core::Error> {
-        match self.pending.get(&key).or_else(|| self.batch.as_ref()?.get(&key)) {
-            Some(change) => Ok(change.as_ref().map(|record| copy_record(record, offset, out))),
+    fn read(
+        &mut self,
+        key: Key,
+        offset: usize,
+        out: &mut [u8],
+    ) -> Result<Option<usize>, accp_core::Error> {
+        match self
+            .pending
+            .get(&key)
+            .or_else(|| self.batch.as_ref()?.get(&key))
+        {
+            Some(change) => Ok(change
+                .as_ref()
+                .map(|record| copy_record(record, offset, out))),
             None => self.with_database(|database| database.read(key, offset, out)),
         }
     }

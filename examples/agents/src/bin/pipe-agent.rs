@@ -13,7 +13,9 @@ use std::process::{Child, Command, Stdio};
 use accp_core::adapter::{Answer, Harness, Incoming, MessageId, Outbox, Reply};
 use accp_core::profile::{Chat, Failure, Message, Plain, ToolCall, ToolResult};
 use accp_core::session::Stamp;
-use accp_core::{Dynamic, Error, ErrorCode, ErrorKind, Field, Frame, Intent, Registry, RegistryBuffer, Schema};
+use accp_core::{
+    Dynamic, Error, ErrorCode, ErrorKind, Field, Frame, Intent, Registry, RegistryBuffer, Schema,
+};
 use accp_example_agents::{Agent, agent, respond, run_tool, unix_seconds};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -21,19 +23,31 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 fn main() -> Outcome {
     let mut schemas: RegistryBuffer<256> = RegistryBuffer::new();
     if let Ok(level) = env::var("INCIDENT_LEVEL") {
-        schemas.register(&Schema::new("IR", &[Field::new("level").with_default(&level)]))?;
+        schemas.register(&Schema::new(
+            "IR",
+            &[Field::new("level").with_default(&level)],
+        ))?;
     }
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
-        [] => ask(Command::new(env::current_exe()?).arg("serve"), schemas.registry()),
-        ["ask", program, ref rest @ ..] => ask(Command::new(program).args(rest), schemas.registry()),
+        [] => ask(
+            Command::new(env::current_exe()?).arg("serve"),
+            schemas.registry(),
+        ),
+        ["ask", program, ref rest @ ..] => {
+            ask(Command::new(program).args(rest), schemas.registry())
+        }
         ["serve"] => serve(schemas.registry()),
         _ => Err("usage: pipe-agent [serve | ask COMMAND…]".into()),
     }
 }
 
 /// Gives the adapter what `input` has. Returns whether there may be more.
-fn pump(agent: &mut Agent<'_>, harness: &mut dyn Harness, input: &mut impl BufRead) -> io::Result<bool> {
+fn pump(
+    agent: &mut Agent<'_>,
+    harness: &mut dyn Harness,
+    input: &mut impl BufRead,
+) -> io::Result<bool> {
     let bytes: &[u8] = input.fill_buf()?;
     let len: usize = bytes.len();
     agent.receive(harness, bytes).map_err(io::Error::other)?;
@@ -56,7 +70,11 @@ impl Harness for Assistant {
         self.outgoing.extend(frame);
     }
 
-    fn on_message_in(&mut self, message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
+    fn on_message_in(
+        &mut self,
+        message: &Incoming<'_>,
+        outbox: &mut Outbox<'_>,
+    ) -> Result<(), Error> {
         respond(message, outbox)
     }
 
@@ -70,7 +88,8 @@ impl Harness for Assistant {
 }
 
 fn serve(registry: Registry<'_>) -> Outcome {
-    let (mut agent, mut assistant): (Agent<'_>, Assistant) = (agent("assistant", registry), Assistant::default());
+    let (mut agent, mut assistant): (Agent<'_>, Assistant) =
+        (agent("assistant", registry), Assistant::default());
     agent.on_session_start(&mut assistant)?;
     loop {
         flush(&mut assistant.outgoing, &mut io::stdout())?;
@@ -106,7 +125,12 @@ impl Harness for User {
             },
             _ => frame.intent().to_string(),
         };
-        self.replies.extend(message.reply_stamp().correlation_id.map(|id| (id.to_owned(), reply)));
+        self.replies.extend(
+            message
+                .reply_stamp()
+                .correlation_id
+                .map(|id| (id.to_owned(), reply)),
+        );
         Ok(())
     }
 
@@ -125,25 +149,66 @@ fn send_requests(
     has_incidents: bool,
 ) -> Result<Vec<(&'static str, MessageId)>, Error> {
     let requests: [(&str, &dyn Message); 6] = [
-        ("ping", &Plain::new(Intent::Ping, "health", Dynamic::Map(&[]))),
-        ("chat", &Chat { role: "user", ..Chat::new("Hello, agent") }),
-        ("tool", &ToolCall::from_json("divide", r#"{"a": 84, "b": 2}"#)),
-        ("failing tool", &ToolCall::from_json("divide", r#"{"a": 1, "b": 0}"#)),
+        (
+            "ping",
+            &Plain::new(Intent::Ping, "health", Dynamic::Map(&[])),
+        ),
+        (
+            "chat",
+            &Chat {
+                role: "user",
+                ..Chat::new("Hello, agent")
+            },
+        ),
+        (
+            "tool",
+            &ToolCall::from_json("divide", r#"{"a": 84, "b": 2}"#),
+        ),
+        (
+            "failing tool",
+            &ToolCall::from_json("divide", r#"{"a": 1, "b": 0}"#),
+        ),
         ("unknown tool", &ToolCall::from_json("fly", "{}")),
-        ("incident", &Plain::new(Intent::Req, "incident", Dynamic::Map(&[])).with_schema("IR")),
+        (
+            "incident",
+            &Plain::new(Intent::Req, "incident", Dynamic::Map(&[])).with_schema("IR"),
+        ),
     ];
     let mut sent: Vec<(&str, MessageId)> = Vec::new();
-    for (label, request) in requests.into_iter().filter(|&(label, _)| has_incidents || label != "incident") {
+    for (label, request) in requests
+        .into_iter()
+        .filter(|&(label, _)| has_incidents || label != "incident")
+    {
         sent.push((label, agent.send(user, request, &Stamp::NONE)?));
     }
-    sent.push(("stream", agent.send_stream(user, "story", "Once upon a time, in a café far away", 8, &Stamp::NONE)?));
+    sent.push((
+        "stream",
+        agent.send_stream(
+            user,
+            "story",
+            "Once upon a time, in a café far away",
+            8,
+            &Stamp::NONE,
+        )?,
+    ));
     Ok(sent)
 }
 
 fn ask(command: &mut Command, registry: Registry<'_>) -> Outcome {
-    let mut child: Child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (mut output, input) = child.stdin.take().zip(child.stdout.take()).ok_or("the assistant has no pipes")?;
-    let (mut agent, mut user, mut input) = (agent("user", registry), User::default(), BufReader::new(input));
+    let mut child: Child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let (mut output, input) = child
+        .stdin
+        .take()
+        .zip(child.stdout.take())
+        .ok_or("the assistant has no pipes")?;
+    let (mut agent, mut user, mut input) = (
+        agent("user", registry),
+        User::default(),
+        BufReader::new(input),
+    );
 
     agent.on_session_start(&mut user)?;
     for (label, id) in send_requests(&mut agent, &mut user, registry.schema("IR").is_some())? {
@@ -160,5 +225,9 @@ fn ask(command: &mut Command, registry: Registry<'_>) -> Outcome {
 
     drop(output);
     io::copy(&mut input, &mut io::sink())?;
-    if child.wait()?.success() { Ok(()) } else { Err("the assistant failed".into()) }
+    if child.wait()?.success() {
+        Ok(())
+    } else {
+        Err("the assistant failed".into())
+    }
 }

@@ -23,7 +23,11 @@ impl Harness for Assistant {
         self.outgoing.extend(frame);
     }
 
-    fn on_message_in(&mut self, message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
+    fn on_message_in(
+        &mut self,
+        message: &Incoming<'_>,
+        outbox: &mut Outbox<'_>,
+    ) -> Result<(), Error> {
         respond(message, outbox)
     }
 
@@ -50,7 +54,8 @@ async fn flush(outgoing: &mut Vec<u8>, output: &mut Stdout) -> io::Result<()> {
 async fn serve() -> Outcome {
     let (mut agent, mut assistant): (Agent<'_>, Assistant) =
         (agent("assistant", Registry::BUILTIN), Assistant::default());
-    let (mut input, mut output, mut buffer, mut is_open) = (io::stdin(), io::stdout(), [0; 4096], true);
+    let (mut input, mut output, mut buffer, mut is_open) =
+        (io::stdin(), io::stdout(), [0; 4096], true);
     agent.on_session_start(&mut assistant)?;
     loop {
         flush(&mut assistant.outgoing, &mut output).await?;

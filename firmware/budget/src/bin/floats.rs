@@ -5,5 +5,7 @@
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    budget::run(|input, buffers| budget::derived::answer(input, buffers, <f32 as core::ops::Add>::add).ok())
+    budget::run(|input, buffers| {
+        budget::derived::answer(input, buffers, <f32 as core::ops::Add>::add).ok()
+    })
 }

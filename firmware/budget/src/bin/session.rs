@@ -9,14 +9,27 @@ use budget::Buffers;
 use budget::tape::{CODEC, REPLY, add_up};
 
 #[inline(never)]
-fn answer(input: &[u8], buffers: &mut Buffers, session: &mut EnvelopeSession) -> Result<usize, Error> {
+fn answer(
+    input: &[u8],
+    buffers: &mut Buffers,
+    session: &mut EnvelopeSession,
+) -> Result<usize, Error> {
     let call: Frame<'_, '_> = CODEC.decode(input, &mut buffers.nodes, &mut buffers.scratch)?;
     let header: Header<'_> = call.header();
     session.accept(&header, 0)?;
     let mut reply: Builder<'_> = Builder::new(&mut buffers.reply_nodes, &mut buffers.reply_scratch);
     add_up(call.payload(), &mut reply)?;
-    let stamp: Stamp<'_> = header.envelope.as_ref().map_or(Stamp::NONE, Stamp::reply_to);
-    session.encode(reply.finish_frame(CODEC, &REPLY)?, &stamp, 0, Form::Canonical, &mut buffers.out)
+    let stamp: Stamp<'_> = header
+        .envelope
+        .as_ref()
+        .map_or(Stamp::NONE, Stamp::reply_to);
+    session.encode(
+        reply.finish_frame(CODEC, &REPLY)?,
+        &stamp,
+        0,
+        Form::Canonical,
+        &mut buffers.out,
+    )
 }
 
 #[cortex_m_rt::entry]

@@ -14,65 +14,102 @@ use crate::{Mistake, Problem};
 
 /// Also gives the fields of a type with a built-in code their built-in defaults.
 pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal> {
-    let builtin: Option<&SchemaDefinition> =
-        item.heading.as_ref().and_then(|heading| BUILTIN.schemas.iter().find(|known| known.code == heading.code.text));
+    let builtin: Option<&SchemaDefinition> = item.heading.as_ref().and_then(|heading| {
+        BUILTIN
+            .schemas
+            .iter()
+            .find(|known| known.code == heading.code.text)
+    });
     if let (Some(builtin), Body::Struct(Fields::Named(fields))) = (builtin, &mut item.body) {
-        fields.iter_mut().filter(|field| !field.is_skipped).try_for_each(|field| inherit(field, builtin))?;
+        fields
+            .iter_mut()
+            .filter(|field| !field.is_skipped)
+            .try_for_each(|field| inherit(field, builtin))?;
     }
     if let Body::Enum(variants) = &item.body {
-        let names = variants.iter().flat_map(|variant| [&variant.name].into_iter().chain(&variant.aliases));
+        let names = variants
+            .iter()
+            .flat_map(|variant| [&variant.name].into_iter().chain(&variant.aliases));
         refuse_repeats(names, "another variant has this name")?;
     }
     for fields in item.field_lists() {
-        let names = carried(fields.all()).flat_map(|field| [&field.name].into_iter().chain(&field.aliases));
+        let names =
+            carried(fields.all()).flat_map(|field| [&field.name].into_iter().chain(&field.aliases));
         refuse_repeats(names, Problem::RepeatedField.describe())?;
         carried(fields.all()).try_for_each(|field| check_field(field, item.heading.is_some()))?;
     }
     match (&item.heading, &item.body) {
         (None, _) => Ok(None),
-        (Some(heading), Body::Struct(Fields::Named(fields))) => definition(heading, fields, builtin).map(Some),
-        (Some(heading), _) => Err(Refusal::new(heading.code.span, "only a struct with named fields can have a code")),
+        (Some(heading), Body::Struct(Fields::Named(fields))) => {
+            definition(heading, fields, builtin).map(Some)
+        }
+        (Some(heading), _) => Err(Refusal::new(
+            heading.code.span,
+            "only a struct with named fields can have a code",
+        )),
     }
 }
 
-fn refuse_repeats<'a>(names: impl Iterator<Item = &'a Spanned>, message: &str) -> Result<(), Refusal> {
+fn refuse_repeats<'a>(
+    names: impl Iterator<Item = &'a Spanned>,
+    message: &str,
+) -> Result<(), Refusal> {
     let mut seen: std::collections::BTreeSet<&str> = std::collections::BTreeSet::new();
     let repeated: Option<&Spanned> = { names }.find(|name| !seen.insert(&name.text));
     repeated.map_or(Ok(()), |name| Err(Refusal::new(name.span, message)))
 }
 
 fn inherit(field: &mut Field, builtin: &SchemaDefinition) -> Result<(), Refusal> {
-    let known: Option<&FieldDefinition> = builtin.fields.iter().find(|known| known.name == field.name.text);
+    let known: Option<&FieldDefinition> = builtin
+        .fields
+        .iter()
+        .find(|known| known.name == field.name.text);
     let default: Option<&String> = known.and_then(|known| known.default.as_ref());
-    let changed: Option<&Spanned> = field.default.as_ref().filter(|own| Some(&own.text) != default);
+    let changed: Option<&Spanned> = field
+        .default
+        .as_ref()
+        .filter(|own| Some(&own.text) != default);
     if let Some(changed) = changed.or(field.abbrev.as_ref()) {
-        let message: String = format!("`{}` is built in, and its defaults and abbreviations are fixed", builtin.code);
+        let message: String = format!(
+            "`{}` is built in, and its defaults and abbreviations are fixed",
+            builtin.code
+        );
         return Err(Refusal::new(changed.span, message));
     }
     if field.default.is_none() {
-        field.default = default.map(|text| Spanned { text: text.clone(), span: field.name.span });
+        field.default = default.map(|text| Spanned {
+            text: text.clone(),
+            span: field.name.span,
+        });
     }
     Ok(())
 }
 
 fn check_field(field: &Field, has_code: bool) -> Result<(), Refusal> {
     match (&field.abbrev, &field.default, field.omit_none) {
-        (Some(abbrev), ..) if !has_code => {
-            Err(Refusal::new(abbrev.span, "an abbreviation needs a schema: give the struct a `code`"))
-        }
+        (Some(abbrev), ..) if !has_code => Err(Refusal::new(
+            abbrev.span,
+            "an abbreviation needs a schema: give the struct a `code`",
+        )),
         (_, Some(default), _) if !is_canonical(&default.text) => {
             Err(Refusal::new(default.span, Problem::BadDefault.describe()))
         }
-        (_, Some(_), Some(span)) => {
-            Err(Refusal::new(span, "`omit_none` cannot stand beside a default: `None` would come back as the default"))
-        }
-        (.., Some(span)) if !field.is_option => Err(Refusal::new(span, "`omit_none` is for a field of type `Option`")),
+        (_, Some(_), Some(span)) => Err(Refusal::new(
+            span,
+            "`omit_none` cannot stand beside a default: `None` would come back as the default",
+        )),
+        (.., Some(span)) if !field.is_option => Err(Refusal::new(
+            span,
+            "`omit_none` is for a field of type `Option`",
+        )),
         _ => Ok(()),
     }
 }
 
 fn field_definition(field: &Field) -> FieldDefinition {
-    let text = |spanned: &Option<Spanned>| -> Option<String> { spanned.as_ref().map(|spanned| spanned.text.clone()) };
+    let text = |spanned: &Option<Spanned>| -> Option<String> {
+        spanned.as_ref().map(|spanned| spanned.text.clone())
+    };
     let typed: FieldDefinition = FieldDefinition {
         field_type: field.field_type.clone(),
         abbrev: text(&field.abbrev),
@@ -85,14 +122,26 @@ fn field_definition(field: &Field) -> FieldDefinition {
     if typed.default.is_none() || loads(&typed) {
         typed
     } else {
-        FieldDefinition { field_type: FieldType::Any, ..typed }
+        FieldDefinition {
+            field_type: FieldType::Any,
+            ..typed
+        }
     }
 }
 
 fn loads(field: &FieldDefinition) -> bool {
-    let alone: SchemaDefinition =
-        SchemaDefinition { fields: std::vec![field.clone()], ..SchemaDefinition::new("A", "a") };
-    load_schemas(File { name: "", text: &alone.to_toml() }, |_| false).is_ok()
+    let alone: SchemaDefinition = SchemaDefinition {
+        fields: std::vec![field.clone()],
+        ..SchemaDefinition::new("A", "a")
+    };
+    load_schemas(
+        File {
+            name: "",
+            text: &alone.to_toml(),
+        },
+        |_| false,
+    )
+    .is_ok()
 }
 
 fn definition(
@@ -103,15 +152,24 @@ fn definition(
     if let Some(builtin) = builtin {
         return Ok(builtin.clone());
     }
-    let mut definition: SchemaDefinition = SchemaDefinition::new(&heading.code.text, &heading.name.text);
+    let mut definition: SchemaDefinition =
+        SchemaDefinition::new(&heading.code.text, &heading.name.text);
     definition.version = heading.version.unwrap_or(definition.version);
-    definition.profile = heading.profile.as_ref().map_or(definition.profile, |profile| profile.text.clone());
+    definition.profile = heading
+        .profile
+        .as_ref()
+        .map_or(definition.profile, |profile| profile.text.clone());
     definition.doc.clone_from(&heading.doc);
-    definition.fields = carried(fields).map(field_definition).collect::<Vec<FieldDefinition>>();
-    let checked: Result<(), Mistake> = definition.with_schema(|schema| schema.check(|key| BUILTIN.has_key(key)));
+    definition.fields = carried(fields)
+        .map(field_definition)
+        .collect::<Vec<FieldDefinition>>();
+    let checked: Result<(), Mistake> =
+        definition.with_schema(|schema| schema.check(|key| BUILTIN.has_key(key)));
     checked.map(|()| definition).map_err(|mistake| {
         let field: Option<&Field> = mistake.field.and_then(|index| carried(fields).nth(index));
-        let span: Span = field.map_or(heading.code.span, |field| field.abbrev.as_ref().unwrap_or(&field.name).span);
+        let span: Span = field.map_or(heading.code.span, |field| {
+            field.abbrev.as_ref().unwrap_or(&field.name).span
+        });
         Refusal::new(span, mistake.problem.describe())
     })
 }

@@ -23,20 +23,39 @@ pub(super) fn constant(default: &Spanned) -> TokenStream {
 /// Asserts that each default suits its field. A type that depends on parameters can be checked only inside an impl.
 pub(super) fn checks(item: &Type, is_inside_impl: bool) -> TokenStream {
     let check = |field: &Field| -> Option<TokenStream> {
-        let default: &Spanned = field.default.as_ref().filter(|_| field.static_type.is_none() == is_inside_impl)?;
+        let default: &Spanned = field
+            .default
+            .as_ref()
+            .filter(|_| field.static_type.is_none() == is_inside_impl)?;
         let rust_type: &TokenStream = field.static_type.as_ref().unwrap_or(&field.rust_type);
         let value: TokenStream = constant(default);
-        let message: String = format!("the type of `{}` cannot hold the default `{}`", field.name.text, default.text);
+        let message: String = format!(
+            "the type of `{}` cannot hold the default `{}`",
+            field.name.text, default.text
+        );
         let refuse: TokenStream = quote_spanned!(default.span=> ::core::panic!("{}", #message));
-        let body: TokenStream = quote!({ if !<#rust_type as __typed::Encode>::SHAPE.accepts(&#value) { #refuse } });
-        Some(if is_inside_impl { quote!(const #body;) } else { quote!(const _: () = #body;) })
+        let body: TokenStream =
+            quote!({ if !<#rust_type as __typed::Encode>::SHAPE.accepts(&#value) { #refuse } });
+        Some(if is_inside_impl {
+            quote!(const #body;)
+        } else {
+            quote!(const _: () = #body;)
+        })
     };
-    let fields = item.field_lists().into_iter().flat_map(|fields| carried(fields.all()));
-    fields.filter(|field| field.with.is_none()).filter_map(check).collect()
+    let fields = item
+        .field_lists()
+        .into_iter()
+        .flat_map(|fields| carried(fields.all()));
+    fields
+        .filter(|field| field.with.is_none())
+        .filter_map(check)
+        .collect()
 }
 
 fn take(rest: &mut &str, wanted: char) -> bool {
-    rest.strip_prefix(wanted).map(|after| *rest = after).is_some()
+    rest.strip_prefix(wanted)
+        .map(|after| *rest = after)
+        .is_some()
 }
 
 fn take_until<'a>(rest: &mut &'a str, ends: fn(u8) -> bool) -> &'a str {
@@ -53,20 +72,29 @@ fn take_quoted(rest: &mut &str) -> String {
         if take(rest, '"') {
             return text;
         }
-        let (character, end): (char, usize) = escape::read(rest.as_bytes(), 0).expect("the default is canonical");
+        let (character, end): (char, usize) =
+            escape::read(rest.as_bytes(), 0).expect("the default is canonical");
         text.push(character);
         *rest = &rest[end..];
     }
 }
 
 fn take_entry(rest: &mut &str) -> TokenStream {
-    let key: String = if take(rest, '"') { take_quoted(rest) } else { take_until(rest, |byte| byte == b':').into() };
+    let key: String = if take(rest, '"') {
+        take_quoted(rest)
+    } else {
+        take_until(rest, |byte| byte == b':').into()
+    };
     take(rest, ':');
     let value: TokenStream = take_value(rest);
     quote!((#key, #value))
 }
 
-fn take_list(rest: &mut &str, close: char, take_item: fn(&mut &str) -> TokenStream) -> Vec<TokenStream> {
+fn take_list(
+    rest: &mut &str,
+    close: char,
+    take_item: fn(&mut &str) -> TokenStream,
+) -> Vec<TokenStream> {
     let mut items: Vec<TokenStream> = Vec::new();
     while !take(rest, close) {
         items.push(take_item(rest));

@@ -40,26 +40,59 @@ pub(super) struct Entry<'a> {
 pub(super) fn map_entries(fields: &[Field]) -> Vec<Entry<'_>> {
     let mut sorted: Vec<&Field> = carried(fields).collect();
     sorted.sort_by_key(|field| &field.name.text);
-    sorted.into_iter().map(|field| Entry { field: Some(field), spelled: spell_key(&field.name.text) + ":" }).collect()
+    sorted
+        .into_iter()
+        .map(|field| Entry {
+            field: Some(field),
+            spelled: spell_key(&field.name.text) + ":",
+        })
+        .collect()
 }
 
 /// The schema's own short forms, each with its full name.
 pub(super) fn short_forms(fields: &[Field]) -> impl Iterator<Item = (&str, &str)> + Clone {
-    carried(fields).filter_map(|field| Some((field.abbrev.as_ref()?.text.as_str(), field.name.text.as_str())))
+    carried(fields).filter_map(|field| {
+        Some((
+            field.abbrev.as_ref()?.text.as_str(),
+            field.name.text.as_str(),
+        ))
+    })
 }
 
 pub(super) fn payload_entries<'a>(fields: &'a [Field], code: Option<&str>) -> Vec<Entry<'a>> {
-    let builtin = BUILTIN.abbreviations.iter().map(|pair| (pair.short.as_str(), pair.full.as_str()));
+    let builtin = BUILTIN
+        .abbreviations
+        .iter()
+        .map(|pair| (pair.short.as_str(), pair.full.as_str()));
     let pairs: Vec<(&str, &str)> = builtin.chain(short_forms(fields)).collect();
     let entry = |field: &'a Field| -> (PayloadKey<'_>, Entry<'a>) {
         let name: &str = &field.name.text;
         let short: Option<&str> = pairs.iter().find(|pair| pair.1 == name).map(|pair| pair.0);
-        let key: PayloadKey<'_> = PayloadKey::new(name, short, pairs.iter().any(|pair| pair.0 == name));
-        let spelled: String = spell(key.text, spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed);
-        (key, Entry { field: Some(field), spelled: spelled + ":" })
+        let key: PayloadKey<'_> =
+            PayloadKey::new(name, short, pairs.iter().any(|pair| pair.0 == name));
+        let spelled: String = spell(
+            key.text,
+            spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed,
+        );
+        (
+            key,
+            Entry {
+                field: Some(field),
+                spelled: spelled + ":",
+            },
+        )
     };
-    let schema = code.map(|code| (PayloadKey::SCHEMA, Entry { field: None, spelled: format!("{SCHEMA_KEY}:{code}") }));
-    let mut entries: Vec<(PayloadKey<'_>, Entry<'a>)> = carried(fields).map(entry).chain(schema).collect();
+    let schema = code.map(|code| {
+        (
+            PayloadKey::SCHEMA,
+            Entry {
+                field: None,
+                spelled: format!("{SCHEMA_KEY}:{code}"),
+            },
+        )
+    });
+    let mut entries: Vec<(PayloadKey<'_>, Entry<'a>)> =
+        carried(fields).map(entry).chain(schema).collect();
     entries.sort_by_key(|&(key, _)| key);
     entries.into_iter().map(|(_, entry)| entry).collect()
 }

@@ -20,7 +20,8 @@ use model::{Body, Fields, Type};
 
 pub use keys::{spell_key, spell_string};
 
-static BUILTIN: LazyLock<Tables> = LazyLock::new(|| Tables::load(FILES).expect("the shipped tables are valid"));
+static BUILTIN: LazyLock<Tables> =
+    LazyLock::new(|| Tables::load(FILES).expect("the shipped tables are valid"));
 
 /// A mistake in a type or its attributes, and the token that makes it.
 #[derive(Debug)]
@@ -33,7 +34,10 @@ pub struct Refusal {
 
 impl Refusal {
     fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
+        Self {
+            span,
+            message: message.into(),
+        }
     }
 }
 
@@ -44,7 +48,9 @@ pub fn impls(mut item: Type) -> Result<TokenStream, Refusal> {
     let encode: TokenStream = write::encode_impl(&item);
     let decode: Option<TokenStream> = (!item.is_encode_only).then(|| read::decode_impl(&item));
     let schema: Option<TokenStream> = match &item.body {
-        Body::Struct(Fields::Named(fields)) => Some(schema::schema_impl(&item, fields, definition.as_ref())),
+        Body::Struct(Fields::Named(fields)) => {
+            Some(schema::schema_impl(&item, fields, definition.as_ref()))
+        }
         _ => None,
     };
     let core: &TokenStream = &item.core_path;

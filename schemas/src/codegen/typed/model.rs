@@ -141,8 +141,19 @@ impl Type {
     }
 
     /// The head of an impl of `name`, in which each carried parameter has the bound `bound`.
-    pub(super) fn impl_head(&self, name: &TokenStream, bound: &TokenStream, extra: Option<TokenStream>) -> TokenStream {
-        let Generics { parameters, arguments, predicates, carried, .. } = &self.generics;
+    pub(super) fn impl_head(
+        &self,
+        name: &TokenStream,
+        bound: &TokenStream,
+        extra: Option<TokenStream>,
+    ) -> TokenStream {
+        let Generics {
+            parameters,
+            arguments,
+            predicates,
+            carried,
+            ..
+        } = &self.generics;
         let ident: &Ident = &self.ident;
         quote! {
             #[automatically_derived]
@@ -167,7 +178,10 @@ pub(super) fn carried(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone 
 
 /// A pattern that binds each field that is on the wire.
 pub(super) fn pattern(path: &TokenStream, fields: &[Field]) -> TokenStream {
-    let (members, bindings) = (carried(fields).map(|field| &field.member), carried(fields).map(Field::binding));
+    let (members, bindings) = (
+        carried(fields).map(|field| &field.member),
+        carried(fields).map(Field::binding),
+    );
     quote!(#path { #(#members: #bindings,)* .. })
 }
 
@@ -179,6 +193,8 @@ impl Field {
     /// Its type as an `Encode`, unless a module writes it.
     pub(super) fn as_encode(&self) -> Option<TokenStream> {
         let rust_type: &TokenStream = &self.rust_type;
-        self.with.is_none().then(|| quote!(<#rust_type as __typed::Encode>))
+        self.with
+            .is_none()
+            .then(|| quote!(<#rust_type as __typed::Encode>))
     }
 }

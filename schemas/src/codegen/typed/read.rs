@@ -12,8 +12,10 @@ use super::keys::{Entry, map_entries, payload_entries, short_forms, spell_string
 use super::model::{Body, Field, Fields, Spanned, Type, Variant, carried};
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {
-    let (decode, lifetimes): (TokenStream, &[TokenStream]) = (quote!(__typed::Decode<'__de>), &item.generics.lifetimes);
-    let head: TokenStream = item.impl_head(&decode, &decode, Some(quote!('__de: #(#lifetimes +)*,)));
+    let (decode, lifetimes): (TokenStream, &[TokenStream]) =
+        (quote!(__typed::Decode<'__de>), &item.generics.lifetimes);
+    let head: TokenStream =
+        item.impl_head(&decode, &decode, Some(quote!('__de: #(#lifetimes +)*,)));
     let body: TokenStream = match &item.body {
         Body::Struct(fields) => read_fields(&quote!(Self), fields),
         Body::Enum(variants) => read_enum(variants),
@@ -56,8 +58,16 @@ fn quick_body(body: &Body) -> Option<TokenStream> {
         Body::Enum(variants) => {
             let is_bare = |name: &str| -> bool { spell_string(name) == name };
             let words = (variants.iter())
-                .filter(|variant| matches!(variant.fields, Fields::Unit) && is_bare(&variant.name.text))
-                .map(|Variant { ident, name: Spanned { text, .. }, .. }| quote!(__ahead.word(#text, Self::#ident)));
+                .filter(|variant| {
+                    matches!(variant.fields, Fields::Unit) && is_bare(&variant.name.text)
+                })
+                .map(
+                    |Variant {
+                         ident,
+                         name: Spanned { text, .. },
+                         ..
+                     }| quote!(__ahead.word(#text, Self::#ident)),
+                );
             Some(quote!(#(if let __found @ Some(_) = #words { return __found; })* None))
         }
     }
@@ -65,7 +75,10 @@ fn quick_body(body: &Body) -> Option<TokenStream> {
 
 fn names<'a>(named: impl Iterator<Item = (usize, &'a Spanned, &'a Vec<Spanned>)>) -> TokenStream {
     let rows = named.flat_map(|(index, name, aliases)| {
-        [name].into_iter().chain(aliases).map(move |Spanned { text, .. }| quote!((#text, #index)))
+        [name]
+            .into_iter()
+            .chain(aliases)
+            .map(move |Spanned { text, .. }| quote!((#text, #index)))
     });
     quote!(&[#(#rows),*])
 }
@@ -111,9 +124,15 @@ fn blamed(field: &Field, outcome: &TokenStream) -> TokenStream {
 
 /// Takes `field` if its key comes next, spelled so.
 fn guess(field: &Field, spelled: &str) -> TokenStream {
-    let (binding, quickly, read) =
-        (field.binding(), read_quickly(field, &quote!(__guess.ahead())), plain_reader(field));
-    let value: TokenStream = blamed(field, &quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader))));
+    let (binding, quickly, read) = (
+        field.binding(),
+        read_quickly(field, &quote!(__guess.ahead())),
+        plain_reader(field),
+    );
+    let value: TokenStream = blamed(
+        field,
+        &quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader))),
+    );
     quote!(if __guess.take_key(#spelled) { #binding = Some(#value); })
 }
 
@@ -127,7 +146,10 @@ fn arm(field: &Field, may_repeat: bool) -> TokenStream {
 }
 
 fn declare_slots(fields: &[Field]) -> TokenStream {
-    let (bindings, types) = (carried(fields).map(Field::binding), carried(fields).map(|field| &field.rust_type));
+    let (bindings, types) = (
+        carried(fields).map(Field::binding),
+        carried(fields).map(|field| &field.rust_type),
+    );
     quote!(#(let mut #bindings: ::core::option::Option<#types> = None;)*)
 }
 
@@ -135,11 +157,16 @@ fn when_missing(field: &Field) -> TokenStream {
     let name: &str = &field.name.text;
     match (&field.default, &field.fallback) {
         (Some(default), _) => {
-            let (constant, read): (TokenStream, TokenStream) = (default::constant(default), plain_reader(field));
+            let (constant, read): (TokenStream, TokenStream) =
+                (default::constant(default), plain_reader(field));
             // Enough that a block can be loaded.
             let padded: String = format!("{}{}", default.text, "}".repeat(16));
-            let quickly: TokenStream = read_quickly(field, &quote!(__support::padded_default(#padded)));
-            blamed(field, &quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader))))
+            let quickly: TokenStream =
+                read_quickly(field, &quote!(__support::padded_default(#padded)));
+            blamed(
+                field,
+                &quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader))),
+            )
         }
         _ if field.omit_none.is_some() => quote!(None),
         (_, Some(fallback)) => fallback.clone(),
@@ -153,7 +180,10 @@ fn construct(path: &TokenStream, fields: &[Field]) -> TokenStream {
     let members = fields.iter().map(|field| &field.member);
     let values = fields.iter().map(|field| {
         if field.is_skipped {
-            return field.fallback.clone().unwrap_or(quote!(::core::default::Default::default()));
+            return field
+                .fallback
+                .clone()
+                .unwrap_or(quote!(::core::default::Default::default()));
         }
         let (binding, missing): (Ident, TokenStream) = (field.binding(), when_missing(field));
         quote!(match #binding { Some(__value) => __value, None => #missing })
@@ -183,10 +213,16 @@ fn read_fields(path: &TokenStream, fields: &Fields) -> TokenStream {
 }
 
 fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
-    let guesses = map_entries(fields).into_iter().filter_map(|entry| Some(guess(entry.field?, &entry.spelled)));
+    let guesses = map_entries(fields)
+        .into_iter()
+        .filter_map(|entry| Some(guess(entry.field?, &entry.spelled)));
     // The last of two equal keys wins, but a name beside its alias is two values for one field.
     let arms = carried(fields).map(|field| arm(field, field.aliases.is_empty()));
-    let (slots, names, value) = (declare_slots(fields), field_names(fields), construct(path, fields));
+    let (slots, names, value) = (
+        declare_slots(fields),
+        field_names(fields),
+        construct(path, fields),
+    );
     quote! {
         let __map = &mut __reader.begin_map()?;
         #slots
@@ -208,15 +244,25 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
 }
 
 fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
-    let code: Option<&str> = item.heading.as_ref().map(|heading| heading.code.text.as_str());
-    let guesses = payload_entries(fields, code).into_iter().map(|Entry { field, spelled }| match field {
-        Some(field) => guess(field, &spelled),
-        None => quote!(__payload.take_code(&mut __guess, #spelled, #code);),
-    });
+    let code: Option<&str> = item
+        .heading
+        .as_ref()
+        .map(|heading| heading.code.text.as_str());
+    let guesses = payload_entries(fields, code)
+        .into_iter()
+        .map(|Entry { field, spelled }| match field {
+            Some(field) => guess(field, &spelled),
+            None => quote!(__payload.take_code(&mut __guess, #spelled, #code);),
+        });
     let arms = carried(fields).map(|field| arm(field, false));
     let short_forms = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
-    let (slots, names, value) = (declare_slots(fields), field_names(fields), construct(&quote!(Self), fields));
-    let (code, default_checks): (&str, TokenStream) = (code.unwrap_or(""), default::checks(item, true));
+    let (slots, names, value) = (
+        declare_slots(fields),
+        field_names(fields),
+        construct(&quote!(Self), fields),
+    );
+    let (code, default_checks): (&str, TokenStream) =
+        (code.unwrap_or(""), default::checks(item, true));
     quote! {
         #[inline]
         fn read_payload(
@@ -246,16 +292,28 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
 }
 
 fn read_enum(variants: &[Variant]) -> TokenStream {
-    let arms = variants.iter().enumerate().map(|(index, Variant { ident, fields, .. })| {
-        if let Fields::Unit = fields {
-            return quote!(#index => { __variant.expect_unit(__reader)?; Self::#ident });
-        }
-        let data: TokenStream = read_fields(&quote!(Self::#ident), fields);
-        quote!(#index => { __variant.expect_data(__reader)?; #data })
-    });
-    let known = variants.iter().enumerate().map(|(index, variant)| (index, &variant.name, &variant.aliases));
-    let listed: Vec<String> = variants.iter().map(|variant| format!("`{}`", variant.name.text)).collect();
-    let (names, expected): (TokenStream, String) = (names(known), format!("expected one of {}", listed.join(", ")));
+    let arms = variants
+        .iter()
+        .enumerate()
+        .map(|(index, Variant { ident, fields, .. })| {
+            if let Fields::Unit = fields {
+                return quote!(#index => { __variant.expect_unit(__reader)?; Self::#ident });
+            }
+            let data: TokenStream = read_fields(&quote!(Self::#ident), fields);
+            quote!(#index => { __variant.expect_data(__reader)?; #data })
+        });
+    let known = variants
+        .iter()
+        .enumerate()
+        .map(|(index, variant)| (index, &variant.name, &variant.aliases));
+    let listed: Vec<String> = variants
+        .iter()
+        .map(|variant| format!("`{}`", variant.name.text))
+        .collect();
+    let (names, expected): (TokenStream, String) = (
+        names(known),
+        format!("expected one of {}", listed.join(", ")),
+    );
     quote! {
         let __variant = __support::Variant::begin(__reader, #names, #expected)?;
         let __value = match __variant.index {

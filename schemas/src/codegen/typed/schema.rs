@@ -14,18 +14,36 @@ use super::{BUILTIN, default};
 use crate::definition::{FieldDefinition, SchemaDefinition};
 use crate::packed;
 
-pub(super) fn schema_impl(item: &Type, fields: &[Field], definition: Option<&SchemaDefinition>) -> TokenStream {
-    let head: TokenStream = item.impl_head(&quote!(__typed::AccpSchema), &quote!(__typed::Encode), None);
-    let entries: Vec<Entry<'_>> = payload_entries(fields, definition.map(|definition| definition.code.as_str()));
+pub(super) fn schema_impl(
+    item: &Type,
+    fields: &[Field],
+    definition: Option<&SchemaDefinition>,
+) -> TokenStream {
+    let head: TokenStream =
+        item.impl_head(&quote!(__typed::AccpSchema), &quote!(__typed::Encode), None);
+    let entries: Vec<Entry<'_>> = payload_entries(
+        fields,
+        definition.map(|definition| definition.code.as_str()),
+    );
     let schema: TokenStream = definition.map_or(quote!(None), registry_entry);
-    let toml: String = definition.map(SchemaDefinition::to_toml).unwrap_or_default();
+    let toml: String = definition
+        .map(SchemaDefinition::to_toml)
+        .unwrap_or_default();
     let mut added: String = String::new();
-    if let Some(definition) = definition.filter(|definition| !BUILTIN.schemas.contains(definition)) {
-        definition.with_schema(|schema| packed::pack(schema, &mut added)).expect("a String takes any text");
+    if let Some(definition) = definition.filter(|definition| !BUILTIN.schemas.contains(definition))
+    {
+        definition
+            .with_schema(|schema| packed::pack(schema, &mut added))
+            .expect("a String takes any text");
     }
-    let (bound, needs_code): (TokenStream, bool) = (entries_bound(&entries), short_forms(fields).next().is_some());
+    let (bound, needs_code): (TokenStream, bool) = (
+        entries_bound(&entries),
+        short_forms(fields).next().is_some(),
+    );
     let (bind, default_checks) = (pattern(&quote!(Self), fields), default::checks(item, true));
-    let writes = entries.iter().map(|entry| write_payload_entry(entry, definition.is_some()));
+    let writes = entries
+        .iter()
+        .map(|entry| write_payload_entry(entry, definition.is_some()));
     quote! {
         #head {
             const SCHEMA: ::core::option::Option<__core::Schema<'static>> = #schema;
@@ -51,10 +69,17 @@ pub(super) fn schema_impl(item: &Type, fields: &[Field], definition: Option<&Sch
 
 fn registry_entry(definition: &SchemaDefinition) -> TokenStream {
     let code: &str = &definition.code;
-    let fields = definition.fields.iter().map(|FieldDefinition { name, abbrev, default, .. }| {
-        let (abbrev, default) = (abbrev.iter(), default.iter());
-        quote!(__core::Field::new(#name) #(.with_abbrev(#abbrev))* #(.with_default(#default))*)
-    });
+    let fields = definition.fields.iter().map(
+        |FieldDefinition {
+             name,
+             abbrev,
+             default,
+             ..
+         }| {
+            let (abbrev, default) = (abbrev.iter(), default.iter());
+            quote!(__core::Field::new(#name) #(.with_abbrev(#abbrev))* #(.with_default(#default))*)
+        },
+    );
     quote!(Some(__core::Schema::new(#code, &[#(#fields),*])))
 }
 
@@ -67,10 +92,14 @@ fn write_payload_entry(entry: &Entry<'_>, has_code: bool) -> TokenStream {
     let Some(default) = field.default.as_ref().filter(|_| has_code) else {
         return write_entry(field, &spelled);
     };
-    let (name, text, binding): (&str, &str, Ident) = (&field.name.text, &default.text, field.binding());
-    let (constant, value): (TokenStream, TokenStream) = (default::constant(default), write_value(field));
-    let is_default: TokenStream =
-        field.as_encode().map_or(quote!(None), |encode| quote!(#encode::equals_default(#binding, &#constant)));
+    let (name, text, binding): (&str, &str, Ident) =
+        (&field.name.text, &default.text, field.binding());
+    let (constant, value): (TokenStream, TokenStream) =
+        (default::constant(default), write_value(field));
+    let is_default: TokenStream = field.as_encode().map_or(
+        quote!(None),
+        |encode| quote!(#encode::equals_default(#binding, &#constant)),
+    );
     quote! {
         __writer
             .unless_default(__map, (#spelled, #text), #is_default, |__writer| #value)

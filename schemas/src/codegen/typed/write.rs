@@ -12,15 +12,21 @@ use super::keys::{Entry, map_entries, spell_key, spell_string};
 use super::model::{Body, Field, Fields, Type, Variant, pattern};
 
 pub(super) fn encode_impl(item: &Type) -> TokenStream {
-    let head: TokenStream = item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
+    let head: TokenStream =
+        item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
     let default_checks: TokenStream = default::checks(item, true);
     let (members, body): (TokenStream, TokenStream) = match &item.body {
         Body::Struct(fields) => {
             let (bind, write): (TokenStream, TokenStream) =
                 (pattern(&quote!(Self), fields.all()), write_fields(fields));
-            (struct_members(item, fields), quote!(let #bind = self; #write))
+            (
+                struct_members(item, fields),
+                quote!(let #bind = self; #write),
+            )
         }
-        Body::Enum(variants) if variants.is_empty() => (enum_members(variants), quote!(match *self {})),
+        Body::Enum(variants) if variants.is_empty() => {
+            (enum_members(variants), quote!(match *self {}))
+        }
         Body::Enum(variants) => {
             let arms = variants.iter().map(write_variant);
             (enum_members(variants), quote!(match self { #(#arms)* }))
@@ -41,13 +47,22 @@ pub(super) fn encode_impl(item: &Type) -> TokenStream {
 }
 
 fn field_bound(field: &Field) -> TokenStream {
-    field.as_encode().map_or(quote!(None), |encode| quote!(#encode::MAX_LEN))
+    field
+        .as_encode()
+        .map_or(quote!(None), |encode| quote!(#encode::MAX_LEN))
 }
 
 /// Braces around `entries`, with a separator between them.
 pub(super) fn entries_bound(entries: &[Entry<'_>]) -> TokenStream {
-    let fixed: usize = (1 + entries.iter().map(|entry| entry.spelled.len() + 1).sum::<usize>()).max(2);
-    let values = entries.iter().filter_map(|entry| entry.field).map(field_bound);
+    let fixed: usize = (1 + entries
+        .iter()
+        .map(|entry| entry.spelled.len() + 1)
+        .sum::<usize>())
+    .max(2);
+    let values = entries
+        .iter()
+        .filter_map(|entry| entry.field)
+        .map(field_bound);
     quote!(__support::sum(#fixed, &[#(#values),*]))
 }
 
@@ -56,7 +71,8 @@ fn fields_bound(fields: &Fields) -> TokenStream {
         Fields::Unit => quote!(<() as __typed::Encode>::MAX_LEN),
         Fields::Tuple(fields) if fields.len() == 1 => field_bound(&fields[0]),
         Fields::Tuple(fields) => {
-            let (fixed, values): (usize, _) = ((1 + fields.len()).max(2), fields.iter().map(field_bound));
+            let (fixed, values): (usize, _) =
+                ((1 + fields.len()).max(2), fields.iter().map(field_bound));
             quote!(__support::sum(#fixed, &[#(#values),*]))
         }
         Fields::Named(fields) => entries_bound(&map_entries(fields)),
@@ -68,7 +84,10 @@ fn struct_members(item: &Type, fields: &Fields) -> TokenStream {
     let shape: TokenStream = match (fields, fields.all()) {
         (Fields::Unit, _) => quote!(__support::Shape::Null),
         (Fields::Named(_), _) => quote!(__support::Shape::Map(&__support::Shape::Unknown)),
-        (_, [only]) => match only.as_encode().filter(|_| !mentions(only.rust_type.clone(), &item.ident)) {
+        (_, [only]) => match only
+            .as_encode()
+            .filter(|_| !mentions(only.rust_type.clone(), &item.ident))
+        {
             Some(encode) => quote!(#encode::SHAPE),
             None => quote!(__support::Shape::Unknown),
         },
@@ -94,8 +113,10 @@ fn mentions(tokens: TokenStream, own: &Ident) -> bool {
 
 fn enum_members(variants: &[Variant]) -> TokenStream {
     let bounds = variants.iter().map(|variant| {
-        let (name_len, fixed): (usize, usize) =
-            (spell_string(&variant.name.text).len(), spell_key(&variant.name.text).len() + "{:}".len());
+        let (name_len, fixed): (usize, usize) = (
+            spell_string(&variant.name.text).len(),
+            spell_key(&variant.name.text).len() + "{:}".len(),
+        );
         // Standing alone, a name that starts with `@` gains quotes.
         let name_len: usize = name_len + 2 * usize::from(variant.name.text.starts_with('@'));
         let data: TokenStream = fields_bound(&variant.fields);
@@ -105,11 +126,17 @@ fn enum_members(variants: &[Variant]) -> TokenStream {
             quote!(__support::sum(#fixed, &[#data]))
         }
     });
-    let (units, others): (Vec<&Variant>, Vec<&Variant>) =
-        variants.iter().partition(|variant| matches!(variant.fields, Fields::Unit));
-    let unit_names: Vec<&str> = units.iter().map(|variant| variant.name.text.as_str()).collect();
-    let (unit_idents, other_names) =
-        (units.iter().map(|unit| &unit.ident), others.iter().map(|other| &other.name.text));
+    let (units, others): (Vec<&Variant>, Vec<&Variant>) = variants
+        .iter()
+        .partition(|variant| matches!(variant.fields, Fields::Unit));
+    let unit_names: Vec<&str> = units
+        .iter()
+        .map(|variant| variant.name.text.as_str())
+        .collect();
+    let (unit_idents, other_names) = (
+        units.iter().map(|unit| &unit.ident),
+        others.iter().map(|other| &other.name.text),
+    );
     quote! {
         const MAX_LEN: ::core::option::Option<usize> = __support::largest(&[#(#bounds),*]);
         const SHAPE: __support::Shape = __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
@@ -132,7 +159,10 @@ fn write_variant(variant: &Variant) -> TokenStream {
         let spelled: String = spell_string(name);
         return quote!(#bind => __writer.spelled_text(#name, #spelled),);
     }
-    let (spelled, data): (String, TokenStream) = (format!(",{}:", spell_key(name)), write_fields(&variant.fields));
+    let (spelled, data): (String, TokenStream) = (
+        format!(",{}:", spell_key(name)),
+        write_fields(&variant.fields),
+    );
     quote!(#bind => {
         let mut __variant = __writer.begin_map()?;
         __writer.spelled_key(&mut __variant, #name, #spelled);
@@ -143,18 +173,24 @@ fn write_variant(variant: &Variant) -> TokenStream {
 
 /// An expression that writes the value of a field that is bound.
 pub(super) fn write_value(field: &Field) -> TokenStream {
-    let (binding, writer): (Ident, Option<TokenStream>) = (field.binding(), field.as_encode().or(field.with.clone()));
+    let (binding, writer): (Ident, Option<TokenStream>) =
+        (field.binding(), field.as_encode().or(field.with.clone()));
     quote!(#writer::write_to(#binding, __writer))
 }
 
 /// Writes a field's key and value into the open `__map`.
 pub(super) fn write_entry(field: &Field, spelled: &str) -> TokenStream {
-    let (name, binding, value): (&str, Ident, TokenStream) = (&field.name.text, field.binding(), write_value(field));
+    let (name, binding, value): (&str, Ident, TokenStream) =
+        (&field.name.text, field.binding(), write_value(field));
     let write: TokenStream = quote! {
         __typed::Writer::spelled_key(__writer, __map, #name, #spelled);
         #value.map_err(|__stop| __typed::Writer::blame(__writer, __stop, #name))?;
     };
-    if field.omit_none.is_some() { quote!(if #binding.is_some() { #write }) } else { write }
+    if field.omit_none.is_some() {
+        quote!(if #binding.is_some() { #write })
+    } else {
+        write
+    }
 }
 
 fn write_fields(fields: &Fields) -> TokenStream {
@@ -174,8 +210,9 @@ fn write_fields(fields: &Fields) -> TokenStream {
         }
         Fields::Named(fields) => {
             let entries: Vec<Entry<'_>> = map_entries(fields);
-            let entries =
-                entries.iter().filter_map(|entry| Some(write_entry(entry.field?, &format!(",{}", entry.spelled))));
+            let entries = entries.iter().filter_map(|entry| {
+                Some(write_entry(entry.field?, &format!(",{}", entry.spelled)))
+            });
             quote! {
                 let __map = &mut __writer.begin_map()?;
                 #(#entries)*

@@ -11,7 +11,9 @@ impl<'a> Ahead<'a> {
     #[inline(always)]
     fn id_member(&mut self, key: &str) -> Option<&'a str> {
         let (id, rest): (&str, Self) = self.after(key)?.take_until::<SPECIAL>()?;
-        spelling::has_bare_ends(id.as_bytes()).then(|| *self = rest).map(|()| id)
+        spelling::has_bare_ends(id.as_bytes())
+            .then(|| *self = rest)
+            .map(|()| id)
     }
 
     /// Takes `key` and a whole number, or nothing.

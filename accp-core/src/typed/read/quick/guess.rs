@@ -17,7 +17,12 @@ pub struct Guess<'a> {
 impl<'a> Guess<'a> {
     #[inline(always)]
     pub(in crate::typed::read) fn new(ahead: Ahead<'a>, separator: u8, between: u8) -> Self {
-        Self { ahead, separator, between, count: 0 }
+        Self {
+            ahead,
+            separator,
+            between,
+            count: 0,
+        }
     }
 
     /// Takes the separator that is due and then `spelled`, if they come next.

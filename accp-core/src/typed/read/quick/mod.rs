@@ -34,11 +34,17 @@ pub struct Ahead<'a> {
 }
 
 impl<'a> Ahead<'a> {
-    pub(super) const NOTHING: Self = Self { text: "", input: &[] };
+    pub(super) const NOTHING: Self = Self {
+        text: "",
+        input: &[],
+    };
 
     #[inline(always)]
     pub(super) fn new(input: &'a str, at: usize) -> Self {
-        Self { text: input.get(at..).unwrap_or(""), input: input.as_bytes() }
+        Self {
+            text: input.get(at..).unwrap_or(""),
+            input: input.as_bytes(),
+        }
     }
 
     #[inline(always)]
@@ -54,12 +60,15 @@ impl<'a> Ahead<'a> {
     /// Whether a bare value would end at `at`, before the input does.
     #[inline(always)]
     fn ends_at(self, at: usize) -> bool {
-        self.byte(at).is_some_and(|byte| SPECIAL_BYTES[usize::from(byte)])
+        self.byte(at)
+            .is_some_and(|byte| SPECIAL_BYTES[usize::from(byte)])
     }
 
     #[inline(always)]
     fn take(self, len: usize) -> Quick<'a, &'a str> {
-        self.text.split_at_checked(len).map(|(taken, text)| (taken, Self { text, ..self }))
+        self.text
+            .split_at_checked(len)
+            .map(|(taken, text)| (taken, Self { text, ..self }))
     }
 
     #[inline(always)]
@@ -69,7 +78,9 @@ impl<'a> Ahead<'a> {
 
     #[inline(always)]
     fn after(self, prefix: &str) -> Option<Self> {
-        self.text.strip_prefix(prefix).map(|text| Self { text, ..self })
+        self.text
+            .strip_prefix(prefix)
+            .map(|text| Self { text, ..self })
     }
 
     /// Reads the value that is spelled `word` as `value`.
@@ -103,10 +114,13 @@ impl<'a> Ahead<'a> {
         /// Room for what follows the first escape, whose length is not known yet.
         const SPARE: usize = 128;
         let (mut piece, mut rest): (&str, Self) = self.after("\"")?.take_until::<QUOTE_STOP>()?;
-        let mut text = alloc::string::String::with_capacity(piece.len() + rest.text.len().min(SPARE));
+        let mut text =
+            alloc::string::String::with_capacity(piece.len() + rest.text.len().min(SPARE));
         loop {
             text.push_str(piece);
-            let Some(escape) = rest.after("\\") else { return Some((text, rest.after("\"")?)) };
+            let Some(escape) = rest.after("\\") else {
+                return Some((text, rest.after("\"")?));
+            };
             text.push(accp_schemas::escape::short(escape.byte(0)?)?.into());
             (piece, rest) = escape.take(1)?.1.take_until::<QUOTE_STOP>()?;
         }

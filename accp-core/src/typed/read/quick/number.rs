@@ -42,7 +42,11 @@ impl<'a> Ahead<'a> {
 
     /// Reads a number, which has a sign or a point only where the flags allow one.
     #[inline(always)]
-    pub(in crate::typed) fn number(self, is_signed: bool, has_places: bool) -> Quick<'a, ShortNumber> {
+    pub(in crate::typed) fn number(
+        self,
+        is_signed: bool,
+        has_places: bool,
+    ) -> Quick<'a, ShortNumber> {
         let is_negative: bool = is_signed && self.byte(0)? == b'-';
         let first: usize = usize::from(is_negative);
         let (whole, mut digits): (usize, u64) = self.digits(first)?;
@@ -52,9 +56,22 @@ impl<'a> Ahead<'a> {
             let fraction: u64;
             (scale, fraction) = self.digits(end + 1)?;
             (whole + scale <= MAX_DIGITS).then_some(())?;
-            (digits, end) = (digits * POWERS_OF_TEN.get(scale)? + fraction, end + 1 + scale);
+            (digits, end) = (
+                digits * POWERS_OF_TEN.get(scale)? + fraction,
+                end + 1 + scale,
+            );
         }
         self.ends_at(end).then_some(())?;
-        Some((ShortNumber { is_negative, digits, scale }, Self { text: self.text.get(end..)?, ..self }))
+        Some((
+            ShortNumber {
+                is_negative,
+                digits,
+                scale,
+            },
+            Self {
+                text: self.text.get(end..)?,
+                ..self
+            },
+        ))
     }
 }

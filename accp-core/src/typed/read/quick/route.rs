@@ -12,12 +12,25 @@ type Start<'a> = (&'a str, Route<'a>, usize);
 
 #[inline(always)]
 pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Option<Start<'a>> {
-    let frame: &[u8] = if let [line @ .., b'\n'] = input { line } else { input };
-    (!is_blank(*frame.last()?) && frame.len() <= limits.size.min(u32::MAX as usize)).then_some(())?;
+    let frame: &[u8] = if let [line @ .., b'\n'] = input {
+        line
+    } else {
+        input
+    };
+    (!is_blank(*frame.last()?) && frame.len() <= limits.size.min(u32::MAX as usize))
+        .then_some(())?;
     let mut places: [usize; 4] = [0; 4];
     let text: &str = call_wide!(read, Wide::new(frame)?, &mut places, (), ())?;
     let [arrow, colon, brace, intent]: [usize; 4] = places;
-    Some((text, (text.get(1..arrow)?, *Intent::ALL.get(intent)?, text.get(colon + 1..brace)?), brace))
+    Some((
+        text,
+        (
+            text.get(1..arrow)?,
+            *Intent::ALL.get(intent)?,
+            text.get(colon + 1..brace)?,
+        ),
+        brace,
+    ))
 }
 
 /// A larger result would be copied in vectors from the words just stored, which stalls the processor.
@@ -25,5 +38,7 @@ pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Opt
 fn read<'a>(input: &Wide<'a>, places: &mut [usize; 4], (): (), (): ()) -> Option<&'a str> {
     let ([arrow, colon, brace], intent): ([usize; 3], usize) = marks(input)?;
     *places = [arrow, colon, brace, intent];
-    input.ascii(input.bytes()).or_else(|| scan::utf8(input.bytes()).ok())
+    input
+        .ascii(input.bytes())
+        .or_else(|| scan::utf8(input.bytes()).ok())
 }

@@ -9,8 +9,16 @@ use crate::wire::scan::wide::{BLOCK, Block};
 /// For each first byte, the lengths at which a value may be other than text, one bit each.
 static SUSPECT_LENGTHS: [u32; 256] = {
     let mut lengths: [u32; 256] = [0; 256];
-    (lengths[b'~' as usize], lengths[b't' as usize], lengths[b'f' as usize]) = (1 << 1, 1 << 4, 1 << 5);
-    (lengths[b'$' as usize], lengths[b'-' as usize], lengths[b' ' as usize]) = (u32::MAX, u32::MAX, u32::MAX);
+    (
+        lengths[b'~' as usize],
+        lengths[b't' as usize],
+        lengths[b'f' as usize],
+    ) = (1 << 1, 1 << 4, 1 << 5);
+    (
+        lengths[b'$' as usize],
+        lengths[b'-' as usize],
+        lengths[b' ' as usize],
+    ) = (u32::MAX, u32::MAX, u32::MAX);
     let mut digit: usize = b'0' as usize;
     while digit <= b'9' as usize {
         (lengths[digit], digit) = (u32::MAX, digit + 1);
@@ -22,7 +30,13 @@ pub(super) const BARE: u32 = tag::BARE | tag::JSON_CLEAN;
 
 /// Reads the value in the lanes from `start` up to `end` of the block at `at`. They are not empty.
 #[inline(always)]
-pub(super) fn read(block: Block<'_>, at: usize, start: usize, end: usize, slot: &mut Node) -> Option<usize> {
+pub(super) fn read(
+    block: Block<'_>,
+    at: usize,
+    start: usize,
+    end: usize,
+    slot: &mut Node,
+) -> Option<usize> {
     *slot = Node::span(BARE | tag::TEXT, at + start, at + end);
     if SUSPECT_LENGTHS[usize::from(block.bytes[start % BLOCK])] >> (end - start) & 1 != 0 {
         slot.tag = BARE | kind(block, start, end)?;
@@ -43,7 +57,11 @@ fn kind(block: Block<'_>, start: usize, end: usize) -> Option<u32> {
             b'.' | b'e' | b'E' => return by_spelling(block.bytes.get(start..end)?),
             _ => false,
         };
-        return Some(if is_number && (first != b'0' || whole_len == 1) { tag::NUMBER } else { tag::TEXT });
+        return Some(if is_number && (first != b'0' || whole_len == 1) {
+            tag::NUMBER
+        } else {
+            tag::TEXT
+        });
     }
     match block.bytes.get(start..end)? {
         bare if bare == b"true" => Some(tag::TRUE),
@@ -56,7 +74,11 @@ fn kind(block: Block<'_>, start: usize, end: usize) -> Option<u32> {
 #[inline(always)]
 pub(super) fn read_long(bytes: &[u8], start: usize, end: usize, slot: &mut Node) -> Option<usize> {
     let bare: &[u8] = bytes.get(start..end)?;
-    let kind: u32 = if *bare.first()? > b'9' && *bare.last()? != b' ' { tag::TEXT } else { by_spelling(bare)? };
+    let kind: u32 = if *bare.first()? > b'9' && *bare.last()? != b' ' {
+        tag::TEXT
+    } else {
+        by_spelling(bare)?
+    };
     *slot = Node::span(BARE | kind, start, end);
     Some(end)
 }

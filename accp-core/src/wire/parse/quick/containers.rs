@@ -6,7 +6,12 @@ use crate::wire::node::{Node, tag};
 use crate::wire::scan::wide::{KEY_END, Wide};
 
 #[inline(always)]
-pub(super) fn map(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+pub(super) fn map(
+    input: &Wide<'_>,
+    at: usize,
+    nodes: &mut [Node],
+    room: &mut Room<'_>,
+) -> Option<usize> {
     if input.byte(at + 1) == b'{' {
         return call_wide!(table::read, input, at, nodes, room);
     }
@@ -14,7 +19,12 @@ pub(super) fn map(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Ro
 }
 
 #[inline(always)]
-pub(super) fn array(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+pub(super) fn array(
+    input: &Wide<'_>,
+    at: usize,
+    nodes: &mut [Node],
+    room: &mut Room<'_>,
+) -> Option<usize> {
     if input.byte(at + 1) == b'{'
         && let (end, b',' | b'{' | b'}') = input.find(at + 2, &KEY_END)
         && end > at + 2
@@ -33,7 +43,12 @@ fn container<const KIND: u32>(
 ) -> Option<usize> {
     let (capacity, closer): (usize, u8) = (nodes.len(), if KIND == tag::MAP { b'}' } else { b']' });
     let (head, mut free): (&mut Node, &mut [Node]) = nodes.split_first_mut()?;
-    *head = Node { tag: KIND, start: 1, len: 0, link: 0 };
+    *head = Node {
+        tag: KIND,
+        start: 1,
+        len: 0,
+        link: 0,
+    };
     room.depth = room.depth.checked_sub(1)?;
     if input.byte(at + 1) == closer {
         room.depth += 1;

@@ -41,10 +41,14 @@ fn whole<'a, const IS_JSON: bool>(
     };
     let (content, after): (&'a [u8], &[u8]) = bytes.split_at_checked(end)?;
     after.iter().all(|&byte| is_blank(byte)).then_some(())?;
-    input.ascii(content).or_else(|| other_text::<IS_JSON>(content))
+    input
+        .ascii(content)
+        .or_else(|| other_text::<IS_JSON>(content))
 }
 
 #[inline(never)]
 fn other_text<const IS_JSON: bool>(bytes: &[u8]) -> Option<&str> {
-    crate::wire::scan::utf8(bytes).ok().filter(|_| !IS_JSON || text::has_no_hazard(bytes))
+    crate::wire::scan::utf8(bytes)
+        .ok()
+        .filter(|_| !IS_JSON || text::has_no_hazard(bytes))
 }

@@ -26,7 +26,12 @@ fn token(input: &Wide<'_>, mut at: usize) -> Option<(u8, usize)> {
 }
 
 #[inline(always)]
-pub(super) fn value(input: &Wide<'_>, at: usize, free: &mut Free<'_>, room: &mut Room<'_>) -> Option<usize> {
+pub(super) fn value(
+    input: &Wide<'_>,
+    at: usize,
+    free: &mut Free<'_>,
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let (first, at): (u8, usize) = token(input, at)?;
     if first == b'"' {
         return string(input, at + 1, free.split_off_first_mut()?, room);
@@ -36,14 +41,25 @@ pub(super) fn value(input: &Wide<'_>, at: usize, free: &mut Free<'_>, room: &mut
         b'[' => call_wide!(container::<{ tag::ARRAY }>, input, at, &mut **free, room)?,
         _ => return unquoted(input, at, free.split_off_first_mut()?),
     };
-    free.split_off_mut(..free.first()?.start as usize).map(|_| end)
+    free.split_off_mut(..free.first()?.start as usize)
+        .map(|_| end)
 }
 
 #[inline(always)]
-fn container<const KIND: u32>(input: &Wide<'_>, at: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+fn container<const KIND: u32>(
+    input: &Wide<'_>,
+    at: usize,
+    nodes: &mut [Node],
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let (capacity, closer): (usize, u8) = (nodes.len(), if KIND == tag::MAP { b'}' } else { b']' });
     let (head, mut free): (&mut Node, &mut [Node]) = nodes.split_first_mut()?;
-    *head = Node { tag: KIND, start: 1, len: 0, link: 0 };
+    *head = Node {
+        tag: KIND,
+        start: 1,
+        len: 0,
+        link: 0,
+    };
     let depth: usize = room.depth.checked_sub(1)?;
     let (mut next, mut at): (u8, usize) = token(input, at + 1)?;
     if next == closer {
@@ -82,7 +98,9 @@ fn key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Opt
 
 #[inline(always)]
 fn any_key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
-    let (b'"', open) = token(input, at)? else { return None };
+    let (b'"', open) = token(input, at)? else {
+        return None;
+    };
     let (mut end, stop): (usize, u8) = input.find(open + 1, &KEY_END);
     if stop == b'"' && spelling::has_bare_ends(input.bytes().get(open + 1..end)?) {
         (*slot, end) = (Node::span(BARE, open + 1, end), end + 1);
@@ -105,7 +123,8 @@ fn string(input: &Wide<'_>, start: usize, slot: &mut Node, room: &mut Room<'_>) 
         return rest_of_string(input, start, end, slot, room);
     }
     let text: &[u8] = input.bytes().get(start..end)?;
-    let is_bare: bool = text.last().is_some_and(|&last| last != b' ') && !is_mistakable(block, text);
+    let is_bare: bool =
+        text.last().is_some_and(|&last| last != b' ') && !is_mistakable(block, text);
     *slot = Node::span(if is_bare { BARE } else { QUOTED }, start, end);
     Some(end + 1)
 }
@@ -147,10 +166,20 @@ fn is_mistakable_by_spelling(text: &[u8]) -> bool {
 
 /// Reads on from `at` in text that needs quotes.
 #[inline(always)]
-fn rest_of_string(input: &Wide<'_>, start: usize, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
+fn rest_of_string(
+    input: &Wide<'_>,
+    start: usize,
+    at: usize,
+    slot: &mut Node,
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let (end, stop): (usize, u8) = input.find(at, &QUOTE_STOP);
     *slot = Node::span(QUOTED, start, end);
-    if stop == b'"' { Some(end + 1) } else { quoted::read_rest::<false>(input, slot, &mut room.scratch) }
+    if stop == b'"' {
+        Some(end + 1)
+    } else {
+        quoted::read_rest::<false>(input, slot, &mut room.scratch)
+    }
 }
 
 /// What follows the value is left for the caller to judge.
@@ -162,7 +191,10 @@ fn unquoted(input: &Wide<'_>, at: usize, slot: &mut Node) -> Option<usize> {
         [b't', b'r', b'u', b'e', ..] => (tag::TRUE | AS_IT_STANDS, 4),
         [b'f', b'a', b'l', b's', b'e', ..] => (tag::FALSE | AS_IT_STANDS, 5),
         [b'n', b'u', b'l', b'l', ..] => (tag::NULL, 4),
-        _ => (tag::NUMBER | AS_IT_STANDS, plain_number_len(block).or_else(|| number_len(input.bytes(), at))?),
+        _ => (
+            tag::NUMBER | AS_IT_STANDS,
+            plain_number_len(block).or_else(|| number_len(input.bytes(), at))?,
+        ),
     };
     *slot = Node::span(flags, at, at + len);
     Some(at + len)
@@ -172,10 +204,17 @@ fn unquoted(input: &Wide<'_>, at: usize, slot: &mut Node) -> Option<usize> {
 #[inline(always)]
 fn plain_number_len(block: Block<'_>) -> Option<usize> {
     let others: u32 = !block.digits();
-    let (whole, fraction): (usize, usize) =
-        (others.trailing_zeros() as usize, (others & others.wrapping_sub(1)).trailing_zeros() as usize);
-    let len: usize = if *block.bytes.get(whole)? == b'.' && fraction > whole + 1 { fraction } else { whole };
-    (whole > 0 && (block.bytes[0] != b'0' || whole == 1) && *block.bytes.get(len)? | 0x20 != b'e').then_some(len)
+    let (whole, fraction): (usize, usize) = (
+        others.trailing_zeros() as usize,
+        (others & others.wrapping_sub(1)).trailing_zeros() as usize,
+    );
+    let len: usize = if *block.bytes.get(whole)? == b'.' && fraction > whole + 1 {
+        fraction
+    } else {
+        whole
+    };
+    (whole > 0 && (block.bytes[0] != b'0' || whole == 1) && *block.bytes.get(len)? | 0x20 != b'e')
+        .then_some(len)
 }
 
 #[cold]

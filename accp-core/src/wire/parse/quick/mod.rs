@@ -46,13 +46,20 @@ pub(crate) struct Room<'o> {
 impl<'o> Room<'o> {
     #[inline(always)]
     pub(crate) fn new(scratch: Output<'o>, depth: usize) -> Self {
-        Self { scratch, depth: depth.min(MAX_DEPTH), growth: 0 }
+        Self {
+            scratch,
+            depth: depth.min(MAX_DEPTH),
+            growth: 0,
+        }
     }
 
     /// Whether what was read from `text_len` bytes is sure not to expand past the limit.
     #[inline(always)]
     pub(crate) fn is_within(&self, text_len: usize, limits: &Limits) -> bool {
-        text_len.saturating_add(self.growth).saturating_mul(MOST_GROWTH) <= limits.expanded_size
+        text_len
+            .saturating_add(self.growth)
+            .saturating_mul(MOST_GROWTH)
+            <= limits.expanded_size
     }
 }
 

@@ -22,10 +22,19 @@ static UNESCAPED: [u8; 256] = {
 
 /// Reads the text that starts at `start`, after its opening quote. Returns where its closing quote ends.
 #[inline(always)]
-pub(super) fn read(input: &Wide<'_>, start: usize, slot: &mut Node, scratch: &mut Output<'_>) -> Option<usize> {
+pub(super) fn read(
+    input: &Wide<'_>,
+    start: usize,
+    slot: &mut Node,
+    scratch: &mut Output<'_>,
+) -> Option<usize> {
     let (stop, byte): (usize, u8) = input.find(start, &QUOTE_STOP);
     *slot = Node::span(tag::TEXT | tag::JSON_CLEAN, start, stop);
-    if byte == b'"' { Some(stop + 1) } else { read_rest::<true>(input, slot, scratch) }
+    if byte == b'"' {
+        Some(stop + 1)
+    } else {
+        read_rest::<true>(input, slot, scratch)
+    }
 }
 
 /// Goes on with the text in `slot`, which so far reaches a backslash or a control byte. JSON has no raw lines.
@@ -39,8 +48,14 @@ pub(super) fn read_rest<const HAS_LINES: bool>(
 }
 
 #[inline(always)]
-fn rest<const HAS_LINES: bool>(input: &Wide<'_>, slot: &mut Node, scratch: &mut Output<'_>, (): ()) -> Option<usize> {
-    let (start, mut stop, mark): (usize, usize, usize) = (slot.range().start, slot.range().end, scratch.len());
+fn rest<const HAS_LINES: bool>(
+    input: &Wide<'_>,
+    slot: &mut Node,
+    scratch: &mut Output<'_>,
+    (): (),
+) -> Option<usize> {
+    let (start, mut stop, mark): (usize, usize, usize) =
+        (slot.range().start, slot.range().end, scratch.len());
     while HAS_LINES && input.byte(stop) != b'\\' {
         let lane: usize = input.quote_stops::<HAS_LINES>(stop).trailing_zeros() as usize;
         if lane < BLOCK {
@@ -51,11 +66,16 @@ fn rest<const HAS_LINES: bool>(input: &Wide<'_>, slot: &mut Node, scratch: &mut 
     }
     let (found, end): (Quoted, usize) = match input.byte(stop) {
         b'"' => (Quoted::Raw, stop),
-        b'\\' if let Some((end, len)) = copy_short_escapes::<HAS_LINES>(input, start, stop, scratch.room()) => {
+        b'\\'
+            if let Some((end, len)) =
+                copy_short_escapes::<HAS_LINES>(input, start, stop, scratch.room()) =>
+        {
             scratch.advance(len);
             (Quoted::Unescaped, end)
         }
-        _ => quoted::read(input.bytes(), start, stop, !HAS_LINES, scratch).ok().filter(|_| !scratch.is_overfull())?,
+        _ => quoted::read(input.bytes(), start, stop, !HAS_LINES, scratch)
+            .ok()
+            .filter(|_| !scratch.is_overfull())?,
     };
     *slot = match found {
         Quoted::Unescaped => Node::span(tag::TEXT | tag::IN_SCRATCH, mark, scratch.len()),
@@ -90,11 +110,14 @@ fn copy_by_blocks<const HAS_LINES: bool>(
 ) -> Option<(usize, usize)> {
     // `from` is the first byte not yet copied, and it goes `shift` bytes back from its place in the input.
     let (mut from, mut shift): (usize, usize) = (first_stop, start);
-    room.get_mut(..from - shift)?.copy_from_slice(input.bytes().get(start..from)?);
+    room.get_mut(..from - shift)?
+        .copy_from_slice(input.bytes().get(start..from)?);
     let mut block: usize = first_stop;
     loop {
-        let (first, second): (u32, u32) =
-            (input.quote_stops::<HAS_LINES>(block), input.quote_stops::<HAS_LINES>(block + BLOCK));
+        let (first, second): (u32, u32) = (
+            input.quote_stops::<HAS_LINES>(block),
+            input.quote_stops::<HAS_LINES>(block + BLOCK),
+        );
         let mut stops: u64 = u64::from(first) | u64::from(second) << BLOCK;
         stops &= u64::MAX << (from - block);
         loop {
@@ -128,7 +151,18 @@ mod tests {
 
     use super::*;
 
-    const PIECES: &[&str] = &["\\n", "\\\\", "\\\"", "\\/", "a", "é", "@", "\n", "\t", "some plain bytes"];
+    const PIECES: &[&str] = &[
+        "\\n",
+        "\\\\",
+        "\\\"",
+        "\\/",
+        "a",
+        "é",
+        "@",
+        "\n",
+        "\t",
+        "some plain bytes",
+    ];
 
     proptest! {
         #![proptest_config(accp_testkit::generate::seeded(1000))]

@@ -15,16 +15,32 @@ use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
 
 /// Starts at the outer bracket, and returns where the closing one ends.
 #[inline(always)]
-pub(super) fn read(input: &Wide<'_>, start: usize, nodes: &mut [Node], room: &mut Room<'_>) -> Option<usize> {
+pub(super) fn read(
+    input: &Wide<'_>,
+    start: usize,
+    nodes: &mut [Node],
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let is_keyed: bool = input.byte(start) == b'{';
     let most: usize = nodes.len().min(MAX_COLUMNS);
-    let (mut at, count): (usize, usize) = header(input.bytes(), start + 1, &mut nodes[..most], MAX_HEADER_DEPTH)?;
+    let (mut at, count): (usize, usize) = header(
+        input.bytes(),
+        start + 1,
+        &mut nodes[..most],
+        MAX_HEADER_DEPTH,
+    )?;
     let capacity: usize = nodes.len() - count;
     nodes.copy_within(..count, capacity);
-    let (nodes, columns): (&mut [Node], &[Node]) =
-        nodes.split_at_mut_checked(capacity).map(|(front, back)| (front, &*back))?;
+    let (nodes, columns): (&mut [Node], &[Node]) = nodes
+        .split_at_mut_checked(capacity)
+        .map(|(front, back)| (front, &*back))?;
     let (head, mut free): (&mut Node, Free<'_>) = nodes.split_first_mut()?;
-    *head = Node { tag: if is_keyed { tag::MAP } else { tag::ARRAY }, start: 0, len: 0, link: 0 };
+    *head = Node {
+        tag: if is_keyed { tag::MAP } else { tag::ARRAY },
+        start: 0,
+        len: 0,
+        link: 0,
+    };
     room.depth = room.depth.checked_sub(1)?;
     while input.byte(at) == b'|' || input.byte(at) == b'\n' && input.byte(at + 1) != b'@' {
         if is_keyed {
@@ -40,20 +56,36 @@ pub(super) fn read(input: &Wide<'_>, start: usize, nodes: &mut [Node], room: &mu
 }
 
 /// Starts at the opening brace. Returns where the closing one ends, and how many columns stand between.
-fn header(bytes: &[u8], mut at: usize, columns: &mut [Node], levels: usize) -> Option<(usize, usize)> {
+fn header(
+    bytes: &[u8],
+    mut at: usize,
+    columns: &mut [Node],
+    levels: usize,
+) -> Option<(usize, usize)> {
     let (levels, mut count): (usize, usize) = (levels.checked_sub(1)?, 0);
     loop {
         let (start, end): (usize, usize) = (at + 1, scan::find::<KEY_END>(bytes, at + 1));
-        let key: &[u8] =
-            bytes.get(start..end).filter(|key| spelling::has_bare_ends(key) && key.len() <= MAX_KEY_BYTES)?;
-        let (mut earlier, [column, inner @ ..]) = columns.split_at_mut_checked(count)? else { return None };
+        let key: &[u8] = bytes
+            .get(start..end)
+            .filter(|key| spelling::has_bare_ends(key) && key.len() <= MAX_KEY_BYTES)?;
+        let (mut earlier, [column, inner @ ..]) = columns.split_at_mut_checked(count)? else {
+            return None;
+        };
         while let Some(sibling) = earlier.first() {
-            (sibling.len as usize != key.len() || bytes.get(sibling.range())? != key).then_some(())?;
+            (sibling.len as usize != key.len() || bytes.get(sibling.range())? != key)
+                .then_some(())?;
             earlier = earlier.get_mut(1 + sibling.link as usize..)?;
         }
         let inside: usize;
-        (at, inside) = if byte_at(bytes, end) == b'{' { header(bytes, end, inner, levels)? } else { (end, 0) };
-        *column = Node { link: inside as u32, ..Node::span(BARE | tag::TEXT | tag::KEY, start, end) };
+        (at, inside) = if byte_at(bytes, end) == b'{' {
+            header(bytes, end, inner, levels)?
+        } else {
+            (end, 0)
+        };
+        *column = Node {
+            link: inside as u32,
+            ..Node::span(BARE | tag::TEXT | tag::KEY, start, end)
+        };
         count += 1 + inside;
         if byte_at(bytes, at) != b',' {
             return (byte_at(bytes, at) == b'}').then_some((at + 1, count));
@@ -72,7 +104,12 @@ fn cells(
 ) -> Option<usize> {
     let capacity: usize = nodes.len();
     let (head, mut free): (&mut Node, Free<'_>) = nodes.split_first_mut()?;
-    *head = Node { tag: tag::MAP, start: 0, len: 0, link: 0 };
+    *head = Node {
+        tag: tag::MAP,
+        start: 0,
+        len: 0,
+        link: 0,
+    };
     room.depth = room.depth.checked_sub(1)?;
     loop {
         let column: &Node = columns.split_off_first()?;
@@ -95,7 +132,9 @@ fn cells(
         }
         if is_present {
             head.len += 1;
-            room.growth = room.growth.saturating_add(column.len as usize + KEY_OVERHEAD);
+            room.growth = room
+                .growth
+                .saturating_add(column.len as usize + KEY_OVERHEAD);
         }
         if columns.is_empty() {
             (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);

@@ -21,8 +21,14 @@ impl<'b> ShortKey<'b> {
         let block: Block<'b> = input.block(at);
         let len: usize = block.equal_to(b':').trailing_zeros() as usize;
         let stop: usize = block.having(&SPECIAL).trailing_zeros() as usize;
-        let is_key: bool = 0 < len && len < stop && block.bytes[len - 1] != b' ' && block.bytes[0] != b' ';
-        is_key.then_some(Self { block, at, len, stop })
+        let is_key: bool =
+            0 < len && len < stop && block.bytes[len - 1] != b' ' && block.bytes[0] != b' ';
+        is_key.then_some(Self {
+            block,
+            at,
+            len,
+            stop,
+        })
     }
 
     #[inline(always)]
@@ -32,21 +38,37 @@ impl<'b> ShortKey<'b> {
 
     /// Reads the key's value, which most often ends in the same block.
     #[inline(always)]
-    pub(crate) fn value(self, input: &Wide<'_>, free: &mut Free<'_>, room: &mut Room<'_>) -> Option<usize> {
+    pub(crate) fn value(
+        self,
+        input: &Wide<'_>,
+        free: &mut Free<'_>,
+        room: &mut Room<'_>,
+    ) -> Option<usize> {
         let start: usize = self.len + 1;
         if self.stop >= BLOCK {
             value(input, self.at + start, free, room)
         } else if self.stop == start {
             opened(input, self.at + start, self.block.bytes[start], free, room)
         } else {
-            bare::read(self.block, self.at, start, self.stop, free.split_off_first_mut()?)
+            bare::read(
+                self.block,
+                self.at,
+                start,
+                self.stop,
+                free.split_off_first_mut()?,
+            )
         }
     }
 }
 
 /// Reads any key and its colon.
 #[inline(always)]
-pub(crate) fn key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
+pub(crate) fn key(
+    input: &Wide<'_>,
+    at: usize,
+    slot: &mut Node,
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let mut end: usize = input.find(at, &KEY_END).0;
     if end == at && input.byte(at) == b'"' {
         end = quoted::read(input, at + 1, slot, &mut room.scratch)?;
@@ -59,23 +81,47 @@ pub(crate) fn key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<
 }
 
 #[inline(always)]
-pub(crate) fn value(input: &Wide<'_>, at: usize, free: &mut Free<'_>, room: &mut Room<'_>) -> Option<usize> {
+pub(crate) fn value(
+    input: &Wide<'_>,
+    at: usize,
+    free: &mut Free<'_>,
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let block: Block<'_> = input.block(at);
     match block.having(&SPECIAL).trailing_zeros() as usize {
         0 => opened(input, at, block.bytes[0], free, room),
         len @ ..BLOCK => bare::read(block, at, 0, len, free.split_off_first_mut()?),
-        _ => bare::read_long(input.bytes(), at, input.find(at + BLOCK, &SPECIAL).0, free.split_off_first_mut()?),
+        _ => bare::read_long(
+            input.bytes(),
+            at,
+            input.find(at + BLOCK, &SPECIAL).0,
+            free.split_off_first_mut()?,
+        ),
     }
 }
 
 /// Reads a value that starts with the special byte `opener`.
 #[inline(always)]
-fn opened(input: &Wide<'_>, at: usize, opener: u8, free: &mut Free<'_>, room: &mut Room<'_>) -> Option<usize> {
+fn opened(
+    input: &Wide<'_>,
+    at: usize,
+    opener: u8,
+    free: &mut Free<'_>,
+    room: &mut Room<'_>,
+) -> Option<usize> {
     let end: usize = match opener {
-        b'"' => return quoted::read(input, at + 1, free.split_off_first_mut()?, &mut room.scratch),
+        b'"' => {
+            return quoted::read(
+                input,
+                at + 1,
+                free.split_off_first_mut()?,
+                &mut room.scratch,
+            );
+        }
         b'{' => call_wide!(containers::map, input, at, &mut **free, room)?,
         b'[' => call_wide!(containers::array, input, at, &mut **free, room)?,
         _ => return None,
     };
-    free.split_off_mut(..free.first()?.start as usize).map(|_| end)
+    free.split_off_mut(..free.first()?.start as usize)
+        .map(|_| end)
 }

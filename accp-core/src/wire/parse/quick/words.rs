@@ -21,15 +21,22 @@ pub(crate) struct Words<const N: usize> {
 impl<const N: usize> Words<N> {
     /// A word of eight bytes also matches any longer text that starts with it.
     pub(crate) const fn new(words: [u64; N]) -> Self {
-        let mut set: Self = Self { multiplier: 1, slots: [u8::MAX; SLOTS], words };
+        let mut set: Self = Self {
+            multiplier: 1,
+            slots: [u8::MAX; SLOTS],
+            words,
+        };
         let mut index: usize = 0;
         while index < N {
             let slot: usize = set.slot(words[index]);
             if set.slots[slot] == u8::MAX {
                 (set.slots[slot], index) = (index as u8, index + 1);
             } else {
-                (set.multiplier, set.slots, index) =
-                    (set.multiplier.wrapping_mul(0x9E37_79B9_7F4A_7C15), [u8::MAX; SLOTS], 0);
+                (set.multiplier, set.slots, index) = (
+                    set.multiplier.wrapping_mul(0x9E37_79B9_7F4A_7C15),
+                    [u8::MAX; SLOTS],
+                    0,
+                );
             }
         }
         set

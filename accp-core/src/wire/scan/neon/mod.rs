@@ -46,7 +46,12 @@ impl Lanes for Neon {
     #[inline(always)]
     fn outside(self, least: u8, most: u8) -> Self {
         // SAFETY: as in `equals`.
-        Self(unsafe { vcgtq_u8(vsubq_u8(self.0, vdupq_n_u8(least)), vdupq_n_u8(most - least)) })
+        Self(unsafe {
+            vcgtq_u8(
+                vsubq_u8(self.0, vdupq_n_u8(least)),
+                vdupq_n_u8(most - least),
+            )
+        })
     }
 }
 
@@ -64,7 +69,11 @@ impl Vector for Neon {
     #[inline(always)]
     fn bits(self) -> u64 {
         // SAFETY: as in `equals`.
-        unsafe { vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(self.0)))) }
+        unsafe {
+            vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(vreinterpretq_u16_u8(
+                self.0,
+            ))))
+        }
     }
 }
 

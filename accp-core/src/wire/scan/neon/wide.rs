@@ -12,7 +12,13 @@ pub(crate) fn is_available() -> bool {
 /// # Safety
 /// None is needed here. It has the form of its twin for x86.
 #[inline(never)]
-pub(crate) unsafe fn call<I, A, B, C, R>(input: I, a: A, b: B, c: C, work: impl FnOnce(I, A, B, C) -> R) -> R {
+pub(crate) unsafe fn call<I, A, B, C, R>(
+    input: I,
+    a: A,
+    b: B,
+    c: C,
+    work: impl FnOnce(I, A, B, C) -> R,
+) -> R {
     work(input, a, b, c)
 }
 
@@ -34,7 +40,10 @@ impl Lanes {
         // SAFETY: this module is built only for targets with NEON.
         unsafe {
             let weights: uint8x16_t = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
-            let pairs: uint8x16_t = vpaddq_u8(vandq_u8(mark(self.0.0), weights), vandq_u8(mark(self.0.1), weights));
+            let pairs: uint8x16_t = vpaddq_u8(
+                vandq_u8(mark(self.0.0), weights),
+                vandq_u8(mark(self.0.1), weights),
+            );
             let fours: uint8x16_t = vpaddq_u8(pairs, pairs);
             vgetq_lane_u32::<0>(vreinterpretq_u32_u8(vpaddq_u8(fours, fours)))
         }
@@ -44,8 +53,17 @@ impl Lanes {
     pub(crate) fn having(self, traits: &Traits) -> u32 {
         // SAFETY: as in `bits`, and each table is one register.
         self.bits(|lanes| unsafe {
-            let low: uint8x16_t = vqtbl1q_u8(vld1q_u8(traits.by_low_half.as_ptr()), vandq_u8(lanes, vdupq_n_u8(0x0F)));
-            vtstq_u8(low, vqtbl1q_u8(vld1q_u8(traits.by_high_half.as_ptr()), vshrq_n_u8::<4>(lanes)))
+            let low: uint8x16_t = vqtbl1q_u8(
+                vld1q_u8(traits.by_low_half.as_ptr()),
+                vandq_u8(lanes, vdupq_n_u8(0x0F)),
+            );
+            vtstq_u8(
+                low,
+                vqtbl1q_u8(
+                    vld1q_u8(traits.by_high_half.as_ptr()),
+                    vshrq_n_u8::<4>(lanes),
+                ),
+            )
         })
     }
 
@@ -70,6 +88,8 @@ impl Lanes {
     #[inline(always)]
     pub(crate) fn within(self, least: u8, most: u8) -> u32 {
         // SAFETY: as in `bits`.
-        self.bits(|lanes| unsafe { vcleq_u8(vsubq_u8(lanes, vdupq_n_u8(least)), vdupq_n_u8(most - least)) })
+        self.bits(|lanes| unsafe {
+            vcleq_u8(vsubq_u8(lanes, vdupq_n_u8(least)), vdupq_n_u8(most - least))
+        })
     }
 }

@@ -2,7 +2,16 @@
 
 use core::arch::x86_64::*;
 
-cpufeatures::new!(features, "avx512f", "avx512bw", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
+cpufeatures::new!(
+    features,
+    "avx512f",
+    "avx512bw",
+    "avx512vbmi",
+    "avx512vbmi2",
+    "bmi1",
+    "bmi2",
+    "popcnt"
+);
 
 const WIDTH: usize = size_of::<__m512i>();
 const EVEN_LANES: u64 = u64::MAX / 3;
@@ -25,22 +34,37 @@ pub(crate) fn unescape<const HAS_LINES: bool>(
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]
-fn compress<const HAS_LINES: bool>(text: &[u8], room: &mut [u8], table: &[u8; 256]) -> Option<(usize, usize)> {
+fn compress<const HAS_LINES: bool>(
+    text: &[u8],
+    room: &mut [u8],
+    table: &[u8; 256],
+) -> Option<(usize, usize)> {
     // SAFETY: the table holds two vectors and more.
-    let (low, high): (__m512i, __m512i) =
-        unsafe { (_mm512_loadu_si512(table.as_ptr().cast()), _mm512_loadu_si512(table[WIDTH..].as_ptr().cast())) };
+    let (low, high): (__m512i, __m512i) = unsafe {
+        (
+            _mm512_loadu_si512(table.as_ptr().cast()),
+            _mm512_loadu_si512(table[WIDTH..].as_ptr().cast()),
+        )
+    };
     let (mut at, mut len, mut starts_escaped): (usize, usize, u64) = (0, 0, 0);
     loop {
         let rest: &[u8] = text.get(at..)?;
         // SAFETY: the mask keeps the load within `rest`.
-        let bytes: __m512i =
-            unsafe { _mm512_maskz_loadu_epi8(_bzhi_u64(u64::MAX, rest.len().min(WIDTH) as u32), rest.as_ptr().cast()) };
-        let equal_to = |byte: u8| -> u64 { _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte as i8)) };
+        let bytes: __m512i = unsafe {
+            _mm512_maskz_loadu_epi8(
+                _bzhi_u64(u64::MAX, rest.len().min(WIDTH) as u32),
+                rest.as_ptr().cast(),
+            )
+        };
+        let equal_to =
+            |byte: u8| -> u64 { _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte as i8)) };
         let leads: u64 = escape_leads(equal_to(b'\\') & !starts_escaped);
         let letters: u64 = leads << 1 | starts_escaped;
-        let mut stops: u64 = equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
+        let mut stops: u64 =
+            equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
         if HAS_LINES {
-            let before_frame: u64 = equal_to(b'@') >> 1 | u64::from(rest.get(WIDTH) == Some(&b'@')) << (WIDTH - 1);
+            let before_frame: u64 =
+                equal_to(b'@') >> 1 | u64::from(rest.get(WIDTH) == Some(&b'@')) << (WIDTH - 1);
             stops &= !(equal_to(b'\t') | equal_to(b'\n') & !before_frame);
         }
         let inside: u64 = !stops & stops.wrapping_sub(1);
@@ -48,8 +72,10 @@ fn compress<const HAS_LINES: bool>(text: &[u8], room: &mut [u8], table: &[u8; 25
         let resolved: __m512i = _mm512_permutex2var_epi8(low, bytes, high);
         let unknown: u64 = _mm512_testn_epi8_mask(resolved, resolved) | _mm512_movepi8_mask(bytes);
         (letters & inside & unknown == 0).then_some(())?;
-        let kept: __m512i =
-            _mm512_maskz_compress_epi8(inside & !leads, _mm512_mask_blend_epi8(letters, bytes, resolved));
+        let kept: __m512i = _mm512_maskz_compress_epi8(
+            inside & !leads,
+            _mm512_mask_blend_epi8(letters, bytes, resolved),
+        );
         let window: &mut [u8; WIDTH] = room.get_mut(len..)?.first_chunk_mut()?;
         // SAFETY: the window is one vector long.
         unsafe { _mm512_storeu_si512(window.as_mut_ptr().cast(), kept) };

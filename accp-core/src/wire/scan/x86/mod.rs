@@ -52,7 +52,8 @@ macro_rules! x86_vector {
 
             #[inline(always)]
             fn outside(self, least: u8, most: u8) -> Self {
-                let (offset, bound): (i8, i8) = ((least | 0x80) as i8, ((most - least) | 0x80) as i8);
+                let (offset, bound): (i8, i8) =
+                    ((least | 0x80) as i8, ((most - least) | 0x80) as i8);
                 // SAFETY: as in `equals`.
                 Self(unsafe { $greater($sub(self.0, $splat(offset)), $splat(bound)) })
             }
@@ -101,7 +102,9 @@ pub(super) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
 
 #[inline(always)]
 pub(super) fn find_near<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
-    let Some(last) = bytes.len().checked_sub(Sse2::WIDTH) else { return find_sse2::<CLASS>(bytes, from) };
+    let Some(last) = bytes.len().checked_sub(Sse2::WIDTH) else {
+        return find_sse2::<CLASS>(bytes, from);
+    };
     for at in [from, from + Sse2::WIDTH] {
         let start: usize = at.min(last);
         // SAFETY: a whole vector fits at any place up to `last`, and the target has SSE2.
@@ -139,8 +142,9 @@ fn find_avx2<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
 #[inline]
 pub(super) fn utf8(bytes: &[u8]) -> Option<&str> {
     // SAFETY: the AVX2 validator is called only when the processor has AVX2.
-    let is_valid: bool =
-        is_ascii(bytes) || (avx2::get() && unsafe { simdutf8::basic::imp::x86::avx2::validate_utf8(bytes) }.is_ok());
+    let is_valid: bool = is_ascii(bytes)
+        || (avx2::get()
+            && unsafe { simdutf8::basic::imp::x86::avx2::validate_utf8(bytes) }.is_ok());
     // SAFETY: the bytes were just found to be UTF-8.
     is_valid.then(|| unsafe { str::from_utf8_unchecked(bytes) })
 }
@@ -155,7 +159,12 @@ fn is_ascii(bytes: &[u8]) -> bool {
         // SAFETY: the chunk holds two vectors, and the target has SSE2.
         unsafe { Sse2::load(chunk.as_ptr()).or(Sse2::load(chunk.as_ptr().add(Sse2::WIDTH))) }.bits()
     };
-    bytes.as_chunks::<32>().0.iter().all(|chunk| high_bits(chunk) == 0) && high_bits(last) == 0
+    bytes
+        .as_chunks::<32>()
+        .0
+        .iter()
+        .all(|chunk| high_bits(chunk) == 0)
+        && high_bits(last) == 0
 }
 
 pub(super) fn name() -> &'static str {

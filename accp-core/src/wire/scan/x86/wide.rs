@@ -13,7 +13,13 @@ pub(crate) fn is_available() -> bool {
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-pub(crate) fn call<I, A, B, C, R>(input: I, a: A, b: B, c: C, work: impl FnOnce(I, A, B, C) -> R) -> R {
+pub(crate) fn call<I, A, B, C, R>(
+    input: I,
+    a: A,
+    b: B,
+    c: C,
+    work: impl FnOnce(I, A, B, C) -> R,
+) -> R {
     work(input, a, b, c)
 }
 
@@ -34,11 +40,17 @@ impl Lanes {
     pub(crate) fn having(self, traits: &Traits) -> u32 {
         // SAFETY: holding `self` proves that the instructions exist, and each table is one half register.
         unsafe {
-            let by_low: __m256i = _mm256_broadcastsi128_si256(_mm_loadu_si128(traits.by_low_half.as_ptr().cast()));
-            let by_high: __m256i = _mm256_broadcastsi128_si256(_mm_loadu_si128(traits.by_high_half.as_ptr().cast()));
-            let high: __m256i = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(0x0F));
+            let by_low: __m256i =
+                _mm256_broadcastsi128_si256(_mm_loadu_si128(traits.by_low_half.as_ptr().cast()));
+            let by_high: __m256i =
+                _mm256_broadcastsi128_si256(_mm_loadu_si128(traits.by_high_half.as_ptr().cast()));
+            let high: __m256i =
+                _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(0x0F));
             // The shuffle gives 0 for a byte past ASCII, which no trait has.
-            let shared = _mm256_and_si256(_mm256_shuffle_epi8(by_low, self.0), _mm256_shuffle_epi8(by_high, high));
+            let shared = _mm256_and_si256(
+                _mm256_shuffle_epi8(by_low, self.0),
+                _mm256_shuffle_epi8(by_high, high),
+            );
             _mm256_movemask_epi8(_mm256_cmpgt_epi8(shared, _mm256_setzero_si256())) as u32
         }
     }
@@ -46,7 +58,9 @@ impl Lanes {
     #[inline(always)]
     pub(crate) fn equal_to(self, byte: u8) -> u32 {
         // SAFETY: holding `self` proves that the instructions exist.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_set1_epi8(byte as i8))) as u32 }
+        unsafe {
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_set1_epi8(byte as i8))) as u32
+        }
     }
 
     #[inline(always)]
@@ -67,7 +81,10 @@ impl Lanes {
         // SAFETY: as in `equal_to`.
         unsafe {
             let at_top: __m256i = _mm256_add_epi8(self.0, _mm256_set1_epi8((0x7F - most) as i8));
-            _mm256_movemask_epi8(_mm256_cmpgt_epi8(at_top, _mm256_set1_epi8((0x7E - (most - least)) as i8))) as u32
+            _mm256_movemask_epi8(_mm256_cmpgt_epi8(
+                at_top,
+                _mm256_set1_epi8((0x7E - (most - least)) as i8),
+            )) as u32
         }
     }
 }
