@@ -1,4 +1,10 @@
 //! Generates the protocol's tables, and picks the scanner that the target can run.
+//!
+//! | cfg | when it is set | what it turns on |
+//! |---|---|---|
+//! | `scanner = "…"` | always | `x86`, `neon` or `portable` |
+//! | `for_speed` | on a host, unless optimised for size | inlining and short cuts that cost flash |
+//! | `simd_blocks` | `for_speed`, with a vector scanner | the parsers that read 32 bytes at once |
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,15 +47,15 @@ fn choose_scanner() {
     };
     println!("cargo::rerun-if-env-changed=ACCP_SCANNER");
     println!(r#"cargo::rustc-check-cfg=cfg(scanner, values("portable", "x86", "neon"))"#);
-    println!("cargo::rustc-check-cfg=cfg(tuned, quick)");
+    println!("cargo::rustc-check-cfg=cfg(for_speed, simd_blocks)");
     println!(r#"cargo::rustc-cfg=scanner="{scanner}""#);
     // Forced inlining and wide copies buy speed with flash, which a microcontroller lacks.
     let is_small: bool = setting("CARGO_CFG_TARGET_OS") == "none"
         || matches!(setting("OPT_LEVEL").as_str(), "s" | "z");
     if !is_small && !is_forced_portable {
-        println!("cargo::rustc-cfg=tuned");
+        println!("cargo::rustc-cfg=for_speed");
         if scanner != "portable" {
-            println!("cargo::rustc-cfg=quick");
+            println!("cargo::rustc-cfg=simd_blocks");
         }
     }
 }

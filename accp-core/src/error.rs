@@ -37,7 +37,7 @@ impl Error {
         Self::numbered(kind, NO_OFFSET, 0)
     }
 
-    #[cfg_attr(not(tuned), inline(never))]
+    #[cfg_attr(not(for_speed), inline(never))]
     const fn numbered(kind: ErrorKind, offset: u32, needed: u32) -> Self {
         Self {
             kind,

@@ -105,14 +105,14 @@ impl<'r> Codec<'r> {
     where
         'r: 'a,
     {
-        #[cfg(quick)]
+        #[cfg(simd_blocks)]
         return super::quick::frame_then(self, input, nodes, scratch, |filled| {
             take(Frame {
                 texts: filled.texts,
                 nodes: filled.into_used(),
             })
         });
-        #[cfg(not(quick))]
+        #[cfg(not(simd_blocks))]
         self.decode(input, nodes, scratch).map(take)
     }
 

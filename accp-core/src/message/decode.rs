@@ -61,9 +61,9 @@ impl<'t, 'a> Filled<'t, 'a> {
 pub(super) fn value<'t, 'a>(
     codec: &Codec<'_>,
     input: &'a [u8],
-    #[cfg_attr(not(quick), expect(unused_mut))] mut tape: Tape<'t, 'a>,
+    #[cfg_attr(not(simd_blocks), expect(unused_mut))] mut tape: Tape<'t, 'a>,
 ) -> Result<Filled<'t, 'a>, Error> {
-    #[cfg(quick)]
+    #[cfg(simd_blocks)]
     if let Some(text) =
         parse::quick::document::read::<false>(input, &mut tape, &codec.limits, codec.limits.depth)
     {
@@ -72,7 +72,7 @@ pub(super) fn value<'t, 'a>(
     plain_value(codec, input, tape)
 }
 
-#[cfg_attr(quick, inline(never))]
+#[cfg_attr(simd_blocks, inline(never))]
 pub(super) fn plain_value<'t, 'a>(
     codec: &Codec<'_>,
     input: &'a [u8],
@@ -91,7 +91,7 @@ pub(super) fn plain_value<'t, 'a>(
     expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
 }
 
-#[cfg(not(quick))]
+#[cfg(not(simd_blocks))]
 #[inline(always)]
 pub(super) fn frame<'t, 'a>(
     codec: &Codec<'a>,
@@ -102,11 +102,11 @@ pub(super) fn frame<'t, 'a>(
     plain_frame(codec, input, Tape::new(nodes, scratch))
 }
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(super) use super::quick::frame;
 
-#[cfg_attr(quick, inline(never))]
-#[cfg_attr(not(quick), inline)]
+#[cfg_attr(simd_blocks, inline(never))]
+#[cfg_attr(not(simd_blocks), inline)]
 pub(super) fn plain_frame<'t, 'a>(
     codec: &Codec<'a>,
     input: &'a [u8],
@@ -134,7 +134,7 @@ pub(super) fn plain_frame<'t, 'a>(
 }
 
 /// Applies the schema to a payload that the quick parser has read, and looks for keys that stand twice.
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 #[inline(never)]
 pub(super) fn settle_payload(
     codec: &Codec<'_>,
@@ -241,7 +241,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
         self.parser.tape.push(Node::EMPTY).map(|()| at)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn name_end(&self, mut at: usize) -> usize {
         while self
             .parser
@@ -254,7 +254,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
         at
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn name(&mut self, at: usize) -> Result<(Node, usize), Fault> {
         let (name, end): (Node, usize) = match self.name_end(at) {
             end if end == at && self.parser.byte(at) == b'"' => self.parser.quoted(at, 0)?,
@@ -307,7 +307,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn field(&mut self, start: usize, seen: &mut KeyFilter) -> Result<usize, Fault> {
         let (mut key, end): (Node, usize) = self.parser.key(start)?;
         let at: usize = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;

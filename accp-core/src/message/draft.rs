@@ -51,7 +51,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The payload is the map at `root`.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn of_frame(
         codec: &Codec<'a>,
         header: &Header<'a>,

@@ -69,7 +69,7 @@ impl<'a> Envelope<'a> {
     }
 
     /// The member at `index` in [`MEMBERS`].
-    #[cfg_attr(not(tuned), inline(never))]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn member(&self, index: usize) -> Member<'a> {
         match index {
             0 => Member::Id(self.msg_id),
@@ -103,7 +103,7 @@ impl<'a> Envelope<'a> {
         }
     }
 
-    #[cfg_attr(not(tuned), inline(never))]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn write(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
         for (index, (short, full, _)) in MEMBERS.iter().enumerate() {
             let member: Member<'_> = self.member(index);

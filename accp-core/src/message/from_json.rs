@@ -71,10 +71,10 @@ pub(super) fn message<'a>(
 pub(super) fn fill<'t, 'a>(
     codec: &Codec<'_>,
     input: &'a [u8],
-    #[cfg_attr(not(quick), expect(unused_mut))] mut tape: Tape<'t, 'a>,
+    #[cfg_attr(not(simd_blocks), expect(unused_mut))] mut tape: Tape<'t, 'a>,
     depth: usize,
 ) -> Result<Filled<'t, 'a>, Error> {
-    #[cfg(quick)]
+    #[cfg(simd_blocks)]
     if let Some(text) = parse::quick::document::read::<true>(input, &mut tape, &codec.limits, depth)
     {
         return Filled::new(tape, text, "");
@@ -82,7 +82,7 @@ pub(super) fn fill<'t, 'a>(
     plain_fill(codec, input, tape, depth)
 }
 
-#[cfg_attr(quick, inline(never))]
+#[cfg_attr(simd_blocks, inline(never))]
 pub(super) fn plain_fill<'t, 'a>(
     codec: &Codec<'_>,
     input: &'a [u8],

@@ -15,7 +15,7 @@ impl Intent {
 
     #[inline]
     pub(crate) fn from_bytes(word: &[u8]) -> Option<Self> {
-        if !cfg!(tuned) {
+        if !cfg!(for_speed) {
             return Self::ALL
                 .iter()
                 .copied()

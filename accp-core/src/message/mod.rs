@@ -11,5 +11,5 @@ mod from_json;
 pub(crate) mod header;
 pub(crate) mod intent;
 mod payload;
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) mod quick;

@@ -31,7 +31,7 @@ pub(super) fn prepare(
 }
 
 /// The key as it is written, for the full key `key`.
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn spell(key: Node, texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> Node {
     let name: &str = key.text(texts);
     if let Some(short) = abbreviations::shorten(name.as_bytes()) {

@@ -37,11 +37,11 @@ impl Pair {
     }
 }
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) const COUNT: usize = PAIRS.len();
 
 /// A short form and its full key, for tables that are built at compile time.
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
     let pair: &Pair = &PAIRS[index];
     let (short, rest): (&[u8], &[u8]) = NAMES
@@ -52,7 +52,7 @@ pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
     (short, rest.split_at(pair.full_len as usize).0)
 }
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 #[inline(always)]
 pub(crate) fn full_key(index: usize) -> Node {
     PAIRS[index].full()
@@ -67,7 +67,7 @@ fn spells(name: Node, key: &[u8]) -> bool {
 #[inline(always)]
 fn find(index: &WordIndex, side: impl Fn(&Pair) -> Node, key: &[u8]) -> Option<&'static Pair> {
     let is_match = |pair: &&Pair| -> bool { spells(side(pair), key) };
-    if cfg!(tuned) {
+    if cfg!(for_speed) {
         PAIRS.get(index.candidate(key)).filter(is_match)
     } else {
         PAIRS.iter().find(is_match)
@@ -75,13 +75,13 @@ fn find(index: &WordIndex, side: impl Fn(&Pair) -> Node, key: &[u8]) -> Option<&
 }
 
 /// The full key that `key` is the short form of.
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn expand(key: &[u8]) -> Option<Node> {
     find(&BY_SHORT, Pair::short, key).map(Pair::full)
 }
 
 /// The short form of `key`.
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn shorten(key: &[u8]) -> Option<Node> {
     find(&BY_FULL, Pair::full, key).map(Pair::short)
 }

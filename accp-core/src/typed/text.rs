@@ -75,7 +75,7 @@ impl<'a> Text<'a> {
         take(self.raw.get(at..).unwrap_or(""));
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn is(self, text: &str) -> bool {
         if self.is_escaped() {
             self.equals(&Text::plain(text))
@@ -94,7 +94,7 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn equals(&self, other: &Text<'_>) -> bool {
-        if cfg!(tuned) && !self.is_escaped() && !other.is_escaped() {
+        if cfg!(for_speed) && !self.is_escaped() && !other.is_escaped() {
             return self.raw == other.raw;
         }
         self.bytes().eq(other.bytes())
@@ -147,12 +147,12 @@ impl Iterator for Bytes<'_> {
 
 /// Tells cheaply, for most sets of keys, that none stands twice. Where flash is scarce, it vouches only for one key.
 #[derive(Default)]
-pub(super) struct KeyFilter([u32; if cfg!(tuned) { 8 } else { 1 }]);
+pub(super) struct KeyFilter([u32; if cfg!(for_speed) { 8 } else { 1 }]);
 
 impl KeyFilter {
     /// Returns whether `key` may have been added before.
     pub(super) fn add(&mut self, key: Text<'_>) -> bool {
-        let slot: u32 = if cfg!(tuned) {
+        let slot: u32 = if cfg!(for_speed) {
             key.hash().wrapping_mul(0x9E37_79B1) >> 24
         } else {
             0

@@ -138,7 +138,7 @@ impl Node {
     pub(crate) fn verbatim(&self) -> Option<core::ops::Range<usize>> {
         let quotes: usize = usize::from(!self.has(tag::UNBROKEN));
         let is_verbatim: bool =
-            cfg!(quick) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
+            cfg!(simd_blocks) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
         is_verbatim.then_some(
             self.range().start.wrapping_sub(quotes)..self.range().end.wrapping_add(quotes),
         )

@@ -82,7 +82,7 @@ impl<'a> Number<'a> {
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f64(self) -> Result<f64, Error> {
-        if cfg!(quick)
+        if cfg!(simd_blocks)
             && let Some(value) = short_decimal(self.0.as_bytes())
         {
             return Ok(value);
@@ -145,7 +145,7 @@ fn short_decimal(number: &[u8]) -> Option<f64> {
     })
 }
 
-#[cfg_attr(tuned, inline)]
+#[cfg_attr(for_speed, inline)]
 fn integer_error(kind: ErrorKind) -> Error {
     Error::new(kind).with_detail(if kind == ErrorKind::WrongType {
         "expected a whole number"
@@ -155,10 +155,10 @@ fn integer_error(kind: ErrorKind) -> Error {
 }
 
 /// The value of a run of digits, if it is nothing else and fits.
-#[cfg_attr(tuned, inline)]
-#[cfg_attr(not(tuned), inline(never))]
+#[cfg_attr(for_speed, inline)]
+#[cfg_attr(not(for_speed), inline(never))]
 pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
-    if cfg!(tuned) && digits.len() <= u64::MAX.ilog10() as usize {
+    if cfg!(for_speed) && digits.len() <= u64::MAX.ilog10() as usize {
         return digits.iter().try_fold(0, |value: u64, &byte| {
             byte.is_ascii_digit()
                 .then(|| value * 10 + u64::from(byte - b'0'))

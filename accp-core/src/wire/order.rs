@@ -11,7 +11,9 @@ pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
     for index in 0..nodes.len() {
         match nodes.get_mut(index..).unwrap_or(&mut []) {
             [map, ..] if map.kind() != tag::MAP => {}
-            [map @ Node { len: 1, .. }, key, ..] if cfg!(tuned) => (map.link, key.link) = (1, 0),
+            [map @ Node { len: 1, .. }, key, ..] if cfg!(for_speed) => {
+                (map.link, key.link) = (1, 0)
+            }
             map => _ = sort(map, texts),
         }
     }
@@ -33,9 +35,9 @@ pub(crate) fn sort(map: &mut [Node], texts: &RawTexts<'_>) -> Option<Node> {
 }
 
 /// The order of keys: by their bytes, and the bare one first on a tie.
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn compare(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering {
-    if !cfg!(tuned) {
+    if !cfg!(for_speed) {
         return compare_whole(left, right, texts);
     }
     let is_twin: bool = left.len == right.len && (left.tag ^ right.tag) & tag::SHADOWED == 0;
@@ -79,7 +81,7 @@ fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
 }
 
 /// Runs up to this long are sorted by insertion.
-const SHORT_RUN: usize = if cfg!(tuned) { 16 } else { 8 };
+const SHORT_RUN: usize = if cfg!(for_speed) { 16 } else { 8 };
 
 struct Sorter<'s, 'a> {
     map: &'s mut [Node],
@@ -101,7 +103,7 @@ impl Sorter<'_, '_> {
             let later: usize = self.sort_run(next, count - count / 2);
             return self.merge(earlier, later);
         }
-        if cfg!(tuned)
+        if cfg!(for_speed)
             && let Some(first) = self.sort_distinct(next, count)
         {
             return first;
@@ -156,7 +158,7 @@ impl Sorter<'_, '_> {
     }
 
     /// The map's own link serves as the head of the merged list.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn merge(&mut self, mut earlier: usize, mut later: usize) -> usize {
         let mut last: usize = 0;
         while earlier != 0 && later != 0 {

@@ -69,7 +69,7 @@ impl<'o> Output<'o> {
     }
 
     /// A second handle that goes on from here. What it adds is kept by a [`Output::truncate`] to its length.
-    #[cfg(quick)]
+    #[cfg(simd_blocks)]
     pub(crate) fn resume(&mut self) -> Output<'_> {
         Output {
             buffer: self.buffer,
@@ -95,7 +95,7 @@ impl<'o> Output<'o> {
         self.buffer.split_at_mut_checked(self.len)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn push(&mut self, byte: u8) {
         match self.buffer.get_mut(self.len) {
             Some(slot) => {
@@ -106,9 +106,9 @@ impl<'o> Output<'o> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn extend(&mut self, bytes: &[u8]) {
-        if cfg!(all(scanner = "portable", not(tuned))) {
+        if cfg!(all(scanner = "portable", not(for_speed))) {
             // On a microcontroller `memcpy` would add its own frame where the stack is deepest.
             return bytes.iter().for_each(|&byte| self.push(byte));
         }
@@ -129,7 +129,7 @@ impl<'o> Output<'o> {
     #[inline(always)]
     pub(crate) fn extend_from(&mut self, source: &[u8], part: Range<usize>) {
         let len: usize = part.end.wrapping_sub(part.start);
-        if cfg!(tuned)
+        if cfg!(for_speed)
             && len <= BLOCK
             && let Some(block) = source
                 .get(part.start..)
@@ -146,10 +146,10 @@ impl<'o> Output<'o> {
         }
     }
 
-    #[cfg_attr(tuned, inline)]
-    #[cfg_attr(not(tuned), inline(never))]
+    #[cfg_attr(for_speed, inline)]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn integer(&mut self, value: u64) {
-        if cfg!(tuned) {
+        if cfg!(for_speed) {
             self.extend(itoa::Buffer::new().format(value).as_bytes());
         } else {
             self.extend(spell_small(value, false, &mut [0; _]));

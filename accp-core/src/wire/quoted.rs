@@ -81,7 +81,7 @@ pub(crate) fn read(
 }
 
 /// A character's UTF-8, first byte lowest. Where it is not inlined, `char::encode_utf8` links a panic with its formatting.
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn utf8_word(character: char) -> u32 {
     // `room` is what the first byte's payload must stay under, and shrinks with each byte that follows it.
     let (mut code, mut word, mut room): (u32, u32, u32) = (character.into(), 0, 0x40);

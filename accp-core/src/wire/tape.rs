@@ -31,7 +31,7 @@ impl<'t, 'a> Tape<'t, 'a> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn push(&mut self, node: Node) -> Result<(), Fault> {
         match self.nodes.get_mut(self.len) {
             Some(slot) if self.len < self.floor => {
@@ -43,7 +43,7 @@ impl<'t, 'a> Tape<'t, 'a> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn open(&mut self, tag: u32) -> Result<(), Fault> {
         let index: usize = self.len;
         self.push(Node {
@@ -57,7 +57,7 @@ impl<'t, 'a> Tape<'t, 'a> {
         Ok(())
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn close(&mut self) {
         if let Some(node) = self.nodes.get_mut(self.open) {
             node.start = (self.len - self.open) as u32;
@@ -67,7 +67,7 @@ impl<'t, 'a> Tape<'t, 'a> {
     }
 
     /// Counts one more item in the open container, and returns that container's tag.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn count_item(&mut self) -> u32 {
         self.nodes.get_mut(self.open).map_or(0, |node| {
             node.len += 1;
@@ -82,7 +82,7 @@ impl<'t, 'a> Tape<'t, 'a> {
 
     /// Reads quoted text that holds more than plain bytes (see [`quoted::read`]), and returns where it ends.
     /// `flags` are the node's if the text stays where it is.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn quoted(
         &mut self,
         bytes: &[u8],

@@ -93,7 +93,7 @@ macro_rules! floats {
             const MAX_LEN: Option<usize> = Some($longest.len());
             const SHAPE: Shape = Shape::Number;
 
-            #[cfg_attr(tuned, inline(always))]
+            #[cfg_attr(for_speed, inline(always))]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
                 let narrow = |wide: f64| -> f64 { f64::from(wide as Self) };
                 if W::IS_QUICK

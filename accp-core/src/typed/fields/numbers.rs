@@ -50,11 +50,11 @@ macro_rules! integers {
             const MAX_LEN: Option<usize> = Some(Self::MAX.ilog10() as usize + 1 + (Self::MIN != 0) as usize);
             const SHAPE: Shape = Shape::Integer((Self::MIN as i128).unsigned_abs(), Self::MAX as u128);
 
-            #[cfg_attr(tuned, inline(always))]
+            #[cfg_attr(for_speed, inline(always))]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
                 let is_negative: bool = Self::MIN != 0 && self.leading_zeros() == 0;
                 let (magnitude, is_wide): (u64, bool) = (self.abs_diff(0) as u64, self.abs_diff(0) as u128 > u64::MAX.into());
-                if !cfg!(tuned) && Self::BITS <= u64::BITS {
+                if !cfg!(for_speed) && Self::BITS <= u64::BITS {
                     small_integer(writer, magnitude, is_negative);
                 } else if is_wide || !writer.short_number(is_negative, magnitude, Fraction::None) {
                     any_integer(writer, *self);

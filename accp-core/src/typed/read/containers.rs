@@ -38,7 +38,7 @@ impl Cursor {
 }
 
 impl DirectReader<'_> {
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn descend(&mut self) -> Result<(), Stop> {
         self.depth_left = self
             .depth_left
@@ -48,7 +48,7 @@ impl DirectReader<'_> {
     }
 
     /// Opens the array or map that `cursor`, a plain one, is for.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn open(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
         let (is_map, inside): (bool, usize) = (cursor.is_map, self.at + 1);
         if self.byte(self.at) != cursor.separator {
@@ -70,7 +70,7 @@ impl DirectReader<'_> {
     }
 
     /// Takes the closing bracket of a plain container, if that comes next.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn take_close(&mut self, cursor: Cursor, open: u8, close: u8) -> bool {
         let at: usize = self.at + usize::from(cursor.separator == open);
         let is_closed: bool = cursor.separator != IN_TABLE && self.byte(at) == close;
@@ -80,7 +80,7 @@ impl DirectReader<'_> {
         is_closed
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn step_item(&mut self, array: &mut Cursor) -> Result<bool, Stop> {
         if self.take_close(*array, b'[', b']') {
             return Ok(false);
@@ -94,7 +94,7 @@ impl DirectReader<'_> {
         .map(|()| true)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn step_key(&mut self, map: &mut Cursor) -> Result<Option<Token>, Stop> {
         if self.take_close(*map, b'{', b'}') {
             Ok(None)
@@ -103,7 +103,7 @@ impl DirectReader<'_> {
         }
     }
 
-    #[cfg_attr(tuned, inline(never))]
+    #[cfg_attr(for_speed, inline(never))]
     fn step_any_key(&mut self, map: &mut Cursor) -> Result<Option<Token>, Stop> {
         if map.separator == IN_TABLE {
             return if map.is_cells {

@@ -13,7 +13,7 @@ pub type Names = &'static [(&'static str, usize)];
 /// The number of a name that the type does not know.
 pub(super) const UNKNOWN: usize = usize::MAX;
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn find(names: Names, name: Text<'_>) -> usize {
     names
         .iter()
@@ -32,8 +32,8 @@ pub fn next_field<'a, R: Reader<'a>>(
 }
 
 /// Reads a value, by its quick path if that takes it.
-#[cfg_attr(tuned, inline)]
-#[cfg_attr(not(tuned), inline(always))]
+#[cfg_attr(for_speed, inline)]
+#[cfg_attr(not(for_speed), inline(always))]
 pub fn read<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<T, Stop> {
     read_item(reader)
 }
@@ -92,7 +92,7 @@ pub fn repeated<'a>(reader: &mut impl Reader<'a>, field: &str) -> Stop {
 /// A default's text and then braces, which a quick path reads at compile time.
 #[inline(always)]
 pub fn padded_default(text: &str) -> Ahead<'_> {
-    Ahead::new(if cfg!(tuned) { text } else { "" }, 0)
+    Ahead::new(if cfg!(for_speed) { text } else { "" }, 0)
 }
 
 /// Reads a field from its default, unless a quick path has `found` that.
@@ -103,7 +103,7 @@ pub fn restore<'a, T>(
     found: Quick<'a, T>,
     read: impl FnOnce(&mut TreeReader<'a>) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
-    if cfg!(tuned)
+    if cfg!(for_speed)
         && let Some((value, _)) = found
     {
         return Ok(value);

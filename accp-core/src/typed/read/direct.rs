@@ -133,7 +133,7 @@ impl<'a> DirectReader<'a> {
         byte_at(self.bytes(), at)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn slice(&self, start: usize, end: usize) -> &'a str {
         self.input.get(start..end).unwrap_or("")
     }
@@ -147,7 +147,7 @@ impl<'a> DirectReader<'a> {
         self.refuse(fault.kind, "", "")
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn expect(&mut self, byte: u8, otherwise: ErrorKind) -> Result<(), Stop> {
         if self.byte(self.at) != byte {
             return Err(self.fault(otherwise, self.at));
@@ -187,7 +187,7 @@ impl Sealed for DirectReader<'_> {}
 impl<'a> Reader<'a> for DirectReader<'a> {
     type Array = Cursor;
     type Map = Cursor;
-    const IS_QUICK: bool = cfg!(tuned);
+    const IS_QUICK: bool = cfg!(for_speed);
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
@@ -298,7 +298,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         if !text.is_escaped() {
             return text.raw;
         }
-        let unescape = |out: &mut Output<'a>| match cfg!(tuned) {
+        let unescape = |out: &mut Output<'a>| match cfg!(for_speed) {
             true => text.pieces(|piece| out.extend(piece.as_bytes())),
             false => text.bytes().for_each(|byte| out.push(byte)),
         };
@@ -339,7 +339,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         self.open(&mut array).map(|()| array)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn next_item(&mut self, array: &mut Cursor) -> Result<bool, Stop> {
         self.step_item(array)
     }
@@ -350,7 +350,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         self.open(&mut map).map(|()| map)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn next_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
         Ok(self.step_key(map)?.map(|key| self.last_text(key)))
     }

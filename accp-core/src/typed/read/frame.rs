@@ -53,9 +53,9 @@ impl<'a> DirectReader<'a> {
         scratch: &'a mut [u8],
         read_payload: impl FnOnce(&mut Self, &mut Payload<'a>) -> Result<T, Stop>,
     ) -> Result<(Header<'a>, T), Error> {
-        #[cfg(quick)]
+        #[cfg(simd_blocks)]
         let quick: Option<(&str, Route<'a>, usize)> = super::quick::route::start(input, limits);
-        #[cfg(not(quick))]
+        #[cfg(not(simd_blocks))]
         let quick: Option<(&str, Route<'a>, usize)> = None;
         let (text, start): (&str, usize) = match quick {
             Some((text, _, brace)) => (text, brace),
@@ -144,7 +144,7 @@ impl<'a> DirectReader<'a> {
 
     #[inline(never)]
     fn envelope(&mut self, envelope: &mut Envelope<'a>) -> Result<(), Stop> {
-        if cfg!(tuned)
+        if cfg!(for_speed)
             && let Some((whole, rest)) = self.ahead().envelope()
         {
             *envelope = whole;

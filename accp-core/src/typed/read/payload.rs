@@ -15,7 +15,7 @@ use crate::typed::Stop;
 use crate::typed::text::{KeyFilter, Text};
 
 /// How many keys one pass of the search for repeats remembers.
-const KEYS_PER_PASS: usize = if cfg!(tuned) { 16 } else { 1 };
+const KEYS_PER_PASS: usize = if cfg!(for_speed) { 16 } else { 1 };
 
 /// The keys that a type knows.
 pub struct PayloadKeys {
@@ -180,7 +180,7 @@ impl<'a> DirectReader<'a> {
 
     /// Reads the payload again, and compares some keys from the `first` on with all that follow them.
     #[cold]
-    #[cfg_attr(tuned, inline(never))]
+    #[cfg_attr(for_speed, inline(never))]
     fn refuse_repeats(
         &mut self,
         payload: &Payload<'a>,
@@ -196,11 +196,11 @@ impl<'a> DirectReader<'a> {
             let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else {
                 continue;
             };
-            let hash: u32 = if cfg!(tuned) { name.hash() } else { 0 };
+            let hash: u32 = if cfg!(for_speed) { name.hash() } else { 0 };
             if held
                 .iter()
                 .take(len)
-                .any(|other| (!cfg!(tuned) || other.0 == hash) && other.1.equals(&name))
+                .any(|other| (!cfg!(for_speed) || other.0 == hash) && other.1.equals(&name))
             {
                 return Err(repeated(self, name.raw));
             } else if let Some(slot) = held.get_mut(len) {

@@ -28,7 +28,7 @@ impl Token {
 
 impl<'a> DirectReader<'a> {
     /// Takes a bare value that is exactly `word`.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn take_word(&mut self, word: &str) -> bool {
         let end: usize = self.at + word.len();
         let is_word: bool = self.bytes().get(self.at..end) == Some(word.as_bytes())
@@ -40,7 +40,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// Reads a bare value of the kind `wanted`.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn bare(&mut self, wanted: Bare, expected: &'static str) -> Result<&'a str, Stop> {
         let end: usize = scan::find::<SPECIAL>(self.bytes(), self.at);
         let bare: &'a str = self.slice(self.at, end);
@@ -54,7 +54,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// Checks the key or scalar at `at`, without moving.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn token_at(&mut self, at: usize, is_key: bool) -> Result<Token, Stop> {
         let bytes: &[u8] = self.bytes();
         let end: usize = if is_key {
@@ -83,7 +83,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// The text of the token that starts at `start`.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn text_of(&self, start: usize, token: Token) -> Text<'a> {
         let quote: usize = usize::from(!token.is_bare());
         Text {
@@ -145,7 +145,7 @@ impl<'a> DirectReader<'a> {
 
     /// Checks and unescapes in one pass, or in two where flash is scarce.
     pub(super) fn quoted_str(&mut self) -> Result<&'a str, Stop> {
-        if !cfg!(tuned) {
+        if !cfg!(for_speed) {
             return self.quoted().map(|text| self.keep(text));
         }
         let (bytes, first): (&[u8], usize) = (self.bytes(), self.at + 1);

@@ -13,7 +13,7 @@ const KEY_OVERHEAD: usize = 3;
 
 impl<'a> DirectReader<'a> {
     /// Whether the brace that follows an array's bracket opens a header rather than a map.
-    #[cfg_attr(tuned, inline(never))]
+    #[cfg_attr(for_speed, inline(never))]
     pub(super) fn is_header(&mut self, brace: usize) -> Result<bool, Stop> {
         if matches!(self.byte(brace + 1), b'{' | b'}') {
             return Ok(false);
@@ -41,7 +41,7 @@ impl<'a> DirectReader<'a> {
                 return Err(self.fault(ErrorKind::HeaderTooLarge, start));
             }
             let name: Text<'a> = self.text_of(start, key);
-            let mut earlier: usize = if !cfg!(tuned) || seen.add(name) {
+            let mut earlier: usize = if !cfg!(for_speed) || seen.add(name) {
                 braces[depth % MAX_HEADER_DEPTH]
             } else {
                 self.at

@@ -35,7 +35,7 @@ impl<'a> TreeReader<'a> {
     }
 
     /// `None` for a container of a default.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn view(&self) -> Option<View<'a, 'a>> {
         match self.current {
             Dynamic::Decoded(value) => Some(value.view()),

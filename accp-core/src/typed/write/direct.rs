@@ -55,7 +55,7 @@ impl<'o> DirectWriter<'o> {
             Output::new(out),
             limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?,
         );
-        if !(cfg!(tuned) && quick::route(&mut writer.out, header).is_some()) {
+        if !(cfg!(for_speed) && quick::route(&mut writer.out, header).is_some()) {
             header.write_route(&mut writer.out)?;
         }
         let mut payload: Open = Open::at(0);
@@ -64,7 +64,7 @@ impl<'o> DirectWriter<'o> {
         } else if payload.count > limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
-        if !(cfg!(tuned)
+        if !(cfg!(for_speed)
             && header
                 .envelope
                 .as_ref()
@@ -157,20 +157,20 @@ impl<'o> DirectWriter<'o> {
     }
 
     /// A lone string that starts with `@` is quoted, or it would start a line as a frame does.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn poses_as_frame(&self, text: &str) -> bool {
         self.out.len() == 0 && self.depth_left != usize::MAX && text.starts_with('@')
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn plain_text(&mut self, text: &str) {
-        if !(cfg!(tuned) && quick::bare_string(&mut self.out, text.as_bytes()).is_some()) {
+        if !(cfg!(for_speed) && quick::bare_string(&mut self.out, text.as_bytes()).is_some()) {
             self.any_text(text);
         }
     }
 
-    #[cfg_attr(tuned, inline(never))]
-    #[cfg_attr(not(tuned), inline(always))]
+    #[cfg_attr(for_speed, inline(never))]
+    #[cfg_attr(not(for_speed), inline(always))]
     fn any_text(&mut self, text: &str) {
         if self.poses_as_frame(text) {
             text::quoted(&mut self.out, text.as_bytes(), Form::Canonical);
@@ -186,7 +186,7 @@ impl<'o> DirectWriter<'o> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn begin(&mut self, bracket: u8) -> Result<Open, Stop> {
         let Some(depth_left) = self.depth_left.checked_sub(1) else {
             return Err(self.fail(Error::new(ErrorKind::TooDeep)));
@@ -201,7 +201,7 @@ impl<'o> DirectWriter<'o> {
 impl Sealed for DirectWriter<'_> {}
 
 impl Writer for DirectWriter<'_> {
-    const IS_QUICK: bool = cfg!(tuned);
+    const IS_QUICK: bool = cfg!(for_speed);
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
@@ -218,12 +218,12 @@ impl Writer for DirectWriter<'_> {
         stop
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn null(&mut self) {
         self.out.push(b'~');
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn bool(&mut self, value: bool) {
         if value {
             self.out.extend(b"true")
@@ -232,14 +232,14 @@ impl Writer for DirectWriter<'_> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn number(&mut self, spelling: &str) {
         self.out.extend(spelling.as_bytes());
     }
 
     #[inline(always)]
     fn short_number(&mut self, is_negative: bool, whole: u64, fraction: Fraction) -> bool {
-        cfg!(tuned) && quick::number(&mut self.out, is_negative, whole, fraction).is_some()
+        cfg!(for_speed) && quick::number(&mut self.out, is_negative, whole, fraction).is_some()
     }
 
     fn reference(&mut self, spelling: &str) {
@@ -263,7 +263,7 @@ impl Writer for DirectWriter<'_> {
         ))
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn spelled_text(&mut self, text: &str, spelled: &str) {
         if text.starts_with('@') {
             self.text(Text::plain(text))
@@ -311,7 +311,7 @@ impl Writer for DirectWriter<'_> {
         self.out.push(b':');
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn spelled_key(&mut self, map: &mut Open, _: &str, spelled: &str) {
         // Two calls, so that each copies a length that is known at compile time.
         match spelled.as_bytes() {

@@ -8,7 +8,7 @@ use crate::typed::text::Text;
 use crate::wire::output::Output;
 use crate::wire::write::text;
 
-#[cfg_attr(not(tuned), inline(never))]
+#[cfg_attr(not(for_speed), inline(never))]
 pub(super) fn string(out: &mut Output<'_>, string: &[u8]) {
     if spelling::has_bare_ends(string)
         && text::is_unbroken(string)

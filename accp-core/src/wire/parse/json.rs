@@ -76,7 +76,7 @@ fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
     }
 }
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn key(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault> {
     let end: usize = match token(bytes, at) {
         (b'"', at) => string::<{ KEY_END | HAZARD_LEAD }>(bytes, at, tape, tag::KEY)?,
@@ -89,7 +89,7 @@ fn key(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault>
 }
 
 /// `BREAKS` is what would keep this string from being written bare.
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn string<const BREAKS: Class>(
     bytes: &[u8],
     at: usize,
@@ -113,7 +113,7 @@ fn string<const BREAKS: Class>(
     tape.push(Node::span(flags, start, stop)).map(|()| stop + 1)
 }
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn unquoted(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault> {
     let (kind, end): (u32, usize) = match bytes.get(at..).unwrap_or(&[]) {
         [b'0'..=b'9' | b'-', ..] => match spelling::number_end(bytes, at) {

@@ -2,7 +2,7 @@
 
 pub(crate) mod expansion;
 pub(crate) mod json;
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) mod quick;
 mod table;
 pub(crate) mod value;

@@ -93,11 +93,11 @@ impl<'t, 'a> Parser<'t, 'a> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn quoted(&mut self, at: usize, flags: u32) -> Result<(Node, usize), Fault> {
         let flags: u32 = tag::TEXT | self.source | flags;
         let stop: usize = scan::find::<QUOTE_STOP>(self.bytes, at + 1);
-        if cfg!(tuned) && self.byte(stop) == b'"' {
+        if cfg!(for_speed) && self.byte(stop) == b'"' {
             return Ok((Node::span(flags | tag::JSON_CLEAN, at + 1, stop), stop + 1));
         }
         self.tape.quoted(self.bytes, (at + 1, stop), false, flags)
@@ -117,7 +117,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn key(&mut self, at: usize) -> Result<(Node, usize), Fault> {
         let end: usize = scan::find::<KEY_END>(self.bytes, at);
         if self.has_bare_ends(at, end) {
@@ -137,14 +137,14 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Reads a key and its colon onto the tape.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn push_key(&mut self, at: usize) -> Result<usize, Fault> {
         let (key, end): (Node, usize) = self.key(at)?;
         self.tape.push(key)?;
         self.expect(end, b':', ErrorKind::ExpectedColon)
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn scalar(&mut self, at: usize) -> Result<(Node, usize), Fault> {
         if self.byte(at) == b'"' {
             return self.quoted(at, 0);
@@ -160,7 +160,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         ))
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn push_scalar(&mut self, at: usize) -> Result<usize, Fault> {
         let (node, end): (Node, usize) = self.scalar(at)?;
         self.tape.push(node).map(|()| end)
@@ -172,9 +172,9 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Reads one value onto the tape.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn value(&mut self, at: usize) -> Result<usize, Fault> {
-        if cfg!(tuned) && !self.is_container(at) {
+        if cfg!(for_speed) && !self.is_container(at) {
             self.push_scalar(at)
         } else {
             self.nested_value(at)
@@ -201,7 +201,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Returns where the first value inside starts or, with `true`, where the whole container ends.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn open_container(&mut self, at: usize, is_nested: bool) -> Result<(usize, bool), Fault> {
         self.check_depth(at)?;
         let opener: u8 = self.byte(at);
@@ -238,7 +238,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Returns where the next value starts or, with `true`, where the open container ends.
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn after_item(&mut self, at: usize) -> Result<(usize, bool), Fault> {
         let container: u32 = self.tape.count_item();
         if container & CELLS != 0 {

@@ -10,7 +10,7 @@ mod portable;
 mod tests;
 #[cfg(not(scanner = "portable"))]
 mod vector;
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) mod wide;
 #[cfg(scanner = "x86")]
 mod x86;
@@ -21,7 +21,7 @@ use neon as best;
 use portable as best;
 #[cfg(scanner = "x86")]
 use x86 as best;
-#[cfg(all(quick, scanner = "x86"))]
+#[cfg(all(simd_blocks, scanner = "x86"))]
 pub(crate) use x86::avx512;
 
 /// A set of bytes, as a union of the parts below.
@@ -45,7 +45,7 @@ pub(crate) const KEY_END: Class = SPECIAL | COLON;
 /// The first place at or after `from` that holds a byte of `CLASS`, or the length of `bytes`.
 #[inline(always)]
 pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
-    if cfg!(all(scanner = "portable", not(tuned))) {
+    if cfg!(all(scanner = "portable", not(for_speed))) {
         return portable::find_bytewise(bytes, from, CLASS);
     }
     best::find::<CLASS>(bytes, from)
@@ -67,7 +67,7 @@ pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, usize> {
     if let Some(text) = best::utf8(bytes) {
         return Ok(text);
     }
-    if cfg!(all(scanner = "portable", not(tuned))) {
+    if cfg!(all(scanner = "portable", not(for_speed))) {
         return portable::utf8_bytewise(bytes);
     }
     str::from_utf8(bytes).map_err(|error| error.valid_up_to())

@@ -106,7 +106,7 @@ fn utf8_is_judged_as_the_standard_library_does() {
     }
 }
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 #[test]
 fn a_block_classes_every_byte_as_the_plain_rules_do() {
     for byte in 0..=255 {

@@ -10,9 +10,9 @@ pub(crate) fn string(out: &mut Output<'_>, text: &[u8]) {
     text::escaped::<QUOTE_STOP>(out, text, None);
 }
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn string_node(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
-    if cfg!(tuned) && node.has(tag::JSON_CLEAN) {
+    if cfg!(for_speed) && node.has(tag::JSON_CLEAN) {
         out.push(b'"');
         out.extend_from(texts[node.source()], node.range());
         out.push(b'"');
@@ -21,7 +21,7 @@ fn string_node(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     }
 }
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     match node.kind() {
         tag::TEXT | tag::REFERENCE => string_node(out, node, texts),

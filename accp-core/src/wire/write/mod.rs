@@ -2,7 +2,7 @@
 
 pub(crate) mod json;
 mod plan;
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 mod quick;
 pub(crate) mod table;
 pub(crate) mod text;

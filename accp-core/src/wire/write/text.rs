@@ -34,7 +34,7 @@ pub(crate) fn is_unbroken_key(text: &[u8]) -> bool {
 }
 
 /// Whether `text` holds none of the four characters that ACCP escapes and JSON need not.
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) fn has_no_hazard(text: &[u8]) -> bool {
     is_free_of::<HAZARD_LEAD>(text)
 }
@@ -49,7 +49,7 @@ fn bare_or_quoted(out: &mut Output<'_>, text: &[u8], is_bare: bool) {
 }
 
 /// Writes an envelope id, which is text whatever it looks like.
-#[cfg_attr(not(tuned), inline(never))]
+#[cfg_attr(not(for_speed), inline(never))]
 pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
     bare_or_quoted(
         out,
@@ -69,7 +69,7 @@ static IS_NAME_BYTE: [bool; 256] = {
 /// Writes an agent's or an operation's name.
 #[inline]
 pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
-    let is_bare: bool = if cfg!(tuned) {
+    let is_bare: bool = if cfg!(for_speed) {
         !text.is_empty()
             && text.iter().fold(true, |all: bool, &byte| {
                 all & IS_NAME_BYTE[usize::from(byte)]
@@ -90,7 +90,7 @@ pub(crate) fn quoted(out: &mut Output<'_>, text: &[u8], form: Form) {
 #[inline(always)]
 pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], form: Option<Form>) {
     out.push(b'"');
-    #[cfg(quick)]
+    #[cfg(simd_blocks)]
     if super::quick::escaped(out, text, form).is_some() {
         return out.push(b'"');
     }
@@ -109,7 +109,7 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], for
         {
             out.extend_from(text, copied..at);
             match *escape.as_bytes() {
-                [backslash, letter] if cfg!(tuned) => out.extend(&[backslash, letter]),
+                [backslash, letter] if cfg!(for_speed) => out.extend(&[backslash, letter]),
                 _ => out.extend(escape.as_bytes()),
             }
             copied = at + escape.replaces;

@@ -2,7 +2,7 @@
 
 use accp_schemas::spelling;
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 use super::quick::{self, Stop};
 use super::{Form, text};
 use crate::wire::node::{Node, RawTexts, tag};
@@ -41,11 +41,11 @@ pub(crate) fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<us
     (link != 0).then_some(map + link)
 }
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn string(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>, is_bare: bool, form: Form) {
     if is_bare {
         out.extend_from(texts[node.source()], node.range());
-    } else if cfg!(tuned) && node.has(tag::CLEAN) {
+    } else if cfg!(for_speed) && node.has(tag::CLEAN) {
         out.push(b'"');
         out.extend_from(texts[node.source()], node.range());
         out.push(b'"');
@@ -54,7 +54,7 @@ fn string(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>, is_bare: bool,
     }
 }
 
-#[cfg_attr(tuned, inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     if let Some(spelling) = node.verbatim() {
         return out.extend_from(texts[0], spelling);
@@ -70,12 +70,12 @@ pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
 }
 
 impl<L: Layout> Writer<'_, '_, L> {
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn key(&mut self, index: usize) {
         key(self.out, Node::at(self.nodes, index), self.texts);
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn field(&mut self, key: usize) {
         self.key(key);
         self.out.push(b':');
@@ -92,7 +92,7 @@ impl<L: Layout> Writer<'_, '_, L> {
         }
     }
 
-    #[cfg_attr(tuned, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn scalar(&mut self, node: Node) {
         match node.kind() {
             tag::TEXT => {
@@ -118,7 +118,7 @@ impl<L: Layout> Writer<'_, '_, L> {
     /// Writes the field of `key` in the map at `map`, and perhaps more. Returns the key after them.
     #[inline(always)]
     fn some_fields(&mut self, map: usize, key: usize) -> Option<usize> {
-        #[cfg(quick)]
+        #[cfg(simd_blocks)]
         let key: usize = match quick::verbatim_fields(
             self.out,
             self.nodes.get(map..)?,

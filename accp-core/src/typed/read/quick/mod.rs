@@ -6,7 +6,7 @@
 mod envelope;
 pub(in crate::typed) mod guess;
 pub(in crate::typed) mod number;
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(super) mod route;
 
 use accp_schemas::spelling::{self, Bare};

@@ -1,7 +1,7 @@
 //! NEON, on 64-bit Arm.
 #![allow(unsafe_code)]
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(super) mod wide;
 
 use core::arch::aarch64::*;

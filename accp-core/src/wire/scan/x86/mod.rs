@@ -1,9 +1,9 @@
 //! SSE2, which every x86-64 has, and AVX2 where the processor offers it.
 #![allow(unsafe_code)]
 
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(crate) mod avx512;
-#[cfg(quick)]
+#[cfg(simd_blocks)]
 pub(super) mod wide;
 
 use core::arch::x86_64::*;
