@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use accp_core::{Codec, Draft, Envelope, Form};
+use accp_core::{Codec, Draft, Envelope, Form, KeyOrder};
 use accp_host::Workspace;
 use accp_host::schemas::Schemas;
 use accp_host::session::{EncodeOptions, system_time};
@@ -21,6 +21,9 @@ pub(crate) struct Arguments {
     /// Write the form for a model's prompt, with tables and real line breaks
     #[arg(long)]
     compact: bool,
+    /// Keep keys in their order, and refuse JSON in which one stands twice
+    #[arg(long, conflicts_with = "session")]
+    keep_order: bool,
     /// Leave every envelope off
     #[arg(long)]
     no_envelope: bool,
@@ -47,7 +50,15 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let schemas: Schemas = arguments.schemas.load()?;
-    let codec: Codec<'_> = schemas.codec().with_json_references(arguments.refs);
+    let key_order = if arguments.keep_order {
+        KeyOrder::Source
+    } else {
+        KeyOrder::Sorted
+    };
+    let codec = schemas
+        .codec()
+        .with_json_references(arguments.refs)
+        .with_key_order(key_order);
     let form: Form = if arguments.compact {
         Form::Compact
     } else {

@@ -72,7 +72,7 @@ pub use wire::position::Position;
 pub use wire::scan::scanner_name;
 pub use wire::stream::{StreamBuffer, StreamReader};
 pub use wire::value::{Document, Value, View};
-pub use wire::write::Form;
+pub use wire::write::{Form, KeyOrder};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/derive.md")]

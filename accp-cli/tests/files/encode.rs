@@ -185,3 +185,18 @@ fn every_command_takes_added_schemas() {
         );
     }
 }
+
+#[test]
+fn keep_order_keeps_the_columns_and_loses_no_value() {
+    let flags = ["encode", "--value", "--compact", "--keep-order"];
+    let rows = r#"[{"shop":"A","jan":1,"feb":2},{"shop":"B","feb":5}]"#;
+    assert_eq!(accp(&flags, rows).ok(), "[{shop,jan,feb}\nA,1,2\nB,,5]\n");
+
+    let refused = accp(&flags, r#"{"id":1,"name":"Kettle","id":50}"#);
+    assert_eq!(refused.out, "");
+    assert!(
+        refused.err.contains("a key stands twice: `id`"),
+        "{}",
+        refused.err
+    );
+}

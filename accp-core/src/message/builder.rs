@@ -346,7 +346,7 @@ impl<'b> Builder<'b> {
     /// Ends a lone value.
     pub fn finish_value(self, codec: &Codec<'_>) -> Result<Draft<'b>, Error> {
         self.finish(codec)
-            .map(|filled| Draft::of_value(codec, filled))
+            .and_then(|filled| Draft::of_value(codec, filled))
     }
 
     #[inline]

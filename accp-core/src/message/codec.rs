@@ -1,7 +1,7 @@
 //! The entry point: a registry and limits, and every way in.
 
 use super::decode::{self, Filled};
-use super::draft::Draft;
+use super::draft::{Draft, SourceOrder};
 use super::frame::{Frame, PAYLOAD};
 use super::from_json;
 use super::header::Header;
@@ -11,7 +11,7 @@ use crate::wire::needs::Needs;
 use crate::wire::node::Node;
 use crate::wire::tape::Tape;
 use crate::wire::value::Document;
-use crate::{Error, ErrorKind, Limits};
+use crate::{Error, ErrorKind, KeyOrder, Limits};
 
 /// Reads frames, lone values and JSON in buffers that the caller lends.
 ///
@@ -23,6 +23,7 @@ pub struct Codec<'r> {
     pub(crate) registry: Registry<'r>,
     pub(crate) limits: Limits,
     pub(crate) reads_json_references: bool,
+    pub(super) source_order: Option<&'static SourceOrder>,
 }
 
 impl<'r> Codec<'r> {
@@ -32,6 +33,7 @@ impl<'r> Codec<'r> {
             registry: Registry::BUILTIN,
             limits: Limits::DEFAULT,
             reads_json_references: false,
+            source_order: None,
         }
     }
 
@@ -42,6 +44,7 @@ impl<'r> Codec<'r> {
             registry,
             limits: self.limits,
             reads_json_references: self.reads_json_references,
+            source_order: self.source_order,
         }
     }
 
@@ -57,6 +60,36 @@ impl<'r> Codec<'r> {
     pub const fn with_json_references(mut self, reads_references: bool) -> Self {
         self.reads_json_references = reads_references;
         self
+    }
+
+    /// Sets the order in which every [`Draft`] made with this codec writes its keys, in both forms.
+    ///
+    /// ```
+    /// use accp_core::{Codec, Form, KeyOrder, Node};
+    ///
+    /// let json = br#"[{"shop":"A","jan":1,"feb":2},{"shop":"B","feb":5}]"#;
+    /// let (mut nodes, mut out) = ([Node::EMPTY; 32], [0; 64]);
+    /// let codec = Codec::new().with_key_order(KeyOrder::Source);
+    /// let len = codec.draft_json_value(json, &mut nodes, &mut [])?.write(Form::Compact, &mut out)?;
+    /// assert_eq!(&out[..len], b"[{shop,jan,feb}\nA,1,2\nB,,5]");
+    /// # Ok::<(), accp_core::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    pub const fn with_key_order(mut self, order: KeyOrder) -> Self {
+        self.source_order = match order {
+            KeyOrder::Sorted => None,
+            KeyOrder::Source => Some(&SourceOrder::STEPS),
+        };
+        self
+    }
+
+    /// The order in which drafts write their keys.
+    pub const fn key_order(&self) -> KeyOrder {
+        match self.source_order {
+            None => KeyOrder::Sorted,
+            Some(_) => KeyOrder::Source,
+        }
     }
 
     /// The schemas in use.
@@ -208,6 +241,6 @@ impl<'r> Codec<'r> {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
         decode::value(self, input, Tape::new(nodes, scratch))
-            .map(|filled| Draft::of_value(self, filled))
+            .and_then(|filled| Draft::of_value(self, filled))
     }
 }

@@ -26,6 +26,23 @@ pub struct Draft<'a> {
     header: Option<Header<'a>>,
     /// Which required members of the header's envelope JSON left out, one bit each.
     unset: u8,
+    source_order: Option<&'static SourceOrder>,
+}
+
+/// The steps that [`KeyOrder::Source`](crate::KeyOrder::Source) replaces. They are reached through
+/// pointers, so that a program which never asks for that order links none of their code.
+#[derive(Debug)]
+pub(super) struct SourceOrder {
+    /// Maps are sorted all the same, to find repeated keys and to match rows with columns.
+    pub(super) sort: fn(&mut [Node], &Texts<'_>) -> Result<(), Error>,
+    write: fn(&mut Draft<'_>, Form, &mut [u8]) -> Result<usize, Error>,
+}
+
+impl SourceOrder {
+    pub(super) const STEPS: Self = Self {
+        sort: order::sort_all_distinct,
+        write: |draft, form, out| draft.write_form::<true>(form, out),
+    };
 }
 
 #[inline]
@@ -38,16 +55,23 @@ fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
 
 impl<'a> Draft<'a> {
     #[inline]
-    pub(super) fn of_value(codec: &Codec<'_>, Filled { nodes, texts, .. }: Filled<'a, 'a>) -> Self {
-        order::sort_all(split(nodes).0, &raw(&texts));
-        Self {
+    pub(super) fn of_value(
+        codec: &Codec<'_>,
+        Filled { nodes, texts, .. }: Filled<'a, 'a>,
+    ) -> Result<Self, Error> {
+        match codec.source_order {
+            Some(steps) => (steps.sort)(split(nodes).0, &texts)?,
+            None => order::sort_all(split(nodes).0, &raw(&texts)),
+        }
+        Ok(Self {
             nodes,
             skipped: 0,
             texts,
             max_size: codec.limits.size,
             header: None,
             unset: 0,
-        }
+            source_order: codec.source_order,
+        })
     }
 
     /// The payload is the map at `root`.
@@ -66,7 +90,12 @@ impl<'a> Draft<'a> {
             .map(|code| codec.schema(code))
             .transpose()?;
         texts[3] = schema.map_or("", |schema| schema.text);
-        if payload::prepare(split(nodes).0, &texts, schema) > codec.limits.fields {
+        if let Some(steps) = codec.source_order {
+            (steps.sort)(split(nodes).0, &texts)?;
+        }
+        // A reader restores defaults at the end, which would change the source's order.
+        let drops_defaults = codec.source_order.is_none();
+        if payload::prepare(split(nodes).0, &texts, schema, drops_defaults) > codec.limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
         Ok(Self {
@@ -76,6 +105,7 @@ impl<'a> Draft<'a> {
             max_size: codec.limits.size,
             header: Some(*header),
             unset: 0,
+            source_order: codec.source_order,
         })
     }
 
@@ -130,9 +160,21 @@ impl<'a> Draft<'a> {
     /// The compact form plans its tables in the nodes that the message leaves free.
     #[inline(always)]
     pub fn write(&mut self, form: Form, out: &mut [u8]) -> Result<usize, Error> {
+        match self.source_order {
+            Some(steps) => (steps.write)(self, form, out),
+            None => self.write_form::<false>(form, out),
+        }
+    }
+
+    #[inline(always)]
+    fn write_form<const KEEPS_ORDER: bool>(
+        &mut self,
+        form: Form,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
         match form {
-            Form::Canonical => self.write_canonical(out),
-            Form::Compact => self.write_compact(out),
+            Form::Canonical => self.write_canonical::<KEEPS_ORDER>(out),
+            Form::Compact => self.write_compact::<KEEPS_ORDER>(out),
         }
     }
 
@@ -144,7 +186,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn write_canonical(&mut self, out: &mut [u8]) -> Result<usize, Error> {
+    fn write_canonical<const KEEPS_ORDER: bool>(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         self.check_envelope()?;
         let texts: RawTexts<'a> = raw(&self.texts);
         let mut out: Output<'_> = Output::new(out);
@@ -153,14 +195,14 @@ impl<'a> Draft<'a> {
                 out: &mut out,
                 nodes: self.nodes,
                 texts: &texts,
-                layout: Canonical,
+                layout: Canonical::<KEEPS_ORDER>,
             },
             self.header.as_ref(),
         )?;
         out.finish(self.max_size)
     }
 
-    fn write_compact(&mut self, out: &mut [u8]) -> Result<usize, Error> {
+    fn write_compact<const KEEPS_ORDER: bool>(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         self.check_envelope()?;
         let texts: RawTexts<'a> = raw(&self.texts);
         let (nodes, spare): (&mut [Node], &mut [Node]) = split(self.nodes);
@@ -170,7 +212,7 @@ impl<'a> Draft<'a> {
             out: &mut out,
             nodes,
             texts: &texts,
-            layout: Compact::new(spare),
+            layout: Compact::<KEEPS_ORDER>::new(spare),
         };
         write(&mut writer, self.header.as_ref())?;
         if writer.layout.ran_out_of_nodes() {

@@ -24,7 +24,7 @@ pub(super) fn value<'a>(
 ) -> Result<Draft<'a>, Error> {
     let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth)?;
     settle(codec, &mut filled, 0)?;
-    Ok(Draft::of_value(codec, filled))
+    Draft::of_value(codec, filled)
 }
 
 #[inline]
@@ -34,6 +34,11 @@ pub(super) fn message<'a>(
     tape: Tape<'a, 'a>,
 ) -> Result<Draft<'a>, Error> {
     let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth + 1)?;
+    if let Some(steps) = codec.source_order {
+        // The draft sees only the payload, but the message's own members must not repeat either.
+        let used = filled.nodes.get_mut(..filled.len).unwrap_or(&mut []);
+        (steps.sort)(used, &filled.texts)?;
+    }
     let root: Value<'_, 'a> = Value::first(filled.used(), &filled.texts);
     let names: [&str; 6] = [
         member::AGENT_ID,

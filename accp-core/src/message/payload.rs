@@ -16,6 +16,7 @@ pub(super) fn prepare(
     nodes: &mut [Node],
     texts: &Texts<'_>,
     schema: Option<RegisteredSchema<'_>>,
+    drops_defaults: bool,
 ) -> usize {
     let mut index: usize = 1;
     while let Some([key, value, ..]) = nodes.get_mut(index..) {
@@ -23,7 +24,9 @@ pub(super) fn prepare(
         index += 1 + value.extent();
     }
     order::sort_all(nodes, &raw(texts));
-    if let Some(schema) = schema {
+    if let Some(schema) = schema
+        && drops_defaults
+    {
         drop_defaults(nodes, texts, schema);
     }
     let keys = core::iter::successors(next_key(nodes, 0, 0), |&key| next_key(nodes, 0, key));
@@ -79,7 +82,7 @@ fn drop_defaults(nodes: &mut [Node], texts: &Texts<'_>, schema: RegisteredSchema
                     out,
                     nodes,
                     texts: &bytes,
-                    layout: Canonical,
+                    layout: Canonical::<false>,
                 }
                 .value(key + 1)
             };
@@ -94,20 +97,23 @@ fn drop_defaults(nodes: &mut [Node], texts: &Texts<'_>, schema: RegisteredSchema
     }
 }
 
-/// Writes the fields of a prepared payload, with the schema's code in its place among them.
+/// Writes the fields of a prepared payload, with the schema's code in its place among
+/// sorted ones, or else first.
 #[inline]
 pub(super) fn write<L: Layout>(writer: &mut Writer<'_, '_, L>, mut schema_code: Option<&str>) {
     let start: usize = writer.out.len();
-    let mut next: Option<usize> = next_key(writer.nodes, 0, 0);
+    let mut next: Option<usize> = L::next_key(writer.nodes, 0, 0);
     while next.is_some() || schema_code.is_some() {
         if writer.out.len() != start {
             writer.out.push(b'|');
         }
-        let precedes_schema =
-            |key: &usize| Node::at(writer.nodes, *key).bytes(writer.texts) < SCHEMA_KEY.as_bytes();
+        let precedes_schema = |key: &usize| {
+            !L::KEEPS_ORDER
+                && Node::at(writer.nodes, *key).bytes(writer.texts) < SCHEMA_KEY.as_bytes()
+        };
         if let Some(key) = next.filter(|key| schema_code.is_none() || precedes_schema(key)) {
             writer.field(key);
-            next = next_key(writer.nodes, 0, key);
+            next = L::next_key(writer.nodes, 0, key);
         } else if let Some(code) = schema_code.take() {
             writer.out.extend(SCHEMA_KEY.as_bytes());
             writer.out.push(b':');

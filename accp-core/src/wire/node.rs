@@ -51,6 +51,7 @@ pub(crate) mod tag {
     pub(crate) const VERBATIM: u32 = 1 << 11;
     /// The bits from here up are for whoever is filling the tape.
     pub(crate) const SPARE_SHIFT: u32 = 12;
+    pub(crate) const SPARE: u32 = u32::MAX << SPARE_SHIFT;
 }
 
 /// The texts that nodes point into, in the order of their source numbers.

@@ -4,7 +4,9 @@
 
 use core::cmp::Ordering;
 
-use super::node::{Node, RawTexts, tag};
+use super::node::{Node, RawTexts, Texts, raw, tag};
+use super::value::Value;
+use crate::{Error, ErrorKind};
 
 /// Sorts every map in `nodes`.
 pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
@@ -17,6 +19,20 @@ pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
             map => _ = sort(map, texts),
         }
     }
+}
+
+/// Sorts every map in `nodes`, and refuses a key that stands twice in one.
+pub(crate) fn sort_all_distinct(nodes: &mut [Node], texts: &Texts<'_>) -> Result<(), Error> {
+    let bytes = raw(texts);
+    for index in 0..nodes.len() {
+        if nodes[index].kind() == tag::MAP
+            && let Some(key) = sort(&mut nodes[index..], &bytes)
+        {
+            let error = Error::new(ErrorKind::RepeatedKey).about(key.text(texts));
+            return Err(Value::first(&[key], texts).locate(error));
+        }
+    }
+    Ok(())
 }
 
 /// Links the keys of the map at the start of `map`. Of equal keys only the last is linked.

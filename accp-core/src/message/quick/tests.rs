@@ -83,7 +83,7 @@ fn values_agree(input: &[u8]) {
 
 /// With room to spare the quick writers run, and with none they cannot.
 fn written(filled: Filled, has_room: bool) -> [Vec<u8>; 2] {
-    let mut draft = Draft::of_value(&CODEC, filled);
+    let mut draft = Draft::of_value(&CODEC, filled).unwrap();
     [Form::Canonical, Form::Compact].map(|form| {
         let len = draft.write(form, &mut []).unwrap_err().needed().unwrap();
         let mut out = vec![0; len + if has_room { 100 } else { 0 }];

@@ -156,7 +156,7 @@ impl<'w> Columns<'w> {
 
     /// Gives `group` columns for the maps chained to it if that saves bytes, and returns how many it saves.
     /// `credit` is what the group saves by existing at all.
-    pub(super) fn plan(
+    pub(super) fn plan<const KEEPS_ORDER: bool>(
         &mut self,
         survey: &mut Survey<'_>,
         group: u32,
@@ -165,18 +165,28 @@ impl<'w> Columns<'w> {
     ) -> Option<i64> {
         let mark: u32 = self.len;
         let saving: Option<i64> = self
-            .try_plan(survey, group, depth)
+            .try_plan::<KEEPS_ORDER>(survey, group, depth)
             .map(|saving| saving + credit);
         if saving.is_some_and(|saving| saving > 0) {
-            self.arrange(group);
-            return saving;
+            if !KEEPS_ORDER {
+                self.arrange(group);
+                return saving;
+            }
+            if self.arrange_as_source(survey, group).is_some() {
+                return saving;
+            }
         }
         self.len = mark;
         self.update(group, |group| group.first = 0);
         None
     }
 
-    fn try_plan(&mut self, survey: &mut Survey<'_>, group: u32, depth: usize) -> Option<i64> {
+    fn try_plan<const KEEPS_ORDER: bool>(
+        &mut self,
+        survey: &mut Survey<'_>,
+        group: u32,
+        depth: usize,
+    ) -> Option<i64> {
         // Each map saves its opening brace, and the header costs one.
         let mut saving: i64 = -1;
         let mut map: usize = self.get(group).cell as usize;
@@ -202,7 +212,9 @@ impl<'w> Columns<'w> {
                 && depth < MAX_HEADER_DEPTH
             {
                 // A group has no cell of its own.
-                saving += self.plan(survey, id, depth + 1, survey.rows).unwrap_or(0);
+                saving += self
+                    .plan::<KEEPS_ORDER>(survey, id, depth + 1, survey.rows)
+                    .unwrap_or(0);
             }
             id = column.next;
         }
@@ -258,6 +270,15 @@ impl<'w> Columns<'w> {
         }
     }
 
+    /// Shows the column `id` after the column `last`, or first in the group if that is 0.
+    #[inline]
+    pub(super) fn show_after(&mut self, group: u32, last: u32, id: u32) {
+        match last {
+            0 => self.update(group, |group| group.first_shown = id),
+            _ => self.update(last, |column| column.next_shown = id),
+        }
+    }
+
     /// Links the group's columns in the order in which they are shown.
     fn arrange(&mut self, group: u32) {
         let mut last: u32 = 0;
@@ -265,10 +286,8 @@ impl<'w> Columns<'w> {
             let mut id: u32 = self.get(group).first;
             while id != 0 {
                 if self.get(id).rank() == rank {
-                    match core::mem::replace(&mut last, id) {
-                        0 => self.update(group, |group| group.first_shown = id),
-                        before => self.update(before, |column| column.next_shown = id),
-                    }
+                    self.show_after(group, last, id);
+                    last = id;
                 }
                 id = self.get(id).next;
             }

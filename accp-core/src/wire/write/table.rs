@@ -17,11 +17,11 @@ pub(crate) fn planning_nodes(nodes: usize) -> usize {
     nodes.min((MAX_COLUMNS + 1) * Limits::DEFAULT.depth)
 }
 
-pub(crate) struct Compact<'w> {
+pub(crate) struct Compact<'w, const KEEPS_ORDER: bool> {
     columns: Columns<'w>,
 }
 
-impl<'w> Compact<'w> {
+impl<'w, const KEEPS_ORDER: bool> Compact<'w, KEEPS_ORDER> {
     pub(crate) fn new(spare: &'w mut [Node]) -> Self {
         Self {
             columns: Columns::new(spare),
@@ -35,10 +35,10 @@ impl<'w> Compact<'w> {
 
 /// The row that follows `previous`, which is a row of the container at `table` or the container itself.
 #[inline]
-fn next_row(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
+fn next_row<L: Layout>(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
     let container: Node = Node::at(nodes, table);
     if container.kind() == tag::MAP {
-        return next_key(
+        return L::next_key(
             nodes,
             table,
             if previous == table {
@@ -58,13 +58,14 @@ fn next_row(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
     (row < table + container.extent()).then_some(row)
 }
 
-impl Layout for Compact<'_> {
+impl<const KEEPS_ORDER: bool> Layout for Compact<'_, KEEPS_ORDER> {
     const FORM: Form = Form::Compact;
+    const KEEPS_ORDER: bool = KEEPS_ORDER;
 
     #[inline]
     fn try_table(writer: &mut Writer<'_, '_, Self>, index: usize) -> bool {
         let (mut rows, mut previous): (i64, usize) = (0, index);
-        while let Some(row) = next_row(writer.nodes, index, previous) {
+        while let Some(row) = next_row::<Self>(writer.nodes, index, previous) {
             if !has_entries(Node::at(writer.nodes, row)) {
                 return false;
             }
@@ -74,7 +75,7 @@ impl Layout for Compact<'_> {
     }
 }
 
-impl Writer<'_, '_, Compact<'_>> {
+impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
     #[inline(never)]
     fn table(&mut self, index: usize, rows: i64) -> bool {
         let columns: &mut Columns<'_> = &mut self.layout.columns;
@@ -83,7 +84,7 @@ impl Writer<'_, '_, Compact<'_>> {
         };
         columns.update(root, |root| root.present = rows as u32);
         let mut previous: usize = index;
-        while let Some(row) = next_row(self.nodes, index, previous) {
+        while let Some(row) = next_row::<Compact<'_, KEEPS_ORDER>>(self.nodes, index, previous) {
             columns.chain(root, self.nodes, row);
             previous = row;
         }
@@ -94,7 +95,9 @@ impl Writer<'_, '_, Compact<'_>> {
             rows,
         };
         // A row's separator is counted with its first cell, so the commas between the maps are saved too.
-        let is_shorter: bool = columns.plan(&mut survey, root, 1, rows - 1).is_some();
+        let is_shorter: bool = columns
+            .plan::<KEEPS_ORDER>(&mut survey, root, 1, rows - 1)
+            .is_some();
         if is_shorter {
             self.rows(index, root);
         }
@@ -107,7 +110,7 @@ impl Writer<'_, '_, Compact<'_>> {
         self.out.push(if is_keyed { b'{' } else { b'[' });
         self.header(root);
         let mut previous: usize = index;
-        while let Some(row) = next_row(self.nodes, index, previous) {
+        while let Some(row) = next_row::<Compact<'_, KEEPS_ORDER>>(self.nodes, index, previous) {
             let separator: usize = self.out.len();
             self.out.push(b'|');
             if is_keyed {

@@ -11,15 +11,28 @@ use crate::wire::output::Output;
 /// What sets the forms apart. It is a type, so that firmware which writes one form links only that one.
 pub(crate) trait Layout: Sized {
     const FORM: Form;
+    /// Whether keys are written in the order of the tape, and not in that of their links.
+    const KEEPS_ORDER: bool;
+
+    /// The key to write after `previous`, which is a key of the map at `map` or the map itself.
+    #[inline(always)]
+    fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
+        if Self::KEEPS_ORDER {
+            next_key_in_source(nodes, map, previous)
+        } else {
+            next_key(nodes, map, previous)
+        }
+    }
 
     /// Writes the container at `index` as a table, if that is shorter.
     fn try_table(writer: &mut Writer<'_, '_, Self>, index: usize) -> bool;
 }
 
-pub(crate) struct Canonical;
+pub(crate) struct Canonical<const KEEPS_ORDER: bool>;
 
-impl Layout for Canonical {
+impl<const KEEPS_ORDER: bool> Layout for Canonical<KEEPS_ORDER> {
     const FORM: Form = Form::Canonical;
+    const KEEPS_ORDER: bool = KEEPS_ORDER;
 
     #[inline(always)]
     fn try_table(_: &mut Writer<'_, '_, Self>, _: usize) -> bool {
@@ -39,6 +52,16 @@ pub(crate) struct Writer<'w, 'o, L> {
 pub(crate) fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
     let link: usize = Node::at(nodes, previous).link as usize;
     (link != 0).then_some(map + link)
+}
+
+/// As [`next_key`], in the order of the tape.
+#[inline(always)]
+pub(super) fn next_key_in_source(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
+    let mut key = previous + 1;
+    if previous != map {
+        key += Node::at(nodes, key).extent();
+    }
+    (key < map + Node::at(nodes, map).extent()).then_some(key)
 }
 
 #[cfg_attr(for_speed, inline(always))]
@@ -118,6 +141,10 @@ impl<L: Layout> Writer<'_, '_, L> {
     /// Writes the field of `key` in the map at `map`, and perhaps more. Returns the key after them.
     #[inline(always)]
     fn some_fields(&mut self, map: usize, key: usize) -> Option<usize> {
+        if L::KEEPS_ORDER {
+            self.field(key);
+            return L::next_key(self.nodes, map, key);
+        }
         #[cfg(simd_blocks)]
         let key: usize = match quick::verbatim_fields(
             self.out,
@@ -143,7 +170,7 @@ impl<L: Layout> Writer<'_, '_, L> {
         let node: Node = Node::at(self.nodes, index);
         if node.kind() == tag::MAP {
             self.out.push(b'{');
-            let mut next: Option<usize> = next_key(self.nodes, index, index);
+            let mut next: Option<usize> = L::next_key(self.nodes, index, index);
             while let Some(key) = next {
                 next = self.some_fields(index, key);
                 if next.is_some() {
