@@ -7,7 +7,6 @@ mod indent;
 mod input;
 mod manual;
 mod mcp;
-mod replay;
 mod report;
 mod schema;
 mod session;

@@ -15,8 +15,6 @@ mod tokenizer;
 mod workspace;
 
 pub mod contract;
-#[doc(hidden)]
-pub mod replay;
 pub mod schemas;
 pub mod session;
 

@@ -2,6 +2,7 @@
 
 mod options;
 mod recorder;
+mod replay;
 mod show;
 
 use std::io::{self, BufWriter, Read, Write};
@@ -14,11 +15,11 @@ use accp_host::Workspace;
 use accp_host::session::{Session, Tier};
 use anyhow::Context;
 
-pub(crate) use options::{EXACT_TOKENIZER, StoreOptions, tokenizer_names};
+pub(crate) use options::StoreOptions;
 pub(crate) use recorder::Recorder;
 
 use crate::input::Stdout;
-use crate::{replay, report};
+use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -2,11 +2,11 @@
 
 use accp_core::session::{Audit, Hooks, Loan, MessageKind, Origin, Session, Settings};
 use accp_core::{Codec, Error};
+use accp_host::{MemoryStore, Workspace};
 
 use super::bill::{Cache, cached_cost};
 use super::log::{Entry, Part};
 use super::{Figures, needs};
-use crate::{MemoryStore, Workspace};
 
 /// So that no recorded frame has expired.
 const NO_CLOCK: u64 = 0;
@@ -19,7 +19,7 @@ impl Hooks for Counter<'_> {
     }
 }
 
-pub(super) fn conversation(
+pub(super) fn replay(
     entries: &[Entry],
     codec: Codec<'_>,
     mut settings: Settings,
@@ -27,25 +27,25 @@ pub(super) fn conversation(
     counts_exactly: bool,
     figures: &mut Figures,
 ) -> Result<(), Error> {
-    (
-        settings.audit,
-        settings.repeat_window,
-        settings.defer_checkpoints,
-    ) = (Audit::Off, 0, false);
-    let mut session: Session<MemoryStore> =
-        Session::open(MemoryStore::default(), settings, Origin::BootCount(0))?;
-    let mut workspace: Workspace = Workspace::new();
-    let mut counter: Counter<'_> = Counter(counts_exactly.then_some(count));
-    let mut cache: Cache = Cache::default();
-    let (mut history, mut system_prompts, mut last_sent): (u64, u64, u64) = (0, 0, 0);
-    let mut was_model: bool = false;
+    settings.audit = Audit::Off;
+    settings.repeat_window = 0;
+    settings.defer_checkpoints = false;
+    let mut session = Session::open(MemoryStore::default(), settings, Origin::BootCount(0))?;
+    let mut workspace = Workspace::new();
+    let mut counter = Counter(counts_exactly.then_some(count));
+    let mut cache = Cache::default();
+    // The tokens of the history, of the system prompts in it, and of the history at the last turn.
+    let mut history = 0;
+    let mut system_prompts = 0;
+    let mut last_sent = 0;
+    let mut was_model = false;
     for entry in entries {
-        let is_model: bool = matches!(entry.part, Part::ToolCall | Part::ModelText);
-        let is_turn: bool = is_model && !was_model;
+        let is_model = matches!(entry.part, Part::ToolCall | Part::ModelText);
+        let is_turn = is_model && !was_model;
         if is_turn || entry.part == Part::ToolCall {
-            let context: Vec<(MessageKind, String)> = workspace.run(|lent| {
-                let loan: Loan<'_> = Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch);
-                let mut context: Vec<(MessageKind, String)> = Vec::new();
+            let context = workspace.run(|buffers| {
+                let loan = Loan::new(codec, NO_CLOCK, buffers.nodes, buffers.scratch);
+                let mut context = Vec::new();
                 session.context_messages(loan, &mut |shown| {
                     context.push((shown.kind, format!("{}\n", shown.text)))
                 })?;
@@ -67,7 +67,7 @@ pub(super) fn conversation(
                 figures.held_values += held.count() as u64;
             }
             if is_turn {
-                let (tokens, cached): (u64, u64) =
+                let (tokens, cached) =
                     cache.send(context.into_iter().map(|(_, text)| text).collect(), count);
                 figures.turns += 1;
                 figures.prompt_tokens += tokens;
@@ -77,17 +77,15 @@ pub(super) fn conversation(
                 last_sent = history;
             }
         }
-        workspace.run(|lent| {
-            let loan: Loan<'_> =
-                Loan::new(codec, NO_CLOCK, lent.nodes, lent.scratch).with_hooks(&mut counter);
+        workspace.run(|buffers| {
+            let loan =
+                Loan::new(codec, NO_CLOCK, buffers.nodes, buffers.scratch).with_hooks(&mut counter);
             session.decode(loan, entry.frame.as_bytes()).map(drop)
         })?;
         history += entry.tokens;
-        system_prompts += if entry.part == Part::SystemPrompt {
-            entry.tokens
-        } else {
-            0
-        };
+        if entry.part == Part::SystemPrompt {
+            system_prompts += entry.tokens;
+        }
         was_model = is_model;
     }
     figures.checkpoints += session.status().checkpoints;

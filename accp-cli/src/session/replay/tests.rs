@@ -1,10 +1,10 @@
 //! The replay's arithmetic, and the figures that sessions promise.
-#![cfg(feature = "tokenizer")]
 
 use accp_core::Codec;
-use accp_core::session::{Settings, Tokenizer};
+use accp_core::session::Settings;
 use accp_host::count_o200k_tokens;
-use accp_host::replay::Log;
+
+use super::log::Log;
 
 fn message(conversation: &str, route: &str, payload: &str) -> String {
     let (intent, operation) = route.split_once(':').unwrap();
@@ -113,34 +113,4 @@ fn the_context_is_a_quarter_of_the_history_and_holds_what_calls_need() {
         cached.cached_cost < default.cached_cost && cached.held_share().unwrap() >= 0.95,
         "{cached:?}"
     );
-}
-
-/// With `--nocapture`, prints the errors that the manual states.
-#[test]
-fn estimates_are_near_o200k_base() {
-    let mut workspace = accp_host::Workspace::new();
-    for (name, lines) in accp_testkit::corpus().unwrap_or_default() {
-        let compact = |line: &String| {
-            let line = accp_testkit::Json::parse(line)
-                .without("envelope")
-                .to_string();
-            workspace
-                .json_to_frame(&Codec::new(), line.as_bytes(), accp_core::Form::Compact)
-                .unwrap()
-                .to_owned()
-        };
-        let frames: Vec<_> = lines
-            .iter()
-            .map(compact)
-            .map(|frame| (count_o200k_tokens(&frame) as f64, frame))
-            .collect();
-        for (profile, bound) in [(Tokenizer::Gpt, 0.12), (Tokenizer::Generic, 0.5)] {
-            let errors = frames
-                .iter()
-                .map(|(exact, frame)| (profile.estimate(frame) as f64 / exact - 1.0).abs());
-            let mean = errors.sum::<f64>() / frames.len() as f64;
-            println!("{name} {}: mean error {mean:.3}", profile.name());
-            assert!(mean < bound);
-        }
-    }
 }

@@ -14,7 +14,7 @@ pub(super) fn candidates(value: Value<'_, '_>, found: &mut Vec<String>) {
 
 /// Whether one of `texts` has `value`, as it is or with the escapes that quotes need.
 pub(super) fn occurs_in_any<'t>(value: &str, mut texts: impl Iterator<Item = &'t str>) -> bool {
-    let quoted: String = serde_json::Value::from(value).to_string();
-    let escaped: &str = &quoted[1..quoted.len() - 1];
+    let quoted = serde_json::Value::from(value).to_string();
+    let escaped = &quoted[1..quoted.len() - 1];
     texts.any(|text| text.contains(value) || escaped != value && text.contains(escaped))
 }

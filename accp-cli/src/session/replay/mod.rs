@@ -1,4 +1,16 @@
 //! `accp session replay`: what sessions would save on a recorded log.
+//!
+//! [`run()`] reads the log, replays it once for each choice of settings, and prints the figures.
+//! Each conversation runs through a session of its own. The session's context is compared with the
+//! history, which is every earlier message in minified JSON without its envelope.
+
+mod bill;
+mod conversation;
+mod figures;
+mod log;
+mod needs;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -6,13 +18,13 @@ use std::process::ExitCode;
 use accp_core::Error;
 use accp_core::session::{Settings, Tokenizer};
 use accp_host::count_o200k_tokens;
-use accp_host::replay::{Figures, Log};
-use accp_host::schemas::Schemas;
 use serde::Serialize;
 
+use self::figures::Figures;
+use self::log::Log;
+use super::options::{EXACT_TOKENIZER, tokenizer_names};
 use crate::input::{Input, JsonSplitter};
 use crate::schema::SchemaPaths;
-use crate::session::{EXACT_TOKENIZER, tokenizer_names};
 
 /// Tried beside the two presets, with the default's other settings.
 const THRESHOLDS: [u32; 5] = [200, 800, 1600, 3200, 6400];
@@ -33,6 +45,13 @@ pub(crate) struct Arguments {
     #[arg(long)]
     json: bool,
 }
+
+const LEGEND: &str = "
+Against the whole history in minified JSON, in o200k_base tokens; above 1, sessions cost more:
+  context  the context before each tool call, without system prompts
+  prompt   the whole prompt at each model turn
+  cached   its cost where an unchanged prefix costs a tenth
+held is the share of the needed values that the context held.";
 
 #[derive(Serialize)]
 struct Report {
@@ -56,30 +75,29 @@ struct Run {
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let schemas: Schemas = arguments.schemas.load()?;
-    let mut log: Log<'_> = Log::new(schemas.codec(), &count_o200k_tokens);
-    let status: ExitCode =
-        arguments
-            .input
-            .for_each(JsonSplitter::new(false), false, |json, _| {
-                Ok(log.push(json)?)
-            })?;
+    let schemas = arguments.schemas.load()?;
+    let mut log = Log::new(schemas.codec(), &count_o200k_tokens);
+    let status = arguments
+        .input
+        .for_each(JsonSplitter::new(false), false, |json, _| {
+            Ok(log.push(json)?)
+        })?;
     if status != ExitCode::SUCCESS {
         return Ok(status);
     }
-    let tokenizer: Tokenizer = match arguments.tokenizer.as_str() {
+    let tokenizer = match arguments.tokenizer.as_str() {
         EXACT_TOKENIZER => {
             log.count_exactly();
             Tokenizer::Gpt
         }
         name => name.parse()?,
     };
-    let mut choices: Vec<(Option<&str>, Settings)> = vec![
+    let mut choices = vec![
         (Some("default"), Settings::DEFAULT),
         (Some("cached"), Settings::CACHED),
     ];
     for &threshold in &arguments.checkpoint_tokens {
-        let mut settings: Settings = Settings::DEFAULT;
+        let mut settings = Settings::DEFAULT;
         settings.checkpoint_tokens = threshold;
         choices.push((None, settings));
     }
@@ -88,7 +106,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         replay(&log, preset, settings)
     });
     let runs: Vec<Run> = runs.collect::<Result<_, Error>>()?;
-    let report: Report = Report {
+    let report = Report {
         messages: log.messages(),
         conversations: log.conversations(),
         runs,
@@ -102,7 +120,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn replay(log: &Log<'_>, preset: Option<&'static str>, settings: Settings) -> Result<Run, Error> {
-    let figures: Figures = log.replay(settings)?;
+    let figures = log.replay(settings)?;
     Ok(Run {
         preset,
         checkpoint_tokens: settings.checkpoint_tokens,
@@ -137,38 +155,20 @@ fn write_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
         "preset   threshold  checkpoints  context   held  prompt  cached"
     )?;
     for run in &report.runs {
-        let [context, held, prompt, cached]: [String; 4] = [
+        let [context, held, prompt, cached] = [
             run.context_share,
             run.held_share,
             run.prompt_share,
             run.cached_share,
         ]
         .map(|share| share.map_or_else(|| "-".to_owned(), |share| format!("{share:.3}")));
-        let (preset, threshold, checkpoints): (&str, u32, u64) = (
-            run.preset.unwrap_or(""),
-            run.checkpoint_tokens,
-            run.figures.checkpoints,
-        );
+        let preset = run.preset.unwrap_or("");
+        let threshold = run.checkpoint_tokens;
+        let checkpoints = run.figures.checkpoints;
         writeln!(
             out,
             "{preset:8} {threshold:>9} {checkpoints:>12} {context:>8} {held:>6} {prompt:>7} {cached:>7}"
         )?;
     }
-    writeln!(
-        out,
-        "\nAgainst the whole history in minified JSON, in o200k_base tokens; above 1, sessions cost more:"
-    )?;
-    writeln!(
-        out,
-        "  context  the context before each tool call, without system prompts"
-    )?;
-    writeln!(out, "  prompt   the whole prompt at each model turn")?;
-    writeln!(
-        out,
-        "  cached   its cost where an unchanged prefix costs a tenth"
-    )?;
-    writeln!(
-        out,
-        "held is the share of the needed values that the context held."
-    )
+    writeln!(out, "{LEGEND}")
 }

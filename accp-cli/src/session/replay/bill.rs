@@ -18,16 +18,16 @@ impl Cache {
         prompt: Vec<String>,
         count: &dyn Fn(&str) -> usize,
     ) -> (u64, u64) {
-        let shared: usize = self
+        let shared = self
             .0
             .iter()
             .zip(&prompt)
             .take_while(|((old, _), new)| old == *new)
             .count();
         self.0.truncate(shared);
-        let cached: u64 = self.tokens();
+        let cached = self.tokens();
         for entry in prompt.into_iter().skip(shared) {
-            let tokens: u64 = count(&entry) as u64;
+            let tokens = count(&entry) as u64;
             self.0.push((entry, tokens));
         }
         (self.tokens(), cached)

@@ -1,61 +1,50 @@
-//! What sessions would save on a recorded log.
-//!
-//! Each conversation runs through a session of its own. The session's context is compared with the history, which is
-//! every earlier message in minified JSON without its envelope.
-
-mod bill;
-mod log;
-mod needs;
-mod run;
-
-pub use log::Log;
+//! What a replay measures.
 
 /// What one choice of settings does to a log. Each `history_` figure is what its neighbour would be with no session.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Figures {
+pub(super) struct Figures {
     /// The tool calls.
-    pub tool_calls: u64,
+    pub(super) tool_calls: u64,
     /// The context's tokens just before each tool call, summed, without system prompts.
-    pub context_tokens: u64,
+    pub(super) context_tokens: u64,
     /// The same for the history.
-    pub history_tokens: u64,
+    pub(super) history_tokens: u64,
     /// The calls' string arguments of 4 to 64 characters that occur in an earlier payload.
-    pub needed_values: u64,
+    pub(super) needed_values: u64,
     /// Those of them that the context held.
-    pub held_values: u64,
+    pub(super) held_values: u64,
     /// The times that the model was prompted: once for each run of its messages and calls.
-    pub turns: u64,
+    pub(super) turns: u64,
     /// The whole prompt's tokens at each turn, summed, with system prompts.
-    pub prompt_tokens: u64,
+    pub(super) prompt_tokens: u64,
     /// The same for the history.
-    pub history_prompt_tokens: u64,
+    pub(super) history_prompt_tokens: u64,
     /// The prompts' cost in tokens, where the messages that start the previous prompt too cost a tenth.
-    pub cached_cost: f64,
+    pub(super) cached_cost: f64,
     /// The same for the history.
-    pub history_cached_cost: f64,
+    pub(super) history_cached_cost: f64,
     /// The checkpoints made.
-    pub checkpoints: u64,
+    pub(super) checkpoints: u64,
 }
 
 impl Figures {
     /// The context as a share of the history; `None` without tool calls.
-    pub fn context_share(&self) -> Option<f64> {
+    pub(super) fn context_share(&self) -> Option<f64> {
         share(self.context_tokens as f64, self.history_tokens as f64)
     }
 
     /// The share of the needed values that the context held; `None` if none was needed.
-    pub fn held_share(&self) -> Option<f64> {
+    pub(super) fn held_share(&self) -> Option<f64> {
         share(self.held_values as f64, self.needed_values as f64)
     }
 
     /// The whole prompt as a share of that without a session; `None` without turns.
-    pub fn prompt_share(&self) -> Option<f64> {
+    pub(super) fn prompt_share(&self) -> Option<f64> {
         share(self.prompt_tokens as f64, self.history_prompt_tokens as f64)
     }
 
     /// The cost with a cache as a share of that without a session; `None` without turns.
-    pub fn cached_share(&self) -> Option<f64> {
+    pub(super) fn cached_share(&self) -> Option<f64> {
         share(self.cached_cost, self.history_cached_cost)
     }
 }
