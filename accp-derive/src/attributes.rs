@@ -102,7 +102,7 @@ impl Attributes {
         place: Place,
         field_type: &FieldType,
     ) -> syn::Result<Self> {
-        let mut found: Self = Self {
+        let mut found = Self {
             doc: doc(attributes),
             ..Self::default()
         };
@@ -144,7 +144,7 @@ impl Attributes {
             Some("alias") => text().map(|alias| self.aliases.push(alias)),
             Some("abbrev") => set(&mut self.abbrev, meta, text()?),
             Some("default") => {
-                let value: ParseStream<'_> = meta.value()?;
+                let value = meta.value()?;
                 set(
                     &mut self.default,
                     meta,

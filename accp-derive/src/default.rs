@@ -14,7 +14,7 @@ const EXPECTED: &str =
 
 /// `field_type` decides how numbers are spelled, since only a default that is spelled as the field is can be left out.
 pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::Result<String> {
-    let item_type: &FieldType = match field_type {
+    let item_type = match field_type {
         FieldType::Nullable(inner) => return canonical(input, inner),
         FieldType::Array(item) | FieldType::Map(item) => item,
         _ => &FieldType::Any,
@@ -22,7 +22,7 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
     let inside: ParseBuffer<'_>;
     if input.peek(token::Bracket) {
         bracketed!(inside in input);
-        let items: Vec<String> = list(&inside, |input| canonical(input, item_type))?;
+        let items = list(&inside, |input| canonical(input, item_type))?;
         return Ok(format!("[{}]", items.join(",")));
     } else if input.peek(token::Brace) {
         braced!(inside in input);
@@ -43,7 +43,7 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
 
 /// Other types keep the spelling, since `0.00` and `0.0` are different decimals.
 fn number(digits: &str, field_type: &FieldType) -> String {
-    let mut buffer: FloatBuffer = FloatBuffer::default();
+    let mut buffer = FloatBuffer::default();
     let respelled: Option<&str> = match field_type {
         FieldType::F32 => digits
             .parse()

@@ -25,17 +25,17 @@ struct Context<'a> {
 }
 
 pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
-    let mut own: Attributes = Attributes::read(&input.attrs, Place::Type, &FieldType::Any)?;
+    let mut own = Attributes::read(&input.attrs, Place::Type, &FieldType::Any)?;
     if own.ignore_serde.is_none() {
         serde::add(&mut own, &input.attrs, Place::Type)?;
     }
-    let mut context: Context<'_> = Context {
+    let mut context = Context {
         input,
         own: &own,
         carried: Vec::new(),
         predicates: Vec::new(),
     };
-    let body: Body = match &input.data {
+    let body = match &input.data {
         Data::Struct(data) => match context.fields(&data.fields, own.rename_all)? {
             Fields::Named(_) if own.is_transparent => {
                 return Err(syn::Error::new(
@@ -75,12 +75,12 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
 
 fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
     let Some(code) = own.code.clone() else {
-        let stray: Option<Span> = own
+        let stray = own
             .name
             .as_ref()
             .or(own.profile.as_ref())
             .map(|text| text.span);
-        let stray: Option<Span> = stray.or(own.version.as_ref().map(syn::LitInt::span));
+        let stray = stray.or(own.version.as_ref().map(syn::LitInt::span));
         return stray.map_or(Ok(None), |span| {
             Err(syn::Error::new(
                 span,
@@ -105,7 +105,7 @@ fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
 }
 
 fn wire_name(ident: &Ident, case: Option<Case>, respell: fn(Case, &str) -> String) -> Spanned {
-    let name: String = ident.unraw().to_string();
+    let name = ident.unraw().to_string();
     Spanned {
         text: case.map(|case| respell(case, &name)).unwrap_or(name),
         span: ident.span(),
@@ -119,7 +119,7 @@ impl<'a> Context<'a> {
         place: Place,
         field_type: &FieldType,
     ) -> syn::Result<Attributes> {
-        let mut found: Attributes = Attributes::read(attributes, place, field_type)?;
+        let mut found = Attributes::read(attributes, place, field_type)?;
         if self.own.ignore_serde.is_none() {
             serde::add(&mut found, attributes, place)?;
         }
@@ -127,7 +127,7 @@ impl<'a> Context<'a> {
     }
 
     fn variant(&mut self, variant: &'a syn::Variant) -> syn::Result<Variant> {
-        let found: Attributes = self.attributes(&variant.attrs, Place::Variant, &FieldType::Any)?;
+        let found = self.attributes(&variant.attrs, Place::Variant, &FieldType::Any)?;
         Ok(Variant {
             ident: variant.ident.clone(),
             name: found.rename.unwrap_or_else(|| {
@@ -146,7 +146,7 @@ impl<'a> Context<'a> {
             .iter()
             .enumerate()
             .map(|(index, field)| self.field(index, field, case));
-        let list: Vec<Field> = each.collect::<syn::Result<_>>()?;
+        let list = each.collect::<syn::Result<_>>()?;
         Ok(match fields {
             syn::Fields::Named(_) => Fields::Named(list),
             syn::Fields::Unnamed(_) => Fields::Tuple(list),
@@ -155,8 +155,8 @@ impl<'a> Context<'a> {
     }
 
     fn is_generic(&self, field_type: &syn::Type) -> bool {
-        let (generics, own_type): (&syn::Generics, Ident) =
-            (&self.input.generics, Ident::new("Self", Span::call_site()));
+        let generics = &self.input.generics;
+        let own_type = Ident::new("Self", Span::call_site());
         let names = generics
             .type_params()
             .map(|each| &each.ident)
@@ -172,19 +172,19 @@ impl<'a> Context<'a> {
         field: &'a syn::Field,
         case: Option<Case>,
     ) -> syn::Result<Field> {
-        let place: Place = if field.ident.is_some() {
+        let place = if field.ident.is_some() {
             Place::NamedField
         } else {
             Place::TupleField
         };
-        let (ty, spelled_type): (&syn::Type, FieldType) =
-            (&field.ty, rust_type::field_type(&field.ty));
-        let found: Attributes = self.attributes(&field.attrs, place, &spelled_type)?;
-        let member: Member = field
+        let ty = &field.ty;
+        let spelled_type = rust_type::field_type(&field.ty);
+        let found = self.attributes(&field.attrs, place, &spelled_type)?;
+        let member = field
             .ident
             .clone()
             .map_or(Member::from(index), Member::Named);
-        let fallback: Option<TokenStream> = found.fallback.or_else(|| {
+        let fallback = found.fallback.or_else(|| {
             self.own
                 .fallback
                 .as_ref()
@@ -207,11 +207,11 @@ impl<'a> Context<'a> {
             text: index.to_string(),
             span: ty.span(),
         };
-        let name: Spanned = field
+        let name = field
             .ident
             .as_ref()
             .map_or_else(unnamed, |ident| wire_name(ident, case, Case::of_field));
-        let field_type: FieldType = match (&found.with, rust_type::is_option(ty)) {
+        let field_type = match (&found.with, rust_type::is_option(ty)) {
             (None, _) => spelled_type,
             (_, true) => FieldType::Nullable(Box::new(FieldType::Any)),
             _ => FieldType::Any,
@@ -237,7 +237,7 @@ impl<'a> Context<'a> {
     }
 
     fn generics(self) -> Generics {
-        let generics: &syn::Generics = &self.input.generics;
+        let generics = &self.input.generics;
         let without_default = |mut parameter: GenericParam| -> TokenStream {
             match &mut parameter {
                 GenericParam::Type(parameter) => parameter.default = None,
@@ -259,7 +259,7 @@ impl<'a> Context<'a> {
         let declared = generics
             .lifetimes()
             .map(|parameter| parameter.lifetime.to_token_stream());
-        let borrows_static: bool = is_carried(&Ident::new("static", Span::call_site()));
+        let borrows_static = is_carried(&Ident::new("static", Span::call_site()));
         Generics {
             parameters: generics
                 .params

@@ -21,7 +21,7 @@ fn parts(rust_type: &Type) -> Option<(String, Vec<&Type>)> {
         Type::Slice(slice) => Some(("Vec".into(), vec![&slice.elem])),
         Type::Tuple(tuple) => Some(("()".into(), tuple.elems.iter().collect())),
         Type::Path(path) => {
-            let last: &syn::PathSegment = path.path.segments.last()?;
+            let last = path.path.segments.last()?;
             let PathArguments::AngleBracketed(list) = &last.arguments else {
                 return Some((last.ident.to_string(), Vec::new()));
             };
@@ -83,9 +83,9 @@ pub(crate) fn mentions(rust_type: &impl ToTokens, name: &Ident) -> bool {
 
 /// The same type with every lifetime `'static`.
 pub(crate) fn with_static_lifetimes(tokens: TokenStream) -> TokenStream {
-    let mut follows_tick: bool = false;
+    let mut follows_tick = false;
     let replace = |token: TokenTree| -> TokenTree {
-        let is_tick: bool = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        let is_tick = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
         match (token, std::mem::replace(&mut follows_tick, is_tick)) {
             (TokenTree::Ident(ident), true) => Ident::new("static", ident.span()).into(),
             (TokenTree::Group(group), _) => {

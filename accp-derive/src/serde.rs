@@ -35,12 +35,12 @@ pub(crate) fn add(
 }
 
 fn add_one(found: &mut Attributes, meta: &ParseNestedMeta<'_>, place: Place) -> syn::Result<()> {
-    let name: String = meta
+    let name = meta
         .path
         .get_ident()
         .map(ToString::to_string)
         .unwrap_or_default();
-    let has_value: bool = meta.input.peek(Token![=]);
+    let has_value = meta.input.peek(Token![=]);
     match (name.as_str(), place) {
         ("rename", Place::Variant | Place::NamedField) if found.rename.is_none() => {
             found.rename = Some(spanned(&both_ways(meta)?));
@@ -77,7 +77,7 @@ fn add_one(found: &mut Attributes, meta: &ParseNestedMeta<'_>, place: Place) -> 
         ("rename" | "rename_all" | "skip_serializing_if", _) => {}
         (name, _) if HARMLESS.contains(&name) || found.skip.is_some() => {}
         _ => {
-            let remedy: &str = "mark the type `#[accp(ignore_serde)]`, or use `#[accp(skip)]` or `#[accp(with)]` here";
+            let remedy = "mark the type `#[accp(ignore_serde)]`, or use `#[accp(skip)]` or `#[accp(with)]` here";
             return Err(meta.error(format!(
                 "AccpSchema cannot follow `#[serde({name})]`: {remedy}"
             )));

@@ -74,7 +74,7 @@ pub struct ErrorDefinition {
 impl ErrorDefinition {
     /// The four digits, if the code is well formed.
     pub fn number(&self) -> Option<u16> {
-        let digits: &str = self.code.strip_prefix('E')?;
+        let digits = self.code.strip_prefix('E')?;
         digits
             .parse()
             .ok()
@@ -98,7 +98,7 @@ pub struct Tables {
 impl Tables {
     /// Reads and checks the tables.
     pub fn load(files: Files<'_>) -> Result<Self, DefinitionError> {
-        let mut tables: Self = Self {
+        let mut tables = Self {
             abbreviations: load_abbreviations(files.abbreviations)?,
             intents: load_intents(files.intents)?,
             errors: load_errors(files.errors)?,
@@ -157,10 +157,10 @@ fn load_abbreviations(file: File<'_>) -> Result<Vec<Abbreviation>, DefinitionErr
     struct Contents {
         abbreviations: Vec<Abbreviation>,
     }
-    let pairs: Vec<Abbreviation> = file.parse::<Contents>()?.abbreviations;
-    let mut check: TableCheck<'_> = TableCheck::new(file, "abbreviation");
+    let pairs = file.parse::<Contents>()?.abbreviations;
+    let mut check = TableCheck::new(file, "abbreviation");
     for Abbreviation { short, full } in &pairs {
-        let is_valid: bool = is_word(short) && short != crate::SCHEMA_KEY;
+        let is_valid = is_word(short) && short != crate::SCHEMA_KEY;
         check.name(
             short,
             is_valid,
@@ -181,8 +181,8 @@ fn load_intents(file: File<'_>) -> Result<Vec<IntentDefinition>, DefinitionError
     struct Contents {
         intents: Vec<IntentDefinition>,
     }
-    let intents: Vec<IntentDefinition> = file.parse::<Contents>()?.intents;
-    let mut check: TableCheck<'_> = TableCheck::new(file, "intent");
+    let intents = file.parse::<Contents>()?.intents;
+    let mut check = TableCheck::new(file, "intent");
     for IntentDefinition { name, .. } in &intents {
         check.name(name, is_word(name), "an intent is lower-case letters")?;
     }
@@ -195,15 +195,15 @@ fn load_errors(file: File<'_>) -> Result<Vec<ErrorDefinition>, DefinitionError> 
     struct Contents {
         errors: Vec<ErrorDefinition>,
     }
-    let errors: Vec<ErrorDefinition> = file.parse::<Contents>()?.errors;
-    let mut check: TableCheck<'_> = TableCheck::new(file, "error");
+    let errors = file.parse::<Contents>()?.errors;
+    let mut check = TableCheck::new(file, "error");
     for error in &errors {
         check.name(
             &error.code,
             error.number().is_some(),
             "a code is `E` and a number from 1000 to 9999",
         )?;
-        let is_valid: bool = is_identifier(&error.name, u8::is_ascii_uppercase);
+        let is_valid = is_identifier(&error.name, u8::is_ascii_uppercase);
         check.name(
             &error.name,
             is_valid,

@@ -15,7 +15,7 @@ pub(crate) fn is_canonical(text: &str) -> bool {
 /// The characters of the canonical value `text`, if it is a string.
 #[cfg(feature = "toml")]
 pub(crate) fn string(text: &str) -> Option<impl Iterator<Item = char>> {
-    let is_bare: bool = spelling::is_bare_string(text.as_bytes());
+    let is_bare = spelling::is_bare_string(text.as_bytes());
     Some(unescaped(if is_bare {
         text
     } else {
@@ -26,11 +26,11 @@ pub(crate) fn string(text: &str) -> Option<impl Iterator<Item = char>> {
 /// The text of each item of the canonical array `text`, or of each value of the canonical map.
 #[cfg(feature = "toml")]
 pub(crate) fn children(text: &str) -> impl Iterator<Item = &str> {
-    let is_map: bool = text.starts_with('{');
-    let mut rest: &str = text;
+    let is_map = text.starts_with('{');
+    let mut rest = text;
     core::iter::from_fn(move || {
-        let entry: &str = rest.get(1..)?;
-        let item: &str = if is_map {
+        let entry = rest.get(1..)?;
+        let item = if is_map {
             key(entry)?.1.strip_prefix(':')?
         } else {
             entry
@@ -47,10 +47,10 @@ fn value(text: &str, depth_left: usize) -> Option<&str> {
     } else if let Some(rest) = text.strip_prefix('{') {
         items(rest, '}', depth_left.checked_sub(1)?)
     } else if text.starts_with('"') {
-        let (inside, rest): (&str, &str) = quoted(text)?;
+        let (inside, rest) = quoted(text)?;
         (!spelling::is_bare_string(inside.as_bytes())).then_some(rest)
     } else {
-        let (bare, rest): (&str, &str) = split_bare(text, spelling::is_special)?;
+        let (bare, rest) = split_bare(text, spelling::is_special)?;
         match spelling::classify(bare.as_bytes()) {
             Bare::Text | Bare::Reference => {
                 spelling::is_bare_string(bare.as_bytes()).then_some(rest)
@@ -67,7 +67,7 @@ fn items(mut text: &str, close: char, depth_left: usize) -> Option<&str> {
     let mut previous: Option<&str> = None;
     loop {
         if close == '}' {
-            let (name, rest): (&str, &str) = key(text)?;
+            let (name, rest) = key(text)?;
             if previous.is_some_and(|before| unescaped(before).ge(unescaped(name))) {
                 return None;
             }
@@ -83,8 +83,8 @@ fn items(mut text: &str, close: char, depth_left: usize) -> Option<&str> {
 }
 
 fn key(text: &str) -> Option<(&str, &str)> {
-    let is_quoted: bool = text.starts_with('"');
-    let (name, rest): (&str, &str) = if is_quoted {
+    let is_quoted = text.starts_with('"');
+    let (name, rest) = if is_quoted {
         quoted(text)?
     } else {
         split_bare(text, |byte| byte == b':')?
@@ -98,14 +98,14 @@ fn split_bare(text: &str, ends: fn(u8) -> bool) -> Option<(&str, &str)> {
 
 /// Reads quoted text in which exactly the characters that a writer escapes are escaped, its way.
 fn quoted(text: &str) -> Option<(&str, &str)> {
-    let bytes: &[u8] = text.as_bytes();
-    let mut at: usize = 1;
+    let bytes = text.as_bytes();
+    let mut at = 1;
     loop {
         match *bytes.get(at)? {
             b'"' => return Some((text.get(1..at)?, text.get(at + 1..)?)),
             b'\\' => {
-                let (character, end): (char, usize) = escape::read(bytes, at).ok()?;
-                let written: Escape = Escape::at(character.encode_utf8(&mut [0; 4]).as_bytes(), 0)?;
+                let (character, end) = escape::read(bytes, at).ok()?;
+                let written = Escape::at(character.encode_utf8(&mut [0; 4]).as_bytes(), 0)?;
                 at = (written.as_bytes() == bytes.get(at..end)?).then_some(end)?;
             }
             _ => at = Escape::at(bytes, at).is_none().then_some(at + 1)?,
@@ -116,7 +116,7 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
 /// Characters compare in the same order as their UTF-8 bytes.
 fn unescaped(mut text: &str) -> impl Iterator<Item = char> {
     core::iter::from_fn(move || {
-        let (character, end): (char, usize) = match text.chars().next()? {
+        let (character, end) = match text.chars().next()? {
             '\\' => escape::read(text.as_bytes(), 0).ok()?,
             character => (character, character.len_utf8()),
         };

@@ -24,7 +24,7 @@ impl Escape {
     /// The escape for the character at `at`, or `None` where it stands raw.
     #[inline]
     pub fn at(text: &[u8], at: usize) -> Option<Self> {
-        let letter: u8 = match *text.get(at)? {
+        let letter = match *text.get(at)? {
             byte @ (b'"' | b'\\') => byte,
             0x08 => b'b',
             0x0C => b'f',
@@ -92,7 +92,7 @@ pub const fn short(letter: u8) -> Option<u8> {
 }
 
 fn read_numeric(text: &[u8], at: usize) -> Result<(char, usize), BadEscape> {
-    let first: u32 = code_unit(text, at).ok_or(BadEscape::Unknown)?;
+    let first = code_unit(text, at).ok_or(BadEscape::Unknown)?;
     let (scalar, end): (u32, usize) = match (first, code_unit(text, at + 6)) {
         (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) => {
             (0x10000 + ((first - 0xD800) << 10) + (low - 0xDC00), at + 12)

@@ -68,8 +68,8 @@ fn write_piece(text: &str, out: &mut impl Write) -> fmt::Result {
 #[inline]
 pub fn take_piece<'a>(text: &mut &'a str) -> Option<&'a str> {
     let &[high, middle, low] = text.as_bytes().first_chunk::<PREFIX_LEN>()?;
-    let len: usize = usize::from(high) << 14 | usize::from(middle) << 7 | usize::from(low);
-    let (piece, rest): (&str, &str) = text.get(PREFIX_LEN..)?.split_at_checked(len)?;
+    let len = usize::from(high) << 14 | usize::from(middle) << 7 | usize::from(low);
+    let (piece, rest) = text.get(PREFIX_LEN..)?.split_at_checked(len)?;
     *text = rest;
     Some(piece)
 }

@@ -62,7 +62,7 @@ fn skip_digits(text: &[u8], mut at: usize) -> usize {
 /// The end of the run of digits at `at`, which must hold at least one.
 #[inline]
 fn digits(text: &[u8], at: usize) -> Option<usize> {
-    let end: usize = skip_digits(text, at);
+    let end = skip_digits(text, at);
     (end > at).then_some(end)
 }
 
@@ -71,15 +71,15 @@ fn skip_exponent(text: &[u8], at: usize) -> Option<usize> {
     if !matches!(text.get(at), Some(b'e' | b'E')) {
         return Some(at);
     }
-    let signed: bool = matches!(text.get(at + 1), Some(b'+' | b'-'));
+    let signed = matches!(text.get(at + 1), Some(b'+' | b'-'));
     digits(text, at + 1 + usize::from(signed))
 }
 
 /// Where the JSON number that starts at `start` ends, if one starts there.
 #[inline]
 pub fn number_end(text: &[u8], start: usize) -> Option<usize> {
-    let first: usize = start + usize::from(text.get(start) == Some(&b'-'));
-    let mut at: usize = if text.get(first) == Some(&b'0') {
+    let first = start + usize::from(text.get(start) == Some(&b'-'));
+    let mut at = if text.get(first) == Some(&b'0') {
         first + 1
     } else {
         digits(text, first)?
@@ -99,9 +99,9 @@ pub fn is_number(text: &[u8]) -> bool {
 /// Whether a lenient reader could take `text` for a number, as with `007`, `+1` or `.5`.
 #[inline]
 fn looks_numeric(text: &[u8]) -> bool {
-    let start: usize = usize::from(matches!(text, [b'+' | b'-', ..]));
-    let mut at: usize = skip_digits(text, start);
-    let has_point: bool = text.get(at) == Some(&b'.');
+    let start = usize::from(matches!(text, [b'+' | b'-', ..]));
+    let mut at = skip_digits(text, start);
+    let has_point = text.get(at) == Some(&b'.');
     if has_point {
         at = skip_digits(text, at + 1);
     }
@@ -111,7 +111,7 @@ fn looks_numeric(text: &[u8]) -> bool {
 /// Whether `text` is spelled as a reference to session state.
 pub fn is_reference(text: &[u8]) -> bool {
     const TIERS: &[&[u8]] = &[b"$hot.", b"$warm.", b"$cold."];
-    let name: &[u8] = TIERS
+    let name = TIERS
         .iter()
         .find_map(|&tier| text.strip_prefix(tier))
         .unwrap_or(&[]);

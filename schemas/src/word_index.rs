@@ -7,8 +7,8 @@ pub const SLOTS: usize = 64;
 #[inline]
 pub fn slot(word: &[u8], multiplier: u32) -> usize {
     let byte = |at: usize| -> u8 { word.get(at).copied().unwrap_or(0) };
-    let len: usize = word.len();
-    let sample: u32 = u32::from_le_bytes([byte(0), byte(1), byte(len.wrapping_sub(1)), len as u8]);
+    let len = word.len();
+    let sample = u32::from_le_bytes([byte(0), byte(1), byte(len.wrapping_sub(1)), len as u8]);
     (sample.wrapping_mul(multiplier) >> (u32::BITS - SLOTS.ilog2())) as usize
 }
 

@@ -67,7 +67,7 @@ pub fn split<'a>(
     max_bytes: usize,
 ) -> impl Iterator<Item = Chunk<'a>> + Clone {
     let cut = move |text: &'a str| -> (&'a str, &'a str) {
-        let end: usize = text
+        let end = text
             .floor_char_boundary(max_bytes)
             .max(text.ceil_char_boundary(1));
         text.split_at_checked(end).unwrap_or((text, ""))
@@ -75,7 +75,7 @@ pub fn split<'a>(
     let pieces = core::iter::successors(Some(cut(text)), move |&(_, rest)| {
         (!rest.is_empty()).then(|| cut(rest))
     });
-    let total_chunks: Option<u32> = u32::try_from(pieces.clone().count()).ok();
+    let total_chunks = u32::try_from(pieces.clone().count()).ok();
     pieces
         .zip(0..=u32::MAX)
         .map(move |((data, rest), chunk_index)| Chunk {

@@ -57,7 +57,7 @@ struct Payload<'a> {
 impl<'a> Failure<'a> {
     /// A failure that is retryable if its code is.
     pub const fn new(error_code: ErrorCode, message: &'a str) -> Self {
-        let retryable: bool = error_code.is_retryable();
+        let retryable = error_code.is_retryable();
         Self {
             error_code,
             message,
@@ -90,8 +90,7 @@ impl<'a> Failure<'a> {
             retryable,
             backoff_ms,
         } = Payload::from_frame(frame)?;
-        let causation_id: Option<&'a str> =
-            frame.envelope().and_then(|envelope| envelope.causation_id);
+        let causation_id = frame.envelope().and_then(|envelope| envelope.causation_id);
         Ok(Self {
             retryable,
             backoff_ms,
@@ -119,8 +118,8 @@ impl<'a> Failure<'a> {
             builder.key("backoff_ms").integer(backoff_ms);
         }
         builder.end();
-        let header: Header<'a> = Header::new(agent_id, Intent::Fail, "error").with_schema("ER");
-        let mut draft: Draft<'a> = builder.finish_frame(codec, &header)?;
+        let header = Header::new(agent_id, Intent::Fail, "error").with_schema("ER");
+        let mut draft = builder.finish_frame(codec, &header)?;
         // The sender fills in the rest; with its id left empty, the frame cannot be written.
         let reply =
             |cause: &'a str| Envelope::new("", 0, 0).in_reply_to(&Envelope::new(cause, 0, 0));
@@ -162,8 +161,7 @@ impl Message for Error {
             self.offset()
                 .map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
         });
-        let failure: Failure<'a> =
-            Failure::new(self.code().unwrap_or(ErrorCode::LIMIT_EXCEEDED), "");
+        let failure = Failure::new(self.code().unwrap_or(ErrorCode::LIMIT_EXCEEDED), "");
         failure.draft_saying(&words, codec, agent_id, Builder::new(nodes, scratch))
     }
 }

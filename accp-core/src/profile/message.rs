@@ -28,8 +28,8 @@ pub trait Message {
         scratch: &mut [u8],
         out: &mut [u8],
     ) -> Result<usize, Error> {
-        let mut draft: Draft<'_> = self.draft(codec, agent_id, nodes, scratch)?;
-        let own: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
+        let mut draft = self.draft(codec, agent_id, nodes, scratch)?;
+        let own = draft.envelope().unwrap_or_default();
         match envelope {
             Some(envelope) => {
                 draft.set_envelope(Some(PartialEnvelope::from(envelope).or(&own.or(&envelope))))
@@ -76,7 +76,7 @@ impl Message for Plain<'_> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        let mut builder: Builder<'a> = Builder::new(nodes, scratch);
+        let mut builder = Builder::new(nodes, scratch);
         builder.dynamic(&self.payload);
         builder.finish_frame(
             codec,

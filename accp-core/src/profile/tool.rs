@@ -172,8 +172,8 @@ impl<'a> ToolResult<'a> {
     ///
     /// Where only its intent says that it failed, the status is `error`, so that it cannot pass for a success.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        let result: Self = Self::from_frame(frame)?;
-        let looks_sound: bool = result.status == STATUS && result.error_code.is_none();
+        let result = Self::from_frame(frame)?;
+        let looks_sound = result.status == STATUS && result.error_code.is_none();
         Ok(if frame.intent() == Intent::Fail && looks_sound {
             Self {
                 status: FAILED,

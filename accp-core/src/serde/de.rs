@@ -98,12 +98,12 @@ impl<'de> Deserializer<'de> for Value<'_, 'de> {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value, SerdeError> {
-        let entry: Option<(Value<'_, 'de>, Value<'_, 'de>)> = match self.view() {
+        let entry = match self.view() {
             View::Text(name) => return visitor.visit_enum(BorrowedStrDeserializer::new(name)),
             View::Map(map) if map.len() == 1 => map.iter().next_pair(),
             _ => None,
         };
-        let expected: &str = "expected a variant's name, or a map with that name as its one key";
+        let expected = "expected a variant's name, or a map with that name as its one key";
         let (name, content) =
             entry.ok_or(Error::new(ErrorKind::WrongType).with_detail(expected))?;
         visitor.visit_enum(Variant { name, content })
@@ -143,12 +143,12 @@ fn visit_array<'de, V: Visitor<'de>>(
     array: Array<'_, 'de>,
     visitor: V,
 ) -> Result<V::Value, SerdeError> {
-    let mut items: ArrayItems<'_, 'de> = ArrayItems(array.iter());
+    let mut items = ArrayItems(array.iter());
     all_read(visitor.visit_seq(&mut items)?, items.0.len())
 }
 
 fn visit_map<'de, V: Visitor<'de>>(map: Map<'_, 'de>, visitor: V) -> Result<V::Value, SerdeError> {
-    let mut entries: MapEntries<'_, 'de> = MapEntries {
+    let mut entries = MapEntries {
         entries: map.iter(),
         current: None,
     };
@@ -187,7 +187,7 @@ impl<'de> de::MapAccess<'de> for MapEntries<'_, 'de> {
         let Some((key, value)) = self.entries.next_pair() else {
             return Ok(None);
         };
-        let name: &'de str = key.node.text(key.texts);
+        let name = key.node.text(key.texts);
         self.current = Some((name, value));
         seed.deserialize(KeyDeserializer(name))
             .map(Some)

@@ -22,7 +22,7 @@ pub struct SerdeError {
 impl SerdeError {
     #[cold]
     fn new(error: Error, reason: impl fmt::Display) -> Self {
-        let mut words: Words = Words(Reason::new());
+        let mut words = Words(Reason::new());
         // The words are cut when they outgrow their room.
         let _ = write!(words, "{reason}");
         Self {

@@ -69,7 +69,7 @@ fn build<'a, T: Serialize + ?Sized>(
     nodes: &'a mut [Node],
     scratch: &'a mut [u8],
 ) -> Result<Builder<'a>, SerdeError> {
-    let mut builder: Builder<'a> = Builder::new(nodes, scratch);
+    let mut builder = Builder::new(nodes, scratch);
     value
         .serialize(ser::Serializer::new(&mut builder))
         .map(|()| builder)

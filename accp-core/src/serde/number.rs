@@ -52,14 +52,14 @@ impl Native {
 
 /// The `f64` that prints as `number`, at its shortest or with 17 digits as C prints it.
 fn exact_float(number: Number<'_>) -> Result<f64, Error> {
-    let value: f64 = number.to_f64()?;
+    let value = number.to_f64()?;
     let has_digits_of = |spelling: &str| -> bool { digits(spelling).eq(digits(number.as_str())) };
     let mut long: heapless::String<32> = heapless::String::new();
-    let is_exact: bool = FloatBuffer::default()
+    let is_exact = FloatBuffer::default()
         .spell_f64(value)
         .is_some_and(has_digits_of)
         || (write!(long, "{value:.16e}").is_ok() && has_digits_of(&long));
-    let detail: &str = "serde has no type that holds all of its digits";
+    let detail = "serde has no type that holds all of its digits";
     is_exact
         .then_some(value)
         .ok_or_else(|| Error::new(ErrorKind::OutOfRange).with_detail(detail))
@@ -67,7 +67,7 @@ fn exact_float(number: Number<'_>) -> Result<f64, Error> {
 
 /// The significant digits.
 pub(super) fn digits(spelling: &str) -> impl Iterator<Item = u8> {
-    let mantissa: &str = spelling.split(['e', 'E']).next().unwrap_or("");
+    let mantissa = spelling.split(['e', 'E']).next().unwrap_or("");
     mantissa
         .trim_matches(['-', '0', '.'])
         .bytes()

@@ -196,7 +196,7 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
         variant: &'static str,
         value: &T,
     ) -> Result<(), SerdeError> {
-        let mut map: Compound<'s, 'b> = self.open(None, true)?;
+        let mut map = self.open(None, true)?;
         map.field(variant, value)?;
         map.close()
     }

@@ -7,7 +7,7 @@ use super::read::direct::DirectReader;
 use super::read::tree::TreeReader;
 use super::shape::Shape;
 use super::text::Text;
-use super::write::direct::{DirectWriter, Open};
+use super::write::direct::DirectWriter;
 use super::{Decode, Encode, Reader, Stop, Writer};
 use crate::{Dynamic, Error, ErrorKind, Limits, Value};
 
@@ -112,7 +112,7 @@ fn sorted_entries(map: Dynamic<'_>) -> impl Iterator<Item = (&str, Dynamic<'_>)>
     let mut previous: Option<&str> = None;
     core::iter::from_fn(move || {
         let mut least: Option<(&str, Dynamic<'_>)> = None;
-        let outcome: Result<(), Error> = TreeReader::read(map, |reader| {
+        let outcome = TreeReader::read(map, |reader| {
             reader.map(|reader, key| {
                 if Some(key) > previous && least.is_none_or(|(least, _)| key <= least) {
                     least = Some((key, reader.dynamic()?));
@@ -197,8 +197,8 @@ pub(super) fn copy<'a, R: Reader<'a>>(
             .map(|reference| writer.reference(reference)),
         Kind::Text => reader.text("").map(|text| writer.text(text)),
         Kind::Array => {
-            let (mut source, mut array): (R::Array, Open) =
-                (reader.begin_array()?, writer.begin_array()?);
+            let mut source = reader.begin_array()?;
+            let mut array = writer.begin_array()?;
             while reader.next_item(&mut source)? {
                 writer.item(&mut array);
                 copy(reader, writer)?;
@@ -207,8 +207,10 @@ pub(super) fn copy<'a, R: Reader<'a>>(
             Ok(())
         }
         Kind::Map => {
-            let (mut source, mut map): (R::Map, Open) = (reader.begin_map()?, writer.begin_map()?);
-            let (mut previous, mut is_sorted): (Option<Text<'a>>, bool) = (None, true);
+            let mut source = reader.begin_map()?;
+            let mut map = writer.begin_map()?;
+            let mut previous: Option<Text<'a>> = None;
+            let mut is_sorted = true;
             while let Some(key) = reader.next_key(&mut source)? {
                 is_sorted &= previous
                     .replace(key)

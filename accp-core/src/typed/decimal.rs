@@ -71,10 +71,10 @@ impl Decimal {
     /// Gives `take` the spelling, in pieces.
     #[inline]
     fn spell(self, mut take: impl FnMut(&str)) {
-        let mut buffer: itoa::Buffer = itoa::Buffer::new();
-        let digits: &str = buffer.format(self.units.unsigned_abs());
-        let scale: usize = usize::from(self.scale);
-        let (whole, places): (&str, &str) = digits
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(self.units.unsigned_abs());
+        let scale = usize::from(self.scale);
+        let (whole, places) = digits
             .split_at_checked(digits.len().saturating_sub(scale))
             .unwrap_or_default();
         if self.units < 0 {
@@ -90,14 +90,10 @@ impl Decimal {
 
     #[inline(always)]
     fn short_parts(self) -> Option<(u64, Fraction)> {
-        let (magnitude, places): (u64, usize) = (
-            self.units.unsigned_abs().try_into().ok()?,
-            self.scale.into(),
-        );
-        let (power, padding): (u64, u64) = (
-            *POWERS_OF_TEN.get(places)?,
-            POWERS_OF_TEN[WORD_DIGITS.checked_sub(places)?],
-        );
+        let magnitude: u64 = self.units.unsigned_abs().try_into().ok()?;
+        let places: usize = self.scale.into();
+        let power = *POWERS_OF_TEN.get(places)?;
+        let padding = POWERS_OF_TEN[WORD_DIGITS.checked_sub(places)?];
         Some((
             magnitude.checked_div(power)?,
             Fraction::Places(magnitude % power * padding, places),
@@ -105,8 +101,7 @@ impl Decimal {
     }
 
     fn from_spelling(spelling: &str) -> Option<Self> {
-        let (mantissa, exponent): (&str, &str) =
-            spelling.split_once(['e', 'E']).unwrap_or((spelling, "0"));
+        let (mantissa, exponent) = spelling.split_once(['e', 'E']).unwrap_or((spelling, "0"));
         let sign: i128 = if mantissa.starts_with('-') { -1 } else { 1 };
         let push = |units: i128, digit: u8| {
             units
@@ -117,7 +112,7 @@ impl Decimal {
             .bytes()
             .filter(u8::is_ascii_digit)
             .try_fold(0, push)?;
-        let places: usize = mantissa
+        let places = mantissa
             .bytes()
             .skip_while(|&byte| byte != b'.')
             .skip(1)
@@ -163,7 +158,7 @@ impl FromStr for Decimal {
 
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
-        let scale: u8 = self.scale.max(other.scale);
+        let scale = self.scale.max(other.scale);
         match (self.with_scale(scale), other.with_scale(scale)) {
             (Some(left), Some(right)) => left.units.cmp(&right.units),
             // The one that overflows is the further from zero.
@@ -189,7 +184,7 @@ impl Eq for Decimal {}
 
 impl Hash for Decimal {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let shortest: Self = (0..self.scale)
+        let shortest = (0..self.scale)
             .find_map(|scale| self.with_scale(scale))
             .unwrap_or(*self);
         (shortest.units, shortest.scale).hash(hasher);
@@ -226,8 +221,8 @@ impl Encode for Decimal {
         {
             return Ok(());
         }
-        let mut buffer: [u8; MAX_LEN] = [0; MAX_LEN];
-        let mut out: Output<'_> = Output::new(&mut buffer);
+        let mut buffer = [0u8; MAX_LEN];
+        let mut out = Output::new(&mut buffer);
         self.spell(|piece| out.extend(piece.as_bytes()));
         writer.number(str::from_utf8(out.written()).unwrap_or(""));
         Ok(())
@@ -246,7 +241,7 @@ impl<'a> Decode<'a> for Decimal {
     #[inline(always)]
     fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
         convert(ahead.number(true, true), |number| {
-            let magnitude: i128 = i128::from(number.digits);
+            let magnitude = i128::from(number.digits);
             Some(Self::new(
                 if number.is_negative {
                     -magnitude

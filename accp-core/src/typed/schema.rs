@@ -112,7 +112,7 @@ pub trait AccpSchema: Encode {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
         check_header::<Self>(header)?;
-        let schema_code: Option<&str> = code::<Self>();
+        let schema_code = code::<Self>();
         if let Some(code) = schema_code
             && codec
                 .registry
@@ -121,7 +121,7 @@ pub trait AccpSchema: Encode {
         {
             return Err(Error::new(ErrorKind::RegistryMismatch).about(code));
         }
-        let mut builder: Builder<'a> = Builder::new(nodes, scratch);
+        let mut builder = Builder::new(nodes, scratch);
         builder.typed(self);
         builder.finish_frame(
             &codec.with_registry(Self::REGISTRY),

@@ -80,7 +80,7 @@ impl Shape {
                 !text.is_empty() && text.ceil_char_boundary(1) == text.len()
             }
             (Self::Array(item, least, most), Dynamic::Array(mut items)) => {
-                let fits: bool = least <= items.len() && items.len() <= most;
+                let fits = least <= items.len() && items.len() <= most;
                 while let [first, rest @ ..] = items
                     && item.accepts(first)
                 {
@@ -109,7 +109,8 @@ const fn is_at_most(digits: &str, most: u128) -> bool {
 
 const fn contains(mut names: &[&str], wanted: &str) -> bool {
     while let [name, rest @ ..] = names {
-        let (mut left, mut right): (&[u8], &[u8]) = (name.as_bytes(), wanted.as_bytes());
+        let mut left = name.as_bytes();
+        let mut right = wanted.as_bytes();
         while let ([first, left_rest @ ..], [second, right_rest @ ..]) = (left, right)
             && *first == *second
         {

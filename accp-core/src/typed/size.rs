@@ -9,9 +9,10 @@ const U64_DIGITS: usize = 20;
 
 /// The most bytes that a frame takes before its payload, when neither name is longer than `name_len` bytes.
 pub const fn max_route_len(name_len: usize) -> usize {
-    let (mut longest, mut index): (usize, usize) = (0, 0);
+    let mut longest = 0;
+    let mut index = 0;
     while index < Intent::ALL.len() {
-        let len: usize = Intent::ALL[index].as_str().len();
+        let len = Intent::ALL[index].as_str().len();
         longest = if len > longest { len } else { longest };
         index += 1;
     }
@@ -20,7 +21,8 @@ pub const fn max_route_len(name_len: usize) -> usize {
 
 /// The most bytes that an envelope takes, when no id in it is longer than `id_len` bytes.
 pub const fn max_envelope_len(id_len: usize) -> usize {
-    let (mut len, mut index): (usize, usize) = ("]".len(), 0);
+    let mut len = "]".len();
+    let mut index = 0;
     while index < MEMBERS.len() {
         let (key, _, is_id) = MEMBERS[index];
         len += ",:".len() + key.len() + if is_id { quoted(id_len) } else { U64_DIGITS };
@@ -44,7 +46,8 @@ pub(super) const fn list(item: Option<usize>, count: usize) -> Option<usize> {
 
 /// `fixed` bytes and all of `parts`.
 pub const fn sum(fixed: usize, parts: &[Option<usize>]) -> Option<usize> {
-    let (mut total, mut index): (usize, usize) = (fixed, 0);
+    let mut total = fixed;
+    let mut index = 0;
     while index < parts.len() {
         let Some(part) = parts[index] else {
             return None;
@@ -59,7 +62,8 @@ pub const fn sum(fixed: usize, parts: &[Option<usize>]) -> Option<usize> {
 
 /// Any one of `choices`.
 pub const fn largest(choices: &[Option<usize>]) -> Option<usize> {
-    let (mut most, mut index): (usize, usize) = (0, 0);
+    let mut most = 0;
+    let mut index = 0;
     while index < choices.len() {
         let Some(len) = choices[index] else {
             return None;

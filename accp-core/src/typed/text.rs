@@ -48,7 +48,7 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn chars(self) -> impl Iterator<Item = char> {
-        let mut at: usize = 0;
+        let mut at = 0;
         core::iter::from_fn(move || {
             let character: char;
             (character, at) = self.char_at(at)?;
@@ -62,9 +62,9 @@ impl<'a> Text<'a> {
         if !self.is_escaped() {
             return take(self.raw);
         }
-        let mut at: usize = 0;
+        let mut at = 0;
         loop {
-            let stop: usize = scan::find::<QUOTE_STOP>(self.raw.as_bytes(), at);
+            let stop = scan::find::<QUOTE_STOP>(self.raw.as_bytes(), at);
             let Some((character, next)) = self.char_at(stop) else {
                 break;
             };
@@ -139,7 +139,7 @@ impl Iterator for Bytes<'_> {
             };
             self.rest = self.rest.get(len..)?;
         }
-        let byte: u8 = self.pending as u8;
+        let byte = self.pending as u8;
         self.pending >>= 8;
         Some(byte)
     }
@@ -157,7 +157,8 @@ impl KeyFilter {
         } else {
             0
         };
-        let (word, bit): (&mut u32, u32) = (&mut self.0[slot as usize / 32], 1 << (slot % 32));
+        let word = &mut self.0[slot as usize / 32];
+        let bit: u32 = 1 << (slot % 32);
         core::mem::replace(word, *word | bit) & bit != 0
     }
 }

@@ -13,8 +13,7 @@ pub type Agent<'r> = Adapter<'r, EnvelopeSession, Growing>;
 
 /// An adapter that sends as `name`.
 pub fn agent<'r>(name: &'r str, registry: Registry<'r>) -> Agent<'r> {
-    let session: EnvelopeSession =
-        EnvelopeSession::new(Origin::Entropy(RandomState::new().hash_one(name)));
+    let session = EnvelopeSession::new(Origin::Entropy(RandomState::new().hash_one(name)));
     Adapter::new(name, session, Buffers::growing()).with_codec(Codec::new().with_registry(registry))
 }
 
@@ -27,7 +26,8 @@ pub fn unix_seconds() -> u64 {
 
 /// Streams a stream back in capitals, echoes a chat, and acknowledges any other request.
 pub fn respond(message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
-    let (frame, stamp) = (&message.frame, message.reply_stamp());
+    let frame = &message.frame;
+    let stamp = message.reply_stamp();
     if let Some(text) = message.stream {
         split(frame.operation(), &text.to_uppercase(), 16)
             .try_for_each(|chunk| outbox.send(&chunk, &stamp).map(drop))
@@ -55,10 +55,8 @@ pub fn run_tool(call: &ToolCall<'_>) -> Result<i64, Error> {
     if call.tool_name != "divide" {
         return Err(ErrorKind::ToolNotFound.into());
     }
-    let (a, b): (i64, i64) = (
-        call.argument("a")?.as_integer()?,
-        call.argument("b")?.as_integer()?,
-    );
+    let a: i64 = call.argument("a")?.as_integer()?;
+    let b = call.argument("b")?.as_integer()?;
     a.checked_div(b)
         .ok_or(Error::new(ErrorKind::ToolFailed).with_detail("the quotient is not defined"))
 }

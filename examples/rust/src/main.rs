@@ -21,15 +21,16 @@ fn main() -> Result<(), Error> {
         ]
         .into(),
     };
-    let header: Header<'_> = Header::new("monitor", Intent::Esc, "incident");
-    let mut out: [u8; 256] = [0; 256];
+    let header = Header::new("monitor", Intent::Esc, "incident");
+    let mut out = [0u8; 256];
 
-    let len: usize = incident.encode(&header, &mut out)?;
+    let len = incident.encode(&header, &mut out)?;
     show_and_read_back(&out[..len], &incident)?;
 
     // The compact form plans its tables in nodes.
-    let (mut nodes, mut scratch): ([Node; 96], [u8; 256]) = ([Node::EMPTY; 96], [0; 256]);
-    let len: usize = incident
+    let mut nodes = [Node::EMPTY; 96];
+    let mut scratch = [0u8; 256];
+    let len = incident
         .draft(&Codec::new(), &header, &mut nodes, &mut scratch)?
         .write(Form::Compact, &mut out)?;
     show_and_read_back(&out[..len], &incident)?;
@@ -41,8 +42,8 @@ fn main() -> Result<(), Error> {
 fn show_and_read_back(frame: &[u8], sent: &Incident<'_>) -> Result<(), Error> {
     println!("{}\n", String::from_utf8_lossy(frame));
     // The quotes in the service's name are escaped on the wire, so that text is borrowed from scratch.
-    let mut scratch: [u8; 32] = [0; 32];
-    let (_, received): (Header<'_>, Incident<'_>) = Incident::decode(frame, &mut scratch)?;
+    let mut scratch = [0u8; 32];
+    let (_, received) = Incident::decode(frame, &mut scratch)?;
     assert_eq!(received, *sent);
     Ok(())
 }

@@ -6,18 +6,18 @@ use accp_host::Workspace;
 use accp_host::schemas::Schemas;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let report: IncidentReport<'_> = IncidentReport {
+    let report = IncidentReport {
         severity: "medium",
         affected_service: "checkout",
         owner: None,
         error_rate: 0.25,
         regions: vec!["eu-west", "us-east"],
     };
-    let mut out: [u8; 256] = [0; 256];
-    let len: usize = report.encode(&Header::new("monitor", Intent::Esc, "page"), &mut out)?;
+    let mut out = [0u8; 256];
+    let len = report.encode(&Header::new("monitor", Intent::Esc, "page"), &mut out)?;
     println!("frame:  {}", str::from_utf8(&out[..len])?);
 
-    let schemas: Schemas = Schemas::from_paths([concat!(env!("CARGO_MANIFEST_DIR"), "/schemas")])?;
+    let schemas = Schemas::from_paths([concat!(env!("CARGO_MANIFEST_DIR"), "/schemas")])?;
     println!(
         "JSON:   {}",
         Workspace::new().frame_to_json(&schemas.codec(), &out[..len])?

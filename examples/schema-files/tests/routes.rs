@@ -99,7 +99,8 @@ fn the_three_routes_give_the_same_frames() {
         let json = format!(
             r#"{{"agent_id":"a","intent":"esc","operation":"page","schema_code":"IR","payload":{payload}}}"#
         );
-        let (schemas, mut workspace) = (load("schemas"), Workspace::new());
+        let schemas = load("schemas");
+        let mut workspace = Workspace::new();
         assert_eq!(
             workspace
                 .json_to_frame(&schemas.codec(), json.as_bytes(), Form::Canonical)
@@ -137,7 +138,8 @@ fn every_type_of_the_file_format_takes_its_default_and_leaves_it_out_again() {
             .registry()
             .hash()
     );
-    let (input, mut scratch) = ("@a>esc:page{schema:IR}", [0; 256]);
+    let input = "@a>esc:page{schema:IR}";
+    let mut scratch = [0; 256];
     let (_, report) = stored::IncidentReport::decode(input.as_bytes(), &mut scratch).unwrap();
     assert_eq!(
         (report.count, report.offset, report.load, report.ratio),

@@ -11,7 +11,6 @@
 mod names;
 mod structs;
 
-use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::string::String;
@@ -32,11 +31,11 @@ use names::Names;
 pub fn generate(path: impl AsRef<Path>) -> Result<(), DefinitionError> {
     let path: &Path = path.as_ref();
     println!("cargo::rerun-if-changed={}", path.display());
-    let source: String = rust_source(path)?;
+    let source = rust_source(path)?;
     let folder: PathBuf = env::var_os("OUT_DIR")
         .ok_or_else(|| DefinitionError::at(path, "only a build script has an OUT_DIR"))?
         .into();
-    let target: PathBuf = folder
+    let target = folder
         .join(path.file_stem().unwrap_or(OsStr::new("schemas")))
         .with_added_extension("rs");
     fs::write(&target, source).map_err(|error| DefinitionError::at(&target, error))
@@ -44,23 +43,22 @@ pub fn generate(path: impl AsRef<Path>) -> Result<(), DefinitionError> {
 
 /// The code that [`generate`] writes.
 pub fn rust_source(path: impl AsRef<Path>) -> Result<String, DefinitionError> {
-    let tables: Tables = Tables::load(FILES)?;
-    let mut module: Module = Module {
+    let tables = Tables::load(FILES)?;
+    let mut module = Module {
         known: tables.schemas.clone(),
         ..Module::default()
     };
     for path in
         files_at(path.as_ref()).map_err(|error| DefinitionError::at(path.as_ref(), error))?
     {
-        let text: String =
-            fs::read_to_string(&path).map_err(|error| DefinitionError::at(&path, error))?;
-        let name: Cow<'_, str> = path.to_string_lossy();
-        let file: File<'_> = File {
+        let text = fs::read_to_string(&path).map_err(|error| DefinitionError::at(&path, error))?;
+        let name = path.to_string_lossy();
+        let file = File {
             name: &name,
             text: &text,
         };
         for definition in load_schemas(file, |key| tables.has_key(key))? {
-            let is_builtin: bool = tables
+            let is_builtin = tables
                 .schemas
                 .iter()
                 .any(|builtin| builtin.code == definition.code);
@@ -70,13 +68,13 @@ pub fn rust_source(path: impl AsRef<Path>) -> Result<String, DefinitionError> {
     let Module {
         structs, registry, ..
     } = module;
-    let registry: proc_macro2::TokenStream = quote! {
+    let registry = quote! {
         /// The built-in schemas, and every schema of this module.
         #[allow(dead_code)]
         pub const REGISTRY: ::accp_core::Registry<'static> = ::accp_core::Registry::from_packed(#registry);
     };
     // A crate without a heap must not name `alloc`.
-    let import: &str = if module.needs_heap {
+    let import = if module.needs_heap {
         "extern crate alloc as accp_alloc;\n"
     } else {
         ""
@@ -113,7 +111,7 @@ impl Module {
             Some(_) => {}
             None => self.registry.push_str(&pack(&definition)),
         }
-        let item: structs::Item = structs::emit(file, &definition, is_builtin, &mut self.names)?;
+        let item = structs::emit(file, &definition, is_builtin, &mut self.names)?;
         self.structs.push_str(&format!("{}\n", item.code));
         self.needs_heap |= item.needs.heap;
         self.known.push(definition);
@@ -122,7 +120,7 @@ impl Module {
 }
 
 fn pack(definition: &SchemaDefinition) -> String {
-    let mut text: String = String::new();
+    let mut text = String::new();
     definition
         .with_schema(|schema| packed::pack(schema, &mut text))
         .expect("a String takes any text");

@@ -35,21 +35,21 @@ pub(super) fn emit(
         profile,
         ..
     } = definition;
-    let ident: Ident = types
+    let ident = types
         .for_type(name)
         .map_err(|cause| definition.error(file, None, cause))?;
     let (mut names, mut needs): (Names, Needs) = Default::default();
     let mut fields: Vec<TokenStream> = Vec::new();
     for field in &definition.fields {
-        let ident: Ident = names
+        let ident = names
             .for_field(&field.name)
             .map_err(|cause| definition.error(file, Some(&field.name), cause))?;
         fields.push(member(field, &ident, is_builtin, &mut needs));
     }
-    let doc: Option<TokenStream> = definition.doc.as_deref().map(documentation);
-    let version: Literal = Literal::u32_unsuffixed(definition.version);
-    let lifetime: Option<TokenStream> = needs.lifetime.then(|| quote!(<'a>));
-    let code: TokenStream = quote! {
+    let doc = definition.doc.as_deref().map(documentation);
+    let version = Literal::u32_unsuffixed(definition.version);
+    let lifetime = needs.lifetime.then(|| quote!(<'a>));
+    let code = quote! {
         #doc
         #[derive(Clone, Debug, PartialEq, ::accp_core::AccpSchema)]
         #[accp(code = #code, name = #name, version = #version, profile = #profile)]
@@ -66,23 +66,23 @@ fn member(
     needs: &mut Needs,
 ) -> TokenStream {
     // Nothing is known of such a field, not even that it is there.
-    let is_open: bool = field.field_type == FieldType::Any && field.default.is_none();
-    let mut rust: TokenStream = rust_type(&field.field_type, needs);
+    let is_open = field.field_type == FieldType::Any && field.default.is_none();
+    let mut rust = rust_type(&field.field_type, needs);
     if is_open {
         rust = quote!(::core::option::Option<#rust>);
     }
-    let name: &str = &field.name;
-    let doc: Option<TokenStream> = field.doc.as_deref().map(documentation);
-    let abbrev: Option<TokenStream> = field
+    let name = &field.name;
+    let doc = field.doc.as_deref().map(documentation);
+    let abbrev = field
         .abbrev
         .as_ref()
         .map(|abbrev| quote!(, abbrev = #abbrev));
-    let default: Option<TokenStream> = field
+    let default = field
         .default
         .as_ref()
         .filter(|_| !is_builtin)
         .map(|text| quote!(, default_accp = #text));
-    let omit_none: Option<TokenStream> = (field.omit_none || is_open).then(|| quote!(, omit_none));
+    let omit_none = (field.omit_none || is_open).then(|| quote!(, omit_none));
     quote!(#doc #[accp(rename = #name #abbrev #default #omit_none)] pub #ident: #rust)
 }
 
@@ -92,7 +92,7 @@ fn rust_type(field_type: &FieldType, needs: &mut Needs) -> TokenStream {
         FieldType::Any | FieldType::Text | FieldType::Map(_)
     );
     needs.heap |= matches!(field_type, FieldType::Array(_) | FieldType::Map(_));
-    let item: Option<TokenStream> = match field_type {
+    let item = match field_type {
         FieldType::Nullable(item) | FieldType::Array(item) | FieldType::Map(item) => {
             Some(rust_type(item, needs))
         }
@@ -113,7 +113,7 @@ fn rust_type(field_type: &FieldType, needs: &mut Needs) -> TokenStream {
 
 /// One line with Markdown's marks escaped, so that a file's words never become a link, HTML or a doc test.
 fn documentation(text: &str) -> TokenStream {
-    let mut line: String = String::new();
+    let mut line = String::new();
     for character in text
         .split_whitespace()
         .collect::<Vec<&str>>()

@@ -22,17 +22,18 @@ pub fn builtin_tables(tables: &Tables) -> Vec<(&'static str, TokenStream)> {
 }
 
 fn abbreviations(pairs: &[Abbreviation]) -> TokenStream {
-    let mut names: String = String::new();
+    let mut names = String::new();
     let mut spans: Vec<TokenStream> = Vec::new();
     for Abbreviation { short, full } in pairs {
-        let (start, short_len, full_len): (u16, u8, u8) =
-            (names.len() as u16, short.len() as u8, full.len() as u8);
+        let start = names.len() as u16;
+        let short_len = short.len() as u8;
+        let full_len = full.len() as u8;
         spans.push(quote!(Pair { start: #start, short_len: #short_len, full_len: #full_len }));
         names.extend([short.as_str(), full.as_str()]);
     }
-    let count: usize = pairs.len();
-    let by_short: TokenStream = perfect_table(pairs.iter().map(|pair| pair.short.as_str()));
-    let by_full: TokenStream = perfect_table(pairs.iter().map(|pair| pair.full.as_str()));
+    let count = pairs.len();
+    let by_short = perfect_table(pairs.iter().map(|pair| pair.short.as_str()));
+    let by_full = perfect_table(pairs.iter().map(|pair| pair.full.as_str()));
     quote! {
         /// Every short form, each followed by its full key.
         pub(crate) const NAMES: &str = #names;
@@ -45,14 +46,14 @@ fn abbreviations(pairs: &[Abbreviation]) -> TokenStream {
 /// Searches for a multiplier that gives each word a slot of its own.
 fn perfect_table<'a>(words: impl Iterator<Item = &'a str> + Clone) -> TokenStream {
     let place = |multiplier: u32| -> Option<TokenStream> {
-        let mut slots: [u8; crate::word_index::SLOTS] = [u8::MAX; crate::word_index::SLOTS];
+        let mut slots = [u8::MAX; crate::word_index::SLOTS];
         for (index, word) in words.clone().enumerate() {
-            let slot: &mut u8 = &mut slots[crate::word_index::slot(word.as_bytes(), multiplier)];
+            let slot = &mut slots[crate::word_index::slot(word.as_bytes(), multiplier)];
             (std::mem::replace(slot, index as u8) == u8::MAX).then_some(())?;
         }
         Some(quote!(WordIndex { multiplier: #multiplier, slots: [#(#slots),*] }))
     };
-    let message: String = format!(
+    let message = format!(
         "no perfect hash for {:?}",
         words.clone().collect::<Vec<&str>>()
     );
@@ -70,7 +71,7 @@ fn intents(intents: &[IntentDefinition]) -> TokenStream {
     let docs = intents
         .iter()
         .map(|intent| format!("`{}`: {}", intent.name, intent.meaning));
-    let by_name: TokenStream = perfect_table(names.iter().copied());
+    let by_name = perfect_table(names.iter().copied());
     quote! {
         /// What a frame is for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,7 +123,7 @@ fn error_codes(errors: &[ErrorDefinition]) -> TokenStream {
 }
 
 fn schemas(definitions: &[SchemaDefinition]) -> TokenStream {
-    let mut text: String = String::new();
+    let mut text = String::new();
     for definition in definitions {
         definition
             .with_schema(|schema| packed::pack(schema, &mut text))

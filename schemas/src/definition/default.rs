@@ -15,7 +15,7 @@ pub(super) fn from_toml(
     value: &toml::Value,
     field_type: &FieldType,
 ) -> Result<String, &'static str> {
-    let mut text: String = String::new();
+    let mut text = String::new();
     push_canonical(&mut text, value, field_type).map(|()| text)
 }
 
@@ -39,7 +39,7 @@ fn push_text(out: &mut String, text: &str, is_bare: fn(&[u8]) -> bool) {
 }
 
 fn push_float(out: &mut String, value: f64, field_type: &FieldType) -> Result<(), &'static str> {
-    let mut buffer: FloatBuffer = FloatBuffer::default();
+    let mut buffer = FloatBuffer::default();
     let text: &str = match field_type {
         _ if !value.is_finite() => return Err("a default cannot be NaN or infinite"),
         FieldType::Decimal => {
@@ -60,14 +60,14 @@ fn push_canonical(
     value: &toml::Value,
     field_type: &FieldType,
 ) -> Result<(), &'static str> {
-    let item_type: &FieldType = match field_type {
+    let item_type = match field_type {
         FieldType::Nullable(inner) => return push_canonical(out, value, inner),
         FieldType::Array(item) | FieldType::Map(item) => item,
         _ => &FieldType::Any,
     };
     match value {
         toml::Value::Integer(integer) if matches!(field_type, FieldType::F32 | FieldType::F64) => {
-            let is_exact: bool = *integer as f64 as i128 == i128::from(*integer);
+            let is_exact = *integer as f64 as i128 == i128::from(*integer);
             push_float(
                 out,
                 is_exact.then_some(*integer as f64).ok_or(INEXACT)?,

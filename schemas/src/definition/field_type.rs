@@ -45,7 +45,7 @@ impl FieldType {
         let Self::Integer { is_signed, bits } = *self else {
             return None;
         };
-        let unused: u32 = u128::BITS - bits.clamp(8, u128::BITS);
+        let unused = u128::BITS - bits.clamp(8, u128::BITS);
         Some(if is_signed {
             (i128::MIN >> unused, u128::MAX >> (unused + 1))
         } else {
@@ -55,7 +55,7 @@ impl FieldType {
 
     /// Whether a field of this type, holding the canonical value `text`, writes that same text.
     pub(super) fn writes(&self, text: &str) -> bool {
-        let mut float: spelling::FloatBuffer = spelling::FloatBuffer::default();
+        let mut float = spelling::FloatBuffer::default();
         let each_child =
             |item: &Self| -> bool { canonical::children(text).all(|child| item.writes(child)) };
         match self {
@@ -78,7 +78,7 @@ impl FieldType {
     }
 
     fn parse(text: &str, depth_left: usize) -> Option<Self> {
-        let text: &str = text.trim();
+        let text = text.trim();
         let inner = |text: &str| -> Option<Box<Self>> {
             Self::parse(text, depth_left.checked_sub(1)?).map(Box::new)
         };
@@ -98,7 +98,7 @@ impl FieldType {
         }
         let integers = [8, 16, 32, 64, 128]
             .map(|bits| [false, true].map(|is_signed| Self::Integer { is_signed, bits }));
-        let others: [Self; 6] = [
+        let others = [
             Self::Any,
             Self::Text,
             Self::Bool,

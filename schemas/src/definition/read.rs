@@ -63,7 +63,7 @@ pub fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<_>>()?;
     paths.retain(|path| {
-        let is_hidden: bool = path
+        let is_hidden = path
             .file_name()
             .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         !is_hidden
@@ -98,7 +98,7 @@ pub fn load_schemas(
     }
     let mut schemas: Vec<SchemaDefinition> = Vec::new();
     for entry in file.parse::<Contents>()?.schema {
-        let definition: SchemaDefinition = entry.into_definition(file)?;
+        let definition = entry.into_definition(file)?;
         if schemas.iter().any(|other| other.code == definition.code) {
             return Err(definition.error(file, None, Problem::RepeatedCode));
         }
@@ -110,13 +110,13 @@ pub fn load_schemas(
 
 impl SchemaEntry {
     fn into_definition(self, file: File<'_>) -> Result<SchemaDefinition, DefinitionError> {
-        let mut schema: SchemaDefinition = SchemaDefinition::new(self.code, self.name);
+        let mut schema = SchemaDefinition::new(self.code, self.name);
         schema.version = self.version.unwrap_or(schema.version);
         schema.profile = self.profile.unwrap_or(schema.profile);
         schema.doc = self.doc;
         for entry in self.fields {
-            let name: String = entry.name.clone();
-            let field: FieldDefinition = entry
+            let name = entry.name.clone();
+            let field = entry
                 .into_definition()
                 .map_err(|cause| schema.error(file, Some(&name), cause))?;
             schema.fields.push(field);
@@ -158,7 +158,7 @@ impl FieldEntry {
 
 impl FieldDefinition {
     fn check_type(&self) -> Result<(), String> {
-        let field_type: &FieldType = &self.field_type;
+        let field_type = &self.field_type;
         match &self.default {
             Some(_) if self.omit_none => {
                 Err("`omit_none` cannot stand beside a default".to_string())

@@ -10,13 +10,11 @@ use crate::escape;
 impl SchemaDefinition {
     /// The text of a schema file that holds this definition. Several such texts, joined, are one file too.
     pub fn to_toml(&self) -> String {
-        let (code, name, profile): (String, String, String) = (
-            quoted(&self.code),
-            quoted(&self.name),
-            quoted(&self.profile),
-        );
-        let version: u32 = self.version;
-        let doc: String = self
+        let code = quoted(&self.code);
+        let name = quoted(&self.name);
+        let profile = quoted(&self.profile);
+        let version = self.version;
+        let doc = self
             .doc
             .as_deref()
             .map(|doc| format!("doc = {}\n", quoted(doc)))
@@ -36,7 +34,7 @@ impl SchemaDefinition {
 impl FieldDefinition {
     fn members(&self) -> String {
         let member = |key: &str, text: &str| -> String { format!("{key} = {}", quoted(text)) };
-        let members: [Option<String>; 6] = [
+        let members = [
             Some(member("name", &self.name)),
             (self.field_type != FieldType::Any)
                 .then(|| member("type", &self.field_type.to_string())),
@@ -63,7 +61,7 @@ impl FieldDefinition {
 
 /// A TOML string on one line: its escapes are the wire's, and DEL's besides.
 fn quoted(text: &str) -> String {
-    let mut out: String = String::new();
+    let mut out = String::new();
     escape::push_quoted(&mut out, text);
     out.replace('\u{7f}', "\\u007f")
 }

@@ -94,7 +94,7 @@ impl<T: Encode, const N: usize> Encode for [T; N] {
 impl<'a, T: Decode<'a>, const N: usize> Decode<'a> for [T; N] {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let items: heapless::Vec<T, N> = Decode::read_from(reader)?;
+        let items = heapless::Vec::<T, N>::read_from(reader)?;
         items
             .into_array()
             .map_err(|_| refuse(reader, ErrorKind::WrongType, "expected more items"))
@@ -114,7 +114,7 @@ impl<T: Encode, const N: usize, L: LenType> Encode for heapless::Vec<T, N, L> {
 impl<'a, T: Decode<'a>, const N: usize, L: LenType> Decode<'a> for heapless::Vec<T, N, L> {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let mut items: Self = Self::new();
+        let mut items = Self::new();
         reader.array(|reader| items.push(read_item(reader)?).map_err(|_| too_many(reader)))?;
         Ok(items)
     }
@@ -129,10 +129,10 @@ pub(super) fn read_entries<'a, K: MapKey<'a>, V: Decode<'a>, R: Reader<'a>>(
     reader: &mut R,
     mut insert: impl FnMut(K, V) -> bool,
 ) -> Result<(), Stop> {
-    let mut map: R::Map = reader.begin_map()?;
+    let mut map = reader.begin_map()?;
     while let Some(key) = reader.next_key(&mut map)? {
-        let key: K = K::from_key(reader, key)?;
-        let value: V = read(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
+        let key = K::from_key(reader, key)?;
+        let value = read(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
         insert(key, value)
             .then_some(())
             .ok_or_else(|| too_many(reader))?;

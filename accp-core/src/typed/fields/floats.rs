@@ -40,11 +40,11 @@ fn any_float(
 fn short_parts(magnitude: f64, bits: u32, narrow: impl Fn(f64) -> f64) -> Option<(u64, Fraction)> {
     // Smaller floats are written with an exponent, and larger ones have no bit for a fraction.
     ((1e-4..(1u64 << (bits - 1)) as f64).contains(&magnitude) || magnitude == 0.0).then_some(())?;
-    let exponent: i64 =
+    let exponent =
         (magnitude.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i64 - i64::from(f64::MAX_EXP - 1);
-    let fraction_bits: usize = (i64::from(bits) - 1 - exponent) as usize;
+    let fraction_bits = (i64::from(bits) - 1 - exponent) as usize;
     // 1233 / 4096 is just under the logarithm of 2.
-    let mut places: usize = ((fraction_bits * 1233) >> 12).min(WORD_DIGITS);
+    let mut places = ((fraction_bits * 1233) >> 12).min(WORD_DIGITS);
     let nearest = |places: usize| -> f64 { magnitude * POWERS[places] + ROUNDER - ROUNDER };
     let reads_back =
         |places: usize| -> bool { narrow(nearest(places) / POWERS[places]) == magnitude };
@@ -54,9 +54,9 @@ fn short_parts(magnitude: f64, bits: u32, narrow: impl Fn(f64) -> f64) -> Option
         (bits == f32::MANTISSA_DIGITS && places <= WORD_DIGITS && reads_back(places))
             .then_some(())?;
     }
-    let (whole, units): (u64, u64) = (magnitude as i64 as u64, nearest(places) as i64 as u64);
-    let fraction: u64 =
-        (units - whole * POWERS_OF_TEN[places]) * POWERS_OF_TEN[WORD_DIGITS - places];
+    let whole = magnitude as i64 as u64;
+    let units = nearest(places) as i64 as u64;
+    let fraction = (units - whole * POWERS_OF_TEN[places]) * POWERS_OF_TEN[WORD_DIGITS - places];
     Some((whole, Fraction::Shortest(fraction)))
 }
 
@@ -69,7 +69,7 @@ fn short_f64(
         scale,
     }: ShortNumber,
 ) -> Option<f64> {
-    let magnitude: f64 = digits as i64 as f64
+    let magnitude = digits as i64 as f64
         / POWERS
             .get(scale)
             .filter(|_| digits >> f64::MANTISSA_DIGITS == 0)?;

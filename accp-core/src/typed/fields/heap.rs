@@ -44,7 +44,7 @@ fn unescaped(text: Text<'_>) -> Cow<'_, str> {
     if !text.is_escaped() {
         return Cow::Borrowed(text.raw);
     }
-    let mut string: String = String::with_capacity(text.raw.len());
+    let mut string = String::with_capacity(text.raw.len());
     text.pieces(|piece| string.push_str(piece));
     Cow::Owned(string)
 }
@@ -88,7 +88,7 @@ impl<'a, T: Decode<'a>> Decode<'a> for Box<T> {
 
 impl<'a, T: Decode<'a>> Decode<'a> for Vec<T> {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let mut items: Self = Self::new();
+        let mut items = Self::new();
         reader
             .array(|reader| read_item(reader).map(|item| items.push(item)))
             .map(|()| items)
@@ -105,7 +105,7 @@ impl<K: AsRef<str>, V: Encode> Encode for BTreeMap<K, V> {
 
 impl<'a, K: MapKey<'a> + Ord, V: Decode<'a>> Decode<'a> for BTreeMap<K, V> {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let mut map: Self = Self::new();
+        let mut map = Self::new();
         let insert = |key: K, value: V| -> bool {
             map.insert(key, value);
             true

@@ -106,7 +106,7 @@ impl<const N: usize, L: LenType> Encode for heapless::String<N, L> {
 impl<'a, const N: usize, L: LenType> Decode<'a> for heapless::String<N, L> {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let text: Text<'a> = reader.text(Self::SHAPE.expected())?;
+        let text = reader.text(Self::SHAPE.expected())?;
         Self::from_key(reader, text)
     }
 
@@ -130,7 +130,8 @@ impl<'de: 'a, 'a> MapKey<'de> for &'a str {
 impl<'a, const N: usize, L: LenType> MapKey<'a> for heapless::String<N, L> {
     #[inline]
     fn from_key(reader: &mut impl Reader<'a>, key: Text<'a>) -> Result<Self, Stop> {
-        let (mut string, mut fits): (Self, bool) = (Self::new(), true);
+        let mut string = Self::new();
+        let mut fits = true;
         key.pieces(|piece| fits &= string.push_str(piece).is_ok());
         if fits {
             Ok(string)
@@ -156,7 +157,7 @@ impl Encode for char {
 impl<'a> Decode<'a> for char {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let mut characters = reader.text(Shape::Char.expected())?.chars();
-        let only: Option<Self> = characters.next().filter(|_| characters.next().is_none());
+        let only = characters.next().filter(|_| characters.next().is_none());
         only.ok_or_else(|| refuse(reader, ErrorKind::WrongType, Shape::Char.expected()))
     }
 }

@@ -50,7 +50,8 @@ impl DirectReader<'_> {
     /// Opens the array or map that `cursor`, a plain one, is for.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn open(&mut self, cursor: &mut Cursor) -> Result<(), Stop> {
-        let (is_map, inside): (bool, usize) = (cursor.is_map, self.at + 1);
+        let is_map = cursor.is_map;
+        let inside = self.at + 1;
         if self.byte(self.at) != cursor.separator {
             return Err(self.mismatch(if is_map {
                 "expected a map"
@@ -72,8 +73,8 @@ impl DirectReader<'_> {
     /// Takes the closing bracket of a plain container, if that comes next.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn take_close(&mut self, cursor: Cursor, open: u8, close: u8) -> bool {
-        let at: usize = self.at + usize::from(cursor.separator == open);
-        let is_closed: bool = cursor.separator != IN_TABLE && self.byte(at) == close;
+        let at = self.at + usize::from(cursor.separator == open);
+        let is_closed = cursor.separator != IN_TABLE && self.byte(at) == close;
         if is_closed {
             (self.at, self.depth_left) = (at + 1, self.depth_left + 1);
         }
@@ -122,7 +123,8 @@ impl DirectReader<'_> {
     /// One call holds several levels, so that the stack grows by little more than a cursor for each.
     #[inline(never)]
     pub(super) fn skip_container(&mut self) -> Result<(), Stop> {
-        let (mut open, mut depth): ([Cursor; LEVELS_PER_CALL], usize) = ([Cursor::plain(0); _], 0);
+        let mut open = [Cursor::plain(0); LEVELS_PER_CALL];
+        let mut depth = 0;
         loop {
             match (self.byte(self.at), open.get_mut(depth)) {
                 (bracket @ (b'[' | b'{'), Some(cursor)) => {

@@ -121,7 +121,7 @@ pub fn expect_item<'a, R: Reader<'a>>(
     if reader.next_item(array)? == is_due {
         return Ok(());
     }
-    let expected: &str = if is_due {
+    let expected = if is_due {
         "expected more items"
     } else {
         "expected fewer items"
@@ -155,8 +155,8 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
                 index: find(names, reader.text(expected)?),
             });
         }
-        let mut map: R::Map = reader.begin_map()?;
-        let index: usize = next_field(reader, &mut map, names)?.unwrap_or(UNKNOWN);
+        let mut map = reader.begin_map()?;
+        let index = next_field(reader, &mut map, names)?.unwrap_or(UNKNOWN);
         Ok(Self {
             map: Some(map),
             index,
@@ -166,7 +166,7 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
     /// Checks that the variant has no data.
     #[inline(always)]
     pub fn expect_unit(&self, reader: &mut R) -> Result<(), Stop> {
-        let is_unit: bool = self.map.is_none() || reader.take_null();
+        let is_unit = self.map.is_none() || reader.take_null();
         if is_unit {
             Ok(())
         } else {

@@ -72,7 +72,7 @@ impl<'a> DirectReader<'a> {
         scratch: &'a mut [u8],
         read: impl FnOnce(&mut Self) -> Result<T, Stop>,
     ) -> Result<T, Error> {
-        let (text, start): (&str, usize) = parse::content(input, limits)?;
+        let (text, start) = parse::content(input, limits)?;
         if byte_at(text.as_bytes(), start) == b'@' {
             return Err(Fault::new(ErrorKind::FrameStartInside, start).into());
         }
@@ -100,7 +100,7 @@ impl<'a> DirectReader<'a> {
     /// It is done once the reading has unwound, where the stack is low.
     #[inline(always)]
     pub(super) fn check_mismatch(&mut self) -> &Self {
-        let is_inside: bool = self.at != self.first;
+        let is_inside = self.at != self.first;
         if self.is_mismatched && self.skip().is_ok() && is_inside && self.at == self.input.len() {
             self.fault(ErrorKind::UnexpectedEnd, self.at);
         }
@@ -142,7 +142,7 @@ impl<'a> DirectReader<'a> {
     #[cold]
     #[inline(never)]
     pub(super) fn fault(&mut self, kind: ErrorKind, at: usize) -> Stop {
-        let fault: Fault = parse::fault(self.bytes(), kind, at);
+        let fault = parse::fault(self.bytes(), kind, at);
         self.start = fault.offset as usize;
         self.refuse(fault.kind, "", "")
     }
@@ -162,8 +162,8 @@ impl<'a> DirectReader<'a> {
         &mut self,
         write: impl FnOnce(&mut Output<'a>) -> T,
     ) -> (&'a str, T) {
-        let mut out: Output<'a> = Output::new(core::mem::take(&mut self.scratch));
-        let outcome: T = write(&mut out);
+        let mut out = Output::new(core::mem::take(&mut self.scratch));
+        let outcome = write(&mut out);
         self.scratch_needed = self.scratch_needed.saturating_add(out.len());
         let Some((used, rest)) = out.split() else {
             self.lacks_scratch = true;
@@ -202,7 +202,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[cold]
     #[inline(never)]
     fn refuse(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) -> Stop {
-        let error: &mut Error = self.error.get_or_insert(Error::BLANK);
+        let error = self.error.get_or_insert(Error::BLANK);
         if kind != ErrorKind::MissingField {
             error.place(self.start);
         }
@@ -261,7 +261,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     }
 
     fn bool(&mut self) -> Result<bool, Stop> {
-        let is_true: bool = self.take_word("true");
+        let is_true = self.take_word("true");
         if is_true || self.take_word("false") {
             Ok(is_true)
         } else {
@@ -306,22 +306,22 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     }
 
     fn any(&mut self) -> Result<Any<'a>, Stop> {
-        let before: Self = self.twin();
+        let before = self.twin();
         self.skip()?;
         let write = |writer: &mut DirectWriter<'_>| -> Result<(), Stop> {
             copy(&mut before.twin(), writer)
         };
-        let spelled: &'a str = self.slice(before.at, self.at);
+        let spelled = self.slice(before.at, self.at);
         if before.cells == 0 && DirectWriter::matches(spelled, write) {
             return Ok(Any::canonical(spelled));
         }
         // Sorting may drop entries, so the room that it takes is learnt first.
-        let needed: usize = DirectWriter::part(&mut [], write)
+        let needed = DirectWriter::part(&mut [], write)
             .err()
             .and_then(|error| error.needed())
             .unwrap_or(0);
         self.scratch_needed = self.scratch_needed.saturating_add(needed);
-        let (text, rest): (&'a str, &'a mut [u8]) =
+        let (text, rest) =
             DirectWriter::part(core::mem::take(&mut self.scratch), write).unwrap_or(("", &mut []));
         self.scratch = rest;
         self.lacks_scratch |= text.is_empty();
@@ -329,13 +329,13 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     }
 
     fn dynamic(&mut self) -> Result<Dynamic<'a>, Stop> {
-        let detail: &str = "this field needs nodes: read it with `from_frame`, or make it `Any`";
+        let detail = "this field needs nodes: read it with `from_frame`, or make it `Any`";
         Err(self.refuse(ErrorKind::InvalidValue, "", detail))
     }
 
     #[inline(always)]
     fn begin_array(&mut self) -> Result<Cursor, Stop> {
-        let mut array: Cursor = Cursor::plain(b'[');
+        let mut array = Cursor::plain(b'[');
         self.open(&mut array).map(|()| array)
     }
 
@@ -346,7 +346,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[inline(always)]
     fn begin_map(&mut self) -> Result<Cursor, Stop> {
-        let mut map: Cursor = Cursor::plain(b'{');
+        let mut map = Cursor::plain(b'{');
         self.open(&mut map).map(|()| map)
     }
 
@@ -372,7 +372,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[inline(always)]
     fn end_guess(&mut self, map: &mut Cursor, mut guess: Guess<'a>) -> bool {
-        let is_closed: bool = guess.take_close();
+        let is_closed = guess.take_close();
         (self.at, map.separator) = (guess.ahead.offset(), guess.separator);
         self.depth_left += usize::from(is_closed);
         is_closed

@@ -5,10 +5,8 @@ use accp_schemas::spelling::{self, is_name_byte};
 use super::Reader;
 use super::direct::DirectReader;
 use super::payload::{Payload, PayloadKeys};
-use super::scalars::Token;
 use crate::message::envelope::{MEMBERS, REQUIRED};
 use crate::typed::Stop;
-use crate::typed::text::Text;
 use crate::wire::number::whole_number;
 use crate::wire::parse;
 use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
@@ -54,15 +52,15 @@ impl<'a> DirectReader<'a> {
         read_payload: impl FnOnce(&mut Self, &mut Payload<'a>) -> Result<T, Stop>,
     ) -> Result<(Header<'a>, T), Error> {
         #[cfg(simd_blocks)]
-        let quick: Option<(&str, Route<'a>, usize)> = super::quick::route::start(input, limits);
+        let quick = super::quick::route::start(input, limits);
         #[cfg(not(simd_blocks))]
         let quick: Option<(&str, Route<'a>, usize)> = None;
-        let (text, start): (&str, usize) = match quick {
+        let (text, start) = match quick {
             Some((text, _, brace)) => (text, brace),
             None => parse::content(input, limits)?,
         };
-        let mut reader: Self = Self::new(text, start, limits, scratch);
-        let (agent_id, intent, operation): Route<'a> = match quick {
+        let mut reader = Self::new(text, start, limits, scratch);
+        let (agent_id, intent, operation) = match quick {
             Some((_, route, _)) => route,
             None => {
                 let Ok((agent_id, intent, operation)) = reader.route() else {
@@ -74,7 +72,7 @@ impl<'a> DirectReader<'a> {
         if reader.descend().is_err() {
             return Err(reader.explain(false));
         }
-        let mut payload: Payload<'a> = Payload::new(reader.at, limits.fields);
+        let mut payload = Payload::new(reader.at, limits.fields);
         let Ok(value) = read_payload(&mut reader, &mut payload) else {
             return Err(reader.check_mismatch().explain(false));
         };
@@ -103,13 +101,13 @@ impl<'a> DirectReader<'a> {
     /// Leaves the reader at the payload's brace.
     fn route(&mut self) -> Result<Route<'a>, Stop> {
         self.expect(b'@', ErrorKind::ExpectedFrame)?;
-        let agent_id: &'a str = self.name()?;
+        let agent_id = self.name()?;
         self.expect(b'>', ErrorKind::ExpectedIntent)?;
-        let word: &'a str = self.bare_name();
+        let word = self.bare_name();
         self.expect(b':', ErrorKind::ExpectedIntent)?;
-        let intent: Intent =
+        let intent =
             Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word, ""))?;
-        let operation: &'a str = self.name()?;
+        let operation = self.name()?;
         if !self.is_at_map() {
             return Err(self.fault(ErrorKind::ExpectedPayload, self.at));
         }
@@ -117,7 +115,7 @@ impl<'a> DirectReader<'a> {
     }
 
     fn bare_name(&mut self) -> &'a str {
-        let mut end: usize = self.at;
+        let mut end = self.at;
         while is_name_byte(self.byte(end)) {
             end += 1;
         }
@@ -134,7 +132,7 @@ impl<'a> DirectReader<'a> {
 
     #[cold]
     fn quoted_name(&mut self) -> Result<&'a str, Stop> {
-        let has_text: bool = self.byte(self.at) == b'"' && self.byte(self.at + 1) != b'"';
+        let has_text = self.byte(self.at) == b'"' && self.byte(self.at + 1) != b'"';
         if has_text {
             self.quoted_str()
         } else {
@@ -152,21 +150,22 @@ impl<'a> DirectReader<'a> {
             return Ok(());
         }
         // A bit for each member that has been read.
-        let (bracket, mut seen): (usize, u32) = (self.at, 0);
+        let bracket = self.at;
+        let mut seen: u32 = 0;
         while self.at == bracket || self.byte(self.at) == b',' {
-            let key: Token = self.key_and_colon(self.at + 1)?;
+            let key = self.key_and_colon(self.at + 1)?;
             // A quoted key keeps its quotes here, and so is not known.
-            let key: &[u8] = self.bytes().get(self.start..key.end).unwrap_or(&[]);
-            let token: Token = self.scalar()?;
-            let value: Text<'a> = self.last_text(token);
+            let key = self.bytes().get(self.start..key.end).unwrap_or(&[]);
+            let token = self.scalar()?;
+            let value = self.last_text(token);
             let mut known = MEMBERS.iter().enumerate();
             let Some((index, &(name, _, is_id))) =
                 known.find(|(_, known)| key == known.0.as_bytes())
             else {
                 continue;
             };
-            let digits: &[u8] = value.raw.as_bytes();
-            let refusal: ErrorKind = match if is_id { None } else { whole_number(digits) } {
+            let digits = value.raw.as_bytes();
+            let refusal = match if is_id { None } else { whole_number(digits) } {
                 _ if seen >> index & 1 != 0 => ErrorKind::RepeatedKey,
                 _ if is_id && digits.is_empty() => ErrorKind::EmptyId,
                 _ if is_id => {

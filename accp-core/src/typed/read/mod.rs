@@ -109,7 +109,7 @@ pub trait Reader<'a>: Sealed + Sized {
         &mut self,
         mut read_item: impl FnMut(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let mut array: Self::Array = self.begin_array()?;
+        let mut array = self.begin_array()?;
         while self.next_item(&mut array)? {
             read_item(self)?;
         }
@@ -121,9 +121,9 @@ pub trait Reader<'a>: Sealed + Sized {
         &mut self,
         mut read_value: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let mut map: Self::Map = self.begin_map()?;
+        let mut map = self.begin_map()?;
         while let Some(key) = self.next_key(&mut map)? {
-            let key: &'a str = self.keep(key);
+            let key = self.keep(key);
             read_value(self, key).map_err(|stop| self.blame(stop, key))?;
         }
         Ok(())

@@ -42,7 +42,8 @@ pub struct Payload<'a> {
 impl Payload<'_> {
     #[inline(always)]
     pub(super) fn new(brace: usize, max_count: usize) -> Self {
-        let (cursor, unknown): (Cursor, KeyFilter) = (Cursor::plain(b'{'), KeyFilter::default());
+        let cursor = Cursor::plain(b'{');
+        let unknown = KeyFilter::default();
         Self {
             cursor,
             brace,
@@ -69,8 +70,8 @@ pub(in crate::typed) const OTHER_SCHEMA: &str = "this is not the type's schema";
 impl<'a> DirectReader<'a> {
     /// The full name that the last key stands for, or `None` for the key of the schema's code.
     fn full_name(&self, key: Token, keys: &PayloadKeys) -> Option<Text<'a>> {
-        let mut name: Text<'a> = self.last_text(key);
-        let short: &str = name.raw;
+        let mut name = self.last_text(key);
+        let short = name.raw;
         if key.is_bare() {
             let own = || -> Option<&str> {
                 keys.short_forms
@@ -78,7 +79,7 @@ impl<'a> DirectReader<'a> {
                     .find(|pair| pair.0 == short)
                     .map(|pair| pair.1)
             };
-            let full: Option<&str> =
+            let full =
                 abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
             name.raw = (short != SCHEMA_KEY).then(|| full.or_else(own).unwrap_or(short))?;
         }
@@ -127,12 +128,12 @@ impl<'a> DirectReader<'a> {
                 ErrorKind::ExpectedPayloadEnd,
             )?;
             payload.count += 1;
-            let key: Token = self.key_and_colon(self.at)?;
+            let key = self.key_and_colon(self.at)?;
             let Some(name) = self.full_name(key, keys) else {
                 self.schema_code(payload, keys)?;
                 continue;
             };
-            let field: usize = find(keys.names, name);
+            let field = find(keys.names, name);
             payload.may_repeat |= field == UNKNOWN && payload.unknown.add(name);
             return Ok(Some(field));
         }
@@ -144,7 +145,7 @@ impl<'a> DirectReader<'a> {
         } else if matches!(self.byte(self.at), b'[' | b'{') {
             return Err(self.fault(ErrorKind::UnknownSchema, self.at));
         }
-        let found: Text<'a> = self.scalar().map(|code| self.last_text(code))?;
+        let found = self.scalar().map(|code| self.last_text(code))?;
         payload.code = Some(match keys.code {
             _ if self.at == self.input.len() => {
                 return Err(self.fault(ErrorKind::UnexpectedEnd, self.at));
@@ -152,10 +153,10 @@ impl<'a> DirectReader<'a> {
             Some(code) if !code.is_empty() && found.is(code) => code,
             None => self.keep(found),
             Some(_) => {
-                let is_known: bool = BUILTIN_CODES
+                let is_known = BUILTIN_CODES
                     .iter()
                     .any(|code| code == found.raw.as_bytes());
-                let kind: ErrorKind = if is_known {
+                let kind = if is_known {
                     ErrorKind::WrongType
                 } else {
                     ErrorKind::UnknownSchema
@@ -170,7 +171,7 @@ impl<'a> DirectReader<'a> {
         if payload.code.is_none() && !keys.short_forms.is_empty() {
             return Err(self.refuse(ErrorKind::MissingField, SCHEMA_KEY, ""));
         }
-        let mut first: usize = 0;
+        let mut first = 0;
         while payload.may_repeat && first < payload.count {
             self.refuse_repeats(payload, keys, first)?;
             first += KEYS_PER_PASS;
@@ -188,10 +189,11 @@ impl<'a> DirectReader<'a> {
         first: usize,
     ) -> Result<(), Stop> {
         let mut held: [(u32, Text<'a>); KEYS_PER_PASS] = [(0, Text::plain("")); _];
-        let (mut end, mut len): (usize, usize) = (payload.brace, 0);
+        let mut end = payload.brace;
+        let mut len = 0;
         for index in 0..payload.count {
             self.start = end + 1;
-            let key: Token = self.key_at(self.start)?;
+            let key = self.key_at(self.start)?;
             end = self.extent(key.end).0;
             let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else {
                 continue;

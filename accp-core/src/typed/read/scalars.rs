@@ -5,7 +5,6 @@ use accp_schemas::spelling::{self, Bare};
 use super::Reader;
 use super::direct::DirectReader;
 use crate::ErrorKind;
-use crate::error::Fault;
 use crate::typed::Stop;
 use crate::typed::text::{Spelling, Text};
 use crate::wire::output::Output;
@@ -30,8 +29,8 @@ impl<'a> DirectReader<'a> {
     /// Takes a bare value that is exactly `word`.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn take_word(&mut self, word: &str) -> bool {
-        let end: usize = self.at + word.len();
-        let is_word: bool = self.bytes().get(self.at..end) == Some(word.as_bytes())
+        let end = self.at + word.len();
+        let is_word = self.bytes().get(self.at..end) == Some(word.as_bytes())
             && spelling::is_special(self.byte(end));
         if is_word {
             (self.start, self.at) = (self.at, end);
@@ -42,8 +41,8 @@ impl<'a> DirectReader<'a> {
     /// Reads a bare value of the kind `wanted`.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn bare(&mut self, wanted: Bare, expected: &'static str) -> Result<&'a str, Stop> {
-        let end: usize = scan::find::<SPECIAL>(self.bytes(), self.at);
-        let bare: &'a str = self.slice(self.at, end);
+        let end = scan::find::<SPECIAL>(self.bytes(), self.at);
+        let bare = self.slice(self.at, end);
         if !spelling::has_bare_ends(bare.as_bytes())
             || spelling::classify(bare.as_bytes()) != wanted
         {
@@ -56,8 +55,8 @@ impl<'a> DirectReader<'a> {
     /// Checks the key or scalar at `at`, without moving.
     #[cfg_attr(for_speed, inline(always))]
     fn token_at(&mut self, at: usize, is_key: bool) -> Result<Token, Stop> {
-        let bytes: &[u8] = self.bytes();
-        let end: usize = if is_key {
+        let bytes = self.bytes();
+        let end = if is_key {
             scan::find::<KEY_END>(bytes, at)
         } else {
             scan::find::<SPECIAL>(bytes, at)
@@ -85,7 +84,7 @@ impl<'a> DirectReader<'a> {
     /// The text of the token that starts at `start`.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn text_of(&self, start: usize, token: Token) -> Text<'a> {
-        let quote: usize = usize::from(!token.is_bare());
+        let quote = usize::from(!token.is_bare());
         Text {
             raw: self.slice(start + quote, token.end - quote),
             spelling: token.spelling,
@@ -100,14 +99,14 @@ impl<'a> DirectReader<'a> {
 
     /// Reads any scalar.
     pub(super) fn scalar(&mut self) -> Result<Token, Stop> {
-        let token: Token = self.token_at(self.at, false)?;
+        let token = self.token_at(self.at, false)?;
         (self.start, self.at) = (self.at, token.end);
         Ok(token)
     }
 
     #[cold]
     fn bad_bare(&mut self, at: usize, end: usize, if_empty: ErrorKind) -> Stop {
-        let space: usize = if self.byte(at) == b' ' {
+        let space = if self.byte(at) == b' ' {
             at
         } else {
             end.wrapping_sub(1)
@@ -124,8 +123,8 @@ impl<'a> DirectReader<'a> {
     }
 
     fn quoted_at(&mut self, open: usize) -> Result<Token, Stop> {
-        let stop: usize = scan::find::<QUOTE_STOP>(self.bytes(), open + 1);
-        let (found, close): (Quoted, usize) = quoted::read(
+        let stop = scan::find::<QUOTE_STOP>(self.bytes(), open + 1);
+        let (found, close) = quoted::read(
             self.bytes(),
             open + 1,
             stop,
@@ -148,13 +147,14 @@ impl<'a> DirectReader<'a> {
         if !cfg!(for_speed) {
             return self.quoted().map(|text| self.keep(text));
         }
-        let (bytes, first): (&[u8], usize) = (self.bytes(), self.at + 1);
-        let stop: usize = scan::find::<QUOTE_STOP>(bytes, first);
-        let (kept, outcome): (&'a str, Result<(Quoted, usize), Fault>) = match self.byte(stop) {
+        let bytes = self.bytes();
+        let first = self.at + 1;
+        let stop = scan::find::<QUOTE_STOP>(bytes, first);
+        let (kept, outcome) = match self.byte(stop) {
             b'"' => ("", Ok((Quoted::Clean, stop))),
             _ => self.keep_written(|scratch| quoted::read(bytes, first, stop, false, scratch)),
         };
-        let (found, close): (Quoted, usize) =
+        let (found, close) =
             outcome.map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
         (self.start, self.at) = (self.at, close + 1);
         Ok(if found == Quoted::Unescaped {
@@ -172,7 +172,7 @@ impl<'a> DirectReader<'a> {
 
     /// Reads the key at `at` and its colon.
     pub(super) fn key_and_colon(&mut self, at: usize) -> Result<Token, Stop> {
-        let key: Token = self.key_at(at)?;
+        let key = self.key_at(at)?;
         (self.start, self.at) = (at, key.end);
         self.expect(b':', ErrorKind::ExpectedColon).map(|()| key)
     }
@@ -180,7 +180,9 @@ impl<'a> DirectReader<'a> {
     /// Passes over checked text to the next `,`, `|` or closing bracket outside the brackets that it opens.
     /// Returns that place, and how many commas it has passed.
     pub(super) fn extent(&self, mut at: usize) -> (usize, usize) {
-        let (mut depth, mut commas, mut is_quoted): (usize, usize, bool) = (0, 0, false);
+        let mut depth = 0;
+        let mut commas = 0;
+        let mut is_quoted = false;
         while let Some(&byte) = self.bytes().get(at) {
             match byte {
                 b'\\' => at += 1,

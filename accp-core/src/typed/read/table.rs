@@ -5,7 +5,7 @@ use super::direct::DirectReader;
 use super::scalars::Token;
 use crate::ErrorKind;
 use crate::typed::Stop;
-use crate::typed::text::{KeyFilter, Spelling, Text};
+use crate::typed::text::{KeyFilter, Spelling};
 use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
 
 /// The quotes and the colon of a key in JSON.
@@ -26,13 +26,14 @@ impl<'a> DirectReader<'a> {
     #[inline(never)]
     pub(super) fn check_header(&mut self) -> Result<(), Stop> {
         // Where the header and each open group in it start.
-        let mut braces: [usize; MAX_HEADER_DEPTH] = [self.at; _];
-        let (mut depth, mut columns, mut seen): (usize, usize, KeyFilter) =
-            (0, 0, KeyFilter::default());
+        let mut braces = [self.at; MAX_HEADER_DEPTH];
+        let mut depth = 0;
+        let mut columns = 0;
+        let mut seen = KeyFilter::default();
         loop {
-            let start: usize = self.at + 1;
-            let key: Token = self.key_at(start)?;
-            let is_group: bool = self.byte(key.end) == b'{';
+            let start = self.at + 1;
+            let key = self.key_at(start)?;
+            let is_group = self.byte(key.end) == b'{';
             columns += 1;
             if key.end - start > MAX_KEY_BYTES
                 || columns > MAX_COLUMNS
@@ -40,14 +41,14 @@ impl<'a> DirectReader<'a> {
             {
                 return Err(self.fault(ErrorKind::HeaderTooLarge, start));
             }
-            let name: Text<'a> = self.text_of(start, key);
-            let mut earlier: usize = if !cfg!(for_speed) || seen.add(name) {
+            let name = self.text_of(start, key);
+            let mut earlier = if !cfg!(for_speed) || seen.add(name) {
                 braces[depth % MAX_HEADER_DEPTH]
             } else {
                 self.at
             };
             while earlier < self.at {
-                let other: Token = self.key_at(earlier + 1)?;
+                let other = self.key_at(earlier + 1)?;
                 if self.text_of(earlier + 1, other).equals(&name) {
                     return Err(self.fault(ErrorKind::RepeatedKey, start));
                 }
@@ -76,8 +77,8 @@ impl<'a> DirectReader<'a> {
         table: &mut Cursor,
         close: u8,
     ) -> Result<Option<Token>, Stop> {
-        let has_rows: bool = !core::mem::take(&mut table.is_empty);
-        let start: usize = match (self.byte(self.at), self.byte(self.at + 1)) {
+        let has_rows = !core::mem::take(&mut table.is_empty);
+        let start = match (self.byte(self.at), self.byte(self.at + 1)) {
             (byte, _) if has_rows && byte == close => {
                 (self.at, self.depth_left) = (self.at + 1, self.depth_left + 1);
                 return Ok(None);
@@ -91,7 +92,7 @@ impl<'a> DirectReader<'a> {
             return Err(self.fault(ErrorKind::FrameStartInside, start));
         }
         self.at = start;
-        let key: Token = if close == b'}' {
+        let key = if close == b'}' {
             self.key_and_colon(start)?
         } else {
             Token {
@@ -115,9 +116,9 @@ impl<'a> DirectReader<'a> {
                 b',' => self.expect(b',', ErrorKind::WrongCellCount)?,
                 _ => {}
             }
-            let start: usize = cells.header as usize + 1;
-            let key: Token = self.key_at(start)?;
-            let (next, commas): (usize, usize) = self.extent(key.end);
+            let start = cells.header as usize + 1;
+            let key = self.key_at(start)?;
+            let (next, commas) = self.extent(key.end);
             cells.header = next as u32;
             if (self.at..self.at + commas).all(|at| self.byte(at) == b',')
                 && matches!(

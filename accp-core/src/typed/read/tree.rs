@@ -26,7 +26,7 @@ impl<'a> TreeReader<'a> {
         current: Dynamic<'a>,
         read: impl FnOnce(&mut Self) -> Result<T, Stop>,
     ) -> Result<T, Error> {
-        let mut reader: Self = Self {
+        let mut reader = Self {
             current,
             error: None,
         };
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> for TreeReader<'a> {
 
     #[inline]
     fn next_item(&mut self, array: &mut Self::Array) -> Result<bool, Stop> {
-        let next: Option<Dynamic<'a>> = match array {
+        let next = match array {
             Rest::Decoded(items) => items.next().map(Dynamic::Decoded),
             Rest::Listed(items) => items.next().copied(),
         };
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> for TreeReader<'a> {
 
     #[inline]
     fn next_key(&mut self, map: &mut Self::Map) -> Result<Option<Text<'a>>, Stop> {
-        let next: Option<(&'a str, Dynamic<'a>)> = match map {
+        let next = match map {
             Rest::Decoded(entries) => entries
                 .next()
                 .map(|(key, value)| (key, Dynamic::Decoded(value))),

@@ -10,12 +10,11 @@ use crate::{Builder, Error, ErrorKind, Limits, Number};
 impl Builder<'_> {
     /// Adds a typed value. A struct becomes a map with full keys.
     pub fn typed(&mut self, value: &(impl Encode + ?Sized)) -> &mut Self {
-        let mut writer: TapeWriter<'_, '_> = TapeWriter {
+        let mut writer = TapeWriter {
             builder: self,
             error: Error::new(ErrorKind::Internal),
         };
-        let outcome: Result<(), Error> =
-            value.write_to(&mut writer).map_err(|Stop(())| writer.error);
+        let outcome = value.write_to(&mut writer).map_err(|Stop(())| writer.error);
         if let Err(error) = outcome {
             self.fail(error)
         } else {
@@ -32,7 +31,7 @@ struct TapeWriter<'w, 'b> {
 impl TapeWriter<'_, '_> {
     /// The builder checks the depth at its finish, which a type that holds itself might never reach.
     fn descend(&mut self) -> Result<Open, Stop> {
-        let is_too_deep: bool = self.builder.depth() > Limits::DEFAULT.depth;
+        let is_too_deep = self.builder.depth() > Limits::DEFAULT.depth;
         if is_too_deep {
             Err(self.fail(ErrorKind::TooDeep.into()))
         } else {

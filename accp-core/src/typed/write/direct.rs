@@ -51,14 +51,14 @@ impl<'o> DirectWriter<'o> {
         out: &'o mut [u8],
         write: impl FnOnce(&mut Self, &mut Open) -> Result<(), Stop>,
     ) -> Result<usize, Error> {
-        let mut writer: Self = Self::new(
+        let mut writer = Self::new(
             Output::new(out),
             limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?,
         );
         if !(cfg!(for_speed) && quick::route(&mut writer.out, header).is_some()) {
             header.write_route(&mut writer.out)?;
         }
-        let mut payload: Open = Open::at(0);
+        let mut payload = Open::at(0);
         if let Err(stop) = write(&mut writer, &mut payload) {
             return Err(writer.error(stop));
         } else if payload.count > limits.fields {
@@ -82,7 +82,7 @@ impl<'o> DirectWriter<'o> {
         out: &'o mut [u8],
         write: impl Fn(&mut DirectWriter<'_>) -> Result<(), Stop>,
     ) -> Result<usize, Error> {
-        let mut writer: Self = Self::new(Output::new(out), limits.depth);
+        let mut writer = Self::new(Output::new(out), limits.depth);
         write(&mut writer).map_err(|stop| writer.error(stop))?;
         writer.out.finish(limits.size)
     }
@@ -92,13 +92,13 @@ impl<'o> DirectWriter<'o> {
         buffer: &'o mut [u8],
         write: impl FnOnce(&mut DirectWriter<'_>) -> Result<(), Stop>,
     ) -> Result<(&'o str, &'o mut [u8]), Error> {
-        let mut writer: Self = Self::new(Output::new(buffer), Limits::DEFAULT.depth);
+        let mut writer = Self::new(Output::new(buffer), Limits::DEFAULT.depth);
         write(&mut writer).map_err(|stop| writer.error(stop))?;
         if writer.out.written().starts_with(b"\"@") {
             scalar::unquote_string(&mut writer.out, 0);
         }
-        let needed: usize = writer.out.len();
-        let (used, rest): (&mut [u8], &mut [u8]) = writer
+        let needed = writer.out.len();
+        let (used, rest) = writer
             .out
             .split()
             .ok_or_else(|| Error::new(ErrorKind::OutputTooSmall).needing(needed))?;
@@ -111,10 +111,9 @@ impl<'o> DirectWriter<'o> {
         expected: &str,
         write: impl FnOnce(&mut DirectWriter<'_>) -> Result<(), Stop>,
     ) -> bool {
-        let mut is_whole: bool = false;
-        let is_same: bool = Output::matches(expected.as_bytes(), |out| {
-            let mut writer: DirectWriter<'_> =
-                DirectWriter::new(core::mem::replace(out, Output::new(&mut [])), 0);
+        let mut is_whole = false;
+        let is_same = Output::matches(expected.as_bytes(), |out| {
+            let mut writer = DirectWriter::new(core::mem::replace(out, Output::new(&mut [])), 0);
             writer.depth_left = usize::MAX;
             is_whole = write(&mut writer).is_ok() && !writer.is_unsorted;
             *out = writer.out;
@@ -139,9 +138,10 @@ impl<'o> DirectWriter<'o> {
         if is_default == Some(true) {
             return Ok(());
         }
-        let (before, mark): (Open, usize) = (*payload, self.out.len());
+        let before = *payload;
+        let mark = self.out.len();
         self.spelled_key(payload, "", spelled);
-        let start: usize = self.out.len();
+        let start = self.out.len();
         write(self)?;
         let equals = |out: &Output<'_>| -> bool {
             out.written().get(start..).map_or_else(
@@ -180,7 +180,7 @@ impl<'o> DirectWriter<'o> {
     }
 
     fn escaped_text(&mut self, text: Text<'_>) {
-        let start: usize = scalar::requote(&mut self.out, text);
+        let start = scalar::requote(&mut self.out, text);
         if start > 0 || !self.out.written().starts_with(b"\"@") {
             scalar::unquote_string(&mut self.out, start);
         }
@@ -192,7 +192,7 @@ impl<'o> DirectWriter<'o> {
             return Err(self.fail(Error::new(ErrorKind::TooDeep)));
         };
         self.depth_left = depth_left;
-        let open: Open = Open::at(self.out.len());
+        let open = Open::at(self.out.len());
         self.out.push(bracket);
         Ok(open)
     }
@@ -274,7 +274,7 @@ impl Writer for DirectWriter<'_> {
 
     fn canonical(&mut self, text: &str) -> bool {
         // The caller has counted nothing, so only a value too short to nest past the limit is copied whole.
-        let is_safe: bool = text.len() / 2 <= self.depth_left && !self.poses_as_frame(text);
+        let is_safe = text.len() / 2 <= self.depth_left && !self.poses_as_frame(text);
         if is_safe {
             self.out.extend(text.as_bytes());
         }

@@ -64,7 +64,7 @@ pub trait Writer: Sealed + Sized {
     /// Writes an array.
     #[inline]
     fn array(&mut self, items: impl IntoIterator<Item: Encode>) -> Result<(), Stop> {
-        let mut array: Open = self.begin_array()?;
+        let mut array = self.begin_array()?;
         for item in items {
             self.item(&mut array);
             item.write_to(self)?;
@@ -78,8 +78,9 @@ pub trait Writer: Sealed + Sized {
         &mut self,
         entries: impl IntoIterator<Item = (&'k str, impl Encode)>,
     ) -> Result<(), Stop> {
-        let (mut map, mut previous): (Open, Option<&str>) = (self.begin_map()?, None);
-        let mut is_sorted: bool = true;
+        let mut map = self.begin_map()?;
+        let mut previous: Option<&str> = None;
+        let mut is_sorted = true;
         for (key, value) in entries {
             is_sorted &= previous.replace(key) < Some(key);
             self.key(&mut map, Text::plain(key));

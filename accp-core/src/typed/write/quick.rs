@@ -12,6 +12,7 @@ use crate::{Envelope, Header, Intent};
 const WORD_BOUND: u64 = POWERS_OF_TEN[WORD_DIGITS];
 /// The most bytes of text that are copied as blocks.
 const SHORT: usize = 32;
+const LONGEST_ROUTE: usize = 2 * SHORT + "@>intent:{".len();
 /// What bare text may not hold.
 const BREAK: Class = SPECIAL | HAZARD_LEAD;
 
@@ -35,7 +36,7 @@ fn store<const N: usize>(room: &mut [u8], at: usize, bytes: [u8; N]) -> Option<(
 /// Copies text of `N` to `2 * N` bytes as two blocks that overlap, and returns them.
 #[inline(always)]
 fn copy_ends<const N: usize>(room: &mut [u8], text: &[u8]) -> Option<[[u8; N]; 2]> {
-    let ends: [[u8; N]; 2] = [*text.first_chunk()?, *text.last_chunk()?];
+    let ends = [*text.first_chunk()?, *text.last_chunk()?];
     store(room, 0, ends[0])?;
     store(room, text.len() - N, ends[1]).map(|()| ends)
 }
@@ -48,7 +49,7 @@ fn is_free<const CLASS: Class>(block: &[u8]) -> bool {
 /// Copies short text that is not empty and has no byte of `CLASS`, and returns its length.
 #[inline(always)]
 fn copy_free_of<const CLASS: Class>(room: &mut [u8], text: &[u8]) -> Option<usize> {
-    let is_copied: bool = match text.len() {
+    let is_copied = match text.len() {
         8..=16 => is_free::<CLASS>(copy_ends::<8>(room, text)?.as_flattened()),
         4..8 => is_free::<CLASS>(
             [copy_ends::<4>(room, text)?; 2]
@@ -56,7 +57,7 @@ fn copy_free_of<const CLASS: Class>(room: &mut [u8], text: &[u8]) -> Option<usiz
                 .as_flattened(),
         ),
         17..=SHORT => {
-            let [first, last]: [[u8; 16]; 2] = copy_ends(room, text)?;
+            let [first, last] = copy_ends::<16>(room, text)?;
             is_free::<CLASS>(&first) && is_free::<CLASS>(&last)
         }
         2..4 => is_free::<CLASS>(
@@ -73,8 +74,8 @@ fn copy_free_of<const CLASS: Class>(room: &mut [u8], text: &[u8]) -> Option<usiz
 /// Writes a short string that needs no quotes.
 #[inline(always)]
 pub(super) fn bare_string(out: &mut Output<'_>, text: &[u8]) -> Option<()> {
-    let len: usize = copy_free_of::<BREAK>(out.room().first_chunk_mut::<SHORT>()?, text)?;
-    let is_bare: bool = match text {
+    let len = copy_free_of::<BREAK>(out.room().first_chunk_mut::<SHORT>()?, text)?;
+    let is_bare = match text {
         [.., b' '] | b"~" | b"true" | b"false" | b"null" => false,
         // Spaces, numbers, references and frames all start with a lower byte.
         [b'A'..=u8::MAX, ..] => true,
@@ -91,7 +92,7 @@ fn is_always_bare(text: &[u8]) -> bool {
 /// Writes a number of at most eight digits without leading zeros, and returns where it ends.
 #[inline(always)]
 fn leading_digits(room: &mut [u8], at: usize, number: u64) -> Option<usize> {
-    let word: u64 = if number < 10_000 {
+    let word = if number < 10_000 {
         digits::of_four(number as u32)
     } else {
         digits::of(number)
@@ -113,9 +114,9 @@ pub(super) fn number(
     whole: u64,
     fraction: Fraction,
 ) -> Option<()> {
-    let room: &mut [u8; 32] = out.room().first_chunk_mut()?;
+    let room = out.room().first_chunk_mut::<32>()?;
     room[0] = b'-';
-    let mut end: usize = usize::from(is_negative);
+    let mut end = usize::from(is_negative);
     if whole < WORD_BOUND {
         end = leading_digits(room, end, whole)?;
     } else {
@@ -132,7 +133,7 @@ pub(super) fn number(
         end += WORD_DIGITS;
     }
     if let Fraction::Shortest(units) | Fraction::Places(units, 1..) = fraction {
-        let word: u64 = digits::of(units);
+        let word = digits::of(units);
         store(room, end, [b'.'])?;
         store(room, end + 1, (word | ASCII_ZEROS).to_le_bytes())?;
         end += 1 + match fraction {
@@ -146,9 +147,10 @@ pub(super) fn number(
 
 /// Each intent between its `>` and its `:`, and the length of that.
 static INTENTS: [([u8; 8], u8); Intent::ALL.len()] = {
-    let (mut table, mut index) = ([(*b">:::::::", 0); Intent::ALL.len()], 0);
+    let mut table = [(*b">:::::::", 0); Intent::ALL.len()];
+    let mut index = 0;
     while index < table.len() {
-        let word: &[u8] = Intent::ALL[index].as_str().as_bytes();
+        let word = Intent::ALL[index].as_str().as_bytes();
         table[index]
             .0
             .split_at_mut(1)
@@ -169,10 +171,10 @@ static INTENTS: [([u8; 8], u8); Intent::ALL.len()] = {
 /// Writes a frame up to its payload's opening brace.
 #[inline(always)]
 pub(super) fn route(out: &mut Output<'_>, header: &Header<'_>) -> Option<()> {
-    let room: &mut [u8; 2 * SHORT + "@>intent:{".len()] = out.room().first_chunk_mut()?;
+    let room = out.room().first_chunk_mut::<LONGEST_ROUTE>()?;
     room[0] = b'@';
     let mut at: usize = 1 + copy_free_of::<NAME_END>(&mut room[1..], header.agent_id.as_bytes())?;
-    let (intent, len): ([u8; 8], u8) = *INTENTS.get(header.intent as usize)?;
+    let (intent, len) = *INTENTS.get(header.intent as usize)?;
     store(room, at, intent)?;
     at += usize::from(len);
     at += copy_free_of::<NAME_END>(
@@ -186,7 +188,7 @@ pub(super) fn route(out: &mut Output<'_>, header: &Header<'_>) -> Option<()> {
 
 #[inline(never)]
 fn id(out: &mut Output<'_>, id: &str) {
-    let id: &[u8] = id.as_bytes();
+    let id = id.as_bytes();
     match out
         .room()
         .first_chunk_mut::<SHORT>()
@@ -216,7 +218,7 @@ pub(super) fn envelope(out: &mut Output<'_>, envelope: &Envelope<'_>) -> bool {
         session_id,
         time_to_live,
     } = *envelope;
-    let ids: [(&[u8; 5], Option<&str>); 3] = [
+    let ids = [
         (b",cid:", correlation_id),
         (b",aid:", causation_id),
         (b",sid:", session_id),

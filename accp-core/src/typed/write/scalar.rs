@@ -21,9 +21,9 @@ pub(super) fn string(out: &mut Output<'_>, string: &[u8]) {
 }
 
 pub(super) fn key(out: &mut Output<'_>, key: Text<'_>) {
-    let raw: &[u8] = key.raw.as_bytes();
+    let raw = key.raw.as_bytes();
     if key.is_escaped() {
-        let start: usize = requote(out, key);
+        let start = requote(out, key);
         unquote(out, start, spelling::is_bare_key);
     } else if spelling::has_bare_ends(raw) && text::is_unbroken_key(raw) {
         out.extend(raw);
@@ -34,11 +34,11 @@ pub(super) fn key(out: &mut Output<'_>, key: Text<'_>) {
 
 /// Writes text in quotes with canonical escapes, and returns where it starts.
 pub(super) fn requote(out: &mut Output<'_>, text: Text<'_>) -> usize {
-    let start: usize = out.len();
+    let start = out.len();
     out.push(b'"');
     for character in text.chars() {
-        let mut buffer: [u8; 4] = [0; 4];
-        let raw: &[u8] = character.encode_utf8(&mut buffer).as_bytes();
+        let mut buffer = [0u8; 4];
+        let raw = character.encode_utf8(&mut buffer).as_bytes();
         out.extend(Escape::at(raw, 0).as_ref().map_or(raw, Escape::as_bytes));
     }
     out.push(b'"');

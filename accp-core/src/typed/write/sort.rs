@@ -15,18 +15,19 @@ pub(super) fn entries(out: &mut Output<'_>, start: usize) {
         return;
     };
     map[0] = b',';
-    let (mut count, mut at): (usize, usize) = (0, 0);
+    let mut count = 0;
+    let mut at = 0;
     while at < map.len() {
         (count, at) = (count + 1, entry_end(map, at));
     }
     sort(map, count);
-    let len: usize = drop_repeats(map);
+    let len = drop_repeats(map);
     map[0] = b'{';
     out.truncate(start + len);
 }
 
 fn closing_quote(bytes: &[u8], open: usize) -> usize {
-    let mut at: usize = scan::find::<QUOTE_STOP>(bytes, open + 1);
+    let mut at = scan::find::<QUOTE_STOP>(bytes, open + 1);
     while byte_at(bytes, at) == b'\\' {
         at = scan::find::<QUOTE_STOP>(bytes, at + 2);
     }
@@ -48,13 +49,13 @@ fn entry_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 fn key(bytes: &[u8], entry: usize) -> Text<'_> {
-    let is_escaped: bool = byte_at(bytes, entry + 1) == b'"';
-    let end: usize = if is_escaped {
+    let is_escaped = byte_at(bytes, entry + 1) == b'"';
+    let end = if is_escaped {
         closing_quote(bytes, entry + 1)
     } else {
         scan::find::<KEY_END>(bytes, entry + 1)
     };
-    let raw: &[u8] = bytes
+    let raw = bytes
         .get(entry + 1 + usize::from(is_escaped)..end)
         .unwrap_or(&[]);
     Text {
@@ -81,7 +82,7 @@ pub(super) fn swap_parts(bytes: &mut [u8], len: usize) {
 }
 
 fn sort(bytes: &mut [u8], count: usize) {
-    let middle: usize = after(bytes, count / 2);
+    let middle = after(bytes, count / 2);
     if let (2.., Some((left, right))) = (count, bytes.split_at_mut_checked(middle)) {
         sort(left, count / 2);
         sort(right, count - count / 2);
@@ -94,21 +95,21 @@ fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
     if left_count == 0 || middle >= bytes.len() {
         return;
     }
-    let pivot: usize = after(bytes, left_count / 2);
-    let (pivot_len, pivot_key): (usize, Text<'_>) =
-        (entry_end(bytes, pivot) - pivot, key(bytes, pivot));
-    let mut cut: usize = middle;
+    let pivot = after(bytes, left_count / 2);
+    let pivot_len = entry_end(bytes, pivot) - pivot;
+    let pivot_key = key(bytes, pivot);
+    let mut cut = middle;
     while cut < bytes.len() && key(bytes, cut).compare(pivot_key).is_lt() {
         cut = entry_end(bytes, cut);
     }
     swap_parts(bytes.get_mut(pivot..cut).unwrap_or(&mut []), middle - pivot);
-    let placed: usize = pivot + (cut - middle);
+    let placed = pivot + (cut - middle);
     merge(
         bytes.get_mut(..placed).unwrap_or(&mut []),
         pivot,
         left_count / 2,
     );
-    let later: &mut [u8] = bytes.get_mut(placed + pivot_len..).unwrap_or(&mut []);
+    let later = bytes.get_mut(placed + pivot_len..).unwrap_or(&mut []);
     merge(
         later,
         middle - pivot - pivot_len,
@@ -118,12 +119,13 @@ fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
 
 /// Returns the length that is left.
 fn drop_repeats(bytes: &mut [u8]) -> usize {
-    let (mut kept, mut at): (usize, usize) = (0, 0);
+    let mut kept = 0;
+    let mut at = 0;
     while at < bytes.len() {
-        let end: usize = entry_end(bytes, at);
+        let end = entry_end(bytes, at);
         if end == bytes.len() || key(bytes, at).compare(key(bytes, end)).is_ne() {
             for from in at..end {
-                let byte: u8 = byte_at(bytes, from);
+                let byte = byte_at(bytes, from);
                 bytes
                     .get_mut(kept)
                     .into_iter()

@@ -8,13 +8,13 @@
 use std::collections::HashMap;
 use std::env;
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use accp_core::adapter::{Answer, Harness, Incoming, MessageId, Outbox, Reply};
 use accp_core::profile::{Chat, Failure, Message, Plain, ToolCall, ToolResult};
 use accp_core::session::Stamp;
 use accp_core::{
-    Dynamic, Error, ErrorCode, ErrorKind, Field, Frame, Intent, Registry, RegistryBuffer, Schema,
+    Dynamic, Error, ErrorCode, ErrorKind, Field, Intent, Registry, RegistryBuffer, Schema,
 };
 use accp_example_agents::{Agent, agent, respond, run_tool, unix_seconds};
 
@@ -48,8 +48,8 @@ fn pump(
     harness: &mut dyn Harness,
     input: &mut impl BufRead,
 ) -> io::Result<bool> {
-    let bytes: &[u8] = input.fill_buf()?;
-    let len: usize = bytes.len();
+    let bytes = input.fill_buf()?;
+    let len = bytes.len();
     agent.receive(harness, bytes).map_err(io::Error::other)?;
     input.consume(len);
     Ok(len > 0)
@@ -88,8 +88,8 @@ impl Harness for Assistant {
 }
 
 fn serve(registry: Registry<'_>) -> Outcome {
-    let (mut agent, mut assistant): (Agent<'_>, Assistant) =
-        (agent("assistant", registry), Assistant::default());
+    let mut agent = agent("assistant", registry);
+    let mut assistant = Assistant::default();
     agent.on_session_start(&mut assistant)?;
     loop {
         flush(&mut assistant.outgoing, &mut io::stdout())?;
@@ -113,8 +113,8 @@ impl Harness for User {
     }
 
     fn on_message_in(&mut self, message: &Incoming<'_>, _: &mut Outbox<'_>) -> Result<(), Error> {
-        let frame: &Frame<'_, '_> = &message.frame;
-        let reply: String = match (message.stream, frame.schema_code()) {
+        let frame = &message.frame;
+        let reply = match (message.stream, frame.schema_code()) {
             (Some(text), _) => text.to_owned(),
             (_, Some("CH")) => Chat::read(frame)?.content.to_owned(),
             (_, Some("TC")) => ToolResult::read(frame)?.result()?.as_number()?.to_string(),
@@ -195,7 +195,7 @@ fn send_requests(
 }
 
 fn ask(command: &mut Command, registry: Registry<'_>) -> Outcome {
-    let mut child: Child = command
+    let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()?;
@@ -204,11 +204,9 @@ fn ask(command: &mut Command, registry: Registry<'_>) -> Outcome {
         .take()
         .zip(child.stdout.take())
         .ok_or("the assistant has no pipes")?;
-    let (mut agent, mut user, mut input) = (
-        agent("user", registry),
-        User::default(),
-        BufReader::new(input),
-    );
+    let mut agent = agent("user", registry);
+    let mut user = User::default();
+    let mut input = BufReader::new(input);
 
     agent.on_session_start(&mut user)?;
     for (label, id) in send_requests(&mut agent, &mut user, registry.schema("IR").is_some())? {

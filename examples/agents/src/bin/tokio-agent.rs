@@ -6,7 +6,7 @@ use std::time::Duration;
 use accp_core::adapter::{Answer, CallId, Harness, Incoming, Outbox, Reply};
 use accp_core::profile::ToolCall;
 use accp_core::{Error, Registry};
-use accp_example_agents::{Agent, agent, respond, run_tool, unix_seconds};
+use accp_example_agents::{agent, respond, run_tool, unix_seconds};
 use tokio::io::{self, AsyncReadExt, AsyncWriteExt, Stdout};
 use tokio::task::JoinSet;
 
@@ -33,7 +33,8 @@ impl Harness for Assistant {
 
     fn on_tool_call(&mut self, call: &ToolCall<'_>, reply: &mut Reply<'_>) -> Result<(), Error> {
         // The call borrows the adapter's buffers, so a task takes its own copy of what it needs.
-        let (quotient, id): (i64, CallId) = (run_tool(call)?, reply.later());
+        let quotient = run_tool(call)?;
+        let id = reply.later();
         self.tools.spawn(async move {
             tokio::time::sleep(Duration::from_millis(20)).await;
             (id, quotient)
@@ -52,10 +53,12 @@ async fn flush(outgoing: &mut Vec<u8>, output: &mut Stdout) -> io::Result<()> {
 }
 
 async fn serve() -> Outcome {
-    let (mut agent, mut assistant): (Agent<'_>, Assistant) =
-        (agent("assistant", Registry::BUILTIN), Assistant::default());
-    let (mut input, mut output, mut buffer, mut is_open) =
-        (io::stdin(), io::stdout(), [0; 4096], true);
+    let mut agent = agent("assistant", Registry::BUILTIN);
+    let mut assistant = Assistant::default();
+    let mut input = io::stdin();
+    let mut output = io::stdout();
+    let mut buffer = [0; 4096];
+    let mut is_open = true;
     agent.on_session_start(&mut assistant)?;
     loop {
         flush(&mut assistant.outgoing, &mut output).await?;
@@ -65,7 +68,7 @@ async fn serve() -> Outcome {
                 len => agent.receive(&mut assistant, &buffer[..len])?,
             },
             Some(finished) = assistant.tools.join_next() => {
-                let (id, quotient): (CallId, i64) = finished?;
+                let (id, quotient) = finished?;
                 agent.answer(&mut assistant, id, Answer::Result(quotient.into()))?;
             }
             else => break,

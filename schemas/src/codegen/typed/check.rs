@@ -8,13 +8,13 @@ use proc_macro2::Span;
 
 use super::model::{Body, Field, Fields, Heading, Spanned, Type, carried};
 use super::{BUILTIN, Refusal};
+use crate::Problem;
 use crate::canonical::is_canonical;
 use crate::definition::{FieldDefinition, FieldType, File, SchemaDefinition, load_schemas};
-use crate::{Mistake, Problem};
 
 /// Also gives the fields of a type with a built-in code their built-in defaults.
 pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal> {
-    let builtin: Option<&SchemaDefinition> = item.heading.as_ref().and_then(|heading| {
+    let builtin = item.heading.as_ref().and_then(|heading| {
         BUILTIN
             .schemas
             .iter()
@@ -55,22 +55,22 @@ fn refuse_repeats<'a>(
     message: &str,
 ) -> Result<(), Refusal> {
     let mut seen: std::collections::BTreeSet<&str> = std::collections::BTreeSet::new();
-    let repeated: Option<&Spanned> = { names }.find(|name| !seen.insert(&name.text));
+    let repeated = { names }.find(|name| !seen.insert(&name.text));
     repeated.map_or(Ok(()), |name| Err(Refusal::new(name.span, message)))
 }
 
 fn inherit(field: &mut Field, builtin: &SchemaDefinition) -> Result<(), Refusal> {
-    let known: Option<&FieldDefinition> = builtin
+    let known = builtin
         .fields
         .iter()
         .find(|known| known.name == field.name.text);
-    let default: Option<&String> = known.and_then(|known| known.default.as_ref());
-    let changed: Option<&Spanned> = field
+    let default = known.and_then(|known| known.default.as_ref());
+    let changed = field
         .default
         .as_ref()
         .filter(|own| Some(&own.text) != default);
     if let Some(changed) = changed.or(field.abbrev.as_ref()) {
-        let message: String = format!(
+        let message = format!(
             "`{}` is built in, and its defaults and abbreviations are fixed",
             builtin.code
         );
@@ -110,7 +110,7 @@ fn field_definition(field: &Field) -> FieldDefinition {
     let text = |spanned: &Option<Spanned>| -> Option<String> {
         spanned.as_ref().map(|spanned| spanned.text.clone())
     };
-    let typed: FieldDefinition = FieldDefinition {
+    let typed = FieldDefinition {
         field_type: field.field_type.clone(),
         abbrev: text(&field.abbrev),
         default: text(&field.default),
@@ -130,7 +130,7 @@ fn field_definition(field: &Field) -> FieldDefinition {
 }
 
 fn loads(field: &FieldDefinition) -> bool {
-    let alone: SchemaDefinition = SchemaDefinition {
+    let alone = SchemaDefinition {
         fields: std::vec![field.clone()],
         ..SchemaDefinition::new("A", "a")
     };
@@ -152,8 +152,7 @@ fn definition(
     if let Some(builtin) = builtin {
         return Ok(builtin.clone());
     }
-    let mut definition: SchemaDefinition =
-        SchemaDefinition::new(&heading.code.text, &heading.name.text);
+    let mut definition = SchemaDefinition::new(&heading.code.text, &heading.name.text);
     definition.version = heading.version.unwrap_or(definition.version);
     definition.profile = heading
         .profile
@@ -163,10 +162,9 @@ fn definition(
     definition.fields = carried(fields)
         .map(field_definition)
         .collect::<Vec<FieldDefinition>>();
-    let checked: Result<(), Mistake> =
-        definition.with_schema(|schema| schema.check(|key| BUILTIN.has_key(key)));
+    let checked = definition.with_schema(|schema| schema.check(|key| BUILTIN.has_key(key)));
     checked.map(|()| definition).map_err(|mistake| {
-        let field: Option<&Field> = mistake.field.and_then(|index| carried(fields).nth(index));
+        let field = mistake.field.and_then(|index| carried(fields).nth(index));
         let span: Span = field.map_or(heading.code.span, |field| {
             field.abbrev.as_ref().unwrap_or(&field.name).span
         });

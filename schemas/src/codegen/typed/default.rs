@@ -13,7 +13,7 @@ use crate::spelling::{self, Bare};
 
 /// The checked canonical text of a default, as a `Dynamic<'static>`.
 pub(super) fn constant(default: &Spanned) -> TokenStream {
-    let value: TokenStream = take_value(&mut default.text.as_str());
+    let value = take_value(&mut default.text.as_str());
     quote!({
         const DEFAULT: __core::Dynamic<'static> = #value;
         DEFAULT
@@ -23,18 +23,18 @@ pub(super) fn constant(default: &Spanned) -> TokenStream {
 /// Asserts that each default suits its field. A type that depends on parameters can be checked only inside an impl.
 pub(super) fn checks(item: &Type, is_inside_impl: bool) -> TokenStream {
     let check = |field: &Field| -> Option<TokenStream> {
-        let default: &Spanned = field
+        let default = field
             .default
             .as_ref()
             .filter(|_| field.static_type.is_none() == is_inside_impl)?;
         let rust_type: &TokenStream = field.static_type.as_ref().unwrap_or(&field.rust_type);
-        let value: TokenStream = constant(default);
-        let message: String = format!(
+        let value = constant(default);
+        let message = format!(
             "the type of `{}` cannot hold the default `{}`",
             field.name.text, default.text
         );
-        let refuse: TokenStream = quote_spanned!(default.span=> ::core::panic!("{}", #message));
-        let body: TokenStream =
+        let refuse = quote_spanned!(default.span=> ::core::panic!("{}", #message));
+        let body =
             quote!({ if !<#rust_type as __typed::Encode>::SHAPE.accepts(&#value) { #refuse } });
         Some(if is_inside_impl {
             quote!(const #body;)
@@ -66,14 +66,13 @@ fn take_until<'a>(rest: &mut &'a str, ends: fn(u8) -> bool) -> &'a str {
 
 /// Takes what follows an opening quote.
 fn take_quoted(rest: &mut &str) -> String {
-    let mut text: String = String::new();
+    let mut text = String::new();
     loop {
         text.push_str(take_until(rest, |byte| matches!(byte, b'"' | b'\\')));
         if take(rest, '"') {
             return text;
         }
-        let (character, end): (char, usize) =
-            escape::read(rest.as_bytes(), 0).expect("the default is canonical");
+        let (character, end) = escape::read(rest.as_bytes(), 0).expect("the default is canonical");
         text.push(character);
         *rest = &rest[end..];
     }
@@ -86,7 +85,7 @@ fn take_entry(rest: &mut &str) -> TokenStream {
         take_until(rest, |byte| byte == b':').into()
     };
     take(rest, ':');
-    let value: TokenStream = take_value(rest);
+    let value = take_value(rest);
     quote!((#key, #value))
 }
 
@@ -105,16 +104,16 @@ fn take_list(
 
 fn take_value(rest: &mut &str) -> TokenStream {
     if take(rest, '[') {
-        let items: Vec<TokenStream> = take_list(rest, ']', take_value);
+        let items = take_list(rest, ']', take_value);
         return quote!(__core::Dynamic::Array(&[#(#items),*]));
     } else if take(rest, '{') {
-        let entries: Vec<TokenStream> = take_list(rest, '}', take_entry);
+        let entries = take_list(rest, '}', take_entry);
         return quote!(__core::Dynamic::Map(&[#(#entries),*]));
     } else if take(rest, '"') {
-        let text: String = take_quoted(rest);
+        let text = take_quoted(rest);
         return quote!(__core::Dynamic::Text(#text));
     }
-    let bare: &str = take_until(rest, spelling::is_special);
+    let bare = take_until(rest, spelling::is_special);
     match spelling::classify(bare.as_bytes()) {
         Bare::Null => quote!(__core::Dynamic::Null),
         Bare::False => quote!(__core::Dynamic::Bool(false)),

@@ -10,7 +10,7 @@ use crate::spelling::{self, PayloadKey};
 use crate::{SCHEMA_KEY, escape};
 
 fn spell(text: &str, is_bare: bool) -> String {
-    let mut spelled: String = String::new();
+    let mut spelled = String::new();
     if is_bare {
         spelled.push_str(text)
     } else {
@@ -66,11 +66,10 @@ pub(super) fn payload_entries<'a>(fields: &'a [Field], code: Option<&str>) -> Ve
         .map(|pair| (pair.short.as_str(), pair.full.as_str()));
     let pairs: Vec<(&str, &str)> = builtin.chain(short_forms(fields)).collect();
     let entry = |field: &'a Field| -> (PayloadKey<'_>, Entry<'a>) {
-        let name: &str = &field.name.text;
-        let short: Option<&str> = pairs.iter().find(|pair| pair.1 == name).map(|pair| pair.0);
-        let key: PayloadKey<'_> =
-            PayloadKey::new(name, short, pairs.iter().any(|pair| pair.0 == name));
-        let spelled: String = spell(
+        let name = &field.name.text;
+        let short = pairs.iter().find(|pair| pair.1 == name).map(|pair| pair.0);
+        let key = PayloadKey::new(name, short, pairs.iter().any(|pair| pair.0 == name));
+        let spelled = spell(
             key.text,
             spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed,
         );

@@ -15,7 +15,6 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::builtin::{FILES, Tables};
-use crate::definition::SchemaDefinition;
 use model::{Body, Fields, Type};
 
 pub use keys::{spell_key, spell_string};
@@ -43,17 +42,17 @@ impl Refusal {
 
 /// Checks `item`, and emits `Encode`, `Decode` and, for a struct with named fields, `AccpSchema`.
 pub fn impls(mut item: Type) -> Result<TokenStream, Refusal> {
-    let definition: Option<SchemaDefinition> = check::check(&mut item)?;
-    let default_checks: TokenStream = default::checks(&item, false);
-    let encode: TokenStream = write::encode_impl(&item);
-    let decode: Option<TokenStream> = (!item.is_encode_only).then(|| read::decode_impl(&item));
-    let schema: Option<TokenStream> = match &item.body {
+    let definition = check::check(&mut item)?;
+    let default_checks = default::checks(&item, false);
+    let encode = write::encode_impl(&item);
+    let decode = (!item.is_encode_only).then(|| read::decode_impl(&item));
+    let schema = match &item.body {
         Body::Struct(Fields::Named(fields)) => {
             Some(schema::schema_impl(&item, fields, definition.as_ref()))
         }
         _ => None,
     };
-    let core: &TokenStream = &item.core_path;
+    let core = &item.core_path;
     Ok(quote! {
         #[allow(unused_imports, unused_mut, unused_variables, unreachable_code, unused_qualifications, clippy::all)]
         const _: () = {

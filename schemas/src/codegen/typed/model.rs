@@ -154,7 +154,7 @@ impl Type {
             carried,
             ..
         } = &self.generics;
-        let ident: &Ident = &self.ident;
+        let ident = &self.ident;
         quote! {
             #[automatically_derived]
             impl<#extra #(#parameters),*> #name for #ident #arguments where #(#predicates,)* #(#carried: #bound,)*
@@ -178,10 +178,8 @@ pub(super) fn carried(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone 
 
 /// A pattern that binds each field that is on the wire.
 pub(super) fn pattern(path: &TokenStream, fields: &[Field]) -> TokenStream {
-    let (members, bindings) = (
-        carried(fields).map(|field| &field.member),
-        carried(fields).map(Field::binding),
-    );
+    let members = carried(fields).map(|field| &field.member);
+    let bindings = carried(fields).map(Field::binding);
     quote!(#path { #(#members: #bindings,)* .. })
 }
 
@@ -192,7 +190,7 @@ impl Field {
 
     /// Its type as an `Encode`, unless a module writes it.
     pub(super) fn as_encode(&self) -> Option<TokenStream> {
-        let rust_type: &TokenStream = &self.rust_type;
+        let rust_type = &self.rust_type;
         self.with
             .is_none()
             .then(|| quote!(<#rust_type as __typed::Encode>))

@@ -4,7 +4,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::default;
@@ -12,25 +12,24 @@ use super::keys::{Entry, map_entries, payload_entries, short_forms, spell_string
 use super::model::{Body, Field, Fields, Spanned, Type, Variant, carried};
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {
-    let (decode, lifetimes): (TokenStream, &[TokenStream]) =
-        (quote!(__typed::Decode<'__de>), &item.generics.lifetimes);
-    let head: TokenStream =
-        item.impl_head(&decode, &decode, Some(quote!('__de: #(#lifetimes +)*,)));
-    let body: TokenStream = match &item.body {
+    let decode = quote!(__typed::Decode<'__de>);
+    let lifetimes = &item.generics.lifetimes;
+    let head = item.impl_head(&decode, &decode, Some(quote!('__de: #(#lifetimes +)*,)));
+    let body = match &item.body {
         Body::Struct(fields) => read_fields(&quote!(Self), fields),
         Body::Enum(variants) => read_enum(variants),
     };
-    let payload: Option<TokenStream> = match &item.body {
+    let payload = match &item.body {
         Body::Struct(Fields::Named(fields)) => Some(read_payload(item, fields)),
         _ => None,
     };
-    let quick: Option<TokenStream> = quick_body(&item.body).map(|body| {
+    let quick                      = quick_body(&item.body).map(|body| {
         quote! {
             #[inline(always)]
             fn read_quickly(__ahead: __support::Ahead<'__de>) -> __support::Quick<'__de, Self> { #body }
         }
     });
-    let default_checks: TokenStream = default::checks(item, true);
+    let default_checks = default::checks(item, true);
     quote! {
         #head {
             #[inline]
@@ -51,7 +50,7 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
 fn quick_body(body: &Body) -> Option<TokenStream> {
     match body {
         Body::Struct(Fields::Tuple(fields)) if fields.len() == 1 => {
-            let quickly: TokenStream = read_quickly(&fields[0], &quote!(__ahead));
+            let quickly = read_quickly(&fields[0], &quote!(__ahead));
             Some(quote!(__support::convert(#quickly, |__value| Some(Self(__value)))))
         }
         Body::Struct(_) => None,
@@ -89,7 +88,7 @@ fn field_names(fields: &[Field]) -> TokenStream {
 
 /// A function that reads a field's value from any reader.
 fn plain_reader(field: &Field) -> TokenStream {
-    let rust_type: &TokenStream = &field.rust_type;
+    let rust_type = &field.rust_type;
     match &field.with {
         Some(module) => quote!(#module::read_from),
         None if field.omit_none.is_some() => quote!(__support::present),
@@ -99,7 +98,7 @@ fn plain_reader(field: &Field) -> TokenStream {
 
 /// An expression for a field's value, if it is spelled in a common way where `ahead` is.
 fn read_quickly(field: &Field, ahead: &TokenStream) -> TokenStream {
-    let rust_type: &TokenStream = &field.rust_type;
+    let rust_type = &field.rust_type;
     match &field.with {
         Some(_) => quote!(None),
         None if field.omit_none.is_some() => quote!(__support::present_quickly(#ahead)),
@@ -109,7 +108,8 @@ fn read_quickly(field: &Field, ahead: &TokenStream) -> TokenStream {
 
 /// An expression for the `Result` of reading a field's value.
 fn read_value(field: &Field) -> TokenStream {
-    let (rust_type, read): (&TokenStream, TokenStream) = (&field.rust_type, plain_reader(field));
+    let rust_type = &field.rust_type;
+    let read = plain_reader(field);
     if field.with.is_none() && field.omit_none.is_none() {
         quote!(__support::read::<#rust_type, _>(__reader))
     } else {
@@ -118,18 +118,16 @@ fn read_value(field: &Field) -> TokenStream {
 }
 
 fn blamed(field: &Field, outcome: &TokenStream) -> TokenStream {
-    let name: &str = &field.name.text;
+    let name = &field.name.text;
     quote!(#outcome.map_err(|__stop| __typed::Reader::blame(__reader, __stop, #name))?)
 }
 
 /// Takes `field` if its key comes next, spelled so.
 fn guess(field: &Field, spelled: &str) -> TokenStream {
-    let (binding, quickly, read) = (
-        field.binding(),
-        read_quickly(field, &quote!(__guess.ahead())),
-        plain_reader(field),
-    );
-    let value: TokenStream = blamed(
+    let binding = field.binding();
+    let quickly = read_quickly(field, &quote!(__guess.ahead()));
+    let read = plain_reader(field);
+    let value = blamed(
         field,
         &quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader))),
     );
@@ -138,31 +136,30 @@ fn guess(field: &Field, spelled: &str) -> TokenStream {
 
 /// The arm of a `match` on a key's number that reads `field`.
 fn arm(field: &Field, may_repeat: bool) -> TokenStream {
-    let (index, binding, name) = (field.index, field.binding(), &field.name.text);
-    let value: TokenStream = blamed(field, &read_value(field));
-    let refusal: Option<TokenStream> = (!may_repeat)
+    let index = field.index;
+    let binding = field.binding();
+    let name = &field.name.text;
+    let value = blamed(field, &read_value(field));
+    let refusal                      = (!may_repeat)
         .then(|| quote!(#index if #binding.is_some() => return Err(__support::repeated(__reader, #name)),));
     quote!(#refusal #index => #binding = Some(#value),)
 }
 
 fn declare_slots(fields: &[Field]) -> TokenStream {
-    let (bindings, types) = (
-        carried(fields).map(Field::binding),
-        carried(fields).map(|field| &field.rust_type),
-    );
+    let bindings = carried(fields).map(Field::binding);
+    let types = carried(fields).map(|field| &field.rust_type);
     quote!(#(let mut #bindings: ::core::option::Option<#types> = None;)*)
 }
 
 fn when_missing(field: &Field) -> TokenStream {
-    let name: &str = &field.name.text;
+    let name = &field.name.text;
     match (&field.default, &field.fallback) {
         (Some(default), _) => {
-            let (constant, read): (TokenStream, TokenStream) =
-                (default::constant(default), plain_reader(field));
+            let constant = default::constant(default);
+            let read = plain_reader(field);
             // Enough that a block can be loaded.
-            let padded: String = format!("{}{}", default.text, "}".repeat(16));
-            let quickly: TokenStream =
-                read_quickly(field, &quote!(__support::padded_default(#padded)));
+            let padded = format!("{}{}", default.text, "}".repeat(16));
+            let quickly = read_quickly(field, &quote!(__support::padded_default(#padded)));
             blamed(
                 field,
                 &quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader))),
@@ -185,7 +182,8 @@ fn construct(path: &TokenStream, fields: &[Field]) -> TokenStream {
                 .clone()
                 .unwrap_or(quote!(::core::default::Default::default()));
         }
-        let (binding, missing): (Ident, TokenStream) = (field.binding(), when_missing(field));
+        let binding = field.binding();
+        let missing = when_missing(field);
         quote!(match #binding { Some(__value) => __value, None => #missing })
     });
     quote!(#path { #(#members: #values),* })
@@ -196,7 +194,7 @@ fn read_fields(path: &TokenStream, fields: &Fields) -> TokenStream {
     match fields {
         Fields::Unit => quote!(<() as __typed::Decode<'__de>>::read_from(__reader)?; #path),
         Fields::Tuple(fields) if fields.len() == 1 => {
-            let value: TokenStream = read_value(&fields[0]);
+            let value = read_value(&fields[0]);
             quote!(#path(#value?))
         }
         Fields::Tuple(fields) => {
@@ -218,11 +216,9 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
         .filter_map(|entry| Some(guess(entry.field?, &entry.spelled)));
     // The last of two equal keys wins, but a name beside its alias is two values for one field.
     let arms = carried(fields).map(|field| arm(field, field.aliases.is_empty()));
-    let (slots, names, value) = (
-        declare_slots(fields),
-        field_names(fields),
-        construct(path, fields),
-    );
+    let slots = declare_slots(fields);
+    let names = field_names(fields);
+    let value = construct(path, fields);
     quote! {
         let __map = &mut __reader.begin_map()?;
         #slots
@@ -244,7 +240,7 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
 }
 
 fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
-    let code: Option<&str> = item
+    let code = item
         .heading
         .as_ref()
         .map(|heading| heading.code.text.as_str());
@@ -256,13 +252,11 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
         });
     let arms = carried(fields).map(|field| arm(field, false));
     let short_forms = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
-    let (slots, names, value) = (
-        declare_slots(fields),
-        field_names(fields),
-        construct(&quote!(Self), fields),
-    );
-    let (code, default_checks): (&str, TokenStream) =
-        (code.unwrap_or(""), default::checks(item, true));
+    let slots = declare_slots(fields);
+    let names = field_names(fields);
+    let value = construct(&quote!(Self), fields);
+    let code = code.unwrap_or("");
+    let default_checks = default::checks(item, true);
     quote! {
         #[inline]
         fn read_payload(
@@ -299,7 +293,7 @@ fn read_enum(variants: &[Variant]) -> TokenStream {
             if let Fields::Unit = fields {
                 return quote!(#index => { __variant.expect_unit(__reader)?; Self::#ident });
             }
-            let data: TokenStream = read_fields(&quote!(Self::#ident), fields);
+            let data = read_fields(&quote!(Self::#ident), fields);
             quote!(#index => { __variant.expect_data(__reader)?; #data })
         });
     let known = variants
@@ -310,10 +304,8 @@ fn read_enum(variants: &[Variant]) -> TokenStream {
         .iter()
         .map(|variant| format!("`{}`", variant.name.text))
         .collect();
-    let (names, expected): (TokenStream, String) = (
-        names(known),
-        format!("expected one of {}", listed.join(", ")),
-    );
+    let names = names(known);
+    let expected = format!("expected one of {}", listed.join(", "));
     quote! {
         let __variant = __support::Variant::begin(__reader, #names, #expected)?;
         let __value = match __variant.index {

@@ -2,9 +2,8 @@
 
 use std::format;
 use std::string::String;
-use std::vec::Vec;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::keys::{Entry, payload_entries, short_forms};
@@ -19,28 +18,26 @@ pub(super) fn schema_impl(
     fields: &[Field],
     definition: Option<&SchemaDefinition>,
 ) -> TokenStream {
-    let head: TokenStream =
-        item.impl_head(&quote!(__typed::AccpSchema), &quote!(__typed::Encode), None);
-    let entries: Vec<Entry<'_>> = payload_entries(
+    let head = item.impl_head(&quote!(__typed::AccpSchema), &quote!(__typed::Encode), None);
+    let entries = payload_entries(
         fields,
         definition.map(|definition| definition.code.as_str()),
     );
-    let schema: TokenStream = definition.map_or(quote!(None), registry_entry);
-    let toml: String = definition
+    let schema = definition.map_or(quote!(None), registry_entry);
+    let toml = definition
         .map(SchemaDefinition::to_toml)
         .unwrap_or_default();
-    let mut added: String = String::new();
+    let mut added = String::new();
     if let Some(definition) = definition.filter(|definition| !BUILTIN.schemas.contains(definition))
     {
         definition
             .with_schema(|schema| packed::pack(schema, &mut added))
             .expect("a String takes any text");
     }
-    let (bound, needs_code): (TokenStream, bool) = (
-        entries_bound(&entries),
-        short_forms(fields).next().is_some(),
-    );
-    let (bind, default_checks) = (pattern(&quote!(Self), fields), default::checks(item, true));
+    let bound = entries_bound(&entries);
+    let needs_code = short_forms(fields).next().is_some();
+    let bind = pattern(&quote!(Self), fields);
+    let default_checks = default::checks(item, true);
     let writes = entries
         .iter()
         .map(|entry| write_payload_entry(entry, definition.is_some()));
@@ -68,7 +65,7 @@ pub(super) fn schema_impl(
 }
 
 fn registry_entry(definition: &SchemaDefinition) -> TokenStream {
-    let code: &str = &definition.code;
+    let code = &definition.code;
     let fields = definition.fields.iter().map(
         |FieldDefinition {
              name,
@@ -76,7 +73,8 @@ fn registry_entry(definition: &SchemaDefinition) -> TokenStream {
              default,
              ..
          }| {
-            let (abbrev, default) = (abbrev.iter(), default.iter());
+            let abbrev = abbrev.iter();
+            let default = default.iter();
             quote!(__core::Field::new(#name) #(.with_abbrev(#abbrev))* #(.with_default(#default))*)
         },
     );
@@ -85,18 +83,19 @@ fn registry_entry(definition: &SchemaDefinition) -> TokenStream {
 
 /// A default is left out only under a schema, from which any reader can put it back.
 fn write_payload_entry(entry: &Entry<'_>, has_code: bool) -> TokenStream {
-    let spelled: String = format!("|{}", entry.spelled);
+    let spelled = format!("|{}", entry.spelled);
     let Some(field) = entry.field else {
         return quote!(__typed::Writer::spelled_key(__writer, __map, "", #spelled););
     };
     let Some(default) = field.default.as_ref().filter(|_| has_code) else {
         return write_entry(field, &spelled);
     };
-    let (name, text, binding): (&str, &str, Ident) =
-        (&field.name.text, &default.text, field.binding());
-    let (constant, value): (TokenStream, TokenStream) =
-        (default::constant(default), write_value(field));
-    let is_default: TokenStream = field.as_encode().map_or(
+    let name = &field.name.text;
+    let text = &default.text;
+    let binding = field.binding();
+    let constant = default::constant(default);
+    let value = write_value(field);
+    let is_default = field.as_encode().map_or(
         quote!(None),
         |encode| quote!(#encode::equals_default(#binding, &#constant)),
     );

@@ -1,7 +1,6 @@
 //! Emits `Encode`.
 
 use std::format;
-use std::string::String;
 use std::vec::Vec;
 
 use proc_macro2::{Ident, TokenStream};
@@ -12,13 +11,12 @@ use super::keys::{Entry, map_entries, spell_key, spell_string};
 use super::model::{Body, Field, Fields, Type, Variant, pattern};
 
 pub(super) fn encode_impl(item: &Type) -> TokenStream {
-    let head: TokenStream =
-        item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
-    let default_checks: TokenStream = default::checks(item, true);
-    let (members, body): (TokenStream, TokenStream) = match &item.body {
+    let head = item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
+    let default_checks = default::checks(item, true);
+    let (members, body) = match &item.body {
         Body::Struct(fields) => {
-            let (bind, write): (TokenStream, TokenStream) =
-                (pattern(&quote!(Self), fields.all()), write_fields(fields));
+            let bind = pattern(&quote!(Self), fields.all());
+            let write = write_fields(fields);
             (
                 struct_members(item, fields),
                 quote!(let #bind = self; #write),
@@ -71,8 +69,8 @@ fn fields_bound(fields: &Fields) -> TokenStream {
         Fields::Unit => quote!(<() as __typed::Encode>::MAX_LEN),
         Fields::Tuple(fields) if fields.len() == 1 => field_bound(&fields[0]),
         Fields::Tuple(fields) => {
-            let (fixed, values): (usize, _) =
-                ((1 + fields.len()).max(2), fields.iter().map(field_bound));
+            let fixed: usize = (1 + fields.len()).max(2);
+            let values = fields.iter().map(field_bound);
             quote!(__support::sum(#fixed, &[#(#values),*]))
         }
         Fields::Named(fields) => entries_bound(&map_entries(fields)),
@@ -80,8 +78,8 @@ fn fields_bound(fields: &Fields) -> TokenStream {
 }
 
 fn struct_members(item: &Type, fields: &Fields) -> TokenStream {
-    let bound: TokenStream = fields_bound(fields);
-    let shape: TokenStream = match (fields, fields.all()) {
+    let bound = fields_bound(fields);
+    let shape = match (fields, fields.all()) {
         (Fields::Unit, _) => quote!(__support::Shape::Null),
         (Fields::Named(_), _) => quote!(__support::Shape::Map(&__support::Shape::Unknown)),
         (_, [only]) => match only
@@ -92,7 +90,7 @@ fn struct_members(item: &Type, fields: &Fields) -> TokenStream {
             None => quote!(__support::Shape::Unknown),
         },
         (_, all) => {
-            let len: usize = all.len();
+            let len = all.len();
             quote!(__support::Shape::Array(&__support::Shape::Unknown, #len, #len))
         }
     };
@@ -113,13 +111,11 @@ fn mentions(tokens: TokenStream, own: &Ident) -> bool {
 
 fn enum_members(variants: &[Variant]) -> TokenStream {
     let bounds = variants.iter().map(|variant| {
-        let (name_len, fixed): (usize, usize) = (
-            spell_string(&variant.name.text).len(),
-            spell_key(&variant.name.text).len() + "{:}".len(),
-        );
+        let name_len = spell_string(&variant.name.text).len();
+        let fixed = spell_key(&variant.name.text).len() + "{:}".len();
         // Standing alone, a name that starts with `@` gains quotes.
-        let name_len: usize = name_len + 2 * usize::from(variant.name.text.starts_with('@'));
-        let data: TokenStream = fields_bound(&variant.fields);
+        let name_len = name_len + 2 * usize::from(variant.name.text.starts_with('@'));
+        let data = fields_bound(&variant.fields);
         if let Fields::Unit = variant.fields {
             quote!(Some(#name_len))
         } else {
@@ -133,10 +129,8 @@ fn enum_members(variants: &[Variant]) -> TokenStream {
         .iter()
         .map(|variant| variant.name.text.as_str())
         .collect();
-    let (unit_idents, other_names) = (
-        units.iter().map(|unit| &unit.ident),
-        others.iter().map(|other| &other.name.text),
-    );
+    let unit_idents = units.iter().map(|unit| &unit.ident);
+    let other_names = others.iter().map(|other| &other.name.text);
     quote! {
         const MAX_LEN: ::core::option::Option<usize> = __support::largest(&[#(#bounds),*]);
         const SHAPE: __support::Shape = __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
@@ -153,16 +147,15 @@ fn enum_members(variants: &[Variant]) -> TokenStream {
 }
 
 fn write_variant(variant: &Variant) -> TokenStream {
-    let (ident, name): (&Ident, &str) = (&variant.ident, &variant.name.text);
-    let bind: TokenStream = pattern(&quote!(Self::#ident), variant.fields.all());
+    let ident = &variant.ident;
+    let name = &variant.name.text;
+    let bind = pattern(&quote!(Self::#ident), variant.fields.all());
     if let Fields::Unit = variant.fields {
-        let spelled: String = spell_string(name);
+        let spelled = spell_string(name);
         return quote!(#bind => __writer.spelled_text(#name, #spelled),);
     }
-    let (spelled, data): (String, TokenStream) = (
-        format!(",{}:", spell_key(name)),
-        write_fields(&variant.fields),
-    );
+    let spelled = format!(",{}:", spell_key(name));
+    let data = write_fields(&variant.fields);
     quote!(#bind => {
         let mut __variant = __writer.begin_map()?;
         __writer.spelled_key(&mut __variant, #name, #spelled);
@@ -173,16 +166,17 @@ fn write_variant(variant: &Variant) -> TokenStream {
 
 /// An expression that writes the value of a field that is bound.
 pub(super) fn write_value(field: &Field) -> TokenStream {
-    let (binding, writer): (Ident, Option<TokenStream>) =
-        (field.binding(), field.as_encode().or(field.with.clone()));
+    let binding = field.binding();
+    let writer = field.as_encode().or(field.with.clone());
     quote!(#writer::write_to(#binding, __writer))
 }
 
 /// Writes a field's key and value into the open `__map`.
 pub(super) fn write_entry(field: &Field, spelled: &str) -> TokenStream {
-    let (name, binding, value): (&str, Ident, TokenStream) =
-        (&field.name.text, field.binding(), write_value(field));
-    let write: TokenStream = quote! {
+    let name = &field.name.text;
+    let binding = field.binding();
+    let value = write_value(field);
+    let write = quote! {
         __typed::Writer::spelled_key(__writer, __map, #name, #spelled);
         #value.map_err(|__stop| __typed::Writer::blame(__writer, __stop, #name))?;
     };
@@ -197,7 +191,7 @@ fn write_fields(fields: &Fields) -> TokenStream {
     match fields {
         Fields::Unit => quote!(__writer.null();),
         Fields::Tuple(fields) if fields.len() == 1 => {
-            let value: TokenStream = write_value(&fields[0]);
+            let value = write_value(&fields[0]);
             quote!(#value?;)
         }
         Fields::Tuple(fields) => {
@@ -209,7 +203,7 @@ fn write_fields(fields: &Fields) -> TokenStream {
             }
         }
         Fields::Named(fields) => {
-            let entries: Vec<Entry<'_>> = map_entries(fields);
+            let entries = map_entries(fields);
             let entries = entries.iter().filter_map(|entry| {
                 Some(write_entry(entry.field?, &format!(",{}", entry.spelled)))
             });

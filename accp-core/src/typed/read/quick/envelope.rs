@@ -10,7 +10,7 @@ impl<'a> Ahead<'a> {
     /// Takes `key` and an id, or nothing.
     #[inline(always)]
     fn id_member(&mut self, key: &str) -> Option<&'a str> {
-        let (id, rest): (&str, Self) = self.after(key)?.take_until::<SPECIAL>()?;
+        let (id, rest) = self.after(key)?.take_until::<SPECIAL>()?;
         spelling::has_bare_ends(id.as_bytes())
             .then(|| *self = rest)
             .map(|()| id)
@@ -26,7 +26,7 @@ impl<'a> Ahead<'a> {
 
     #[inline(always)]
     pub(in crate::typed::read) fn envelope(mut self) -> Quick<'a, Envelope<'a>> {
-        let envelope: Envelope<'a> = Envelope {
+        let envelope = Envelope {
             msg_id: self.id_member("[mid:")?,
             sequence: self.number_member(",seq:")?,
             timestamp: self.number_member(",ts:")?,

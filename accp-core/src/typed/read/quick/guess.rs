@@ -28,7 +28,8 @@ impl<'a> Guess<'a> {
     /// Takes the separator that is due and then `spelled`, if they come next.
     #[inline(always)]
     pub fn take_key(&mut self, spelled: &str) -> bool {
-        let (bytes, len): (&[u8], usize) = (self.ahead.text.as_bytes(), 1 + spelled.len());
+        let bytes = self.ahead.text.as_bytes();
+        let len: usize = 1 + spelled.len();
         if bytes.len() > len
             && bytes[1..len] == *spelled.as_bytes()
             && bytes[0] == self.separator
@@ -65,7 +66,7 @@ impl<'a> Guess<'a> {
             return Ok(value);
         }
         reader.catch_up(self.ahead);
-        let outcome: Result<T, Stop> = read(reader);
+        let outcome = read(reader);
         self.ahead.text = reader.ahead().text;
         outcome
     }
@@ -73,7 +74,7 @@ impl<'a> Guess<'a> {
     /// Takes the closing brace, if it follows the last key's value.
     #[inline(always)]
     pub(in crate::typed::read) fn take_close(&mut self) -> bool {
-        let rest: Option<Ahead<'a>> = self.ahead.after("}").filter(|_| self.count > 0);
+        let rest = self.ahead.after("}").filter(|_| self.count > 0);
         rest.map(|rest| self.ahead = rest).is_some()
     }
 }

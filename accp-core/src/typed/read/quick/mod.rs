@@ -17,7 +17,8 @@ use crate::wire::scan::{self, Class, QUOTE_STOP, SPECIAL};
 pub type Quick<'a, T> = Option<(T, Ahead<'a>)>;
 
 static SPECIAL_BYTES: [bool; 256] = {
-    let (mut table, mut byte): ([bool; 256], usize) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut byte = 0;
     while byte < table.len() {
         table[byte] = spelling::is_special(byte as u8);
         byte += 1;
@@ -86,7 +87,7 @@ impl<'a> Ahead<'a> {
     /// Reads the value that is spelled `word` as `value`.
     #[inline(always)]
     pub fn word<T>(self, word: &str, value: T) -> Quick<'a, T> {
-        let rest: Self = self.after(word)?;
+        let rest = self.after(word)?;
         rest.ends_at(0).then_some((value, rest))
     }
 
@@ -94,11 +95,11 @@ impl<'a> Ahead<'a> {
     #[inline(always)]
     pub(in crate::typed) fn text(self) -> Quick<'a, &'a str> {
         if let Some(inside) = self.after("\"") {
-            let (text, rest): (&str, Self) = inside.take_until::<QUOTE_STOP>()?;
+            let (text, rest) = inside.take_until::<QUOTE_STOP>()?;
             return Some((text, rest.after("\"")?));
         }
-        let (text, rest): (&str, Self) = self.take_until::<SPECIAL>()?;
-        let is_text: bool = match text.as_bytes() {
+        let (text, rest) = self.take_until::<SPECIAL>()?;
+        let is_text = match text.as_bytes() {
             [] | [.., b' '] | b"~" | b"true" | b"false" => false,
             // Spaces, numbers and references all start with a lower byte.
             [b':'..=u8::MAX, ..] => true,
@@ -113,7 +114,7 @@ impl<'a> Ahead<'a> {
     pub(in crate::typed) fn escaped_text(self) -> Quick<'a, alloc::string::String> {
         /// Room for what follows the first escape, whose length is not known yet.
         const SPARE: usize = 128;
-        let (mut piece, mut rest): (&str, Self) = self.after("\"")?.take_until::<QUOTE_STOP>()?;
+        let (mut piece, mut rest) = self.after("\"")?.take_until::<QUOTE_STOP>()?;
         let mut text =
             alloc::string::String::with_capacity(piece.len() + rest.text.len().min(SPARE));
         loop {
@@ -135,6 +136,6 @@ fn is_bare_text(bare: &[u8]) -> bool {
 /// Turns what was read into another type, or leaves it to the reader.
 #[inline(always)]
 pub fn convert<'a, T, U>(read: Quick<'a, T>, convert: impl FnOnce(T) -> Option<U>) -> Quick<'a, U> {
-    let (value, rest): (T, Ahead<'a>) = read?;
+    let (value, rest) = read?;
     Some((convert(value)?, rest))
 }

@@ -15,11 +15,11 @@ impl<'a> Ahead<'a> {
     /// How many of the eight bytes at `at` are digits, and their value.
     #[inline(always)]
     fn word_of_digits(self, at: usize) -> Option<(usize, u64)> {
-        let word: u64 = match self.text.as_bytes().get(at..at + WORD_DIGITS) {
+        let word = match self.text.as_bytes().get(at..at + WORD_DIGITS) {
             Some(bytes) => u64::from_le_bytes(*bytes.first_chunk()?),
             None => {
                 core::hint::cold_path();
-                let missing: usize = at + WORD_DIGITS - self.text.len();
+                let missing = at + WORD_DIGITS - self.text.len();
                 u64::from_le_bytes(*self.input.last_chunk()?).unbounded_shr(8 * missing as u32)
             }
         };
@@ -29,8 +29,8 @@ impl<'a> Ahead<'a> {
     /// How many digits stand at `at`, if there are some and no more than fit 64 bits, and their value.
     #[inline(always)]
     fn digits(self, at: usize) -> Option<(usize, u64)> {
-        let (mut count, mut value): (usize, u64) = self.word_of_digits(at)?;
-        let mut last_count: usize = count;
+        let (mut count, mut value) = self.word_of_digits(at)?;
+        let mut last_count = count;
         while last_count == WORD_DIGITS {
             let more: u64;
             (last_count, more) = self.word_of_digits(at + count)?;
@@ -47,11 +47,12 @@ impl<'a> Ahead<'a> {
         is_signed: bool,
         has_places: bool,
     ) -> Quick<'a, ShortNumber> {
-        let is_negative: bool = is_signed && self.byte(0)? == b'-';
-        let first: usize = usize::from(is_negative);
-        let (whole, mut digits): (usize, u64) = self.digits(first)?;
+        let is_negative = is_signed && self.byte(0)? == b'-';
+        let first = usize::from(is_negative);
+        let (whole, mut digits) = self.digits(first)?;
         (whole == 1 || self.byte(first)? != b'0').then_some(())?;
-        let (mut end, mut scale): (usize, usize) = (first + whole, 0);
+        let mut end = first + whole;
+        let mut scale = 0;
         if has_places && self.byte(end)? == b'.' {
             let fraction: u64;
             (scale, fraction) = self.digits(end + 1)?;

@@ -12,7 +12,7 @@ type Start<'a> = (&'a str, Route<'a>, usize);
 
 #[inline(always)]
 pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Option<Start<'a>> {
-    let frame: &[u8] = if let [line @ .., b'\n'] = input {
+    let frame = if let [line @ .., b'\n'] = input {
         line
     } else {
         input
@@ -20,8 +20,8 @@ pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Opt
     (!is_blank(*frame.last()?) && frame.len() <= limits.size.min(u32::MAX as usize))
         .then_some(())?;
     let mut places: [usize; 4] = [0; 4];
-    let text: &str = call_wide!(read, Wide::new(frame)?, &mut places, (), ())?;
-    let [arrow, colon, brace, intent]: [usize; 4] = places;
+    let text = call_wide!(read, Wide::new(frame)?, &mut places, (), ())?;
+    let [arrow, colon, brace, intent] = places;
     Some((
         text,
         (
@@ -36,7 +36,7 @@ pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Opt
 /// A larger result would be copied in vectors from the words just stored, which stalls the processor.
 #[inline(always)]
 fn read<'a>(input: &Wide<'a>, places: &mut [usize; 4], (): (), (): ()) -> Option<&'a str> {
-    let ([arrow, colon, brace], intent): ([usize; 3], usize) = marks(input)?;
+    let ([arrow, colon, brace], intent) = marks(input)?;
     *places = [arrow, colon, brace, intent];
     input
         .ascii(input.bytes())
