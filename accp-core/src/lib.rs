@@ -32,9 +32,12 @@ mod error_kind;
 mod limits;
 mod message;
 mod registry;
+mod tokens;
 mod wire;
 
 pub mod adapter;
+#[doc(hidden)]
+pub mod excerpt;
 pub mod profile;
 #[doc(hidden)]
 pub mod raw;

@@ -46,9 +46,9 @@ mod stamp;
 mod store;
 mod streams;
 mod summary;
-mod tokens;
 mod values;
 
+pub use crate::tokens::Tokenizer;
 pub use arrival::Gap;
 pub use audit::{Action, AuditEntry};
 pub use block::{Block, BlockName};
@@ -64,5 +64,4 @@ pub use reference::{Reference, Tier};
 pub use settings::{Audit, Settings};
 pub use stamp::{Origin, Stamp};
 pub use store::{Key, Store, copy_record};
-pub use tokens::Tokenizer;
 pub use values::StoredValue;

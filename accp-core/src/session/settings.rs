@@ -1,6 +1,6 @@
 //! What a caller may choose about a session.
 
-use super::tokens::Tokenizer;
+use crate::tokens::Tokenizer;
 
 /// How much of the audit log is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::words::{SENTENCE_BYTES, holds, is_identifier, words};
 use crate::Error;
 use crate::session::hash::hash;
 use crate::session::room::{Room, Text, clip, valid_start};
-use crate::session::tokens::Tokenizer;
+use crate::tokens::Tokenizer;
 
 pub(super) const MAX_FACTS: usize = 128;
 /// The longest value that is kept whole, beside its key.

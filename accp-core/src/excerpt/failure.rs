@@ -1,0 +1,91 @@
+//! Finds the word with which a line of a program's output reports a failure.
+
+const WORDS: [&str; 18] = [
+    "error",
+    "errors",
+    "err",
+    "fail",
+    "fails",
+    "failed",
+    "failing",
+    "failure",
+    "failures",
+    "fatal",
+    "panic",
+    "panicked",
+    "exception",
+    "traceback",
+    "denied",
+    "refused",
+    "aborted",
+    "segmentation",
+];
+const PHRASES: [(&str, &str); 5] = [
+    ("not", "found"),
+    ("no", "such"),
+    ("timed", "out"),
+    ("unable", "to"),
+    ("could", "not"),
+];
+/// How the names of failures end, as in `KeyError`.
+const ENDINGS: [&str; 2] = ["Error", "Exception"];
+/// The words that deny a failure: before it, as in `0 failed`, or as its value, as in `error: null`.
+const DENIALS: [&str; 7] = ["0", "no", "without", "null", "none", "nil", "false"];
+
+/// Where the first word that reports a failure starts in `line`.
+///
+/// Only whole words count, so `test_error_page PASSED` reports none.
+pub fn failure_at(line: &str) -> Option<usize> {
+    let mut previous = "";
+    let mut end = 0;
+    while let Some((start, word)) = word_from(line, end) {
+        let gap = &line[end..start];
+        end = start + word.len();
+        let is_phrase = |(first, second): &(&str, &str)| {
+            word.eq_ignore_ascii_case(second) && previous.eq_ignore_ascii_case(first)
+        };
+        if gap == " " && PHRASES.iter().any(is_phrase) {
+            return Some(start - gap.len() - previous.len());
+        }
+        if is_one_of(word, &WORDS) || ENDINGS.iter().any(|ending| word.ends_with(ending)) {
+            let is_denied = gap == " " && is_one_of(previous, &DENIALS);
+            if !is_denied && !has_empty_value(&line[end..]) {
+                return Some(start);
+            }
+        }
+        previous = word;
+    }
+    None
+}
+
+fn word_from(line: &str, from: usize) -> Option<(usize, &str)> {
+    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let start = from + line.as_bytes()[from..].iter().position(is_letter)?;
+    let len = line.bytes().skip(start).take_while(is_letter).count();
+    Some((start, &line[start..start + len]))
+}
+
+fn is_one_of(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| word.eq_ignore_ascii_case(other))
+}
+
+/// Whether `rest`, which follows a key, gives it a value such as `0`, `null` or `[]`.
+fn has_empty_value(rest: &str) -> bool {
+    let Some(value) = rest
+        .trim_start_matches(['"', '\''])
+        .strip_prefix([':', '='])
+    else {
+        return false;
+    };
+    let value = value.trim_start_matches(' ');
+    let is_empty = ["\"\"", "''", "[]", "{}", "~"]
+        .iter()
+        .any(|empty| value.starts_with(empty));
+    // A value ends with its word: `error: no space left` is a failure.
+    let is_denial = word_from(value, 0).is_some_and(|(start, word)| {
+        let after = value[start + word.len()..].trim_start();
+        let is_last = !after.starts_with(char::is_alphanumeric);
+        start == 0 && is_one_of(word, &DENIALS) && (is_last || word == "0")
+    });
+    is_empty || is_denial
+}
