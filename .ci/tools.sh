@@ -4,6 +4,11 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # A scratch folder outside the checkout, for tools and what the checks build.
 TOOLS=${ACCP_TOOLS:-${TMPDIR:-/tmp}/accp-tools}
 mkdir -p "$TOOLS"
+TARGET=${CARGO_TARGET_DIR:-$ROOT/target}
+
+# Builds the programs and examples in $TARGET/debug as the tests do. Any other selection of packages would turn on
+# other features, and build everything again.
+need_test_builds() { (cd "$ROOT" && cargo test -q --workspace --no-run); }
 
 # Checks run side by side, but installers must take turns. The lock ends with the subshell that calls this.
 lock_tools() { exec 9>"$TOOLS/lock" && flock 9; }

@@ -1,18 +1,41 @@
 #!/usr/bin/env bash
-# The public Rust API equals its snapshot in api/. With `write`, updates the snapshot, where no line may be lost.
+# The Rust API and the program's flags are those listed in api/. With `write`, adds what is new to the lists.
+# A listed line that is gone fails either way.
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
-target=${CARGO_TARGET_DIR:-target}
+need_apt python3
+listed=$(mktemp -d)
+trap 'rm -rf "$listed"' EXIT
 
-# The tests have built the lister, and any other selection of packages would build it again.
-[ -x "$target/debug/examples/list_api" ] || cargo build -q -p accp-testkit --example list_api
+# Every library that is published. libaccp's interface is its header, which has a check of its own.
+crates=(accp_schemas)
+for library in accp-*/src/lib.rs; do
+    folder=${library%%/*}
+    [ "$folder" = accp-ffi ] || grep -qx 'publish = false' "$folder/Cargo.toml" || crates+=("${folder//-/_}")
+done
+
+need_test_builds
 RUSTDOC=$ROOT/.ci/rustdoc-json cargo doc -q --workspace --all-features --no-deps --lib
-for crate in accp_core accp_host accp_schemas accp_derive; do
-    listed=$("$target/debug/examples/list_api" "$target/doc/$crate.json")
-    if [ "${1:-}" = write ]; then
-        echo "$listed" >"api/$crate.txt"
-    else
-        diff -u "api/$crate.txt" - <<<"$listed"
+"$TARGET/debug/examples/list_api" "$TARGET/doc" api "$listed" "${crates[@]}"
+python3 .ci/checks/list_flags.py "$TARGET/debug/accp" >"$listed/accp_cli.txt"
+
+# lacking A B: the lines of the file A that the file B lacks. Either may be absent.
+lacking() { LC_ALL=C comm -23 <(sorted "$1") <(sorted "$2"); }
+sorted() { [ ! -e "$1" ] || LC_ALL=C sort -u "$1"; }
+
+status=0
+for name in $(basename -a api/accp_*.txt "$listed"/* | sort -u); do
+    gone=$(lacking "api/$name" "$listed/$name")
+    new=$(lacking "$listed/$name" "api/$name")
+    if [ -n "$gone" ]; then
+        printf '%s\n' "api/$name promises these lines, and they are gone:" "$gone"
+        status=1
+    elif [ "${1:-}" = write ]; then
+        cp "$listed/$name" api
+    elif [ -n "$new" ]; then
+        printf '%s\n' "api/$name lacks these lines; to promise them, run $0 write" "$new"
+        status=1
     fi
 done
+exit $status
