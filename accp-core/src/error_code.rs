@@ -23,12 +23,7 @@ impl ErrorCode {
         let [b'E', digits @ ..] = *<&[u8; 5]>::try_from(text.as_bytes()).ok()? else {
             return None;
         };
-        let push = |number: u16, digit: &u8| {
-            digit
-                .is_ascii_digit()
-                .then(|| number * 10 + u16::from(digit - b'0'))
-        };
-        digits.iter().try_fold(0, push).map(Self)
+        crate::digits::parse(&digits).map(|number| Self(number as u16))
     }
 
     /// The digits of the code, as a number.

@@ -26,6 +26,7 @@ extern crate alloc;
 // Derived code names this crate, also when it stands inside it.
 extern crate self as accp_core;
 
+mod digits;
 mod error;
 mod error_code;
 mod error_kind;

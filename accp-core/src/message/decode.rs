@@ -7,12 +7,12 @@ use super::codec::Codec;
 use super::envelope::{MEMBERS, REQUIRED};
 use super::frame::{PAYLOAD, SCHEMA};
 use super::intent::Intent;
+use crate::digits;
 use crate::error::Fault;
 use crate::registry::abbreviations::{self, NAMES};
 use crate::registry::entry::RegisteredSchema;
 use crate::wire::needs::Needs;
 use crate::wire::node::{Node, RawTexts, Texts, raw, tag};
-use crate::wire::number::whole_number;
 use crate::wire::order;
 use crate::wire::parse::value::Parser;
 use crate::wire::parse::{self, expansion, fingerprint};
@@ -462,7 +462,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
             });
         }
         let number: u64 =
-            whole_number(self.parser.text_of(value)).filter(|_| value.kind() == tag::NUMBER)?;
+            digits::parse(self.parser.text_of(value)).filter(|_| value.kind() == tag::NUMBER)?;
         Some(Node {
             tag: tag::NUMBER,
             start: number as u32,

@@ -5,6 +5,8 @@ use crate::wire::node::tag;
 use crate::wire::scan;
 use crate::{Codec, Document, Error, ErrorKind, Frame, Node, Value};
 
+pub use crate::digits::join as join_digits;
+
 /// Changes whenever the nodes of a decoded tape do, since the Go module reads them.
 pub const TAPE_VERSION: u32 = 1;
 

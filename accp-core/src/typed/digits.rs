@@ -1,12 +1,11 @@
 //! Eight decimal digits in one word: one in each byte, the most significant in the lowest.
 
+use crate::digits::MAX_DIGITS;
+
 /// How many digits one word holds.
 pub(super) const WORD_DIGITS: usize = 8;
 /// Turns digits into ASCII, and back.
-pub(super) const ASCII_ZEROS: u64 = in_each_byte(b'0');
-
-/// So many digits always fit 64 bits.
-pub(super) const MAX_DIGITS: usize = u64::MAX.ilog10() as usize;
+pub(super) const ASCII_ZEROS: u64 = u64::from_le_bytes([b'0'; WORD_DIGITS]);
 
 pub(super) const POWERS_OF_TEN: [u64; MAX_DIGITS] = {
     let mut powers: [u64; MAX_DIGITS] = [1; _];
@@ -16,10 +15,6 @@ pub(super) const POWERS_OF_TEN: [u64; MAX_DIGITS] = {
     }
     powers
 };
-
-const fn in_each_byte(byte: u8) -> u64 {
-    u64::from_le_bytes([byte; 8])
-}
 
 /// The digits of a number that has at most eight.
 #[inline(always)]
@@ -39,17 +34,4 @@ pub(super) const fn of_four(number: u32) -> u64 {
     let twos = ((number - hundreds * 100) << 16) | hundreds;
     let tens = ((twos * 103) >> 10) & 0x000F_000F;
     ((((twos - tens * 10) << 8) | tens) as u64) << 32
-}
-
-/// How many of the word's first bytes are digits, and their value.
-#[inline(always)]
-pub(super) const fn leading(word: u64) -> (usize, u64) {
-    // A carry can spoil only bytes after the first that is over nine.
-    let over_nine = (word.wrapping_add(in_each_byte(0x7F - 9)) | word) & in_each_byte(0x80);
-    let count = over_nine.trailing_zeros() / 8;
-    // Each step joins every two lanes.
-    let ones = word.unbounded_shl(u64::BITS - 8 * count);
-    let twos: u64 = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours: u64 = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    (count as usize, fours.wrapping_mul(10_000 << 32 | 1) >> 32)
 }

@@ -4,8 +4,9 @@ use core::cmp::Ordering;
 
 use accp_schemas::escape;
 
+use crate::wire::grammar::QUOTE_STOP;
 use crate::wire::quoted::utf8_word;
-use crate::wire::scan::{self, QUOTE_STOP};
+use crate::wire::scan;
 
 /// A key or a string, perhaps still as it stood between its quotes.
 #[derive(Clone, Copy, Debug)]

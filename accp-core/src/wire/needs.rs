@@ -1,8 +1,9 @@
 //! How large the lent buffers must be, from one quick look at the input.
 
-use super::parse::byte_at;
-use super::scan::{self, QUOTE_STOP, SPECIAL};
-use super::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, planning_nodes};
+use super::grammar::{MAX_COLUMNS, MAX_HEADER_DEPTH, QUOTE_STOP, SPECIAL, byte_at};
+use super::scan;
+use super::skip;
+use super::write::table::planning_nodes;
 use crate::error::Fault;
 use crate::{Error, ErrorKind};
 
@@ -33,7 +34,7 @@ impl Needs {
         let mut at: usize = scan::find::<SPECIAL>(bytes, 0);
         while let Some(&byte) = bytes.get(at) {
             match byte {
-                b'"' => at = needs.skip_quoted(bytes, at),
+                b'"' => at = needs.add_quoted(bytes, at),
                 b'[' | b'{' => {
                     keyless =
                         keyless << 1 | u32::from(byte == b'[' && byte_at(bytes, at + 1) != b'{')
@@ -63,16 +64,15 @@ impl Needs {
         needs
     }
 
-    /// Returns the place of the closing quote.
-    fn skip_quoted(&mut self, bytes: &[u8], open: usize) -> usize {
-        let mut is_copied: bool = false;
-        let mut at: usize = scan::find::<QUOTE_STOP>(bytes, open + 1);
-        while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {
-            is_copied |= matches!(byte, b'\\' | b'\r');
-            at = scan::find::<QUOTE_STOP>(bytes, at + 1 + usize::from(byte == b'\\'));
+    /// Adds the scratch that the text in the quotes at `open` takes, and returns where they close.
+    fn add_quoted(&mut self, bytes: &[u8], open: usize) -> usize {
+        let close = skip::closing_quote(bytes, open);
+        let first_stop = scan::find::<QUOTE_STOP>(bytes, open + 1);
+        let rest = bytes.get(first_stop..close).unwrap_or(&[]);
+        if rest.iter().any(|byte| matches!(byte, b'\\' | b'\r')) {
+            self.scratch += close - open;
         }
-        self.scratch += if is_copied { at - open } else { 0 };
-        at
+        close
     }
 
     /// What restoring one default adds: its key and its value.

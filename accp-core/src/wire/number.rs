@@ -53,7 +53,7 @@ impl<'a> Number<'a> {
             self.0.as_bytes()
         };
         let is_negative: bool = digits.len() < self.0.len();
-        let converted: Option<T> = match whole_number(digits) {
+        let converted: Option<T> = match crate::digits::parse(digits) {
             Some(magnitude) if !is_negative => T::try_from(magnitude).ok(),
             Some(magnitude) if size_of::<T>() <= size_of::<i64>() => 0i64
                 .checked_sub_unsigned(magnitude)
@@ -151,23 +151,6 @@ fn integer_error(kind: ErrorKind) -> Error {
         "expected a whole number"
     } else {
         ""
-    })
-}
-
-/// The value of a run of digits, if it is nothing else and fits.
-#[cfg_attr(for_speed, inline)]
-#[cfg_attr(not(for_speed), inline(never))]
-pub(crate) fn whole_number(digits: &[u8]) -> Option<u64> {
-    if cfg!(for_speed) && digits.len() <= u64::MAX.ilog10() as usize {
-        return digits.iter().try_fold(0, |value: u64, &byte| {
-            byte.is_ascii_digit()
-                .then(|| value * 10 + u64::from(byte - b'0'))
-        });
-    }
-    digits.iter().try_fold(0, |value: u64, &byte| {
-        value
-            .checked_mul(10)?
-            .checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
     })
 }
 

@@ -2,9 +2,9 @@
 
 use accp_schemas::escape::{self, BadEscape};
 
+use super::grammar::{QUOTE_STOP, byte_at};
 use super::output::Output;
-use super::parse::byte_at;
-use super::scan::{self, QUOTE_STOP};
+use super::scan;
 use crate::ErrorKind;
 use crate::error::Fault;
 

@@ -1,8 +1,8 @@
 //! Cuts a stream that arrives in pieces into frames or lone values, looking at each byte once.
 
-use super::parse::{BYTE_ORDER_MARK, is_blank};
+use super::grammar::{BYTE_ORDER_MARK, is_blank};
 use super::position::Position;
-use super::scan::{self, QUOTE_STOP, SPECIAL};
+use super::skip::Nesting;
 use crate::{Error, ErrorCode, ErrorKind, Limits};
 
 /// Where a [`StreamReader`] gathers one item: an array, a slice or, with `alloc`, a `Vec`.
@@ -28,9 +28,7 @@ impl StreamBuffer for alloc::vec::Vec<u8> {
 enum State {
     /// Before an item, after this many bytes of what may be a byte order mark.
     Between(u8),
-    Unquoted,
-    Quoted,
-    AfterBackslash,
+    InItem,
     /// After an error, until a line starts with `@`.
     Skipping,
     /// After a syntax error among lone values, which have no mark to recover by.
@@ -62,7 +60,7 @@ pub struct StreamReader<B> {
     max_size: usize,
     holds_frames: bool,
     state: State,
-    depth: usize,
+    nesting: Nesting,
     is_at_line_start: bool,
     /// The line being read, and the column while between items.
     here: Position,
@@ -87,7 +85,7 @@ impl<B: StreamBuffer> StreamReader<B> {
             max_size: Limits::DEFAULT.size,
             holds_frames,
             state: State::Between(0),
-            depth: 0,
+            nesting: Nesting::OUTSIDE,
             is_at_line_start: true,
             here: Position::START,
             start: Position::START,
@@ -190,7 +188,10 @@ impl<B: StreamBuffer> StreamReader<B> {
 
     /// `mark_len` bytes were taken for the start of a byte order mark, and are the item's after all.
     fn begin_item(&mut self, mark_len: u8) -> Result<(), Error> {
-        (self.state, self.len, self.depth, self.start) = (State::Unquoted, 0, 0, self.here);
+        self.state = State::InItem;
+        self.len = 0;
+        self.nesting = Nesting::OUTSIDE;
+        self.start = self.here;
         self.is_at_line_start = false;
         self.append(BYTE_ORDER_MARK.get(..usize::from(mark_len)).unwrap_or(&[]))
     }
@@ -203,8 +204,7 @@ impl<B: StreamBuffer> StreamReader<B> {
     /// Takes the item's bytes up to the next line break. Returns whether that ends the item.
     fn inside(&mut self, input: &mut &[u8]) -> Result<bool, Error> {
         let line_break: Option<usize> = self.follow_line(input);
-        let ends_item: bool =
-            line_break.is_some() && self.state == State::Unquoted && self.depth == 0;
+        let ends_item: bool = line_break.is_some() && self.nesting.is_outside();
         let taken: &[u8] = input
             .split_off(..line_break.map_or(input.len(), |at| at + 1))
             .unwrap_or(&[]);
@@ -224,20 +224,9 @@ impl<B: StreamBuffer> StreamReader<B> {
     fn follow_line(&mut self, bytes: &[u8]) -> Option<usize> {
         let mut at: usize = 0;
         loop {
-            at = match self.state {
-                State::Unquoted => scan::find::<SPECIAL>(bytes, at),
-                State::Quoted => scan::find::<QUOTE_STOP>(bytes, at),
-                _ => at,
-            };
-            let byte: u8 = *bytes.get(at)?;
-            match (self.state, byte) {
-                (State::AfterBackslash, _) | (State::Unquoted, b'"') => self.state = State::Quoted,
-                (State::Quoted, b'"') => self.state = State::Unquoted,
-                (State::Quoted, b'\\') => self.state = State::AfterBackslash,
-                (State::Unquoted, b'[' | b'{') => self.depth = self.depth.saturating_add(1),
-                (State::Unquoted, b']' | b'}') => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
+            at = self.nesting.next_stop(bytes, at);
+            let byte = *bytes.get(at)?;
+            self.nesting.step(byte);
             if byte == b'\n' {
                 return Some(at);
             }

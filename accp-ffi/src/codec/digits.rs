@@ -18,15 +18,7 @@ fn window(bytes: &[u8; 8], len: usize) -> Option<u64> {
     let digits: u64 =
         (u64::from_le_bytes(*bytes) ^ (EACH_BYTE * 0x30)) & (u64::MAX << (64 - 8 * len));
     // A sign, a point or an exponent leaves a high nibble set.
-    (digits & (EACH_BYTE * 0xF0) == 0).then(|| eight(digits))
-}
-
-/// Joins digits, the first in the lowest byte, into pairs, fours and then all eight.
-#[inline(always)]
-fn eight(digits: u64) -> u64 {
-    let pairs: u64 = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours: u64 = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xFFFF_FFFF
+    (digits & (EACH_BYTE * 0xF0) == 0).then(|| accp_core::raw::join_digits(digits))
 }
 
 #[cfg(test)]

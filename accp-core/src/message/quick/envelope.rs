@@ -1,11 +1,12 @@
 //! Reads an envelope of known keys and bare values.
 
+use crate::digits;
 use crate::message::envelope::{MEMBERS, REQUIRED};
+use crate::wire::grammar::SPECIAL;
 use crate::wire::node::{Node, tag};
-use crate::wire::number::whole_number;
 use crate::wire::parse::quick::value::ShortKey;
 use crate::wire::parse::quick::words::{Words, word};
-use crate::wire::scan::wide::{SPECIAL, Wide};
+use crate::wire::scan::wide::Wide;
 
 pub(super) const NODES: usize = MEMBERS.len();
 
@@ -19,12 +20,7 @@ static KEYS: Words<NODES> = {
 
 /// Starts at the opening bracket, and returns where the closing one ends.
 #[inline(always)]
-pub(super) fn read(
-    input: &Wide<'_>,
-    mut at: usize,
-    nodes: &mut [Node; NODES],
-    (): (),
-) -> Option<usize> {
+pub(super) fn read(input: &Wide<'_>, mut at: usize, nodes: &mut [Node; NODES]) -> Option<usize> {
     *nodes = [Node::EMPTY; NODES];
     let mut seen: u32 = 0;
     loop {
@@ -33,13 +29,13 @@ pub(super) fn read(
             KEYS.position(key.block.word(key.len))?,
             key.node().range().end + 1,
         );
-        let (end, next): (usize, u8) = input.find(start, &SPECIAL);
+        let (end, next): (usize, u8) = input.find::<SPECIAL>(start);
         let value: &[u8] = input.bytes().get(start..end)?;
         (seen & 1 << member == 0 && accp_schemas::spelling::has_bare_ends(value)).then_some(())?;
         *nodes.get_mut(member)? = if MEMBERS.get(member)?.2 {
             Node::span(tag::TEXT | tag::BARE | tag::JSON_CLEAN, start, end)
         } else {
-            let number: u64 = whole_number(value).filter(|_| !matches!(value, [b'0', _, ..]))?;
+            let number: u64 = digits::parse(value).filter(|_| !matches!(value, [b'0', _, ..]))?;
             Node {
                 tag: tag::NUMBER,
                 start: number as u32,

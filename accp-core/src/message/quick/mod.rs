@@ -13,8 +13,9 @@ use crate::Error;
 use crate::registry::abbreviations::NAMES;
 use crate::wire::node::{Node, scratch_text};
 use crate::wire::output::Output;
-use crate::wire::parse::quick::{Room, call_wide};
-use crate::wire::scan::{self, wide::Wide};
+use crate::wire::parse::quick::Room;
+use crate::wire::scan;
+use crate::wire::scan::wide::{Wide, call_wide};
 use crate::wire::tape::Tape;
 
 /// What a frame left in the lent buffers.
@@ -73,8 +74,7 @@ fn read<'a>(
             envelope::read,
             input,
             end,
-            nodes.get_mut(len..)?.first_chunk_mut()?,
-            ()
+            nodes.get_mut(len..)?.first_chunk_mut()?
         )?;
         len += envelope::NODES;
     }

@@ -7,11 +7,12 @@ use crate::message::decode;
 use crate::message::frame::{PAYLOAD, SCHEMA};
 use crate::registry::abbreviations::{self, COUNT};
 use crate::registry::entry::RegisteredSchema;
+use crate::wire::grammar::SPECIAL;
 use crate::wire::node::{Node, tag};
 use crate::wire::parse::quick::Room;
 use crate::wire::parse::quick::value::ShortKey;
 use crate::wire::parse::quick::words::{Words, word};
-use crate::wire::scan::wide::{SPECIAL, Wide};
+use crate::wire::scan::wide::Wide;
 
 const SCHEMA_INDEX: usize = 2 * COUNT;
 
@@ -70,7 +71,7 @@ pub(super) fn read<'a>(
             }
             Some(_) => {
                 let start: usize = at + 1 + SCHEMA_KEY.len() + 1;
-                (at, next) = input.find(start, &SPECIAL);
+                (at, next) = input.find::<SPECIAL>(start);
                 schema.is_none().then_some(())?;
                 schema = Some(codec.registry.find(input.bytes().get(start..at)?)?);
                 head[SCHEMA] = Node::span(tag::TEXT | tag::BARE | tag::JSON_CLEAN, start, at);

@@ -2,9 +2,10 @@
 
 use crate::message::frame::PAYLOAD;
 use crate::message::intent::Intent;
+use crate::wire::grammar::NAME_END;
 use crate::wire::node::{Node, tag};
 use crate::wire::parse::quick::words::{Words, word};
-use crate::wire::scan::wide::{BLOCK, NAME, Wide};
+use crate::wire::scan::wide::{BLOCK, Wide};
 
 static INTENTS: Words<{ Intent::ALL.len() }> = {
     let (mut words, mut index): ([u64; Intent::ALL.len()], usize) = ([0; Intent::ALL.len()], 0);
@@ -21,10 +22,10 @@ static INTENTS: Words<{ Intent::ALL.len() }> = {
 /// Returns the places of `>`, `:` and the payload's brace, and the intent's place in [`Intent::ALL`].
 #[inline(always)]
 pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
-    let names: u64 = u64::from(input.block(0).having(&NAME))
-        | u64::from(input.block(BLOCK).having(&NAME)) << BLOCK;
+    let others: u64 = u64::from(input.block(0).having::<NAME_END>())
+        | u64::from(input.block(BLOCK).having::<NAME_END>()) << BLOCK;
     // The four marks are `@ > : {`, and no two may touch. One that is missing counts as lane 64.
-    let mut marks: u64 = !names & !1;
+    let mut marks: u64 = others & !1;
     let [arrow, colon, brace]: [usize; 3] = [(); 3].map(|()| {
         let lane: usize = marks.trailing_zeros() as usize;
         marks &= marks.wrapping_sub(1);

@@ -12,9 +12,10 @@ use crate::typed::sealed::Sealed;
 use crate::typed::text::Text;
 use crate::typed::write::direct::DirectWriter;
 use crate::typed::{Any, Stop};
+use crate::wire::grammar::{SPECIAL, byte_at};
 use crate::wire::output::Output;
-use crate::wire::parse::{self, byte_at};
-use crate::wire::scan::{self, SPECIAL};
+use crate::wire::parse;
+use crate::wire::scan;
 use crate::{Dynamic, Error, ErrorKind, Limits, Number};
 
 /// The [`Reader`] that needs no nodes.

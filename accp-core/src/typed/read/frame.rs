@@ -5,9 +5,9 @@ use accp_schemas::spelling::{self, is_name_byte};
 use super::Reader;
 use super::direct::DirectReader;
 use super::payload::{Payload, PayloadKeys};
+use crate::digits;
 use crate::message::envelope::{MEMBERS, REQUIRED};
 use crate::typed::Stop;
-use crate::wire::number::whole_number;
 use crate::wire::parse;
 use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
 
@@ -165,7 +165,7 @@ impl<'a> DirectReader<'a> {
                 continue;
             };
             let digits = value.raw.as_bytes();
-            let refusal = match if is_id { None } else { whole_number(digits) } {
+            let refusal = match if is_id { None } else { digits::parse(digits) } {
                 _ if seen >> index & 1 != 0 => ErrorKind::RepeatedKey,
                 _ if is_id && digits.is_empty() => ErrorKind::EmptyId,
                 _ if is_id => {

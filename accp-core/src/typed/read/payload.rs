@@ -13,6 +13,7 @@ use crate::registry::BUILTIN_CODES;
 use crate::registry::abbreviations::{self, NAMES};
 use crate::typed::Stop;
 use crate::typed::text::{KeyFilter, Text};
+use crate::wire::skip::item_end;
 
 /// How many keys one pass of the search for repeats remembers.
 const KEYS_PER_PASS: usize = if cfg!(for_speed) { 16 } else { 1 };
@@ -194,7 +195,7 @@ impl<'a> DirectReader<'a> {
         for index in 0..payload.count {
             self.start = end + 1;
             let key = self.key_at(self.start)?;
-            end = self.extent(key.end).0;
+            end = item_end(self.bytes(), key.end).0;
             let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else {
                 continue;
             };

@@ -7,9 +7,10 @@ use super::direct::DirectReader;
 use crate::ErrorKind;
 use crate::typed::Stop;
 use crate::typed::text::{Spelling, Text};
+use crate::wire::grammar::{KEY_END, QUOTE_STOP, SPECIAL};
 use crate::wire::output::Output;
 use crate::wire::quoted::{self, Quoted};
-use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::scan;
 
 /// A key or a scalar that has been checked. It is small enough to travel in registers.
 #[derive(Clone, Copy)]
@@ -175,27 +176,5 @@ impl<'a> DirectReader<'a> {
         let key = self.key_at(at)?;
         (self.start, self.at) = (at, key.end);
         self.expect(b':', ErrorKind::ExpectedColon).map(|()| key)
-    }
-
-    /// Passes over checked text to the next `,`, `|` or closing bracket outside the brackets that it opens.
-    /// Returns that place, and how many commas it has passed.
-    pub(super) fn extent(&self, mut at: usize) -> (usize, usize) {
-        let mut depth = 0;
-        let mut commas = 0;
-        let mut is_quoted = false;
-        while let Some(&byte) = self.bytes().get(at) {
-            match byte {
-                b'\\' => at += 1,
-                b'"' => is_quoted = !is_quoted,
-                _ if is_quoted => {}
-                b'[' | b'{' => depth += 1,
-                b',' | b'|' | b']' | b'}' if depth == 0 => break,
-                b']' | b'}' => depth -= 1,
-                b',' => commas += 1,
-                _ => {}
-            }
-            at += 1;
-        }
-        (at, commas)
     }
 }

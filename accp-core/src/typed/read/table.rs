@@ -6,10 +6,8 @@ use super::scalars::Token;
 use crate::ErrorKind;
 use crate::typed::Stop;
 use crate::typed::text::{KeyFilter, Spelling};
-use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
-
-/// The quotes and the colon of a key in JSON.
-const KEY_OVERHEAD: usize = 3;
+use crate::wire::grammar::{KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell};
+use crate::wire::skip::item_end;
 
 impl<'a> DirectReader<'a> {
     /// Whether the brace that follows an array's bracket opens a header rather than a map.
@@ -52,7 +50,7 @@ impl<'a> DirectReader<'a> {
                 if self.text_of(earlier + 1, other).equals(&name) {
                     return Err(self.fault(ErrorKind::RepeatedKey, start));
                 }
-                earlier = self.extent(other.end).0;
+                earlier = item_end(self.bytes(), other.end).0;
             }
             self.at = key.end;
             if is_group {
@@ -118,13 +116,10 @@ impl<'a> DirectReader<'a> {
             }
             let start = cells.header as usize + 1;
             let key = self.key_at(start)?;
-            let (next, commas) = self.extent(key.end);
+            let (next, commas) = item_end(self.bytes(), key.end);
             cells.header = next as u32;
             if (self.at..self.at + commas).all(|at| self.byte(at) == b',')
-                && matches!(
-                    self.byte(self.at + commas),
-                    b',' | b'|' | b'\n' | b'\r' | b']' | b'}'
-                )
+                && ends_cell(self.byte(self.at + commas))
             {
                 self.at += commas;
                 continue;

@@ -4,8 +4,9 @@
 use accp_schemas::spelling;
 
 use crate::typed::digits::{self, ASCII_ZEROS, POWERS_OF_TEN, WORD_DIGITS};
+use crate::wire::grammar::{Class, HAZARD_LEAD, NAME_END, SPECIAL};
 use crate::wire::output::Output;
-use crate::wire::scan::{self, Class, HAZARD_LEAD, NAME_END, SPECIAL};
+use crate::wire::scan;
 use crate::wire::write::text;
 use crate::{Envelope, Header, Intent};
 

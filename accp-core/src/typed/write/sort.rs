@@ -4,9 +4,10 @@
 //! it takes no memory, and its recursion halves.
 
 use crate::typed::text::{Spelling, Text};
+use crate::wire::grammar::{KEY_END, byte_at};
 use crate::wire::output::Output;
-use crate::wire::parse::byte_at;
-use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::scan;
+use crate::wire::skip::{closing_quote, item_end};
 
 /// Sorts the open map whose brace is at `start`. Of equal keys the last stays.
 #[inline(never)]
@@ -26,26 +27,8 @@ pub(super) fn entries(out: &mut Output<'_>, start: usize) {
     out.truncate(start + len);
 }
 
-fn closing_quote(bytes: &[u8], open: usize) -> usize {
-    let mut at = scan::find::<QUOTE_STOP>(bytes, open + 1);
-    while byte_at(bytes, at) == b'\\' {
-        at = scan::find::<QUOTE_STOP>(bytes, at + 2);
-    }
-    at
-}
-
-fn entry_end(bytes: &[u8], mut at: usize) -> usize {
-    let mut depth: isize = 0;
-    loop {
-        at = scan::find::<SPECIAL>(bytes, at + 1);
-        match bytes.get(at) {
-            Some(b'"') => at = closing_quote(bytes, at),
-            Some(b'[' | b'{') => depth += 1,
-            Some(b']' | b'}') => depth -= 1,
-            Some(_) if depth > 0 => {}
-            _ => return at,
-        }
-    }
+fn entry_end(bytes: &[u8], separator: usize) -> usize {
+    item_end(bytes, separator + 1).0
 }
 
 fn key(bytes: &[u8], entry: usize) -> Text<'_> {

@@ -1,12 +1,10 @@
 //! Bounds the minified JSON that a tape stands for.
 
+use crate::wire::grammar::MOST_GROWTH;
 use crate::wire::node::{Node, RawTexts, tag};
 use crate::wire::output::Output;
 use crate::wire::write::json;
 use crate::{Error, ErrorKind, Limits};
-
-/// No byte of text grows past a `\u00xx` escape, and no other token grows as much.
-pub(super) const MOST_GROWTH: usize = 6;
 
 /// Refuses `nodes` if they expand past the limit. `text_len` covers all their text, repeated keys
 /// included; it settles nearly every message without a second look.

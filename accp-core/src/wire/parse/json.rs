@@ -2,11 +2,14 @@
 
 use accp_schemas::spelling;
 
-use super::{byte_at, fault, is_blank};
+use super::fault;
 use crate::ErrorKind;
 use crate::error::Fault;
+use crate::wire::grammar::{
+    Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL, byte_at, closer_of, is_blank, is_opener,
+};
 use crate::wire::node::{Node, tag};
-use crate::wire::scan::{self, Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::scan;
 use crate::wire::tape::Tape;
 
 /// Reads the one value that `bytes` holds from `start` on. At most `max_depth` containers may be open on the tape.
@@ -23,13 +26,13 @@ pub(crate) fn document(
         (first, at) = token(bytes, at);
         if first == b'"' {
             at = string::<{ SPECIAL | HAZARD_LEAD }>(bytes, at, tape, 0)?;
-        } else if first | 0x20 == b'{' {
+        } else if is_opener(first) {
             if tape.depth >= max_depth {
                 return Err(Fault::new(ErrorKind::TooDeep, at));
             }
             tape.open(if first == b'{' { tag::MAP } else { tag::ARRAY })?;
             let (next, inside): (u8, usize) = token(bytes, at + 1);
-            if next != first + 2 {
+            if next != closer_of(first) {
                 at = if first == b'{' {
                     key(bytes, inside, tape)?
                 } else {

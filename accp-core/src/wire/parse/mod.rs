@@ -7,22 +7,10 @@ pub(crate) mod quick;
 mod table;
 pub(crate) mod value;
 
+use super::grammar::{BYTE_ORDER_MARK, is_blank};
 use super::scan;
 use crate::error::Fault;
 use crate::{ErrorKind, Limits};
-
-pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-
-#[inline(always)]
-pub(crate) const fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
-}
-
-/// The byte at `at`. Past the end it is 0, which no rule of either grammar accepts.
-#[inline(always)]
-pub(crate) fn byte_at(bytes: &[u8], at: usize) -> u8 {
-    bytes.get(at).copied().unwrap_or(0)
-}
 
 /// A fault at `at`, unless the real cause is that the input ends there.
 #[cold]

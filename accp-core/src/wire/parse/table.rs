@@ -7,15 +7,13 @@ use super::fingerprint;
 use super::value::{CELLS, Parser};
 use crate::ErrorKind;
 use crate::error::Fault;
+use crate::wire::grammar::{KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell};
 use crate::wire::node::{Node, tag};
-use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
 
 const OPENS_GROUP: u32 = 1 << tag::SPARE_SHIFT;
 const CLOSES_GROUP: u32 = 2 << tag::SPARE_SHIFT;
 const AFTER_COMMA: u32 = 4 << tag::SPARE_SHIFT;
 const FINGERPRINT_SHIFT: u32 = 24;
-/// The quotes and the colon of a key in JSON.
-pub(super) const KEY_OVERHEAD: usize = 3;
 
 /// Where reading rows stopped.
 pub(super) enum Rows {
@@ -146,7 +144,7 @@ impl Parser<'_, '_> {
             if step.has(AFTER_COMMA) {
                 at = self.expect(at, b',', ErrorKind::WrongCellCount)?;
             }
-            if matches!(self.byte(at), b',' | b'|' | b'\n' | b'\r' | b']' | b'}') {
+            if ends_cell(self.byte(at)) {
                 continue;
             }
             // Rows and groups open before they are known to hold anything, so their depth is checked here.

@@ -2,11 +2,12 @@
 
 use accp_schemas::spelling::{self, Bare};
 
+use super::fault;
 use super::table::Rows;
-use super::{byte_at, fault};
 use crate::error::Fault;
+use crate::wire::grammar::{KEY_END, QUOTE_STOP, SPECIAL, byte_at, closer_of, is_opener};
 use crate::wire::node::{Node, tag};
-use crate::wire::scan::{self, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::scan;
 use crate::wire::tape::Tape;
 use crate::{ErrorKind, Limits};
 
@@ -168,7 +169,7 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     #[inline(always)]
     pub(crate) fn is_container(&self, at: usize) -> bool {
-        self.byte(at) | 0x20 == b'{'
+        is_opener(self.byte(at))
     }
 
     /// Reads one value onto the tape.
@@ -207,7 +208,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         let opener: u8 = self.byte(at);
         let kind: u32 = if opener == b'[' { tag::ARRAY } else { tag::MAP };
         let next: u8 = self.byte(at + 1);
-        if next == opener + 2 {
+        if next == closer_of(opener) {
             self.tape.push(Node {
                 tag: kind,
                 start: 1,

@@ -24,23 +24,7 @@ use x86 as best;
 #[cfg(all(simd_blocks, scanner = "x86"))]
 pub(crate) use x86::avx512;
 
-/// A set of bytes, as a union of the parts below.
-pub(crate) type Class = u8;
-
-/// `"`, `\` and the control bytes: all that quoted text cannot simply hold.
-pub(crate) const QUOTE_STOP: Class = 1;
-/// `,` and `[ \ ] { | }`.
-const PUNCTUATION: Class = 2;
-const COLON: Class = 4;
-/// The first bytes of the four characters that a writer always escapes.
-pub(crate) const HAZARD_LEAD: Class = 8;
-/// What ends a bare name. It joins no other class, and only [`find_near`] takes it.
-pub(crate) const NAME_END: Class = 16;
-
-/// What ends a bare value.
-pub(crate) const SPECIAL: Class = QUOTE_STOP | PUNCTUATION;
-/// What ends a bare key.
-pub(crate) const KEY_END: Class = SPECIAL | COLON;
+use super::grammar::{COLON, Class, HAZARD_LEAD, HAZARD_LEADS, NAME_END, PUNCTUATION};
 
 /// The first place at or after `from` that holds a byte of `CLASS`, or the length of `bytes`.
 #[inline(always)]
@@ -94,11 +78,12 @@ trait Lanes: Copy {
 /// Marks the lanes that hold a byte of `CLASS`.
 #[inline(always)]
 fn mark<const CLASS: Class, L: Lanes>(lanes: L) -> L {
-    let hazards = || -> L {
+    let [first, second, third] = HAZARD_LEADS;
+    let hazards = || {
         lanes
-            .equals(0xC2)
-            .or(lanes.equals(0xE2))
-            .or(lanes.equals(0xEF))
+            .equals(first)
+            .or(lanes.equals(second))
+            .or(lanes.equals(third))
     };
     if CLASS == HAZARD_LEAD {
         return hazards();

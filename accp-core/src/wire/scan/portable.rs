@@ -1,6 +1,7 @@
 //! A machine word at a time, on any processor.
 
-use super::{COLON, Class, HAZARD_LEAD, Lanes, PUNCTUATION, QUOTE_STOP, mark};
+use super::{Lanes, mark};
+use crate::wire::grammar::{self, Class};
 
 const WIDTH: usize = size_of::<usize>();
 const ONES: usize = usize::MAX / 0xFF;
@@ -67,14 +68,7 @@ pub(super) fn find<const CLASS: Class>(bytes: &[u8], mut from: usize) -> usize {
 #[inline(never)]
 pub(super) fn find_bytewise(bytes: &[u8], mut from: usize, class: Class) -> usize {
     while let Some(&byte) = bytes.get(from) {
-        let found: Class = match byte {
-            0..0x20 | b'"' | b'\\' => QUOTE_STOP,
-            b':' => COLON,
-            0xC2 | 0xE2 | 0xEF => HAZARD_LEAD,
-            _ if byte == b',' || matches!(byte | 0x20, b'{'..=b'}') => PUNCTUATION,
-            _ => 0,
-        };
-        if found & class != 0 {
+        if grammar::is_in(class, byte) {
             return from;
         }
         from += 1;

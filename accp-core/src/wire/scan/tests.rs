@@ -1,6 +1,7 @@
 use accp_schemas::spelling::is_special;
 
 use super::*;
+use crate::wire::grammar::*;
 
 fn belongs(class: Class, byte: u8) -> bool {
     (class & QUOTE_STOP != 0 && (byte < 0x20 || byte == b'"' || byte == b'\\'))
@@ -120,20 +121,20 @@ fn a_block_classes_every_byte_as_the_plain_rules_do() {
             let past_end = u32::MAX.unbounded_shl((bytes.len() - from) as u32);
             let marked = |is_marked: bool| u32::from(is_marked) << lane;
             assert_eq!(
-                block.having(&wide::SPECIAL),
+                block.having::<SPECIAL>(),
                 marked(belongs(SPECIAL, byte)) | past_end
             );
             assert_eq!(
-                block.having(&wide::KEY_END),
+                block.having::<KEY_END>(),
                 marked(belongs(KEY_END, byte)) | past_end
             );
             assert_eq!(
-                block.having(&wide::QUOTE_STOP),
+                block.having::<QUOTE_STOP>(),
                 marked(belongs(QUOTE_STOP, byte)) | past_end
             );
             assert_eq!(
-                block.having(&wide::NAME),
-                marked(accp_schemas::spelling::is_name_byte(byte))
+                block.having::<NAME_END>(),
+                !marked(accp_schemas::spelling::is_name_byte(byte))
             );
             assert_eq!(
                 (block.digits(), block.equal_to(b':')),

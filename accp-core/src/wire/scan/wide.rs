@@ -3,59 +3,78 @@
 //! Two table look-ups, one for each half of a byte, give every byte a set of traits.
 #![allow(unsafe_code)]
 
+use accp_schemas::spelling::is_name_byte;
+
 #[cfg(scanner = "neon")]
 use super::neon::wide as best;
 #[cfg(scanner = "x86")]
 use super::x86::wide as best;
+use crate::wire::grammar::{self, Class, NAME_END, QUOTE_STOP};
 
 /// The length of a block, which most fields fit in.
 pub(crate) const BLOCK: usize = 32;
 
-/// A set of bytes, as a union of rectangles in the table of high and low halves.
-pub(crate) struct Traits {
+/// A class as two tables, one for each half of a byte. A byte belongs if its entries share a bit.
+///
+/// Each row of ASCII has a bit. `,` is 0x2C, so row 2's bit is in `by_high_half[2]` and also in
+/// `by_low_half[0xC]`. The two rows of control bytes share theirs, which keeps the sign bit free.
+pub(crate) struct ClassTables {
     pub(super) by_low_half: [u8; 16],
     pub(super) by_high_half: [u8; 16],
 }
 
-impl Traits {
-    /// Each rectangle is its high halves and its low halves, one bit each.
-    const fn new(rectangles: &[(u16, u16)]) -> Self {
-        let mut traits: Self = Self {
+impl ClassTables {
+    /// The tables can mark only ASCII, so for [`NAME_END`] they mark what does not end a name.
+    const fn of(class: Class) -> Self {
+        let mut tables = Self {
             by_low_half: [0; 16],
             by_high_half: [0; 16],
         };
-        let mut index: usize = 0;
-        while index < 16 * rectangles.len() {
-            let (rectangle, half): (usize, usize) = (index / 16, index % 16);
-            traits.by_high_half[half] |=
-                (rectangles[rectangle].0 >> half & 1) as u8 * (1 << rectangle);
-            traits.by_low_half[half] |=
-                (rectangles[rectangle].1 >> half & 1) as u8 * (1 << rectangle);
-            index += 1;
+        let mut byte: u8 = 0;
+        while byte.is_ascii() {
+            let row = (byte / 16) as usize;
+            let row_bit = 1 << row.saturating_sub(1);
+            tables.by_high_half[row] = row_bit;
+            if grammar::is_in(class, byte) || (class == NAME_END && is_name_byte(byte)) {
+                tables.by_low_half[(byte % 16) as usize] |= row_bit;
+            }
+            byte += 1;
         }
-        traits
+        tables
     }
 }
 
-const CONTROL: (u16, u16) = (0b11, u16::MAX);
-const QUOTE_AND_COMMA: (u16, u16) = (1 << 2, 1 << 2 | 1 << 0xC);
-const BRACKETS: (u16, u16) = (1 << 5 | 1 << 7, 0b111 << 0xB);
-
-/// What ends a bare value.
-pub(crate) const SPECIAL: Traits = Traits::new(&[CONTROL, QUOTE_AND_COMMA, BRACKETS]);
-/// What ends a bare key.
-pub(crate) const KEY_END: Traits =
-    Traits::new(&[CONTROL, QUOTE_AND_COMMA, BRACKETS, (1 << 3, 1 << 0xA)]);
-/// `"`, `\` and the control bytes.
-pub(crate) const QUOTE_STOP: Traits = Traits::new(&[CONTROL, (1 << 2, 1 << 2), (1 << 5, 1 << 0xC)]);
-/// What an unquoted name is made of: `-./`, digits, letters and `_`.
-pub(crate) const NAME: Traits = Traits::new(&[
-    (1 << 2, 0xE000),
-    (1 << 3, 0x03FF),
-    (0x50, 0xFFFE),
-    (0xA0, 0x07FF),
-    (1 << 5, 1 << 0xF),
-]);
+/// Calls `$function(input, …)`, with one to three more arguments, through [`Wide::call`].
+macro_rules! call_wide {
+    ($function:expr, $input:expr, $a:expr) => {
+        $input.call(
+            $a,
+            (),
+            (),
+            #[inline(always)]
+            |input, a, _, _| $function(input, a),
+        )
+    };
+    ($function:expr, $input:expr, $a:expr, $b:expr) => {
+        $input.call(
+            $a,
+            $b,
+            (),
+            #[inline(always)]
+            |input, a, b, _| $function(input, a, b),
+        )
+    };
+    ($function:expr, $input:expr, $a:expr, $b:expr, $c:expr) => {
+        $input.call(
+            $a,
+            $b,
+            $c,
+            #[inline(always)]
+            |input, a, b, c| $function(input, a, b, c),
+        )
+    };
+}
+pub(crate) use call_wide;
 
 /// An input that can be read a block at a time from any place. Holding one is proof of the instructions.
 pub(crate) struct Wide<'a> {
@@ -100,7 +119,7 @@ impl<'a> Wide<'a> {
     /// The byte at `at`, or 0 past the end.
     #[inline(always)]
     pub(crate) fn byte(&self, at: usize) -> u8 {
-        self.bytes.get(at).copied().unwrap_or(0)
+        grammar::byte_at(self.bytes, at)
     }
 
     /// The block that starts at `at`, with zeros past the end.
@@ -125,12 +144,12 @@ impl<'a> Wide<'a> {
         }
     }
 
-    /// The first place at or after `at` whose byte is in `traits`. The end counts as a control byte.
+    /// The first place at or after `at` whose byte is in `CLASS`. The end counts as a control byte.
     #[inline(always)]
-    pub(crate) fn find(&self, mut at: usize, traits: &Traits) -> (usize, u8) {
+    pub(crate) fn find<const CLASS: Class>(&self, mut at: usize) -> (usize, u8) {
         loop {
             let block: Block<'_> = self.block(at);
-            let lane: usize = block.having(traits).trailing_zeros() as usize;
+            let lane: usize = block.having::<CLASS>().trailing_zeros() as usize;
             if let Some(&byte) = block.bytes.get(lane) {
                 return (at + lane, byte);
             }
@@ -148,7 +167,7 @@ impl<'a> Wide<'a> {
         } else {
             0
         };
-        block.having(&QUOTE_STOP) & !lines
+        block.having::<QUOTE_STOP>() & !lines
     }
 
     /// `bytes` as text, if they are ASCII and at least a block long.
@@ -184,8 +203,9 @@ pub(crate) struct Block<'b> {
 
 impl Block<'_> {
     #[inline(always)]
-    pub(crate) fn having(self, traits: &Traits) -> u32 {
-        self.lanes.having(traits)
+    pub(crate) fn having<const CLASS: Class>(self) -> u32 {
+        let marks = self.lanes.having(&const { ClassTables::of(CLASS) });
+        if CLASS == NAME_END { !marks } else { marks }
     }
 
     #[inline(always)]

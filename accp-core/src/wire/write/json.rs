@@ -1,9 +1,9 @@
 //! Writes a tape as minified JSON.
 
 use super::text;
+use crate::wire::grammar::{QUOTE_STOP, closer_of};
 use crate::wire::node::{Node, RawTexts, tag};
 use crate::wire::output::Output;
-use crate::wire::scan::QUOTE_STOP;
 
 #[inline(never)]
 pub(crate) fn string(out: &mut Output<'_>, text: &[u8]) {
@@ -63,5 +63,5 @@ fn container(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'
         value(out, item, inside, texts);
         items = inside.get(item.extent() - 1..).unwrap_or(&[]);
     }
-    out.push(opener + 2);
+    out.push(closer_of(opener));
 }

@@ -4,8 +4,8 @@
 
 use core::cmp::Ordering;
 
-use super::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
 use super::value::{self, next_key};
+use crate::wire::grammar::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
 use crate::wire::node::{Node, RawTexts, tag};
 use crate::wire::order;
 use crate::wire::output::Output;

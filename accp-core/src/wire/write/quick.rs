@@ -3,10 +3,10 @@
 use accp_schemas::escape::{self, Escape};
 
 use super::Form;
+use crate::wire::grammar::HAZARD_LEADS;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
-use crate::wire::parse::quick::call_wide;
-use crate::wire::scan::wide::{BLOCK, Block, Wide};
+use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide};
 
 /// For each byte, the letter of its two-byte escape, or 0.
 static LETTERS: [u8; 256] = {
@@ -26,9 +26,9 @@ static LETTERS: [u8; 256] = {
 pub(super) fn escaped(out: &mut Output<'_>, text: &[u8], form: Option<Form>) -> Option<()> {
     let input: Wide<'_> = Wide::new(text)?;
     let len: usize = match form {
-        None => call_wide!(escape_into::<false, false>, input, out.room(), (), ()),
-        Some(Form::Canonical) => call_wide!(escape_into::<true, false>, input, out.room(), (), ()),
-        Some(Form::Compact) => call_wide!(escape_into::<true, true>, input, out.room(), (), ()),
+        None => call_wide!(escape_into::<false, false>, input, out.room()),
+        Some(Form::Canonical) => call_wide!(escape_into::<true, false>, input, out.room()),
+        Some(Form::Compact) => call_wide!(escape_into::<true, true>, input, out.room()),
     }?;
     out.advance(len);
     Some(())
@@ -38,8 +38,6 @@ pub(super) fn escaped(out: &mut Output<'_>, text: &[u8], form: Option<Form>) -> 
 fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
     input: &Wide<'_>,
     room: &mut [u8],
-    (): (),
-    (): (),
 ) -> Option<usize> {
     let (mut at, mut len): (usize, usize) = (0, 0);
     loop {
@@ -48,7 +46,9 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
         window[..BLOCK].copy_from_slice(block.bytes);
         let mut stops: u32 = input.quote_stops::<IS_COMPACT>(at);
         if HAS_HAZARDS && !block.is_ascii() {
-            stops |= block.equal_to(0xC2) | block.equal_to(0xE2) | block.equal_to(0xEF);
+            for lead in HAZARD_LEADS {
+                stops |= block.equal_to(lead);
+            }
         }
         if stops == 0 {
             (at, len) = (at + BLOCK, len + BLOCK);

@@ -5,8 +5,8 @@
 //! rules. So `{shop, jan, mar}` and `{shop, jan, feb}` and `{feb, mar}` give shop, jan, feb, mar.
 
 use super::plan::{Columns, Survey};
-use super::table::MAX_COLUMNS;
 use super::value::{next_key, next_key_in_source};
+use crate::wire::grammar::MAX_COLUMNS;
 use crate::wire::node::{Node, tag};
 use crate::wire::order;
 

@@ -4,12 +4,9 @@ use super::Form;
 use super::plan::{Column, Columns, Survey, has_entries};
 use super::value::{Layout, Writer, next_key};
 use crate::Limits;
+use crate::wire::grammar::MAX_COLUMNS;
 use crate::wire::node::{Node, tag};
 use crate::wire::order;
-
-pub(crate) const MAX_COLUMNS: usize = 256;
-pub(crate) const MAX_HEADER_DEPTH: usize = 4;
-pub(crate) const MAX_KEY_BYTES: usize = 64;
 
 /// Spare nodes that are enough to plan the tables of a tape of `nodes` nodes. A column takes two and
 /// stands for at least two, and every second level of nesting can have a table open.

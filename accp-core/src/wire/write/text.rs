@@ -4,9 +4,9 @@ use accp_schemas::escape::{Escape, hazard_at};
 use accp_schemas::spelling;
 
 use super::Form;
+use crate::wire::grammar::{Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL, byte_at};
 use crate::wire::output::Output;
-use crate::wire::parse::byte_at;
-use crate::wire::scan::{self, Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL};
+use crate::wire::scan;
 
 /// Whether `text` holds no byte of `CLASS`, where a hazard's first byte counts only before the rest of it.
 #[inline]

@@ -4,7 +4,7 @@ use accp_schemas::spelling;
 
 use super::{Ahead, Quick};
 use crate::Envelope;
-use crate::wire::scan::SPECIAL;
+use crate::wire::grammar::SPECIAL;
 
 impl<'a> Ahead<'a> {
     /// Takes `key` and an id, or nothing.

@@ -11,7 +11,8 @@ pub(super) mod route;
 
 use accp_schemas::spelling::{self, Bare};
 
-use crate::wire::scan::{self, Class, QUOTE_STOP, SPECIAL};
+use crate::wire::grammar::{Class, QUOTE_STOP, SPECIAL};
+use crate::wire::scan;
 
 /// A value, and what follows it.
 pub type Quick<'a, T> = Option<(T, Ahead<'a>)>;

@@ -1,7 +1,8 @@
 //! Reads numbers of few digits, eight digits at a time.
 
 use super::{Ahead, Quick};
-use crate::typed::digits::{self, ASCII_ZEROS, MAX_DIGITS, POWERS_OF_TEN, WORD_DIGITS};
+use crate::digits::{self, MAX_DIGITS};
+use crate::typed::digits::{ASCII_ZEROS, POWERS_OF_TEN, WORD_DIGITS};
 
 /// A number with no exponent: `digits` divided by ten to the power of `scale`.
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use crate::message::quick::route::marks;
 use crate::typed::read::frame::Route;
-use crate::wire::parse::is_blank;
-use crate::wire::parse::quick::call_wide;
-use crate::wire::scan::{self, wide::Wide};
+use crate::wire::grammar::is_blank;
+use crate::wire::scan;
+use crate::wire::scan::wide::{Wide, call_wide};
 use crate::{Intent, Limits};
 
 /// The frame as text, its route, and the place of its payload's brace.
@@ -20,7 +20,7 @@ pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Opt
     (!is_blank(*frame.last()?) && frame.len() <= limits.size.min(u32::MAX as usize))
         .then_some(())?;
     let mut places: [usize; 4] = [0; 4];
-    let text = call_wide!(read, Wide::new(frame)?, &mut places, (), ())?;
+    let text = call_wide!(read, Wide::new(frame)?, &mut places)?;
     let [arrow, colon, brace, intent] = places;
     Some((
         text,
@@ -35,7 +35,7 @@ pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Opt
 
 /// A larger result would be copied in vectors from the words just stored, which stalls the processor.
 #[inline(always)]
-fn read<'a>(input: &Wide<'a>, places: &mut [usize; 4], (): (), (): ()) -> Option<&'a str> {
+fn read<'a>(input: &Wide<'a>, places: &mut [usize; 4]) -> Option<&'a str> {
     let ([arrow, colon, brace], intent) = marks(input)?;
     *places = [arrow, colon, brace, intent];
     input

@@ -1,9 +1,10 @@
 //! Reads arrays and maps. Each function starts at the opening bracket, and returns where the closing one ends.
 
 use super::value::{self, ShortKey};
-use super::{Free, Room, call_wide, table};
+use super::{Free, Room, table};
+use crate::wire::grammar::KEY_END;
 use crate::wire::node::{Node, tag};
-use crate::wire::scan::wide::{KEY_END, Wide};
+use crate::wire::scan::wide::{Wide, call_wide};
 
 #[inline(always)]
 pub(super) fn map(
@@ -26,7 +27,7 @@ pub(super) fn array(
     room: &mut Room<'_>,
 ) -> Option<usize> {
     if input.byte(at + 1) == b'{'
-        && let (end, b',' | b'{' | b'}') = input.find(at + 2, &KEY_END)
+        && let (end, b',' | b'{' | b'}') = input.find::<KEY_END>(at + 2)
         && end > at + 2
     {
         return call_wide!(table::read, input, at, nodes, room);

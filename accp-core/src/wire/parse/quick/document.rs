@@ -1,9 +1,9 @@
 //! Reads a whole input: a lone value, or JSON.
 
-use super::{Free, Room, call_wide, json, value};
+use super::{Free, Room, json, value};
 use crate::Limits;
-use crate::wire::parse::is_blank;
-use crate::wire::scan::wide::Wide;
+use crate::wire::grammar::is_blank;
+use crate::wire::scan::wide::{Wide, call_wide};
 use crate::wire::tape::Tape;
 use crate::wire::write::text;
 
@@ -18,7 +18,7 @@ pub(crate) fn read<'a, const IS_JSON: bool>(
     (bytes.len() <= limits.size).then_some(())?;
     let mut room: Room<'_> = Room::new(tape.scratch.resume(), depth);
     let input: Wide<'a> = Wide::new(bytes)?;
-    let text: &'a str = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room, ())?;
+    let text: &'a str = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room)?;
     room.is_within(text.len(), limits).then_some(())?;
     let unescaped: usize = room.scratch.len();
     tape.scratch.advance(unescaped);
@@ -31,7 +31,6 @@ fn whole<'a, const IS_JSON: bool>(
     input: &Wide<'a>,
     mut free: Free<'_>,
     room: &mut Room<'_>,
-    (): (),
 ) -> Option<&'a str> {
     let bytes: &'a [u8] = input.bytes();
     let end: usize = match bytes.first()? {

@@ -2,10 +2,10 @@
 
 use accp_schemas::spelling;
 
-use super::{Free, Room, call_wide, quoted};
+use super::{Free, Room, quoted};
+use crate::wire::grammar::{KEY_END, QUOTE_STOP, SPECIAL, is_blank};
 use crate::wire::node::{Node, tag};
-use crate::wire::parse::is_blank;
-use crate::wire::scan::wide::{BLOCK, Block, KEY_END, QUOTE_STOP, SPECIAL, Wide};
+use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide};
 
 /// Text with no escape. The caller has found the input free of the characters that only ACCP escapes.
 const CLEAN: u32 = tag::TEXT | tag::JSON_CLEAN | tag::CLEAN;
@@ -83,7 +83,7 @@ fn container<const KIND: u32>(
 #[inline(always)]
 fn key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
     let block: Block<'_> = input.block(at);
-    let close: usize = (block.having(&KEY_END) & !1).trailing_zeros() as usize;
+    let close: usize = (block.having::<KEY_END>() & !1).trailing_zeros() as usize;
     if let Some([b'"', first, ..]) = block.bytes.first_chunk::<2>()
         && (2..BLOCK - 1).contains(&close)
         && block.bytes[close..close + 2] == *b"\":"
@@ -101,7 +101,7 @@ fn any_key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) ->
     let (b'"', open) = token(input, at)? else {
         return None;
     };
-    let (mut end, stop): (usize, u8) = input.find(open + 1, &KEY_END);
+    let (mut end, stop): (usize, u8) = input.find::<KEY_END>(open + 1);
     if stop == b'"' && spelling::has_bare_ends(input.bytes().get(open + 1..end)?) {
         (*slot, end) = (Node::span(BARE, open + 1, end), end + 1);
     } else {
@@ -114,10 +114,10 @@ fn any_key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) ->
 #[inline(always)]
 fn string(input: &Wide<'_>, start: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
     let block: Block<'_> = input.block(start);
-    let len: usize = block.having(&SPECIAL).trailing_zeros() as usize;
+    let len: usize = block.having::<SPECIAL>().trailing_zeros() as usize;
     let (end, stop): (usize, u8) = match block.bytes.get(len) {
         Some(&stop) => (start + len, stop),
-        None => input.find(start + BLOCK, &SPECIAL),
+        None => input.find::<SPECIAL>(start + BLOCK),
     };
     if stop != b'"' {
         return rest_of_string(input, start, end, slot, room);
@@ -173,7 +173,7 @@ fn rest_of_string(
     slot: &mut Node,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let (end, stop): (usize, u8) = input.find(at, &QUOTE_STOP);
+    let (end, stop): (usize, u8) = input.find::<QUOTE_STOP>(at);
     *slot = Node::span(QUOTED, start, end);
     if stop == b'"' {
         Some(end + 1)

@@ -12,24 +12,10 @@ mod table;
 pub(crate) mod value;
 pub(crate) mod words;
 
-use super::expansion::MOST_GROWTH;
 use crate::Limits;
+use crate::wire::grammar::MOST_GROWTH;
 use crate::wire::node::Node;
 use crate::wire::output::Output;
-
-/// Calls `$function(input, a, b, c)` through [`Wide::call`](crate::wire::scan::wide::Wide::call).
-macro_rules! call_wide {
-    ($function:expr, $input:expr, $a:expr, $b:expr, $c:expr) => {
-        $input.call(
-            $a,
-            $b,
-            $c,
-            #[inline(always)]
-            |input, a, b, c| $function(input, a, b, c),
-        )
-    };
-}
-pub(crate) use call_wide;
 
 /// Deeper input goes to the plain parsers, which do not recurse. A debug build takes kilobytes for each level here.
 const MAX_DEPTH: usize = 24;

@@ -1,12 +1,12 @@
 //! Quoted text, for frames and JSON alike.
 
-use super::call_wide;
+use crate::wire::grammar::QUOTE_STOP;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
 use crate::wire::quoted::{self, Quoted};
 #[cfg(scanner = "x86")]
 use crate::wire::scan::avx512;
-use crate::wire::scan::wide::{BLOCK, QUOTE_STOP, Wide};
+use crate::wire::scan::wide::{BLOCK, Wide, call_wide};
 
 /// What each two-byte escape stands for, by its second byte, or 0.
 static UNESCAPED: [u8; 256] = {
@@ -28,7 +28,7 @@ pub(super) fn read(
     slot: &mut Node,
     scratch: &mut Output<'_>,
 ) -> Option<usize> {
-    let (stop, byte): (usize, u8) = input.find(start, &QUOTE_STOP);
+    let (stop, byte): (usize, u8) = input.find::<QUOTE_STOP>(start);
     *slot = Node::span(tag::TEXT | tag::JSON_CLEAN, start, stop);
     if byte == b'"' {
         Some(stop + 1)
@@ -44,7 +44,7 @@ pub(super) fn read_rest<const HAS_LINES: bool>(
     slot: &mut Node,
     scratch: &mut Output<'_>,
 ) -> Option<usize> {
-    call_wide!(rest::<HAS_LINES>, input, slot, scratch, ())
+    call_wide!(rest::<HAS_LINES>, input, slot, scratch)
 }
 
 #[inline(always)]
@@ -52,7 +52,6 @@ fn rest<const HAS_LINES: bool>(
     input: &Wide<'_>,
     slot: &mut Node,
     scratch: &mut Output<'_>,
-    (): (),
 ) -> Option<usize> {
     let (start, mut stop, mark): (usize, usize, usize) =
         (slot.range().start, slot.range().end, scratch.len());

@@ -5,13 +5,14 @@
 use accp_schemas::spelling;
 
 use super::bare::BARE;
-use super::{Free, Room, call_wide, value};
+use super::{Free, Room, value};
+use crate::wire::grammar::{
+    KEY_END, KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, byte_at, closer_of,
+    ends_cell,
+};
 use crate::wire::node::{Node, tag};
-use crate::wire::parse::byte_at;
-use crate::wire::parse::table::KEY_OVERHEAD;
-use crate::wire::scan::wide::Wide;
-use crate::wire::scan::{self, KEY_END};
-use crate::wire::write::table::{MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES};
+use crate::wire::scan;
+use crate::wire::scan::wide::{Wide, call_wide};
 
 /// Starts at the outer bracket, and returns where the closing one ends.
 #[inline(always)]
@@ -52,7 +53,7 @@ pub(super) fn read(
         head.len += 1;
     }
     (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
-    (head.len > 0 && input.byte(at) == input.byte(start) + 2).then_some(at + 1)
+    (head.len > 0 && input.byte(at) == closer_of(input.byte(start))).then_some(at + 1)
 }
 
 /// Starts at the opening brace. Returns where the closing one ends, and how many columns stand between.
@@ -124,7 +125,7 @@ fn cells(
             }
         } else {
             at += 1;
-            is_present = !matches!(input.byte(at), b',' | b'|' | b'\n' | b']' | b'}');
+            is_present = !ends_cell(input.byte(at));
             if is_present {
                 *free.split_off_first_mut()? = *column;
                 at = value::value(input, at, &mut free, room)?;

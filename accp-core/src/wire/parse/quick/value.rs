@@ -1,9 +1,10 @@
 //! Reads ACCP values. Each function returns where what it read ends.
 
 use super::bare::BARE;
-use super::{Free, Room, bare, call_wide, containers, quoted};
+use super::{Free, Room, bare, containers, quoted};
+use crate::wire::grammar::{KEY_END, SPECIAL};
 use crate::wire::node::{Node, tag};
-use crate::wire::scan::wide::{BLOCK, Block, KEY_END, SPECIAL, Wide};
+use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide};
 
 /// The start of a field: a bare key that lies within one block, and its colon.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ impl<'b> ShortKey<'b> {
     pub(crate) fn at(input: &'b Wide<'_>, at: usize) -> Option<Self> {
         let block: Block<'b> = input.block(at);
         let len: usize = block.equal_to(b':').trailing_zeros() as usize;
-        let stop: usize = block.having(&SPECIAL).trailing_zeros() as usize;
+        let stop: usize = block.having::<SPECIAL>().trailing_zeros() as usize;
         let is_key: bool =
             0 < len && len < stop && block.bytes[len - 1] != b' ' && block.bytes[0] != b' ';
         is_key.then_some(Self {
@@ -69,7 +70,7 @@ pub(crate) fn key(
     slot: &mut Node,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let mut end: usize = input.find(at, &KEY_END).0;
+    let mut end: usize = input.find::<KEY_END>(at).0;
     if end == at && input.byte(at) == b'"' {
         end = quoted::read(input, at + 1, slot, &mut room.scratch)?;
     } else {
@@ -88,13 +89,13 @@ pub(crate) fn value(
     room: &mut Room<'_>,
 ) -> Option<usize> {
     let block: Block<'_> = input.block(at);
-    match block.having(&SPECIAL).trailing_zeros() as usize {
+    match block.having::<SPECIAL>().trailing_zeros() as usize {
         0 => opened(input, at, block.bytes[0], free, room),
         len @ ..BLOCK => bare::read(block, at, 0, len, free.split_off_first_mut()?),
         _ => bare::read_long(
             input.bytes(),
             at,
-            input.find(at + BLOCK, &SPECIAL).0,
+            input.find::<SPECIAL>(at + BLOCK).0,
             free.split_off_first_mut()?,
         ),
     }

@@ -2,7 +2,7 @@
 
 use core::arch::aarch64::*;
 
-use crate::wire::scan::wide::Traits;
+use crate::wire::scan::wide::ClassTables;
 
 #[inline(always)]
 pub(crate) fn is_available() -> bool {
@@ -50,17 +50,17 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub(crate) fn having(self, traits: &Traits) -> u32 {
+    pub(crate) fn having(self, tables: &ClassTables) -> u32 {
         // SAFETY: as in `bits`, and each table is one register.
         self.bits(|lanes| unsafe {
             let low: uint8x16_t = vqtbl1q_u8(
-                vld1q_u8(traits.by_low_half.as_ptr()),
+                vld1q_u8(tables.by_low_half.as_ptr()),
                 vandq_u8(lanes, vdupq_n_u8(0x0F)),
             );
             vtstq_u8(
                 low,
                 vqtbl1q_u8(
-                    vld1q_u8(traits.by_high_half.as_ptr()),
+                    vld1q_u8(tables.by_high_half.as_ptr()),
                     vshrq_n_u8::<4>(lanes),
                 ),
             )

@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use crate::wire::scan::wide::Traits;
+use crate::wire::scan::wide::ClassTables;
 
 cpufeatures::new!(features, "avx2", "bmi1", "bmi2");
 
@@ -37,16 +37,16 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub(crate) fn having(self, traits: &Traits) -> u32 {
+    pub(crate) fn having(self, tables: &ClassTables) -> u32 {
         // SAFETY: holding `self` proves that the instructions exist, and each table is one half register.
         unsafe {
             let by_low: __m256i =
-                _mm256_broadcastsi128_si256(_mm_loadu_si128(traits.by_low_half.as_ptr().cast()));
+                _mm256_broadcastsi128_si256(_mm_loadu_si128(tables.by_low_half.as_ptr().cast()));
             let by_high: __m256i =
-                _mm256_broadcastsi128_si256(_mm_loadu_si128(traits.by_high_half.as_ptr().cast()));
+                _mm256_broadcastsi128_si256(_mm_loadu_si128(tables.by_high_half.as_ptr().cast()));
             let high: __m256i =
                 _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(0x0F));
-            // The shuffle gives 0 for a byte past ASCII, which no trait has.
+            // The shuffle gives 0 for a byte past ASCII, which no table marks.
             let shared = _mm256_and_si256(
                 _mm256_shuffle_epi8(by_low, self.0),
                 _mm256_shuffle_epi8(by_high, high),
