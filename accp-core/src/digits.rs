@@ -6,6 +6,25 @@
 /// Any run of so many digits fits 64 bits.
 pub(crate) const MAX_DIGITS: usize = u64::MAX.ilog10() as usize;
 
+/// An unsigned integer that is read a digit at a time.
+pub(crate) trait Magnitude: Copy + Default + PartialEq {
+    /// The number with one more ASCII digit at its end, if that fits.
+    fn push_digit(self, digit: u8) -> Option<Self>;
+}
+
+impl Magnitude for u64 {
+    #[cfg_attr(for_speed, inline)]
+    fn push_digit(self, digit: u8) -> Option<Self> {
+        self.checked_mul(10)?.checked_add((digit - b'0').into())
+    }
+}
+
+impl Magnitude for u128 {
+    fn push_digit(self, digit: u8) -> Option<Self> {
+        self.checked_mul(10)?.checked_add((digit - b'0').into())
+    }
+}
+
 /// The value of a run of digits, if it is nothing else and fits.
 #[cfg_attr(for_speed, inline)]
 #[cfg_attr(not(for_speed), inline(never))]
@@ -17,9 +36,7 @@ pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
         });
     }
     digits.iter().try_fold(0, |value: u64, &byte| {
-        value
-            .checked_mul(10)?
-            .checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
+        byte.is_ascii_digit().then(|| value.push_digit(byte))?
     })
 }
 

@@ -45,13 +45,46 @@ fn integers_are_checked() {
         read("18446744073709551616", |value| value.as_integer::<u64>()),
         Err(ErrorKind::OutOfRange)
     );
-    for text in ["1.0", "1e2", "\"1\"", "007", "~"] {
+    for text in ["1.5", "1e-2", "\"1\"", "007", "~"] {
         assert_eq!(
             read(text, |value| value.as_integer::<i128>()),
             Err(ErrorKind::WrongType),
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_number_that_is_exactly_whole_is_an_integer() {
+    let zeros = "0".repeat(60);
+    for (text, expected) in [
+        ("10.0", Ok(10)),
+        ("1e2", Ok(100)),
+        ("-1.250E+2", Ok(-125)),
+        ("1200e-2", Ok(12)),
+        ("-0.0", Ok(0)),
+        ("0e99999999999999999999999", Ok(0)),
+        ("0.0e-99999999999999999999999", Ok(0)),
+        (&format!("0.{zeros}7e61"), Ok(7)),
+        (&format!("7{zeros}e-60"), Ok(7)),
+        // A float would make the first even, and the second whole.
+        ("9007199254740993.0", Ok(9_007_199_254_740_993)),
+        (&format!("1.{zeros}1"), Err(ErrorKind::WrongType)),
+        ("1250e-2", Err(ErrorKind::WrongType)),
+        ("1e-99999999999999999999999", Err(ErrorKind::WrongType)),
+        ("-9.223372036854775808e18", Ok(i64::MIN)),
+        ("1e39", Err(ErrorKind::OutOfRange)),
+        ("1e99999999999999999999999", Err(ErrorKind::OutOfRange)),
+    ] {
+        assert_eq!(read(text, |value| value.as_integer()), expected, "{text}");
+        let wide = expected.map(i128::from);
+        assert_eq!(read(text, |value| value.as_integer()), wide, "{text}");
+    }
+    assert_eq!(
+        read("2.56e2", |value| value.as_integer::<u8>()),
+        Err(ErrorKind::OutOfRange)
+    );
+    assert_eq!(read("1e38", |value| value.as_integer()), Ok(10u128.pow(38)));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use core::fmt;
 
 use accp_schemas::spelling;
 
+use crate::digits::{self, Magnitude};
 use crate::{Error, ErrorKind};
 
 /// A number by JSON's grammar, spelled as it arrived. Two are equal when their spellings are.
@@ -34,7 +35,7 @@ impl<'a> Number<'a> {
             .any(|byte| matches!(byte, b'.' | b'e' | b'E'))
     }
 
-    /// The number as any integer type. A spelling with a point or an exponent is refused, even `1.0`.
+    /// The number as any integer type, if it is exactly whole: `10`, `10.0` or `1e1`, but not `1.5`.
     #[inline]
     pub fn to_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(
         self,
@@ -47,36 +48,25 @@ impl<'a> Number<'a> {
     where
         T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>,
     {
-        let digits: &[u8] = if let [b'-', digits @ ..] = self.0.as_bytes() {
-            digits
-        } else {
-            self.0.as_bytes()
-        };
-        let is_negative: bool = digits.len() < self.0.len();
-        let converted: Option<T> = match crate::digits::parse(digits) {
-            Some(magnitude) if !is_negative => T::try_from(magnitude).ok(),
-            Some(magnitude) if size_of::<T>() <= size_of::<i64>() => 0i64
-                .checked_sub_unsigned(magnitude)
-                .and_then(|value| T::try_from(value).ok()),
-            _ if size_of::<T>() <= size_of::<i64>() => None,
-            _ if is_negative => self
-                .0
-                .parse::<i128>()
-                .ok()
-                .and_then(|value| T::try_from(value).ok()),
-            _ => self
-                .0
-                .parse::<u128>()
-                .ok()
-                .and_then(|value| T::try_from(value).ok()),
-        };
-        converted.ok_or_else(|| {
-            if self.is_integer() {
-                ErrorKind::OutOfRange
-            } else {
-                ErrorKind::WrongType
+        let (is_negative, unsigned) = split_sign(self.0.as_bytes());
+        // Only a type of 128 bits links arithmetic of that width.
+        let converted = if size_of::<T>() > size_of::<u64>() {
+            let magnitude: u128 = whole_value(unsigned)?;
+            match 0i128.checked_sub_unsigned(magnitude) {
+                negated if is_negative => negated.and_then(|value| T::try_from(value).ok()),
+                _ => T::try_from(magnitude).ok(),
             }
-        })
+        } else {
+            let magnitude = match cfg!(for_speed).then(|| digits::parse(unsigned)) {
+                Some(Some(magnitude)) => magnitude,
+                _ => whole_value(unsigned)?,
+            };
+            match 0i64.checked_sub_unsigned(magnitude) {
+                negated if is_negative => negated.and_then(|value| T::try_from(value).ok()),
+                _ => T::try_from(magnitude).ok(),
+            }
+        };
+        converted.ok_or(ErrorKind::OutOfRange)
     }
 
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
@@ -117,6 +107,61 @@ impl<'a> Number<'a> {
 impl fmt::Display for Number<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.0)
+    }
+}
+
+/// Whether `text` starts with a minus, and what follows its sign.
+#[inline(always)]
+fn split_sign(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        [b'-', rest @ ..] => (true, rest),
+        _ => (false, text),
+    }
+}
+
+/// The value of a number without its sign, if that is exactly whole. No float is involved.
+///
+/// The exponent moves the point. The digits before it are the value, and those after it must be
+/// zeros: `1.250e2` is 125 and then 0, and `1.2e3` is 12 with two zeros to add.
+#[inline(never)]
+fn whole_value<M: Magnitude>(unsigned: &[u8]) -> Result<M, ErrorKind> {
+    let mut whole_len = unsigned
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    let mut exponent: usize = 0;
+    let mut is_exponent = false;
+    for &byte in unsigned {
+        if !byte.is_ascii_digit() {
+            is_exponent = byte != b'.';
+        } else if is_exponent {
+            exponent = exponent
+                .saturating_mul(10)
+                .saturating_add(usize::from(byte - b'0'));
+        }
+    }
+    whole_len = if unsigned.iter().any(|&byte| byte == b'-') {
+        whole_len.saturating_sub(exponent)
+    } else {
+        whole_len.saturating_add(exponent)
+    };
+    let mut value = M::default();
+    let mut mantissa = unsigned;
+    loop {
+        let digit = match mantissa {
+            [b'.', digit, rest @ ..] | [digit @ b'0'..=b'9', rest @ ..] => {
+                mantissa = rest;
+                *digit
+            }
+            _ if whole_len > 0 && value != M::default() => b'0',
+            _ => return Ok(value),
+        };
+        if whole_len > 0 {
+            whole_len -= 1;
+            value = value.push_digit(digit).ok_or(ErrorKind::OutOfRange)?;
+        } else if digit != b'0' {
+            return Err(ErrorKind::WrongType);
+        }
     }
 }
 

@@ -31,7 +31,7 @@ fn a_read_error_names_the_field_and_the_place() {
             "E1903: the value does not fit its type: `count` at byte 7",
         ),
         (
-            "{count:1.0}",
+            "{count:1.5}",
             "E1903: the value has the wrong type: `count` (expected a whole number) at byte 7",
         ),
         (

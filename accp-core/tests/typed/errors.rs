@@ -34,7 +34,7 @@ fn reading_errors_say_what_is_wrong() {
             "E1903: the value has the wrong type: `level` (expected a whole number that fits u8) at byte 13",
         ),
         (
-            "{lv:1.0}",
+            "{lv:1.5}",
             "E1903: the value has the wrong type: `level` (expected a whole number that fits u8) at byte 13",
         ),
         (
