@@ -117,4 +117,8 @@ error_kinds! {
         Storage => "the storage failed",
         Internal => "an internal error occurred",
     }
+    // A new kind goes last, so that the released ones keep their numbers.
+    PARSE_ERROR {
+        MisquotedCell => "a cell with a quote, backslash or bracket in its text must stand in quotes, with a backslash before each quote or backslash",
+    }
 }

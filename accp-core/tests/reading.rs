@@ -282,3 +282,27 @@ fn a_code_that_is_not_known_is_carried() {
     );
     assert_eq!(["E404", "E+404", "e4002"].map(ErrorCode::parse), [None; 3]);
 }
+
+#[test]
+fn a_bad_row_is_blamed_on_its_cause() {
+    // Each fault is at the `^`, which is taken out.
+    for (row, kind) in [
+        (r#"5^" nail,x"#, ErrorKind::MisquotedCell),
+        (r#"x,5^" nail"#, ErrorKind::MisquotedCell),
+        (r#""say "^hi"",x"#, ErrorKind::MisquotedCell),
+        (r#"x,"say "^"hi""""#, ErrorKind::MisquotedCell),
+        (r"C:^\temp,x", ErrorKind::MisquotedCell),
+        ("list^[0],x", ErrorKind::MisquotedCell),
+        ("x^", ErrorKind::WrongCellCount),
+        ("x,y^,z", ErrorKind::WrongCellCount),
+    ] {
+        let marked = format!("[{{a,b}}\nx,y\n{row}\nx,y]");
+        let table = marked.replace('^', "");
+        let error = decode_value(Codec::new(), &table).unwrap_err();
+        assert_eq!(
+            (error.kind(), error.offset()),
+            (kind, marked.find('^')),
+            "{row}"
+        );
+    }
+}

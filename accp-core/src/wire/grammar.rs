@@ -3,6 +3,8 @@
 //! docs/wire-format.md gives the grammar itself. How a bare scalar is spelled is in
 //! [`accp_schemas::spelling`], since the derive needs that at compile time.
 
+use crate::ErrorKind;
+
 /// How many columns a table's header may have, groups included.
 pub(crate) const MAX_COLUMNS: usize = 256;
 /// How many levels a header may have, its own included.
@@ -81,4 +83,15 @@ pub(crate) const fn closer_of(opener: u8) -> u8 {
 #[inline(always)]
 pub(crate) const fn ends_cell(byte: u8) -> bool {
     matches!(byte, b',' | b'|' | b'\n' | b'\r' | b']' | b'}')
+}
+
+/// What is wrong where `byte` follows a cell, and is not the separator that was due. Unless it is
+/// another separator, the cell goes on, as `5" nail` and `"say "hi""` do after their early quote.
+#[inline(always)]
+pub(crate) const fn fault_after_cell(byte: u8) -> ErrorKind {
+    if ends_cell(byte) {
+        ErrorKind::WrongCellCount
+    } else {
+        ErrorKind::MisquotedCell
+    }
 }

@@ -6,7 +6,9 @@ use super::scalars::Token;
 use crate::ErrorKind;
 use crate::typed::Stop;
 use crate::typed::text::{KeyFilter, Spelling};
-use crate::wire::grammar::{KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell};
+use crate::wire::grammar::{
+    KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell, fault_after_cell,
+};
 use crate::wire::skip::item_end;
 
 impl<'a> DirectReader<'a> {
@@ -81,7 +83,9 @@ impl<'a> DirectReader<'a> {
                 (self.at, self.depth_left) = (self.at + 1, self.depth_left + 1);
                 return Ok(None);
             }
-            (b',', _) if has_rows => return Err(self.fault(ErrorKind::WrongCellCount, self.at)),
+            (byte, _) if has_rows && (byte == b',' || !ends_cell(byte)) => {
+                return Err(self.fault(fault_after_cell(byte), self.at));
+            }
             (b'|' | b'\n', _) => self.at + 1,
             (b'\r', b'\n') => self.at + 2,
             _ => return Err(self.fault(ErrorKind::ExpectedRow, self.at)),
@@ -111,7 +115,7 @@ impl<'a> DirectReader<'a> {
                     self.depth_left += 1;
                     return Ok(None);
                 }
-                b',' => self.expect(b',', ErrorKind::WrongCellCount)?,
+                b',' => self.expect(b',', fault_after_cell(self.byte(self.at)))?,
                 _ => {}
             }
             let start = cells.header as usize + 1;

@@ -7,7 +7,9 @@ use super::fingerprint;
 use super::value::{CELLS, Parser};
 use crate::ErrorKind;
 use crate::error::Fault;
-use crate::wire::grammar::{KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell};
+use crate::wire::grammar::{
+    KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell, fault_after_cell,
+};
 use crate::wire::node::{Node, tag};
 
 const OPENS_GROUP: u32 = 1 << tag::SPARE_SHIFT;
@@ -142,7 +144,7 @@ impl Parser<'_, '_> {
                 continue;
             }
             if step.has(AFTER_COMMA) {
-                at = self.expect(at, b',', ErrorKind::WrongCellCount)?;
+                at = self.expect(at, b',', fault_after_cell(self.byte(at)))?;
             }
             if ends_cell(self.byte(at)) {
                 continue;
@@ -184,8 +186,8 @@ impl Parser<'_, '_> {
     fn next_row(&mut self, at: usize) -> Result<Option<usize>, Fault> {
         let row: Node = self.tape.container();
         if row.has(CELLS) {
-            if self.byte(at) == b',' {
-                return Err(Fault::new(ErrorKind::WrongCellCount, at));
+            if self.byte(at) == b',' || !ends_cell(self.byte(at)) {
+                return Err(self.fault(fault_after_cell(self.byte(at)), at));
             } else if row.len == 0 {
                 return Err(self.fault(ErrorKind::EmptyRow, at));
             } else if self.growth > self.max_growth {
