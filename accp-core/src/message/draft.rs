@@ -9,7 +9,7 @@ use crate::registry::entry::RegisteredSchema;
 use crate::wire::node::{Node, RawTexts, Texts, raw, tag};
 use crate::wire::order;
 use crate::wire::output::Output;
-use crate::wire::write::table::{Compact, planning_nodes};
+use crate::wire::write::table::{Compact, planning_nodes, recount_entries};
 use crate::wire::write::value::{Canonical, Layout, Writer};
 use crate::wire::write::{Form, text};
 use crate::{Error, ErrorKind};
@@ -215,6 +215,10 @@ impl<'a> Draft<'a> {
             layout: Compact::<KEEPS_ORDER>::new(spare),
         };
         write(&mut writer, self.header.as_ref())?;
+        if self.header.is_none() {
+            // libaccp may read a lone value again, and the planner has chained its maps by their counts.
+            recount_entries(writer.nodes);
+        }
         if writer.layout.ran_out_of_nodes() {
             return Err(Error::new(ErrorKind::NodesTooFew).needing(needed));
         }

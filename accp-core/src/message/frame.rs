@@ -68,8 +68,14 @@ impl<'a> Frame<'_, 'a> {
     /// The envelope.
     #[inline]
     pub fn envelope(&self) -> Option<Envelope<'a>> {
-        let first: usize = PAYLOAD + Node::at(self.nodes, PAYLOAD).extent();
+        let first = self.envelope_start();
         (first < self.nodes.len()).then(|| self.envelope_at(first))
+    }
+
+    /// Where the envelope's nodes start, if there are any.
+    #[inline]
+    pub(crate) fn envelope_start(&self) -> usize {
+        PAYLOAD + Node::at(self.nodes, PAYLOAD).extent()
     }
 
     fn envelope_at(&self, first: usize) -> Envelope<'a> {

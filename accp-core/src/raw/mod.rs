@@ -1,5 +1,8 @@
 //! The tape as libaccp needs it. Nothing here is stable, and no other crate may use it.
 
+#[cfg(feature = "alloc")]
+use alloc::{borrow::ToOwned, string::String, vec::Vec};
+
 use crate::registry::abbreviations;
 use crate::wire::node::tag;
 use crate::wire::scan;
@@ -36,6 +39,8 @@ pub fn decode_frame<'a>(
 pub struct Decoded<'a> {
     /// For a lone value, only a holder of the nodes and the texts.
     tape: Frame<'a, 'a>,
+    /// The nodes before the envelope's, whose numbers are no ranges of text.
+    values: &'a [Node],
     is_frame: bool,
 }
 
@@ -44,6 +49,7 @@ impl<'a> From<Frame<'a, 'a>> for Decoded<'a> {
     fn from(frame: Frame<'a, 'a>) -> Self {
         Self {
             tape: frame,
+            values: frame.nodes.get(..frame.envelope_start()).unwrap_or(&[]),
             is_frame: true,
         }
     }
@@ -57,6 +63,7 @@ impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
                 nodes: document.nodes,
                 texts: document.texts,
             },
+            values: document.nodes,
             is_frame: false,
         }
     }
@@ -64,9 +71,20 @@ impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
 
 impl<'a> Decoded<'a> {
     /// The same message, read from copies of its nodes and texts.
-    pub fn moved_to<'b>(&self, nodes: &'b [Node], texts: [&'b str; 4]) -> Decoded<'b> {
+    #[cfg(feature = "alloc")]
+    pub fn copied_to<'b>(
+        &self,
+        nodes: &'b mut Vec<Node>,
+        texts: &'b mut [String; 4],
+    ) -> Decoded<'b> {
+        self.nodes().clone_into(nodes);
+        for (copy, &text) in texts.iter_mut().zip(self.texts()) {
+            text.clone_into(copy);
+        }
+        let texts = texts.each_ref().map(String::as_str);
         Decoded {
             tape: Frame { nodes, texts },
+            values: &nodes[..self.values.len()],
             is_frame: self.is_frame,
         }
     }
@@ -99,10 +117,10 @@ impl<'a> Decoded<'a> {
         }
     }
 
-    /// The value whose node has this index.
+    /// The value whose node has this index. The envelope's members are none.
     #[inline]
     pub fn value(&self, index: usize) -> Option<Value<'_, 'a>> {
-        let tape: &[Node] = self.tape.nodes.get(index..)?;
+        let tape = self.values.get(index..)?;
         Some(Value {
             node: tape.first()?,
             tape,

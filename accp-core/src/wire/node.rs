@@ -145,22 +145,10 @@ impl Node {
         )
     }
 
-    #[inline(always)]
-    #[allow(unsafe_code)]
+    /// The node's text. Any bits are a node, so a range that is not a part of its source is empty.
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn text<'a>(&self, texts: &Texts<'a>) -> &'a str {
-        debug_assert!(
-            texts[self.source()].get(self.range()).is_some() || self.bytes(&raw(texts)).is_empty()
-        );
-        // SAFETY: the source is text, and whoever makes a node cuts it between characters: the parsers cut
-        // next to ASCII bytes, and the builder adds whole strings.
-        unsafe {
-            str::from_utf8_unchecked(
-                texts[self.source()]
-                    .as_bytes()
-                    .get(self.range())
-                    .unwrap_or(&[]),
-            )
-        }
+        texts[self.source()].get(self.range()).unwrap_or("")
     }
 
     #[inline(always)]
@@ -175,15 +163,6 @@ impl Node {
     }
 }
 
-/// The used part of a tape's scratch, as text.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(crate) fn scratch_text(used: &[u8]) -> &str {
-    debug_assert!(str::from_utf8(used).is_ok());
-    // SAFETY: scratch gets only whole characters, and parts of text that were cut next to ASCII bytes.
-    unsafe { str::from_utf8_unchecked(used) }
-}
-
 #[inline(always)]
 pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
     [
@@ -192,4 +171,43 @@ pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
         texts[2].as_bytes(),
         texts[3].as_bytes(),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Node, tag};
+    use crate::{Codec, Form};
+
+    #[test]
+    fn no_range_gives_a_part_of_a_character() {
+        let source = "aé€";
+        for start in 0..8 {
+            for end in 0..8 {
+                let text = Node::span(tag::TEXT, start, end).text(&[source; 4]);
+                assert_eq!(text, source.get(start..end).unwrap_or(""));
+            }
+        }
+    }
+
+    /// C lends buffers that hold anything.
+    #[test]
+    fn nothing_depends_on_what_the_buffers_held() {
+        let frame = b"@agent>req:op{schema:ER|t:[{a,g{b}}\n\"x\\\"\",1\ny,2]}[mid:m,seq:1,ts:0]";
+        let [clean, dirty] = [0, u32::MAX].map(|bits| {
+            let mut nodes = [Node {
+                tag: bits,
+                start: bits,
+                len: bits,
+                link: bits,
+            }; 64];
+            let mut scratch = [bits as u8; 128];
+            let mut out = [bits as u8; 128];
+            let draft = Codec::new().draft_frame(frame, &mut nodes, &mut scratch);
+            let len = draft.unwrap().write(Form::Compact, &mut out).unwrap();
+            out[len..].fill(0);
+            out
+        });
+        assert!(clean.starts_with(frame));
+        assert_eq!(clean, dirty);
+    }
 }

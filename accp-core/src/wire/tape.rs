@@ -1,8 +1,9 @@
 //! Fills a tape. An open container links to its parent, so nesting needs no stack.
 
-use super::node::{Node, scratch_text, tag};
+use super::node::{Node, tag};
 use super::output::Output;
 use super::quoted::{self, Quoted};
+use super::scan;
 use crate::error::Fault;
 use crate::{Error, ErrorKind};
 
@@ -117,4 +118,16 @@ impl<'t, 'a> Tape<'t, 'a> {
             None => Err(Error::new(ErrorKind::ScratchTooSmall).needing(needed)),
         }
     }
+}
+
+/// The used part of a tape's scratch, as text. Only whole characters are put there, and checking
+/// that once here spares every parser from being trusted with it.
+#[inline(always)]
+pub(crate) fn scratch_text(used: &[u8]) -> &str {
+    if cfg!(for_speed) && used.is_empty() {
+        return "";
+    }
+    let text = scan::utf8(used);
+    debug_assert!(text.is_ok());
+    text.unwrap_or("")
 }

@@ -37,13 +37,6 @@ impl Kept {
     }
 
     pub(crate) fn document(&mut self, decoded: Decoded<'_>) -> accp_document {
-        decoded.nodes().clone_into(&mut self.nodes);
-        self.texts
-            .iter_mut()
-            .zip(decoded.texts())
-            .for_each(|(copy, &text)| text.clone_into(copy));
-        accp_document::lending(
-            decoded.moved_to(&self.nodes, self.texts.each_ref().map(String::as_str)),
-        )
+        accp_document::lending(decoded.copied_to(&mut self.nodes, &mut self.texts))
     }
 }

@@ -11,12 +11,12 @@ use super::decode::{self, Filled};
 use super::frame::PAYLOAD;
 use crate::Error;
 use crate::registry::abbreviations::NAMES;
-use crate::wire::node::{Node, scratch_text};
+use crate::wire::node::Node;
 use crate::wire::output::Output;
 use crate::wire::parse::quick::Room;
 use crate::wire::scan;
 use crate::wire::scan::wide::{Wide, call_wide};
-use crate::wire::tape::Tape;
+use crate::wire::tape::{Tape, scratch_text};
 
 /// What a frame left in the lent buffers.
 struct Used<'a> {

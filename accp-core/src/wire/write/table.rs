@@ -1,8 +1,10 @@
 //! Writes arrays of maps, and maps of maps, as tables.
 
+use core::iter::successors;
+
 use super::Form;
 use super::plan::{Column, Columns, Survey, has_entries};
-use super::value::{Layout, Writer, next_key};
+use super::value::{Layout, Writer, next_key, next_key_in_source};
 use crate::Limits;
 use crate::wire::grammar::MAX_COLUMNS;
 use crate::wire::node::{Node, tag};
@@ -12,6 +14,17 @@ use crate::wire::order;
 /// stands for at least two, and every second level of nesting can have a table open.
 pub(crate) fn planning_nodes(nodes: usize) -> usize {
     nodes.min((MAX_COLUMNS + 1) * Limits::DEFAULT.depth)
+}
+
+/// Gives each map its count again, after the planner has used that field.
+pub(crate) fn recount_entries(nodes: &mut [Node]) {
+    for map in 0..nodes.len() {
+        if Node::at(nodes, map).kind() == tag::MAP {
+            let keys = successors(Some(map), |&key| next_key_in_source(nodes, map, key)).skip(1);
+            let count = keys.count() as u32;
+            Node::update(nodes, map, |map| map.len = count);
+        }
+    }
 }
 
 pub(crate) struct Compact<'w, const KEEPS_ORDER: bool> {
