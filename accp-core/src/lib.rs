@@ -33,6 +33,7 @@ mod error_kind;
 mod limits;
 mod message;
 mod registry;
+mod text;
 mod tokens;
 mod wire;
 
@@ -42,6 +43,8 @@ pub mod excerpt;
 pub mod profile;
 #[doc(hidden)]
 pub mod raw;
+#[doc(hidden)]
+pub mod recall;
 #[cfg(feature = "serde")]
 pub mod serde;
 pub mod session;

@@ -1,10 +1,10 @@
 //! The lent buffers, shared out among the steps of one call.
 
 use core::fmt::{self, Write};
-use core::mem;
 
-use accp_schemas::escape::Escape;
-
+pub(super) use crate::text::{
+    Text, clip, damaged, escaped, full_len, quoted, stored_text, too_small, valid_start,
+};
 use crate::{
     Builder, Codec, Document, Draft, Envelope, Error, ErrorKind, Form, Frame, Node, Value,
 };
@@ -13,28 +13,6 @@ use crate::{
 pub(super) struct Room<'r> {
     pub(super) nodes: &'r mut [Node],
     pub(super) bytes: &'r mut [u8],
-}
-
-pub(super) fn too_small(needed: usize) -> Error {
-    Error::new(ErrorKind::ScratchTooSmall).needing(needed)
-}
-
-pub(super) fn damaged() -> Error {
-    Error::new(ErrorKind::Storage).with_detail("a record is missing or damaged")
-}
-
-pub(super) fn stored_text(bytes: &[u8]) -> Result<&str, Error> {
-    str::from_utf8(bytes).map_err(|_| damaged())
-}
-
-/// The length of what a writer wrote, or would have written with more room.
-pub(super) fn full_len(written: Result<usize, Error>) -> Result<usize, Error> {
-    written.or_else(|error| {
-        error
-            .needed()
-            .filter(|_| error.kind() == ErrorKind::OutputTooSmall)
-            .ok_or(error)
-    })
 }
 
 /// Writes `draft` under another envelope, or none.
@@ -142,114 +120,4 @@ impl<'r> Room<'r> {
     ) -> Result<(), Error> {
         self.write_built(codec, form, out, |builder| _ = builder.value(value))
     }
-}
-
-/// Text in a buffer, which goes on counting once it is full.
-pub(super) struct Text<'b> {
-    buffer: &'b mut [u8],
-    len: usize,
-}
-
-impl<'b> Text<'b> {
-    pub(super) fn new(buffer: &'b mut [u8]) -> Self {
-        Self { buffer, len: 0 }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
-    pub(super) fn fits(&self) -> bool {
-        self.len <= self.buffer.len()
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    /// The part of the buffer that is not written yet.
-    pub(super) fn spare(&mut self) -> &mut [u8] {
-        self.buffer.get_mut(self.len..).unwrap_or_default()
-    }
-
-    pub(super) fn push_bytes(&mut self, bytes: &[u8]) {
-        if let Some(room) = self.spare().get_mut(..bytes.len()) {
-            room.copy_from_slice(bytes);
-        }
-        self.len = self.len.saturating_add(bytes.len());
-    }
-
-    pub(super) fn push(&mut self, text: &str) {
-        self.push_bytes(text.as_bytes());
-    }
-
-    pub(super) fn show(&mut self, item: impl fmt::Display) {
-        // Writing here cannot fail.
-        let _ = write!(self, "{item}");
-    }
-
-    /// Appends what a writer into a slice writes.
-    pub(super) fn fill(
-        &mut self,
-        write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
-    ) -> Result<(), Error> {
-        self.len = self.len.saturating_add(full_len(write(self.spare()))?);
-        Ok(())
-    }
-
-    pub(super) fn as_bytes(&self) -> Result<&[u8], Error> {
-        self.buffer
-            .get(..self.len)
-            .ok_or_else(|| too_small(self.len))
-    }
-
-    pub(super) fn as_str(&self) -> Result<&str, Error> {
-        stored_text(self.as_bytes()?)
-    }
-
-    pub(super) fn finish(mut self) -> Result<&'b str, Error> {
-        stored_text(
-            mem::take(&mut self.buffer)
-                .get(..self.len)
-                .ok_or_else(|| too_small(self.len))?,
-        )
-    }
-}
-
-impl Write for Text<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.push(text);
-        Ok(())
-    }
-}
-
-/// `text` with the escapes that both JSON and ACCP need between quotes.
-pub(super) fn escaped(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |formatter| {
-        let mut copied: usize = 0;
-        for (at, _) in text.char_indices() {
-            if let Some(escape) = Escape::at(text.as_bytes(), at) {
-                formatter.write_str(&text[copied..at])?;
-                formatter.write_str(str::from_utf8(escape.as_bytes()).unwrap_or_default())?;
-                copied = at + escape.replaces;
-            }
-        }
-        formatter.write_str(&text[copied..])
-    })
-}
-
-pub(super) fn quoted(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |formatter| write!(formatter, "\"{}\"", escaped(text)))
-}
-
-/// The start of `text`, in at most `len` bytes.
-pub(super) fn clip(text: &str, len: usize) -> &str {
-    &text[..text.floor_char_boundary(len)]
-}
-
-/// The start of `bytes`, as far as it is UTF-8.
-pub(super) fn valid_start(bytes: &[u8]) -> &str {
-    str::from_utf8(bytes)
-        .or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]))
-        .unwrap_or_default()
 }

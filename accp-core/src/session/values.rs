@@ -190,7 +190,7 @@ impl Engine<'_, '_> {
         Ok((id, None))
     }
 
-    fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
+    pub(super) fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
         let stored: Tier = *Tier::ALL.get(head.tier as usize).ok_or_else(damaged)?;
         Ok(
             if stored == Tier::Hot && head.line <= self.state.closed_lines {

@@ -159,3 +159,106 @@ fn the_definition_is_made_of_its_parts() {
         expected
     );
 }
+
+#[test]
+fn arguments_are_read_as_models_write_them() {
+    let mut harness = Harness::new();
+    harness.set("text", "abcdef", Tier::Warm, None);
+    for two in [json!(2), json!(2.0), json!("2"), json!(" 2.00")] {
+        let call = json!({"reference": "$warm.text ", "start": two, "count": two, "query": "", "path": "/", "page": null});
+        assert_eq!(recall(&mut harness, call).unwrap().content, "cd");
+    }
+    let unused = json!({"reference": "$warm.text", "start": "", "count": 0});
+    assert_eq!(recall(&mut harness, unused).unwrap().content, "abcdef");
+    for (arguments, words) in [
+        (
+            json!({"reference": "$warm.text", "start": 2.5}),
+            "`start` (give a whole number",
+        ),
+        (
+            json!({"reference": "", "query": null}),
+            "or a `query` to search for",
+        ),
+        (
+            json!({"reference": "$warm.other"}),
+            "search with `query` alone",
+        ),
+        (json!({"query": "a ".repeat(33)}), "1 to 32 words"),
+    ] {
+        let advice =
+            accp_core::recall::advice(&recall(&mut harness, arguments).unwrap_err()).to_string();
+        assert!(advice.contains(words), "{advice}");
+    }
+}
+
+#[test]
+fn a_query_finds_lines_and_records_wherever_they_are() {
+    let mut harness = Harness::new();
+    harness.round(3);
+    harness.checkpoint();
+    harness.set(
+        "log",
+        &json!("ok\r\nÉCHEC: aaab d3x1\r\nok").to_string(),
+        Tier::Cold,
+        None,
+    );
+    harness.set(
+        "rows",
+        r#"{"a/\"b":[{city:Porto,kind:inn},{city:Lisbon,id:7,kind:inn}]}"#,
+        Tier::Warm,
+        None,
+    );
+    let mut found = |arguments| recall(&mut harness, arguments).unwrap().text;
+    assert_eq!(
+        found(json!({"query": "D3x1"})),
+        "matches 0 to 2 of 2\n\
+         $warm.ckpt_1 path \"/2/payload/result/stops/1/depot\" start 0: D3X1\n\
+         $cold.log start 4: ÉCHEC: aaab d3x1"
+    );
+    assert!(found(json!({"query": "\"aab échec\""})).starts_with("matches 0 to 1 of 1\n"));
+    assert!(
+        found(json!({"query": "d3x1", "reference": "$cold.log"}))
+            .starts_with("matches 0 to 1 of 1\n")
+    );
+    assert!(found(json!({"query": "ok échec"})).starts_with("no line has every word"));
+    assert_eq!(
+        found(json!({"query": "inn lisbon"})),
+        "matches 0 to 1 of 1\n$warm.rows path \"/a~1\\\"b/1\": city: Lisbon, kind: inn"
+    );
+}
+
+#[test]
+fn matches_are_paged_and_searched_text_starts_no_line() {
+    let mut harness = Harness::new();
+    let line = format!(
+        "{}needle\r$warm.x\u{2028}{}\n",
+        "é".repeat(400),
+        "z".repeat(400)
+    );
+    let text = line.repeat(9);
+    harness.set("log", &json!(text).to_string(), Tier::Warm, None);
+    let (mut start, mut lines) = (Some(0), Vec::new());
+    while start.is_some() {
+        let page = recall(&mut harness, json!({"query": "needle", "start": start})).unwrap();
+        lines.extend(
+            page.content
+                .split(['\n', '\r', '\u{2028}'])
+                .map(String::from),
+        );
+        start = page.next;
+    }
+    assert_eq!(lines.len(), 9);
+    for (number, shown) in lines.iter().enumerate() {
+        let (at, window) = shown
+            .strip_prefix("$warm.log start ")
+            .unwrap()
+            .split_once(": …")
+            .unwrap();
+        let at: usize = at.parse().unwrap();
+        assert_eq!(at / line.len(), number);
+        assert!(
+            text[at..].starts_with(window.split_once("\\u000d").unwrap().0)
+                && window.ends_with('…')
+        );
+    }
+}

@@ -178,7 +178,8 @@ impl Session {
                  ..
              }| {
                 let len: usize = Codec::new()
-                    .draft_json_value(arguments, nodes, scratch)?
+                    .draft_json_value(arguments, nodes, scratch)
+                    .map_err(accp_core::recall::explained)?
                     .write(Form::Canonical, out)?;
                 written(out, len)
             },
@@ -197,7 +198,12 @@ impl Session {
                 recall(
                     core,
                     loan,
-                    &Recall::from_arguments(document.root().as_map()?)?,
+                    &Recall::from_arguments(
+                        document
+                            .root()
+                            .as_map()
+                            .map_err(accp_core::recall::explained)?,
+                    )?,
                     page(out, max_bytes)?,
                 )
             },

@@ -1,0 +1,149 @@
+//! Text written into a lent buffer: [`Text`], and the helpers that sessions and recall share.
+
+use core::fmt::{self, Write};
+use core::mem;
+
+use accp_schemas::escape::Escape;
+
+use crate::{Error, ErrorKind};
+
+pub(crate) fn too_small(needed: usize) -> Error {
+    Error::new(ErrorKind::ScratchTooSmall).needing(needed)
+}
+
+pub(crate) fn damaged() -> Error {
+    Error::new(ErrorKind::Storage).with_detail("a record is missing or damaged")
+}
+
+pub(crate) fn stored_text(bytes: &[u8]) -> Result<&str, Error> {
+    str::from_utf8(bytes).map_err(|_| damaged())
+}
+
+/// The length of what a writer wrote, or would have written with more room.
+pub(crate) fn full_len(written: Result<usize, Error>) -> Result<usize, Error> {
+    written.or_else(|error| {
+        error
+            .needed()
+            .filter(|_| error.kind() == ErrorKind::OutputTooSmall)
+            .ok_or(error)
+    })
+}
+
+/// Text in a buffer, which goes on counting once it is full.
+pub(crate) struct Text<'b> {
+    buffer: &'b mut [u8],
+    len: usize,
+}
+
+impl<'b> Text<'b> {
+    pub(crate) fn new(buffer: &'b mut [u8]) -> Self {
+        Self { buffer, len: 0 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn fits(&self) -> bool {
+        self.len <= self.buffer.len()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// The part of the buffer that is not written yet.
+    pub(crate) fn spare(&mut self) -> &mut [u8] {
+        self.buffer.get_mut(self.len..).unwrap_or_default()
+    }
+
+    pub(crate) fn push_bytes(&mut self, bytes: &[u8]) {
+        let spare = self.spare();
+        let len = bytes.len().min(spare.len());
+        spare[..len].copy_from_slice(&bytes[..len]);
+        self.len = self.len.saturating_add(bytes.len());
+    }
+
+    pub(crate) fn push(&mut self, text: &str) {
+        self.push_bytes(text.as_bytes());
+    }
+
+    pub(crate) fn show(&mut self, item: impl fmt::Display) {
+        // Writing here cannot fail.
+        let _ = write!(self, "{item}");
+    }
+
+    /// Ends a text that does not fit with `mark`, after as many whole characters as do.
+    pub(crate) fn cut_to_fit(&mut self, mark: &str) {
+        if !self.fits() {
+            let kept = self.buffer.len().saturating_sub(mark.len());
+            self.len = valid_start(&self.buffer[..kept]).len();
+            self.push(mark);
+        }
+    }
+
+    /// Appends what a writer into a slice writes.
+    pub(crate) fn fill(
+        &mut self,
+        write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
+    ) -> Result<(), Error> {
+        self.len = self.len.saturating_add(full_len(write(self.spare()))?);
+        Ok(())
+    }
+
+    pub(crate) fn as_bytes(&self) -> Result<&[u8], Error> {
+        self.buffer
+            .get(..self.len)
+            .ok_or_else(|| too_small(self.len))
+    }
+
+    pub(crate) fn as_str(&self) -> Result<&str, Error> {
+        stored_text(self.as_bytes()?)
+    }
+
+    pub(crate) fn finish(mut self) -> Result<&'b str, Error> {
+        stored_text(
+            mem::take(&mut self.buffer)
+                .get(..self.len)
+                .ok_or_else(|| too_small(self.len))?,
+        )
+    }
+}
+
+impl Write for Text<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.push(text);
+        Ok(())
+    }
+}
+
+/// `text` with the escapes that both JSON and ACCP need between quotes.
+pub(crate) fn escaped(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |formatter| {
+        let mut copied: usize = 0;
+        for (at, _) in text.char_indices() {
+            if let Some(escape) = Escape::at(text.as_bytes(), at) {
+                formatter.write_str(&text[copied..at])?;
+                formatter.write_str(str::from_utf8(escape.as_bytes()).unwrap_or_default())?;
+                copied = at + escape.replaces;
+            }
+        }
+        formatter.write_str(&text[copied..])
+    })
+}
+
+pub(crate) fn quoted(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |formatter| write!(formatter, "\"{}\"", escaped(text)))
+}
+
+/// The start of `text`, in at most `len` bytes.
+pub(crate) fn clip(text: &str, len: usize) -> &str {
+    &text[..text.floor_char_boundary(len)]
+}
+
+/// The start of `bytes`, as far as it is UTF-8.
+pub(crate) fn valid_start(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes)
+        .or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]))
+        .unwrap_or_default()
+}
