@@ -1,14 +1,16 @@
 //! `accp session`, and what `encode` and `decode` share with it.
 
+mod held;
 mod options;
 mod recorder;
 mod replay;
 mod show;
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use accp_core::{Codec, Form};
 use accp_host::Workspace;
@@ -18,8 +20,11 @@ use anyhow::Context;
 pub(crate) use options::StoreOptions;
 pub(crate) use recorder::Recorder;
 
-use crate::input::Stdout;
+use self::held::{Output, print_after};
 use crate::report;
+
+/// How long a command waits for a store that is in use.
+pub(crate) const LOCK_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -103,35 +108,41 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.command {
         Command::Set(arguments) => set(&arguments),
         Command::Get { store, reference } => {
-            store.run(false, |session, out| get(session, &reference, out))
+            store.read(|session, out| get(session, &reference, out))
         }
         Command::Show(Listing { store, json }) => {
-            store.run(false, |session, out| show::status(session, json, out))
+            store.read(|session, out| show::status(session, json, out))
         }
         Command::Context(Listing { store, json }) => {
-            store.run(false, |session, out| show::context(session, json, out))
+            store.read(|session, out| show::context(session, json, out))
         }
-        Command::Checkpoint(store) => store.run(false, checkpoint),
+        Command::Checkpoint(store) => store.write(false, checkpoint),
         Command::Audit(Listing { store, json }) => {
-            store.run(false, |session, out| show::audit(session, json, out))
+            store.read(|session, out| show::audit(session, json, out))
         }
         Command::Expand { store, checkpoint } => {
-            store.run(false, |session, out| expand(session, checkpoint, out))
+            store.read(|session, out| expand(session, checkpoint, out))
         }
         Command::Replay(arguments) => replay::run(arguments),
     }
 }
 
 impl Store {
-    fn run(
+    fn read(
+        &self,
+        work: impl FnOnce(&mut Session, &mut Output) -> anyhow::Result<()>,
+    ) -> anyhow::Result<ExitCode> {
+        let Self { session, options } = self;
+        print_after(|out| options.with_reader(session, |session| work(session, out)))
+    }
+
+    fn write(
         &self,
         creates: bool,
-        work: impl FnOnce(&mut Session, &mut Stdout) -> anyhow::Result<()>,
+        work: impl FnOnce(&mut Session, &mut Output) -> anyhow::Result<()>,
     ) -> anyhow::Result<ExitCode> {
-        let mut out: Stdout = BufWriter::new(io::stdout().lock());
-        self.options
-            .with_session(&self.session, creates, |session| work(session, &mut out))?;
-        Ok(out.flush().map(|()| ExitCode::SUCCESS)?)
+        let Self { session, options } = self;
+        print_after(|out| options.with_session(session, creates, |session| work(session, out)))
     }
 }
 
@@ -164,13 +175,13 @@ fn set(
         .context(
             r#"cannot read the value as JSON, in which text has double quotes: '"like this"'"#,
         )?;
-    store.run(true, |session, out| {
+    store.write(true, |session, out| {
         session.set_encoded(key, value.as_bytes(), *tier, *ttl)?;
         Ok(writeln!(out, "${}.{key}", tier.name())?)
     })
 }
 
-fn get(session: &mut Session, reference: &str, out: &mut Stdout) -> anyhow::Result<()> {
+fn get(session: &mut Session, reference: &str, out: &mut Output) -> anyhow::Result<()> {
     // A reference finds its value in the tier that it names, or in a lower one.
     let tier: &str = if reference.starts_with('$') {
         ""
@@ -187,7 +198,7 @@ fn get(session: &mut Session, reference: &str, out: &mut Stdout) -> anyhow::Resu
     Ok(writeln!(out, "{json}")?)
 }
 
-fn checkpoint(session: &mut Session, out: &mut Stdout) -> anyhow::Result<()> {
+fn checkpoint(session: &mut Session, out: &mut Output) -> anyhow::Result<()> {
     match session.checkpoint()? {
         Some(block) => writeln!(out, "$warm.{} {}", block.name, block.summary)?,
         None => report::print("accp: hot state holds nothing that can move to a checkpoint"),
@@ -198,7 +209,7 @@ fn checkpoint(session: &mut Session, out: &mut Stdout) -> anyhow::Result<()> {
 fn expand(
     session: &mut Session,
     checkpoint: Option<String>,
-    out: &mut Stdout,
+    out: &mut Output,
 ) -> anyhow::Result<()> {
     let numbers: RangeInclusive<u64> = match checkpoint {
         Some(number) if number.parse::<u64>().is_ok() => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use accp_host::session::{Audit, Error, OpenOptions, Session, Settings, SidecarPath, Tokenizer};
 use clap::builder::PossibleValuesParser;
 
+use super::LOCK_WAIT;
 use crate::report;
 
 pub(crate) const EXACT_TOKENIZER: &str = "o200k";
@@ -75,6 +76,19 @@ impl StoreOptions {
         Ok(result)
     }
 
+    /// As [`with_session`](Self::with_session), for `work` that only reads. It shares the store with
+    /// other readers and changes no file, unless `--sidecar` asks for one.
+    pub(super) fn with_reader<T>(
+        &self,
+        path: &Path,
+        work: impl FnOnce(&mut Session) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        if self.sidecar.is_some() {
+            return self.with_session(path, false, work);
+        }
+        work(&mut self.configure(Session::open_as_reader(path, LOCK_WAIT)?)?)
+    }
+
     fn open(&self, path: &Path, creates: bool) -> anyhow::Result<Session> {
         let mut options: OpenOptions = OpenOptions::default().with_sidecar(match &self.sidecar {
             Some(file) => SidecarPath::At(file.clone()),
@@ -82,7 +96,11 @@ impl StoreOptions {
             None => SidecarPath::BesideStore,
         });
         options.creates = creates;
-        let mut session: Session = Session::open_with(path, &options)?;
+        options.lock_wait = LOCK_WAIT;
+        self.configure(Session::open_with(path, &options)?)
+    }
+
+    fn configure(&self, mut session: Session) -> anyhow::Result<Session> {
         let mut settings: Settings = if self.cached {
             Settings::CACHED
         } else {

@@ -6,9 +6,9 @@ use accp_host::session::{ContextMessage, Session, Status, StoredValue, system_ti
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::input::Stdout;
+use super::Output;
 
-pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Stdout) -> anyhow::Result<()> {
+pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Output) -> anyhow::Result<()> {
     let (status, values): (Status, Vec<StoredValue>) = (session.status()?, session.values()?);
     let counts: [(&str, u64); 7] = [
         ("messages", status.messages),
@@ -61,7 +61,7 @@ struct ChatMessage<'a> {
 pub(super) fn context(
     session: &mut Session,
     as_json: bool,
-    out: &mut Stdout,
+    out: &mut Output,
 ) -> anyhow::Result<()> {
     if !as_json {
         return Ok(out.write_all(session.context()?.as_bytes())?);
@@ -79,7 +79,7 @@ pub(super) fn context(
     Ok(writeln!(out, "{}", serde_json::to_string(&messages)?)?)
 }
 
-pub(super) fn audit(session: &mut Session, as_json: bool, out: &mut Stdout) -> anyhow::Result<()> {
+pub(super) fn audit(session: &mut Session, as_json: bool, out: &mut Output) -> anyhow::Result<()> {
     let status: Status = session.status()?;
     for number in status.audit_dropped + 1..=status.audit_entries {
         session

@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(unix)]
 mod failures;
+mod sharing;
 
 use std::fs::{self, File};
 use std::path::PathBuf;

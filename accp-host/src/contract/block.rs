@@ -126,8 +126,8 @@ fn active_unless_said() -> bool {
 pub(super) fn whole_number<'de, D: Deserializer<'de>, N: TryFrom<u64>>(
     deserializer: D,
 ) -> Result<N, D::Error> {
-    let number: serde_json::Number = serde_json::Number::deserialize(deserializer)?;
-    let rounded_down: Option<u64> = number
+    let number = serde_json::Number::deserialize(deserializer)?;
+    let rounded_down = number
         .as_f64()
         .filter(|float| (0.0..u64::MAX as f64).contains(float))
         .map(|float| float as u64);

@@ -1,4 +1,4 @@
-//! Replacing a sidecar whole, and only if it is ours.
+//! Replacing a sidecar whole, and only if it is ours: [`inspect`] it, then write a [`Replacement`].
 
 use std::ffi::OsString;
 use std::fmt;
@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use serde::de::{IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use tempfile::NamedTempFile;
@@ -18,18 +18,19 @@ use crate::session::STORE_TITLE;
 /// Unlike the sidecar's own ending, this keeps a temporary file from those who scan for sidecars.
 const TEMPORARY_SUFFIX: &str = ".tmp";
 
-/// What is at a sidecar's path, where that may be replaced.
-pub(crate) enum Found {
-    Ours(Box<Tail>),
-    NothingUsable,
-}
+/// JavaScript counts no higher, so a file that claims more ids is not believed.
+const MOST_IDS: u64 = 1 << 53;
 
-/// A list of blocks, read in bounded memory.
-#[derive(Default)]
-pub(crate) struct Tail {
-    pub(crate) count: u64,
+/// What a sidecar of ours has published.
+pub(crate) struct Published {
+    /// The highest number in a block id so far, in this file or in those that it replaced.
+    pub(crate) used_ids: u64,
     pub(crate) last: Option<Block>,
 }
+
+/// The end of a list of blocks, read in bounded memory.
+#[derive(Default)]
+struct LastBlock(Option<Block>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,15 +39,21 @@ struct Envelope<B> {
     producer: Option<Producer>,
     #[serde(default)]
     blocks: B,
+    #[serde(default)]
+    next_block_id: u64,
 }
 
-/// Fails if the file at `path` must be left alone.
-pub(crate) fn inspect(path: &Path) -> io::Result<Found> {
-    inspect_blocks(path).map(|tail| tail.map_or(Found::NothingUsable, Found::Ours))
+/// `None` if nothing usable is at `path`. Fails if the file there must be left alone.
+pub(crate) fn inspect(path: &Path) -> io::Result<Option<Published>> {
+    let envelope = read_if_ours::<LastBlock>(path)?.filter(|it| it.next_block_id <= MOST_IDS);
+    Ok(envelope.map(|envelope| Published {
+        used_ids: envelope.next_block_id.saturating_sub(1),
+        last: envelope.blocks.0,
+    }))
 }
 
-fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Result<Option<B>> {
-    let occupied = |by: String| -> io::Error { io::Error::new(io::ErrorKind::AlreadyExists, by) };
+fn read_if_ours<B: Default + DeserializeOwned>(path: &Path) -> io::Result<Option<Envelope<B>>> {
+    let occupied = |by: String| io::Error::new(io::ErrorKind::AlreadyExists, by);
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         Ok(metadata) if !metadata.is_file() => {
@@ -55,7 +62,7 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
         Ok(metadata) if metadata.len() == 0 => return Ok(None),
         other => other?,
     };
-    let mut file: BufReader<File> = BufReader::new(File::open(path)?);
+    let mut file = BufReader::new(File::open(path)?);
     if file.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
         file.consume(BYTE_ORDER_MARK.len());
     }
@@ -64,7 +71,7 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
             "the file is a session store, and is left alone".into(),
         ));
     }
-    let is_named_as_sidecar: bool = path
+    let is_named_as_sidecar = path
         .as_os_str()
         .as_encoded_bytes()
         .ends_with(SUFFIX.as_bytes());
@@ -75,11 +82,7 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
         }) if version > SCHEMA_VERSION => Err(occupied(format!(
             "the file has the newer schemaVersion {version}, and is left alone"
         ))),
-        Ok(Envelope {
-            producer: Some(producer),
-            blocks,
-            ..
-        }) if producer.name == PRODUCER_NAME => Ok(Some(blocks)),
+        Ok(envelope) if envelope.is_ours() => Ok(Some(envelope)),
         Err(error) if error.is_io() => Err(error.into()),
         // Every producer replaces its file whole, so broken JSON under this name is of use to nobody.
         Err(error) if is_named_as_sidecar && !error.is_data() => Ok(None),
@@ -89,26 +92,35 @@ fn inspect_blocks<B: Default + for<'de> Deserialize<'de>>(path: &Path) -> io::Re
     }
 }
 
-impl<'de> Deserialize<'de> for Tail {
+impl<B> Envelope<B> {
+    fn is_ours(&self) -> bool {
+        self.producer
+            .as_ref()
+            .is_some_and(|it| it.name == PRODUCER_NAME)
+    }
+}
+
+impl<'de> Deserialize<'de> for LastBlock {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_seq(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Tail {
+impl<'de> Visitor<'de> for LastBlock {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("an array of blocks")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut blocks: A) -> Result<Self, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut blocks: A) -> Result<Self, A::Error> {
         let mut last: Option<Box<RawValue>> = None;
         while let Some(block) = blocks.next_element()? {
-            (self.count, last) = (self.count + 1, Some(block));
+            last = Some(block);
         }
-        self.last = last.and_then(|block| serde_json::from_str(block.get()).ok());
-        Ok(self)
+        Ok(Self(
+            last.and_then(|block| serde_json::from_str(block.get()).ok()),
+        ))
     }
 }
 
@@ -120,9 +132,9 @@ pub(crate) struct Replacement {
 
 impl Replacement {
     pub(crate) fn begin(path: &Path) -> io::Result<Self> {
-        inspect_blocks::<IgnoredAny>(path)?;
-        let (folder, prefix): (PathBuf, OsString) = temporary_place(path);
-        let file: NamedTempFile = tempfile::Builder::new()
+        read_if_ours::<IgnoredAny>(path)?;
+        let (folder, prefix) = temporary_place(path);
+        let file = tempfile::Builder::new()
             .prefix(&prefix)
             .suffix(TEMPORARY_SUFFIX)
             .tempfile_in(folder)?;
@@ -133,7 +145,7 @@ impl Replacement {
     }
 
     pub(crate) fn finish(self) -> io::Result<()> {
-        let file: NamedTempFile = self.file.into_inner()?;
+        let file = self.file.into_inner()?;
         file.as_file().sync_data()?;
         file.persist(&self.path)?;
         Ok(())
@@ -156,9 +168,9 @@ impl Write for Replacement {
 
 /// Removes the temporary files that a killed process left beside the sidecar.
 pub(crate) fn remove_leftovers(path: &Path) {
-    let (folder, prefix): (PathBuf, OsString) = temporary_place(path);
+    let (folder, prefix) = temporary_place(path);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name: Vec<u8> = entry.file_name().into_encoded_bytes();
+        let name = entry.file_name().into_encoded_bytes();
         if name.starts_with(prefix.as_encoded_bytes())
             && name.ends_with(TEMPORARY_SUFFIX.as_bytes())
         {

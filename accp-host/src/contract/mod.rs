@@ -27,6 +27,8 @@ pub use block::{Block, Generation, block_id};
 pub use producer::Producer;
 pub use reader::Sidecar;
 pub use writer::Writer;
+#[cfg(feature = "durable")]
+pub(crate) use writer::block_number;
 
 /// The `schemaVersion` that is written, and that a file without one has.
 pub const SCHEMA_VERSION: u64 = 1;

@@ -27,13 +27,10 @@ impl Producer {
 
 impl fmt::Display for Producer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{}{}{}",
-            self.name,
-            if self.version.is_empty() { "" } else { "@" },
-            self.version
-        )
+        match self.version.as_str() {
+            "" => formatter.write_str(&self.name),
+            version => write!(formatter, "{}@{version}", self.name),
+        }
     }
 }
 

@@ -62,8 +62,8 @@ impl Sidecar {
                 format!("not a sidecar: {error}"),
             )
         })?;
-        let schema_version: u64 = schema_version.map_or(SCHEMA_VERSION, |Version(number)| number);
-        let mut sidecar: Self = Self {
+        let schema_version = schema_version.map_or(SCHEMA_VERSION, |Version(number)| number);
+        let mut sidecar = Self {
             schema_version,
             producer,
             blocks: Vec::new(),
@@ -89,25 +89,24 @@ impl Sidecar {
 /// JavaScript leaves such an escape where it cuts a string inside a character.
 fn replace_lone_surrogates(json: &mut [u8]) {
     const ESCAPE_LEN: usize = r"\u0000".len();
-    let unit_at = |json: &[u8], at: usize| -> Option<u16> {
-        u16::from_str_radix(
-            str::from_utf8(json.get(at..at + ESCAPE_LEN)?.strip_prefix(br"\u")?).ok()?,
-            16,
-        )
-        .ok()
+    let unit_at = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + ESCAPE_LEN)?.strip_prefix(br"\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
     };
-    let mut at: usize = 0;
+    let mut at = 0;
     while let Some(distance) = json
         .get(at..)
         .and_then(|rest| rest.iter().position(|&byte| byte == b'\\'))
     {
         at += distance;
         at += match (unit_at(json, at), unit_at(json, at + ESCAPE_LEN)) {
+            // A high surrogate and a low one make a whole pair.
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE_LEN,
             (Some(0xD800..=0xDFFF), _) => {
                 json[at..at + ESCAPE_LEN].copy_from_slice(br"\ufffd");
                 ESCAPE_LEN
             }
+            // The backslash and the byte after it, which may be a backslash too.
             _ => 2,
         };
     }

@@ -1,12 +1,14 @@
 //! Opening, batching and closing a session on disk.
 
+use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{self, Path, PathBuf};
 use std::thread;
+use std::time::Duration;
 
 use accp_core::session::Settings;
 
-use super::disk::DiskStore;
+use super::disk::{Access, DiskStore};
 use super::host::Core;
 use super::sidecar::Publisher;
 use super::storage::Storage;
@@ -35,6 +37,8 @@ pub struct OpenOptions {
     pub creates: bool,
     /// Where the sidecar goes.
     pub sidecar: SidecarPath,
+    /// How long to wait for a store that is in use. By default it is refused at once.
+    pub lock_wait: Duration,
 }
 
 impl Default for OpenOptions {
@@ -42,6 +46,7 @@ impl Default for OpenOptions {
         Self {
             creates: true,
             sidecar: SidecarPath::default(),
+            lock_wait: Duration::ZERO,
         }
     }
 }
@@ -60,6 +65,13 @@ impl OpenOptions {
         self.sidecar = sidecar;
         self
     }
+
+    /// Waits this long for a store that is in use.
+    #[must_use]
+    pub fn with_lock_wait(mut self, lock_wait: Duration) -> Self {
+        self.lock_wait = lock_wait;
+        self
+    }
 }
 
 impl Session {
@@ -73,8 +85,8 @@ impl Session {
 
     /// As [`open`](Self::open), with options.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
-        let path: &Path = path.as_ref();
-        let sidecar: Option<PathBuf> = match &options.sidecar {
+        let path = path.as_ref();
+        let sidecar = match &options.sidecar {
             SidecarPath::BesideStore => Some(contract::path_beside(path)),
             SidecarPath::At(sidecar) => Some(sidecar.clone()),
             SidecarPath::Off => None,
@@ -82,14 +94,25 @@ impl Session {
         // The working directory may change while the session is open.
         let absolute =
             |path: PathBuf| path::absolute(&path).map_err(|source| Error::Sidecar { path, source });
-        let sidecar: Option<Publisher> = sidecar.map(absolute).transpose()?.map(Publisher::new);
-        let mut session: Self = Self::around(open_core(
-            DiskStore::open(path, options.creates)?,
-            Settings::DEFAULT,
-        )?);
-        session.sidecar = sidecar;
+        let sidecar = sidecar.map(absolute).transpose()?;
+        let access = if options.creates {
+            Access::Create
+        } else {
+            Access::Write
+        };
+        let store = DiskStore::open(path, access, options.lock_wait)?;
+        let mut session = Self::around(open_core(store, Settings::DEFAULT)?);
+        session.sidecar = sidecar.map(Publisher::new);
         session.catch_sidecar_up();
         Ok(session)
+    }
+
+    /// Opens a store beside other readers, and publishes no sidecar. Even a call that only reads
+    /// may tidy the session, so changes are not refused: they stay in memory.
+    #[doc(hidden)]
+    pub fn open_as_reader(path: &Path, lock_wait: Duration) -> Result<Self, Error> {
+        let store = DiskStore::open(path, Access::Read, lock_wait)?;
+        Ok(Self::around(open_core(store, Settings::DEFAULT)?))
     }
 
     /// Runs `calls`, and stores all that they did in one commit, which is far faster than one for each.
@@ -101,9 +124,9 @@ impl Session {
             return Ok(calls(self));
         }
         // A batch left open by a panic would keep later calls off the disk.
-        let outcome: thread::Result<T> = panic::catch_unwind(AssertUnwindSafe(|| calls(self)));
-        let stored: Result<(), Error> = self.end_batch();
-        let result: T = outcome.unwrap_or_else(|cause| panic::resume_unwind(cause));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| calls(self)));
+        let stored = self.end_batch();
+        let result = outcome.unwrap_or_else(|cause| panic::resume_unwind(cause));
         stored.map(|()| result)
     }
 
@@ -111,26 +134,48 @@ impl Session {
     #[doc(hidden)]
     pub fn begin_batch(&mut self) -> Result<bool, Error> {
         self.recover()?;
-        Ok(self
-            .disk()
-            .filter(|store| !store.is_in_batch())
-            .map(DiskStore::begin_batch)
-            .is_some())
+        let storage = self.hooked.session.store_mut();
+        let begins = !storage.is_in_batch();
+        if begins {
+            storage.begin_batch();
+        }
+        Ok(begins)
     }
 
     /// The second half of [`batch`](Self::batch).
     #[doc(hidden)]
     pub fn end_batch(&mut self) -> Result<(), Error> {
-        self.disk()
-            .filter(|store| store.is_in_batch())
-            .map_or(Ok(()), DiskStore::end_batch)?;
+        let storage = self.hooked.session.store_mut();
+        if storage.is_in_batch() {
+            storage.end_batch()?;
+        }
         self.publish_if_due();
+        Ok(())
+    }
+
+    /// Ends a batch by taking the session back to where the batch began, on disk or in memory.
+    #[doc(hidden)]
+    pub fn abandon_batch(&mut self) -> Result<(), Error> {
+        let settings = *self.settings();
+        self.hooked.session.store_mut().abandon_batch()?;
+        if self.disk().is_some_and(|store| store.awaits_reopening()) {
+            return self.recover();
+        }
+        // The core holds its counters in memory, so it must read them again. It tries that on loan
+        // first, so that a failure leaves the store in its place.
+        let storage = self.hooked.session.store_mut();
+        let trial = accp_core::session::Session::open(&mut *storage, settings, system_origin());
+        if let Err(error) = trial {
+            return Err(self.explain(error));
+        }
+        let storage = mem::replace(storage, Storage::Memory(Box::default()));
+        self.hooked.session = Core::open(storage, settings, system_origin())?;
         Ok(())
     }
 
     /// Brings the sidecar up to date and releases the store. Dropping does the same, but cannot report a failure.
     pub fn close(mut self) -> Result<(), Error> {
-        let outcome: Result<(), Error> = self.publish_if_behind();
+        let outcome = self.publish_if_behind();
         self.sidecar = None;
         outcome
     }
@@ -164,9 +209,6 @@ fn open_core(mut store: DiskStore, settings: Settings) -> Result<Core, Error> {
     if let Err(error) = accp_core::session::Session::open(&mut store, settings, system_origin()) {
         return Err(store.explain(error));
     }
-    Ok(Core::open(
-        Storage::Disk(Box::new(store)),
-        settings,
-        system_origin(),
-    )?)
+    let storage = Storage::Disk(Box::new(store));
+    Ok(Core::open(storage, settings, system_origin())?)
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use accp_core::session::FORMAT_VERSION;
 use accp_core::{ErrorCode, ErrorKind};
 
 /// A refused message or value, or a fault of one of the session's files.
@@ -19,7 +18,7 @@ pub enum Error {
     /// Another session has the store open.
     #[non_exhaustive]
     Locked { path: PathBuf },
-    /// The store has a higher format version than this library reads.
+    /// The store, or the database in it, has a higher format version than this library reads.
     #[non_exhaustive]
     Newer { path: PathBuf, version: u64 },
     /// The file is something other than a store.
@@ -89,7 +88,7 @@ impl fmt::Display for Error {
             }
             Self::Newer { path, version } => write!(
                 formatter,
-                "{}: the store has format {version}, and this version of accp reads format {FORMAT_VERSION}: \
+                "{}: the store has a format ({version}) that is too new for this version of accp: \
                  use a newer one",
                 path.display()
             ),

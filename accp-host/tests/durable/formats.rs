@@ -1,4 +1,4 @@
-//! Files as version 0.1.0 wrote them. Every later version must read them, so they are never made again.
+//! Files as each format was first written. Every later version must read them, so they are never made again.
 
 use std::fs;
 use std::path::PathBuf;
@@ -74,6 +74,17 @@ fn a_store_of_format_1_goes_on_with_its_calls_streams_and_senders() {
         (&*stream.text, result.call_id.as_deref()),
         ("@peer>stream:log{d:halfway}", Some("call_a"))
     );
+}
+
+#[test]
+fn a_store_of_format_2_gives_its_large_text_back_and_keeps_its_block_ids() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s");
+    fs::write(&path, include_bytes!("../fixtures/format-2.accp")).unwrap();
+    let text = Session::open(&path).unwrap().get("$warm.t").unwrap();
+    assert!(text.as_str() == Some(&crate::large_records::numbered_text(270_000)));
+    let sidecar = Sidecar::read(contract::path_beside(&path)).unwrap();
+    assert_eq!(sidecar.blocks[0].block_id, "b2");
 }
 
 #[test]

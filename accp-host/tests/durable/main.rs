@@ -2,9 +2,11 @@
 #![cfg(feature = "durable")]
 
 mod adapter;
+mod batches;
 mod contract;
 mod formats;
 mod in_memory;
+mod large_records;
 mod refusals;
 mod reopening;
 mod sidecar;

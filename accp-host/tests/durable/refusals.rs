@@ -36,11 +36,43 @@ fn a_newer_store_is_refused() {
     let (mut bytes, _) = stored(&path);
     let heading = b"accp session store, format 1\n";
     assert!(bytes.starts_with(heading));
-    bytes[heading.len() - 2] = b'2';
+    bytes[heading.len() - 2] = b'3';
     assert!(matches!(
         open(&path, &bytes),
-        Err(Error::Newer { version: 2, .. })
+        Err(Error::Newer { version: 3, .. })
     ));
+}
+
+#[test]
+fn a_store_from_a_newer_redb_is_not_called_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s");
+    let (mut bytes, _) = stored(&path);
+    // Each of redb's two commit slots starts with its version.
+    for slot in [4096 + 64, 4096 + 192] {
+        assert_eq!(bytes[slot], 3);
+        bytes[slot] = 4;
+    }
+    let outcome = open(&path, &bytes);
+    assert!(matches!(outcome, Err(Error::Newer { .. })), "{outcome:?}");
+}
+
+#[test]
+fn readers_and_a_writer_keep_each_other_out_and_a_reader_stores_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s");
+    let (bytes, messages) = stored(&path);
+    let read = || Session::open_as_reader(&path, std::time::Duration::ZERO);
+
+    let mut readers = [read().unwrap(), read().unwrap()];
+    assert!(matches!(Session::open(&path), Err(Error::Locked { .. })));
+    talk(&mut readers[0], 41..=42);
+    assert_eq!(history(&mut readers[1]), messages);
+    drop(readers);
+    assert!(fs::read(&path).unwrap() == bytes);
+
+    let _writer = Session::open(&path).unwrap();
+    assert!(matches!(read(), Err(Error::Locked { .. })));
 }
 
 #[test]

@@ -124,6 +124,48 @@ fn one_that_is_missing_behind_broken_or_of_an_earlier_store_is_rebuilt_on_open()
 }
 
 #[test]
+fn no_block_id_is_used_for_two_summaries() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s");
+    let mut seen = std::collections::BTreeMap::new();
+    let mut talk_and_check = |numbers| {
+        let mut session = Session::open(&path).unwrap();
+        session.settings_mut().rollup_tokens = 60;
+        talk(&mut session, numbers);
+        let stored = session.status().unwrap().blocks;
+        session.close().unwrap();
+        let blocks = Sidecar::read(contract::path_beside(&path)).unwrap().blocks;
+        assert_eq!(blocks.len() as u64, stored);
+        for block in &blocks {
+            let content = (block.summary.clone(), block.effective_message_ids.clone());
+            let first = seen
+                .entry(block.block_id.clone())
+                .or_insert(content.clone());
+            assert_eq!(*first, content, "{}", block.block_id);
+            for child in &block.direct_block_ids {
+                assert!(blocks.iter().any(|other| other.block_id == *child));
+            }
+        }
+        blocks.first().map(|block| block.block_id.clone())
+    };
+    assert_eq!(talk_and_check(1..=40).unwrap(), "b1");
+
+    // The ids stay used through a store that makes no block.
+    fs::remove_file(&path).unwrap();
+    assert_eq!(talk_and_check(101..=101), None);
+    fs::remove_file(&path).unwrap();
+    let first_id = talk_and_check(201..=260);
+
+    // The store remembers where its ids start.
+    let backup = fs::read(&path).unwrap();
+    fs::remove_file(contract::path_beside(&path)).unwrap();
+    assert_eq!(talk_and_check(261..=300), first_id);
+
+    fs::write(&path, backup).unwrap();
+    assert_ne!(talk_and_check(401..=440), first_id);
+}
+
+#[test]
 fn a_file_that_is_not_ours_is_never_replaced() {
     for (name, text) in [
         (

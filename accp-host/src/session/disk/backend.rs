@@ -10,6 +10,7 @@ use redb::{BackendError, StorageBackend};
 
 use super::file::StoreFile;
 
+/// One thing that redb did to its file.
 #[derive(Debug)]
 enum Step {
     Write { offset: u64, data: Vec<u8> },
@@ -34,7 +35,7 @@ impl Backend {
 
     /// Makes the held writes, in their order so that a crash finds what redb expects, and lets later ones through.
     pub(super) fn release_writes(&self) -> io::Result<()> {
-        let mut held: MutexGuard<'_, Option<Vec<Step>>> = self.held();
+        let mut held = self.held();
         for step in held.iter().flatten() {
             match step {
                 Step::Write { offset, data } => self.file.write(*offset, data)?,
@@ -80,26 +81,26 @@ impl StorageBackend for Backend {
     }
 
     fn read(&self, start: u64, out: &mut [u8]) -> Result<(), BackendError> {
-        let held: MutexGuard<'_, Option<Vec<Step>>> = self.held();
+        let held = self.held();
         let Some(steps) = held.as_deref() else {
             return Ok(self.file.read(start, out)?);
         };
-        let (stored_len, end): (u64, u64) =
-            (self.file.len()?, start.saturating_add(out.len() as u64));
+        let stored_len = self.file.len()?;
+        let end = start.saturating_add(out.len() as u64);
         if end > len_after(steps, stored_len) {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
-        let index = |position: u64| -> usize { (position.clamp(start, end) - start) as usize };
-        let (stored, beyond): (&mut [u8], &mut [u8]) = out.split_at_mut(index(stored_len));
+        // Where a position in the file falls in `out`, or the nearer end of that.
+        let index = |position: u64| (position.clamp(start, end) - start) as usize;
+        let (stored, beyond) = out.split_at_mut(index(stored_len));
         self.file.read(start, stored)?;
         beyond.fill(0);
+        // The held steps are laid over what the file has.
         for step in steps {
             match step {
                 Step::Write { offset, data } => {
-                    let overlap: &mut [u8] =
-                        &mut out[index(*offset)..index(offset + data.len() as u64)];
-                    let skipped: usize =
-                        start.saturating_sub(*offset).min(data.len() as u64) as usize;
+                    let overlap = &mut out[index(*offset)..index(offset + data.len() as u64)];
+                    let skipped = start.saturating_sub(*offset).min(data.len() as u64) as usize;
                     overlap.copy_from_slice(&data[skipped..skipped + overlap.len()]);
                 }
                 Step::SetLen(len) => out[index(*len)..].fill(0),

@@ -4,8 +4,8 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use accp_core::session::FORMAT_VERSION;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::session::Error;
 
@@ -15,36 +15,62 @@ pub(crate) const TITLE: &str = "accp session store, format ";
 /// The heading until the database is complete. No flipped bit or zeroed sector turns a title into it.
 const UNFINISHED: &str = "This file is being made into a session store.";
 
-/// An open store that no other session can open. Offsets and lengths leave the heading out.
+/// Short, so that a writer finds the gaps between readers.
+const LOCK_RETRY: Duration = Duration::from_millis(1);
+
+/// The number in the heading. A store has the lowest that will do, so that older versions of accp
+/// read what they can.
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    WholeRecords = 1,
+    WithParts = 2,
+}
+
+/// What a session may do to the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Read it, beside other readers.
+    Read,
+    /// Read and write it, alone.
+    Write,
+    /// The same, and make a missing or empty file into a store.
+    Create,
+}
+
+/// An open and locked store. Offsets and lengths leave the heading out.
 #[derive(Debug)]
 pub(super) struct StoreFile {
-    pub(super) path: PathBuf,
+    path: PathBuf,
+    access: Access,
     file: Mutex<File>,
 }
 
 impl StoreFile {
-    pub(super) fn lock(path: &Path, creates: bool) -> Result<Self, Error> {
-        let failed = |source: io::Error| -> Error {
-            Error::Io {
-                path: path.into(),
-                source,
-            }
+    /// Opens the file, and waits at most `wait` for others to leave it.
+    pub(super) fn lock(path: &Path, access: Access, wait: Duration) -> Result<Self, Error> {
+        let failed = |source| Error::Io {
+            path: path.into(),
+            source,
         };
-        let mut options: OpenOptions = OpenOptions::new();
+        // Opening a named pipe only to read it would wait for a writer.
+        if access == Access::Read && !path.metadata().map_err(failed)?.is_file() {
+            return Err(Error::NotAStore { path: path.into() });
+        }
+        let mut options = OpenOptions::new();
+        options
+            .read(true)
+            .write(access != Access::Read)
+            .create(access == Access::Create);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file: File = options
-            .read(true)
-            .write(true)
-            .create(creates)
-            .open(path)
-            .map_err(failed)?;
+        let file = options.open(path).map_err(failed)?;
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(Error::NotAStore { path: path.into() });
         }
-        match file.try_lock() {
+        match lock_within(&file, access, wait) {
             Ok(()) => Ok(Self {
                 path: path.into(),
+                access,
                 file: Mutex::new(file),
             }),
             Err(TryLockError::WouldBlock) => Err(Error::Locked { path: path.into() }),
@@ -52,29 +78,31 @@ impl StoreFile {
         }
     }
 
+    pub(super) fn is_writable(&self) -> bool {
+        self.access != Access::Read
+    }
+
     /// Whether the file holds a store, rather than nothing yet. Anything else is an error.
     pub(super) fn holds_store(&self) -> Result<bool, Error> {
-        let mut heading: Vec<u8> = Vec::new();
+        let failed = |source| self.failed(source);
+        let mut heading = Vec::new();
         self.at(0)
             .and_then(|file| (&*file).take(HEADING_LEN).read_to_end(&mut heading))
-            .map_err(self.failed())?;
-        let line: &[u8] = heading.split(|&byte| byte == b'\n').next().unwrap_or(&[]);
+            .map_err(failed)?;
+        let line = heading.split(|&byte| byte == b'\n').next().unwrap_or(&[]);
         if heading.is_empty() || line == UNFINISHED.as_bytes() {
             return Ok(false);
         }
-        match str::from_utf8(line)
+        let version = str::from_utf8(line)
             .ok()
-            .and_then(|line| line.strip_prefix(TITLE)?.parse::<u64>().ok())
-        {
-            Some(FORMAT_VERSION) if self.len().map_err(self.failed())? > 0 => Ok(true),
-            Some(FORMAT_VERSION) => Err(self.damaged("it is cut short")),
-            Some(version) if version > FORMAT_VERSION => Err(Error::Newer {
-                path: self.path.clone(),
-                version,
-            }),
-            _ => Err(Error::NotAStore {
+            .and_then(|line| line.strip_prefix(TITLE)?.parse::<u64>().ok());
+        match version {
+            None | Some(0) => Err(Error::NotAStore {
                 path: self.path.clone(),
             }),
+            Some(version) if version > Format::WithParts as u64 => Err(self.newer(version)),
+            Some(_) if self.len().map_err(failed)? == 0 => Err(self.damaged("it is cut short")),
+            Some(_) => Ok(true),
         }
     }
 
@@ -89,15 +117,19 @@ impl StoreFile {
 
     /// Marks the database as complete.
     pub(super) fn finish(&self) -> io::Result<()> {
-        self.write_heading(&format!("{TITLE}{FORMAT_VERSION}"))?;
+        self.set_format(Format::WholeRecords)?;
         // Without this, a power cut could take the file's name away.
         #[cfg(unix)]
         File::open(self.path.with_file_name("."))?.sync_all()?;
         Ok(())
     }
 
+    pub(super) fn set_format(&self, format: Format) -> io::Result<()> {
+        self.write_heading(&format!("{TITLE}{}", format as u64))
+    }
+
     fn write_heading(&self, line: &str) -> io::Result<()> {
-        let mut page: Vec<u8> = format!("{line}\n").into_bytes();
+        let mut page = format!("{line}\n").into_bytes();
         page.resize(HEADING_LEN as usize, 0);
         self.at(0)?.write_all(&page)?;
         self.sync()
@@ -123,10 +155,17 @@ impl StoreFile {
         self.file().sync_data()
     }
 
-    pub(super) fn failed(&self) -> impl Fn(io::Error) -> Error {
-        |source| Error::Io {
+    pub(super) fn failed(&self, source: io::Error) -> Error {
+        Error::Io {
             path: self.path.clone(),
             source,
+        }
+    }
+
+    pub(super) fn newer(&self, version: u64) -> Error {
+        Error::Newer {
+            path: self.path.clone(),
+            version,
         }
     }
 
@@ -142,8 +181,23 @@ impl StoreFile {
     }
 
     fn at(&self, position: u64) -> io::Result<MutexGuard<'_, File>> {
-        let mut file: MutexGuard<'_, File> = self.file();
+        let mut file = self.file();
         file.seek(SeekFrom::Start(position)).map(|_| file)
+    }
+}
+
+/// The system has no lock with a time limit, so this tries again and again.
+fn lock_within(file: &File, access: Access, wait: Duration) -> Result<(), TryLockError> {
+    let start = Instant::now();
+    loop {
+        let outcome = match access {
+            Access::Read => file.try_lock_shared(),
+            Access::Write | Access::Create => file.try_lock(),
+        };
+        match outcome {
+            Err(TryLockError::WouldBlock) if start.elapsed() < wait => thread::sleep(LOCK_RETRY),
+            outcome => return outcome,
+        }
     }
 }
 

@@ -1,12 +1,17 @@
-//! The durable store. A transaction gathers in memory, and reaches the database when it commits.
+//! The durable store, entered through [`DiskStore`].
+//!
+//! A transaction gathers in memory, and reaches the database when it commits. `database` and
+//! `parts` map records to redb, `backend` is redb's view of the file, and `file` owns the lock.
 
 mod backend;
 mod database;
 mod file;
+mod parts;
 
 use std::mem;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use accp_core::ErrorKind;
 use accp_core::session::{Key, Store, copy_record};
@@ -14,7 +19,7 @@ use accp_core::session::{Key, Store, copy_record};
 use super::Error;
 use database::{Changes, Database, explain};
 use file::StoreFile;
-pub(crate) use file::TITLE as STORE_TITLE;
+pub(crate) use file::{Access, TITLE as STORE_TITLE};
 
 pub(super) struct DiskStore {
     /// `None` after a failure, when only the file knows whether the last commit took place.
@@ -28,12 +33,14 @@ pub(super) struct DiskStore {
 }
 
 impl DiskStore {
-    pub(super) fn open(path: &Path, creates: bool) -> Result<Self, Error> {
-        let file: Arc<StoreFile> = Arc::new(StoreFile::lock(path, creates)?);
-        let database: Result<Database, redb::Error> = match (file.holds_store()?, creates) {
-            (true, _) => Database::open(&file),
-            (false, true) => Database::create(&file),
-            (false, false) => return Err(Error::NotAStore { path: path.into() }),
+    pub(super) fn open(path: &Path, access: Access, lock_wait: Duration) -> Result<Self, Error> {
+        let file = Arc::new(StoreFile::lock(path, access, lock_wait)?);
+        let database = if file.holds_store()? {
+            Database::open(&file)
+        } else if access == Access::Create {
+            Database::create(&file)
+        } else {
+            return Err(Error::NotAStore { path: path.into() });
         };
         Self::new(database, file)
     }
@@ -44,7 +51,7 @@ impl DiskStore {
     }
 
     fn new(database: Result<Database, redb::Error>, file: Arc<StoreFile>) -> Result<Self, Error> {
-        let database: Option<Database> = Some(database.map_err(|error| explain(&file, error))?);
+        let database = Some(database.map_err(|error| explain(&file, error))?);
         Ok(Self {
             database,
             file,
@@ -67,8 +74,12 @@ impl DiskStore {
         self.batch = Some(Changes::new());
     }
 
+    pub(super) fn abandon_batch(&mut self) {
+        self.batch = None;
+    }
+
     pub(super) fn end_batch(&mut self) -> Result<(), Error> {
-        let changes: Changes = self.batch.take().unwrap_or_default();
+        let changes = self.batch.take().unwrap_or_default();
         self.with_database(|database| {
             if changes.is_empty() {
                 Ok(())
@@ -112,11 +123,8 @@ impl Store for DiskStore {
         offset: usize,
         out: &mut [u8],
     ) -> Result<Option<usize>, accp_core::Error> {
-        match self
-            .pending
-            .get(&key)
-            .or_else(|| self.batch.as_ref()?.get(&key))
-        {
+        let in_batch = || self.batch.as_ref()?.get(&key);
+        match self.pending.get(&key).or_else(in_batch) {
             Some(change) => Ok(change
                 .as_ref()
                 .map(|record| copy_record(record, offset, out))),
@@ -135,7 +143,7 @@ impl Store for DiskStore {
     }
 
     fn commit(&mut self) -> Result<(), accp_core::Error> {
-        let changes: Changes = mem::take(&mut self.pending);
+        let changes = mem::take(&mut self.pending);
         match &mut self.batch {
             Some(batch) => batch.extend(changes),
             None => self.with_database(|database| database.commit(changes))?,
