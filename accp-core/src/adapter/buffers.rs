@@ -102,12 +102,12 @@ impl Buffers<Growing> {
 }
 
 /// Nodes and scratch that are lent together.
-pub(super) struct Space<M: Memory> {
+pub(super) struct Workspace<M: Memory> {
     pub(super) nodes: M::Nodes,
     pub(super) scratch: M::Bytes,
 }
 
-impl<M: Memory> Space<M> {
+impl<M: Memory> Workspace<M> {
     /// Grows the buffer that `error` finds too small, and returns whether to try again.
     #[cold]
     pub(super) fn grow(&mut self, error: &Error) -> bool {

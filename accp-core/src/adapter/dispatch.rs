@@ -3,9 +3,10 @@
 use super::buffers::Memory;
 use super::calls::Call;
 use super::handshake::{REGISTRY, SCHEMAS};
-use super::harness::{Harness, Incoming};
+use super::harness::Harness;
+use super::incoming::Incoming;
 use super::outbox::{Answer, CallId, Outbox, Queue, Reply};
-use super::post::Post;
+use super::link::Link;
 use super::salvage;
 use super::sessions::{Accepted, AdapterSession};
 use crate::profile::{Failure, Message, Plain, ToolCall};
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// Why a frame went no further.
-pub(super) enum Setback {
+pub(super) enum Rejection {
     /// The peer is told.
     Refused(Error),
     /// The peer is told, and so is the caller, since the cause is on our side.
@@ -50,14 +51,14 @@ impl Message for ToolError {
     }
 }
 
-impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
+impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
     /// Gives a frame to the session. A repeated tool call is dealt with here, and gives `None`.
     pub(super) fn admit(
         &mut self,
         harness: &mut dyn Harness,
         frame: &Frame<'_, '_>,
         raw: &[u8],
-    ) -> Result<Option<Accepted>, Setback> {
+    ) -> Result<Option<Accepted>, Rejection> {
         self.handshake.has_just_answered &= frame.intent() == Intent::Sync;
         // Refused before the session notes its id, the frame can be sent again once the handshake is done.
         if let Some(code) = frame.schema_code() {
@@ -82,33 +83,33 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
                 let is_ours: bool = error.code().is_none()
                     || matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull);
                 if is_ours {
-                    Setback::Failed(error)
+                    Rejection::Failed(error)
                 } else {
-                    Setback::Refused(error)
+                    Rejection::Refused(error)
                 }
             })
     }
 
     /// Puts a refusal that the session did not see into its audit log.
-    pub(super) fn audited(&mut self, error: Error, raw: &[u8]) -> Setback {
+    pub(super) fn audited(&mut self, error: Error, raw: &[u8]) -> Rejection {
         // The refusal is what the peer must learn, even where the log cannot take it.
         let _ = self
             .sender
             .with_session(|session, work| session.note_refusal(work, raw, &error));
-        Setback::Refused(error)
+        Rejection::Refused(error)
     }
 
-    /// Tells the peer and the harness of a setback. An error frame never gets one.
+    /// Tells the peer and the harness of a rejection. An error frame never gets one.
     pub(super) fn report(
         &mut self,
         harness: &mut dyn Harness,
-        setback: Setback,
+        rejection: Rejection,
         raw: &[u8],
         envelope: Option<Envelope<'_>>,
     ) -> Result<(), Error> {
-        let (error, mut outcome): (Error, Result<(), Error>) = match setback {
-            Setback::Refused(error) => (error, Ok(())),
-            Setback::Failed(error) => (error, Err(error)),
+        let (error, mut outcome): (Error, Result<(), Error>) = match rejection {
+            Rejection::Refused(error) => (error, Ok(())),
+            Rejection::Failed(error) => (error, Err(error)),
         };
         self.sender.flush(harness);
         if !salvage::is_failure(raw) {
@@ -144,7 +145,7 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         harness: &mut dyn Harness,
         message: &Incoming<'_>,
         fingerprint: u64,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), Rejection> {
         let frame: &Frame<'_, '_> = &message.frame;
         match (frame.intent(), frame.operation()) {
             (Intent::Sync, REGISTRY) => self.hear_registry(harness, message),
@@ -156,12 +157,12 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
             (Intent::Ping, operation) => {
                 let pong: Plain<'_> = Plain::new(Intent::Pong, operation, Dynamic::Map(&[]));
                 self.tell(harness, &pong, &message.reply_stamp())
-                    .map_err(Setback::Failed)
+                    .map_err(Rejection::Failed)
             }
             _ if is_tool_call(frame) => self.run_tool(harness, message, fingerprint),
             _ => harness
                 .on_message_in(message, &mut Outbox(self))
-                .map_err(Setback::Refused),
+                .map_err(Rejection::Refused),
         }
     }
 
@@ -169,7 +170,7 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         &mut self,
         harness: &mut dyn Harness,
         message: &Incoming<'_>,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), Rejection> {
         let is_reply: bool = message
             .frame
             .envelope()
@@ -178,23 +179,23 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
             .handshake
             .hear_registry(self.sender.codec.registry, message.frame.payload());
         let is_asking_again: bool =
-            heard.map_err(Setback::Refused)? && !is_reply && !self.handshake.has_just_answered;
+            heard.map_err(Rejection::Refused)? && !is_reply && !self.handshake.has_just_answered;
         if is_asking_again || !self.handshake.has_sent_registry {
             (
                 self.handshake.has_just_answered,
                 self.handshake.has_sent_schemas,
             ) = (true, false);
             self.announce_registry(&message.reply_stamp())
-                .map_err(Setback::Failed)?;
+                .map_err(Rejection::Failed)?;
             self.sender.flush(harness);
         }
         self.answer_with_schemas(message)
     }
 
-    fn answer_with_schemas(&mut self, message: &Incoming<'_>) -> Result<(), Setback> {
+    fn answer_with_schemas(&mut self, message: &Incoming<'_>) -> Result<(), Rejection> {
         if !self.handshake.is_same() && !self.handshake.has_sent_schemas {
             self.announce_schemas(&message.reply_stamp())
-                .map_err(Setback::Failed)?;
+                .map_err(Rejection::Failed)?;
         }
         Ok(())
     }
@@ -204,12 +205,12 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         harness: &mut dyn Harness,
         request: &Incoming<'_>,
         fingerprint: u64,
-    ) -> Result<(), Setback> {
-        let call: ToolCall<'_> = ToolCall::read(&request.frame).map_err(Setback::Refused)?;
+    ) -> Result<(), Rejection> {
+        let call: ToolCall<'_> = ToolCall::read(&request.frame).map_err(Rejection::Refused)?;
         let opened = self
             .calls
             .open(&request.frame, call.tool_name, fingerprint, &self.settings);
-        let id: CallId = opened.map_err(Setback::Refused)?;
+        let id: CallId = opened.map_err(Rejection::Refused)?;
         let mut reply: Reply<'_> = Reply {
             outbox: Outbox(self),
             request,
@@ -231,7 +232,7 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
         };
         self.answer(id, answer).map_err(|error| {
             self.calls.close(id, &[], &self.settings);
-            Setback::Failed(error)
+            Rejection::Failed(error)
         })
     }
 }

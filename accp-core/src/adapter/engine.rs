@@ -1,12 +1,13 @@
 //! The adapter, and the calls that its user makes.
 
-use super::buffers::{Buffers, Memory, Space};
+use super::buffers::{Buffers, Memory, Workspace};
 use super::calls::{Calls, fingerprint};
-use super::dispatch::{Setback, is_tool_call};
+use super::dispatch::{Rejection, is_tool_call};
 use super::handshake::Handshake;
-use super::harness::{Harness, Incoming};
+use super::harness::Harness;
+use super::incoming::Incoming;
 use super::outbox::{Answer, CallId, MessageId, Queue};
-use super::post::{Post, Sender};
+use super::link::{Link, Sender};
 use super::salvage;
 use super::sessions::{Accepted, AdapterSession, Work};
 use super::settings::Settings;
@@ -20,9 +21,9 @@ use crate::{Codec, Error, ErrorKind, Frame, Node, StreamReader};
 /// written. The adapter can be used again afterwards.
 pub struct Adapter<'r, S, M: Memory> {
     reader: StreamReader<M::Bytes>,
-    inbound: Space<M>,
+    inbound: Workspace<M>,
     streams: Reassembler<M::Bytes>,
-    post: Post<'r, S, M>,
+    link: Link<'r, S, M>,
 }
 
 impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
@@ -38,7 +39,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
             streams,
             calls,
         } = buffers;
-        let work: Space<M> = Space {
+        let work: Workspace<M> = Workspace {
             nodes: work_nodes,
             scratch: work_scratch,
         };
@@ -54,9 +55,9 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         };
         Self {
             reader: StreamReader::frames(frame),
-            inbound: Space { nodes, scratch },
+            inbound: Workspace { nodes, scratch },
             streams: Reassembler::new(streams),
-            post: Post {
+            link: Link {
                 sender,
                 settings: Settings::DEFAULT,
                 handshake: Handshake::default(),
@@ -69,7 +70,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     #[must_use]
     pub fn with_codec(mut self, codec: Codec<'r>) -> Self {
         self.reader = self.reader.with_limits(codec.limits);
-        self.post.sender.codec = codec;
+        self.link.sender.codec = codec;
         self
     }
 
@@ -78,26 +79,26 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     pub fn with_settings(mut self, settings: Settings) -> Self {
         self.streams
             .set_bounds(settings.max_streams, settings.max_held_bytes);
-        self.post.calls.records.limit = settings.max_held_bytes;
-        self.post.settings = settings;
+        self.link.calls.records.limit = settings.max_held_bytes;
+        self.link.settings = settings;
         self
     }
 
     /// Gives this `sid` to every frame that has none of its own.
     #[must_use]
     pub fn with_session_id(mut self, session_id: &'r str) -> Self {
-        self.post.sender.session_id = Some(session_id);
+        self.link.sender.session_id = Some(session_id);
         self
     }
 
     /// The session.
     pub fn session(&mut self) -> &mut S {
-        &mut self.post.sender.session
+        &mut self.link.sender.session
     }
 
     /// Gives the session back.
     pub fn into_session(self) -> S {
-        self.post.sender.session
+        self.link.sender.session
     }
 
     /// Runs one call at the harness's time, and sends what it has queued.
@@ -106,16 +107,16 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         harness: &mut dyn Harness,
         call: impl FnOnce(&mut Self, &mut dyn Harness) -> T,
     ) -> T {
-        self.post.sender.now = harness.now();
+        self.link.sender.now = harness.now();
         let outcome: T = call(self, harness);
-        self.post.sender.flush(harness);
+        self.link.sender.flush(harness);
         outcome
     }
 
     /// Sends `sync:registry`. Messages may follow at once.
     pub fn on_session_start(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
         self.run(harness, |adapter, _| {
-            adapter.post.announce_registry(&Stamp::NONE)
+            adapter.link.announce_registry(&Stamp::NONE)
         })
     }
 
@@ -127,9 +128,9 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         stamp: &Stamp<'_>,
     ) -> Result<MessageId, Error> {
         self.run(harness, |adapter, harness| {
-            adapter.post.introduce_schemas()?;
-            adapter.post.sender.flush(harness);
-            adapter.post.send(message, stamp)
+            adapter.link.introduce_schemas()?;
+            adapter.link.sender.flush(harness);
+            adapter.link.send(message, stamp)
         })
     }
 
@@ -159,7 +160,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         call: CallId,
         answer: Answer<'_>,
     ) -> Result<(), Error> {
-        self.run(harness, |adapter, _| adapter.post.answer(call, answer))
+        self.run(harness, |adapter, _| adapter.link.answer(call, answer))
     }
 
     /// Takes bytes from the peer, in pieces of any size, and acts on each frame that they complete. It takes them
@@ -167,7 +168,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     pub fn receive(&mut self, harness: &mut dyn Harness, mut bytes: &[u8]) -> Result<(), Error> {
         self.run(harness, |adapter, harness| {
             let mut outcome: Result<(), Error> =
-                adapter.post.expire_streams(harness, &mut adapter.streams);
+                adapter.link.expire_streams(harness, &mut adapter.streams);
             loop {
                 outcome = outcome.and(match adapter.reader.advance(&mut bytes) {
                     Ok(false) => return outcome,
@@ -187,22 +188,22 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
             } else {
                 Ok(())
             };
-            let Self { streams, post, .. } = adapter;
+            let Self { streams, link, .. } = adapter;
             while streams.unfinished().next().is_some() {
-                outcome = outcome.and(post.give_up(harness, streams, 0, "the session ended"));
+                outcome = outcome.and(link.give_up(harness, streams, 0, "the session ended"));
             }
-            while let Some(call) = post.calls.first_waiting() {
-                let answered = post.answer(
+            while let Some(call) = link.calls.first_waiting() {
+                let answered = link.answer(
                     call,
                     Answer::Failed("the session ended before the tool answered"),
                 );
                 outcome = outcome
-                    .and(answered.inspect_err(|_| post.calls.close(call, &[], &post.settings)));
-                post.sender.flush(harness);
+                    .and(answered.inspect_err(|_| link.calls.close(call, &[], &link.settings)));
+                link.sender.flush(harness);
             }
-            post.handshake = Handshake::default();
+            link.handshake = Handshake::default();
             outcome.and(
-                post.sender
+                link.sender
                     .with_session(|session, work| session.finish(work)),
             )
         })
@@ -213,19 +214,19 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
             reader,
             inbound,
             streams,
-            post,
+            link,
         } = self;
-        post.sender.now = harness.now();
+        link.sender.now = harness.now();
         let raw: &[u8] = reader.text().trim_ascii_end();
         // A frame that the session has changed is read a second time, from its history.
         let mut taken: Option<(Accepted, u64)> = None;
         let error: Error = loop {
-            let (codec, now): (Codec<'r>, u64) = (post.sender.codec, post.sender.now);
+            let (codec, now): (Codec<'r>, u64) = (link.sender.codec, link.sender.now);
             let (nodes, scratch): (&mut [Node], &mut [u8]) =
                 (inbound.nodes.as_mut(), inbound.scratch.as_mut());
             let decoded: Result<Frame<'_, '_>, Error> = match taken {
                 None => codec.decode(raw, nodes, scratch),
-                Some(_) => post.sender.session.rewritten(Work {
+                Some(_) => link.sender.session.rewritten(Work {
                     codec,
                     now,
                     nodes,
@@ -241,7 +242,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
             };
             let (accepted, fingerprint): (Accepted, u64) = match taken {
                 Some(taken) => taken,
-                None => match post.admit(harness, &frame, raw) {
+                None => match link.admit(harness, &frame, raw) {
                     Ok(None) => return Ok(()),
                     Ok(Some(accepted)) => (
                         accepted,
@@ -251,7 +252,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
                             0
                         },
                     ),
-                    Err(setback) => return post.report(harness, setback, raw, frame.envelope()),
+                    Err(rejection) => return link.report(harness, rejection, raw, frame.envelope()),
                 },
             };
             if accepted.is_rewritten && taken.replace((accepted, fingerprint)).is_none() {
@@ -263,14 +264,14 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
                 gap: accepted.gap,
                 stream: None,
             };
-            let outcome: Result<(), Setback> = match frame.schema_code() {
-                Some("ST") if post.settings.reassembles_streams => {
-                    post.join(harness, streams, &message)
+            let outcome: Result<(), Rejection> = match frame.schema_code() {
+                Some("ST") if link.settings.reassembles_streams => {
+                    link.join(harness, streams, &message)
                 }
-                _ => post.dispatch(harness, &message, fingerprint),
+                _ => link.dispatch(harness, &message, fingerprint),
             };
-            post.sender.flush(harness);
-            return outcome.or_else(|setback| post.report(harness, setback, raw, frame.envelope()));
+            link.sender.flush(harness);
+            return outcome.or_else(|rejection| link.report(harness, rejection, raw, frame.envelope()));
         };
         self.refuse_unread(harness, error)
     }
@@ -279,10 +280,10 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     fn refuse_unread(&mut self, harness: &mut dyn Harness, error: Error) -> Result<(), Error> {
         self.reader.reject(&error);
         let raw: &[u8] = self.reader.text().trim_ascii_end();
-        let setback: Setback = self.post.audited(error, raw);
-        self.post.report(
+        let rejection: Rejection = self.link.audited(error, raw);
+        self.link.report(
             harness,
-            setback,
+            rejection,
             raw,
             salvage::envelope(raw, self.inbound.scratch.as_mut()),
         )

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::harness::Incoming;
+use super::incoming::Incoming;
 use crate::profile::Message;
 use crate::session::Stamp;
 use crate::{Dynamic, Error};

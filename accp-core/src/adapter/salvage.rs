@@ -1,15 +1,16 @@
 //! Reads what an error frame needs to know from a frame that may not decode.
 
+use crate::wire::skip::Nesting;
 use crate::{Codec, Envelope, Intent, Node};
 
 const EMPTY_FRAME: &[u8] = b"@a>ack:x{}";
 
 /// Whether the frame's intent is `fail`, or is cut short where it could still have been.
 pub(super) fn is_failure(raw: &[u8]) -> bool {
-    let mut quotes: Quotes = Quotes::default();
+    let mut nesting = Nesting::OUTSIDE;
     let Some(end) = raw
         .iter()
-        .position(|&byte| quotes.is_outside(byte) && byte == b'>')
+        .position(|&byte| nesting.step(byte) && byte == b'>')
     else {
         return false;
     };
@@ -19,20 +20,6 @@ pub(super) fn is_failure(raw: &[u8]) -> bool {
         .unwrap_or(&[])
         .trim_ascii_end();
     !intent.is_empty() && Intent::Fail.as_str().as_bytes().starts_with(intent)
-}
-
-#[derive(Default)]
-struct Quotes {
-    is_open: bool,
-    is_escaped: bool,
-}
-
-impl Quotes {
-    fn is_outside(&mut self, byte: u8) -> bool {
-        self.is_open ^= byte == b'"' && !self.is_escaped;
-        self.is_escaped = self.is_open && byte == b'\\' && !self.is_escaped;
-        !self.is_open
-    }
 }
 
 /// The envelope at a frame's end, with its brackets. It is found from the end, since the payload may be long or broken.

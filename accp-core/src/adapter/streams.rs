@@ -3,23 +3,24 @@
 use core::fmt::Write;
 
 use super::buffers::Memory;
-use super::dispatch::Setback;
-use super::harness::{Harness, Incoming};
+use super::dispatch::Rejection;
+use super::harness::Harness;
+use super::incoming::Incoming;
 use super::outbox::Outbox;
-use super::post::Post;
+use super::link::Link;
 use super::sessions::AdapterSession;
 use crate::profile::{Chunk, Reassembler, Unfinished};
 use crate::session::Stamp;
 use crate::{Error, ErrorKind};
 
-impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
+impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
     pub(super) fn join(
         &mut self,
         harness: &mut dyn Harness,
         streams: &mut Reassembler<M::Bytes>,
         message: &Incoming<'_>,
-    ) -> Result<(), Setback> {
-        let chunk: Chunk<'_> = Chunk::read(&message.frame).map_err(Setback::Refused)?;
+    ) -> Result<(), Rejection> {
+        let chunk: Chunk<'_> = Chunk::read(&message.frame).map_err(Rejection::Refused)?;
         let (sender, id): (&str, &str) = (
             message.frame.agent_id(),
             message.reply_stamp().correlation_id.unwrap_or(""),
@@ -38,7 +39,7 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
                         error.kind() == ErrorKind::StorageFull && streams.could_hold(&chunk);
                     if is_crowded && streams.unfinished().next().is_some_and(is_other) {
                         self.give_up(harness, streams, 0, "its room was needed")
-                            .map_err(Setback::Failed)?;
+                            .map_err(Rejection::Failed)?;
                         continue;
                     }
                     Err(error)
@@ -46,7 +47,7 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
             };
             // The session catches repeats, so the id is free for the next stream.
             streams.forget(sender, id);
-            return outcome.map_err(Setback::Refused);
+            return outcome.map_err(Rejection::Refused);
         }
     }
 

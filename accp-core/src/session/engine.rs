@@ -1,11 +1,11 @@
 //! The session, what each call lends it, and its transactions.
 
 use super::hooks::Hooks;
-use super::records::{FORMAT_VERSION, Head, STATE, State};
-use super::room::{Room, damaged, stored_text};
+use super::storage::records::{FORMAT_VERSION, Head, STATE, State};
+use super::arena::{Arena, damaged, stored_text};
 use super::settings::Settings;
-use super::stamp::{Ids, Origin};
-use super::store::{Key, Store};
+use super::envelope::stamp::{Ids, Origin};
+use super::storage::store::{Key, Store};
 use crate::{Codec, Error, ErrorKind, Limits, Node};
 
 /// What one call to a [`Session`] is lent. The call's result borrows from it.
@@ -16,9 +16,9 @@ use crate::{Codec, Error, ErrorKind, Limits, Node};
 pub struct Loan<'a> {
     codec: Codec<'a>,
     now: u64,
-    room: Room<'a>,
+    arena: Arena<'a>,
     hooks: Option<&'a mut dyn Hooks>,
-    pub(super) pins: bool,
+    pub(crate) pins: bool,
 }
 
 impl<'a> Loan<'a> {
@@ -27,7 +27,7 @@ impl<'a> Loan<'a> {
         Self {
             codec,
             now,
-            room: Room {
+            arena: Arena {
                 nodes,
                 bytes: scratch,
             },
@@ -51,21 +51,21 @@ impl<'a> Loan<'a> {
     }
 
     /// The compiler cannot do this by itself, because of the hooks.
-    pub(super) fn shorten<'b>(self) -> Loan<'b>
+    pub(crate) fn shorten<'b>(self) -> Loan<'b>
     where
         'a: 'b,
     {
         let Self {
             codec,
             now,
-            room,
+            arena,
             hooks,
             pins,
         } = self;
         Loan {
             codec,
             now,
-            room,
+            arena,
             hooks: hooks.map(|hooks| hooks as &mut dyn Hooks),
             pins,
         }
@@ -182,23 +182,23 @@ impl<S: Store> Session<S> {
     /// Makes the checkpoints that [`Settings::defer_checkpoints`] has put off. Every call that depends on them
     /// does this first.
     pub fn settle(&mut self, loan: Loan<'_>) -> Result<(), Error> {
-        self.run(loan, |engine, room| engine.settle(room))
+        self.run(loan, |engine, arena| engine.settle(arena))
     }
 
     /// Runs one call: all that it changed is committed, or nothing.
-    pub(super) fn run<'a, T>(
+    pub(crate) fn run<'a, T>(
         &mut self,
         loan: Loan<'a>,
-        call: impl FnOnce(&mut Engine<'_, 'a>, Room<'a>) -> Result<T, Error>,
+        call: impl FnOnce(&mut Engine<'_, 'a>, Arena<'a>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let Loan {
             codec,
             now,
-            room,
+            arena,
             hooks,
             ..
         } = loan;
-        let (nodes, bytes): (usize, usize) = (room.nodes.len(), room.bytes.len());
+        let (nodes, bytes): (usize, usize) = (arena.nodes.len(), arena.bytes.len());
         let mut engine: Engine<'_, 'a> = Engine {
             store: &mut self.store,
             settings: &self.settings,
@@ -211,7 +211,7 @@ impl<S: Store> Session<S> {
             hooks,
         };
         let outcome: Result<T, Error> =
-            call(&mut engine, room).and_then(|result| engine.commit().map(|()| result));
+            call(&mut engine, arena).and_then(|result| engine.commit().map(|()| result));
         drop(engine);
         // A step knows only what its own share of a buffer lacked.
         let larger = |error: Error, len: usize| {
@@ -239,16 +239,16 @@ fn read_head<H: Head>(store: &mut dyn Store, key: Key) -> Result<Option<(H, usiz
 }
 
 /// A session during one call.
-pub(super) struct Engine<'e, 'a> {
-    pub(super) store: &'e mut dyn Store,
-    pub(super) settings: &'e Settings,
-    pub(super) ids: &'e mut Ids,
-    pub(super) state: State,
+pub(crate) struct Engine<'e, 'a> {
+    pub(crate) store: &'e mut dyn Store,
+    pub(crate) settings: &'e Settings,
+    pub(crate) ids: &'e mut Ids,
+    pub(crate) state: State,
     committed: &'e mut State,
     is_changed: bool,
-    pub(super) codec: Codec<'a>,
-    pub(super) now: u64,
-    pub(super) hooks: Option<&'a mut dyn Hooks>,
+    pub(crate) codec: Codec<'a>,
+    pub(crate) now: u64,
+    pub(crate) hooks: Option<&'a mut dyn Hooks>,
 }
 
 /// Also when a hook panics, or the next call would commit half of this one.
@@ -259,7 +259,7 @@ impl Drop for Engine<'_, '_> {
 }
 
 impl<'a> Engine<'_, 'a> {
-    pub(super) fn commit(&mut self) -> Result<(), Error> {
+    pub(crate) fn commit(&mut self) -> Result<(), Error> {
         if self.is_changed || self.state != *self.committed {
             self.put(STATE, &{ self.state }, &[])?;
             self.store.commit()?;
@@ -268,41 +268,41 @@ impl<'a> Engine<'_, 'a> {
         Ok(())
     }
 
-    pub(super) fn roll_back(&mut self) {
+    pub(crate) fn roll_back(&mut self) {
         self.store.roll_back();
         (self.state, self.is_changed) = (*self.committed, false);
     }
 
     #[inline]
-    pub(super) fn put<H: Head>(&mut self, key: Key, head: &H, body: &[u8]) -> Result<(), Error> {
+    pub(crate) fn put<H: Head>(&mut self, key: Key, head: &H, body: &[u8]) -> Result<(), Error> {
         self.is_changed = true;
         self.store
             .write(key, head.to_words().as_ref().as_flattened(), body)
     }
 
     #[inline]
-    pub(super) fn find<H: Head>(&mut self, key: Key) -> Result<Option<H>, Error> {
+    pub(crate) fn find<H: Head>(&mut self, key: Key) -> Result<Option<H>, Error> {
         Ok(read_head(self.store, key)?.map(|(head, _)| head))
     }
 
     /// The head of a record that must exist.
-    pub(super) fn head<H: Head>(&mut self, key: Key) -> Result<H, Error> {
+    pub(crate) fn head<H: Head>(&mut self, key: Key) -> Result<H, Error> {
         self.find(key)?.ok_or_else(damaged)
     }
 
     /// A record that must exist.
-    pub(super) fn load<'r, H: Head>(
+    pub(crate) fn load<'r, H: Head>(
         &mut self,
         key: Key,
-        room: &mut Room<'r>,
+        arena: &mut Arena<'r>,
     ) -> Result<(H, &'r str), Error> {
         let (head, len): (H, usize) = read_head(self.store, key)?.ok_or_else(damaged)?;
-        let body: &mut [u8] = room.take(len)?;
+        let body: &mut [u8] = arena.take(len)?;
         self.store.read(key, H::LEN, body)?;
         Ok((head, stored_text(body)?))
     }
 
-    pub(super) fn count_tokens(&mut self, text: &str) -> u64 {
+    pub(crate) fn count_tokens(&mut self, text: &str) -> u64 {
         let counted: Option<usize> = self
             .hooks
             .as_mut()
@@ -312,7 +312,7 @@ impl<'a> Engine<'_, 'a> {
 }
 
 /// The codec for what a session has accepted: limits that are lower now must not lock its history away.
-pub(super) fn unlimited(registry: crate::Registry<'_>) -> Codec<'_> {
+pub(crate) fn unlimited(registry: crate::Registry<'_>) -> Codec<'_> {
     Codec::new().with_registry(registry).with_limits(
         Limits::DEFAULT
             .with_size(usize::MAX)
@@ -321,6 +321,6 @@ pub(super) fn unlimited(registry: crate::Registry<'_>) -> Codec<'_> {
 }
 
 /// The same, for lone values.
-pub(super) fn plain() -> Codec<'static> {
+pub(crate) fn plain() -> Codec<'static> {
     unlimited(crate::Registry::BUILTIN)
 }

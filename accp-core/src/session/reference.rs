@@ -19,7 +19,7 @@ pub enum Tier {
 }
 
 impl Tier {
-    pub(super) const ALL: [Self; 3] = [Self::Hot, Self::Warm, Self::Cold];
+    pub(crate) const ALL: [Self; 3] = [Self::Hot, Self::Warm, Self::Cold];
 
     /// The tier's name, as in a reference.
     pub const fn name(self) -> &'static str {

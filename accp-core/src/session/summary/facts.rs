@@ -2,8 +2,8 @@
 
 use super::words::{SENTENCE_BYTES, holds, is_identifier, words};
 use crate::Error;
-use crate::session::hash::hash;
-use crate::session::room::{Room, Text, clip, valid_start};
+use crate::session::storage::hash::hash;
+use crate::session::arena::{Arena, Text, clip, valid_start};
 use crate::tokens::Tokenizer;
 
 pub(super) const MAX_FACTS: usize = 128;
@@ -100,9 +100,9 @@ impl<'r> Facts<'r> {
     pub(super) fn new(
         max_tokens: usize,
         known: &'r str,
-        room: &mut Room<'r>,
+        arena: &mut Arena<'r>,
     ) -> Result<Self, Error> {
-        let slots: &mut [u8] = room.take((max_tokens / 2).min(MAX_FACTS) * SLOT_BYTES)?;
+        let slots: &mut [u8] = arena.take((max_tokens / 2).min(MAX_FACTS) * SLOT_BYTES)?;
         Ok(Self {
             all: heapless::Vec::new(),
             slots: slots.as_chunks_mut().0,

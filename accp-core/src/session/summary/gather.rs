@@ -2,8 +2,8 @@
 
 use super::facts::{Fact, Facts, Statement, VALUE_BYTES, Voice};
 use super::words::{SLIGHT_BYTES, is_id_key, is_identifier, sentences, words};
-use crate::session::lines::{chat_role, text_field};
-use crate::session::records::Line;
+use crate::session::context::lines::{chat_role, text_field};
+use crate::session::storage::records::Line;
 use crate::{Frame, Header, Intent, Value, View};
 
 const OPENING_REQUEST: i16 = 100;

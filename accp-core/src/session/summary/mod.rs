@@ -11,10 +11,10 @@ mod words;
 use facts::Facts;
 use gather::Setting;
 
-use super::engine::Engine;
-use super::hooks::SummaryRequest;
-use super::records::{BlockHead, Line, Table};
-use super::room::{Room, Text, clip, valid_start};
+use crate::session::engine::Engine;
+use crate::session::hooks::SummaryRequest;
+use crate::session::storage::records::{BlockHead, Line, Table};
+use crate::session::arena::{Arena, Text, clip, valid_start};
 use crate::{Error, Frame};
 
 const MIN_SUMMARY_TOKENS: u64 = 32;
@@ -23,23 +23,23 @@ const BYTES_PER_TOKEN: usize = 12;
 
 impl Engine<'_, '_> {
     /// The summary, and its tokens with the reference. `shown` are the blocks that stay in the context before it.
-    pub(super) fn summarise<'r>(
+    pub(crate) fn summarise<'r>(
         &mut self,
         head: &BlockHead,
         children: &[u64],
         shown: &[u64],
-        mut room: Room<'r>,
+        mut arena: Arena<'r>,
     ) -> Result<(&'r str, u64), Error> {
         let limit: u64 = u64::from(self.settings.summary_tokens).max(MIN_SUMMARY_TOKENS);
         let mut text: Text<'r> =
-            Text::new(room.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
-        let reference: &str = room.show(format_args!("$warm.{} ", head.name()))?;
+            Text::new(arena.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
+        let reference: &str = arena.show(format_args!("$warm.{} ", head.name()))?;
         text.push(reference);
         let own_limit: u64 = limit.saturating_sub(self.count_tokens(reference));
-        if !self.ask_host(head, children, own_limit, &mut text, room.again())? {
-            let known: &str = room.keep(|known| self.write_known(shown, known))?;
-            let mut facts: Facts<'_> = Facts::new(limit as usize, known, &mut room)?;
-            self.gather(head, &mut facts, room)?;
+        if !self.ask_host(head, children, own_limit, &mut text, arena.reborrow())? {
+            let known: &str = arena.keep(|known| self.write_known(shown, known))?;
+            let mut facts: Facts<'_> = Facts::new(limit as usize, known, &mut arena)?;
+            self.gather(head, &mut facts, arena)?;
             facts.choose(own_limit as usize, self.settings.tokenizer);
             loop {
                 text.clear();
@@ -77,7 +77,7 @@ impl Engine<'_, '_> {
         children: &[u64],
         max_tokens: u64,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<bool, Error> {
         if self
             .hooks
@@ -87,16 +87,16 @@ impl Engine<'_, '_> {
         {
             return Ok(false);
         }
-        let answer: &mut [u8] = room.take(out.spare().len())?;
-        let mut source: Text<'_> = Text::new(room.share(3));
+        let answer: &mut [u8] = arena.take(out.spare().len())?;
+        let mut source: Text<'_> = Text::new(arena.share(3));
         for &child in children {
             source.show(format_args!(
                 "{}\n",
-                self.summary_text(child, room.again())?
+                self.summary_text(child, arena.reborrow())?
             ));
         }
         for number in (head.first_line..=head.last_line).take_while(|_| children.is_empty()) {
-            let mut spare: Room<'_> = room.again();
+            let mut spare: Arena<'_> = arena.reborrow();
             let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
             // A summary would keep a value past its time to live.
             if line.kind != Line::PIN && line.expires == 0 {
@@ -129,7 +129,7 @@ impl Engine<'_, '_> {
     fn write_known(&mut self, shown: &[u64], out: &mut Text<'_>) -> Result<(), Error> {
         for &number in shown {
             if self.head::<BlockHead>(Table::Block.key(number))?.tier < 3 {
-                const HEAD: usize = <BlockHead as super::records::Head>::LEN;
+                const HEAD: usize = <BlockHead as crate::session::storage::records::Head>::LEN;
                 out.fill(|to| {
                     Ok(self
                         .store
@@ -147,7 +147,7 @@ impl Engine<'_, '_> {
         &mut self,
         head: &BlockHead,
         facts: &mut Facts<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         let later: Setting = if head.tier == 1 {
             Setting::Checkpoint
@@ -160,7 +160,7 @@ impl Engine<'_, '_> {
             later
         };
         for number in head.first_line..=head.last_line {
-            let mut spare: Room<'_> = room.again();
+            let mut spare: Arena<'_> = arena.reborrow();
             let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
             let place: u32 = (number - head.first_line) as u32;
             match line.kind {
@@ -168,7 +168,7 @@ impl Engine<'_, '_> {
                 Line::VALUE if self.has_expired(&line)? => {}
                 Line::VALUE => {
                     let is_last: bool = self
-                        .head::<super::records::ValueHead>(Table::Value.key(line.link))?
+                        .head::<crate::session::storage::records::ValueHead>(Table::Value.key(line.link))?
                         .line
                         == number;
                     gather::hot_value(facts, place, body, is_last && line.expires == 0);

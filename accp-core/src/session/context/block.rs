@@ -3,23 +3,23 @@
 use core::fmt;
 use core::ops::RangeInclusive;
 
-use super::engine::{Engine, Loan, Session};
-use super::records::{BlockHead, SHOWN_BLOCKS, Table};
-use super::room::{Room, damaged};
-use super::store::Store;
+use crate::session::engine::{Engine, Loan, Session};
+use crate::session::storage::records::{BlockHead, SHOWN_BLOCKS, Table};
+use crate::session::arena::{Arena, damaged};
+use crate::session::storage::store::Store;
 use crate::{Error, ErrorKind};
 
-pub(super) const RESERVED_PREFIX: &str = "ckpt_";
+pub(crate) const RESERVED_PREFIX: &str = "ckpt_";
 /// The name of the list of blocks that have left the context.
-pub(super) const INDEX_NAME: &str = "ckpt_index";
+pub(crate) const INDEX_NAME: &str = "ckpt_index";
 /// The most blocks that roll up into one.
-pub(super) const MAX_CHILDREN: usize = 16;
+pub(crate) const MAX_CHILDREN: usize = 16;
 /// The most tier 3 summaries in the context.
-pub(super) const MAX_TOP_BLOCKS: usize = 2;
+pub(crate) const MAX_TOP_BLOCKS: usize = 2;
 const MAX_SHOWN: usize = 2 * MAX_CHILDREN + MAX_TOP_BLOCKS + 1;
 
 /// The numbers of the blocks whose summaries are in the context, oldest first.
-pub(super) type Shown = heapless::Vec<u64, MAX_SHOWN>;
+pub(crate) type Shown = heapless::Vec<u64, MAX_SHOWN>;
 
 /// The name under which a block is referred to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl fmt::Display for BlockName {
 }
 
 impl BlockHead {
-    pub(super) fn name(&self) -> BlockName {
+    pub(crate) fn name(&self) -> BlockName {
         if self.tier == 1 {
             BlockName::Checkpoint(self.ordinal)
         } else {
@@ -96,46 +96,46 @@ impl Block<'_> {
 }
 
 impl<S: Store> Session<S> {
-    /// The block with this number, from 1 to [`Status::blocks`](super::Status::blocks).
+    /// The block with this number, from 1 to [`Status::blocks`](crate::session::Status::blocks).
     pub fn block<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Block<'a>, Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
             if !(1..=engine.state.blocks).contains(&number) {
                 return Err(
                     Error::new(ErrorKind::OutOfRange).with_detail("no block has this number")
                 );
             }
-            engine.block(number, room)
+            engine.block(number, arena)
         })
     }
 
     /// The block that a name such as `ckpt_1`, or a reference to it, stands for.
     pub fn find_block<'a>(&mut self, loan: Loan<'a>, name: &str) -> Result<Block<'a>, Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
             let parsed: Option<BlockName> =
-                BlockName::parse(super::Reference::parse(name).map_or(name, |to| to.name));
+                BlockName::parse(crate::session::Reference::parse(name).map_or(name, |to| to.name));
             let number: Option<u64> = parsed
                 .map(|parsed| engine.block_number(parsed))
                 .transpose()?
                 .flatten();
             engine.block(
                 number.ok_or_else(|| Error::new(ErrorKind::ReferenceNotFound).about(name))?,
-                room,
+                arena,
             )
         })
     }
 }
 
 impl Engine<'_, '_> {
-    pub(super) fn block_number(&mut self, name: BlockName) -> Result<Option<u64>, Error> {
+    pub(crate) fn block_number(&mut self, name: BlockName) -> Result<Option<u64>, Error> {
         self.find(match name {
             BlockName::Checkpoint(ordinal) => Table::Checkpoint.key(ordinal),
             BlockName::Rollup(ordinal) => Table::Rollup.key(ordinal),
         })
     }
 
-    pub(super) fn shown_blocks(&mut self) -> Result<Shown, Error> {
+    pub(crate) fn shown_blocks(&mut self) -> Result<Shown, Error> {
         let mut words: [[u8; 8]; MAX_SHOWN] = [[0; 8]; MAX_SHOWN];
         let len: usize = self
             .store
@@ -148,13 +148,13 @@ impl Engine<'_, '_> {
             .collect())
     }
 
-    pub(super) fn show_blocks(&mut self, shown: &Shown) -> Result<(), Error> {
+    pub(crate) fn show_blocks(&mut self, shown: &Shown) -> Result<(), Error> {
         let words: heapless::Vec<[u8; 8], MAX_SHOWN> =
             shown.iter().map(|number| number.to_le_bytes()).collect();
         self.put(SHOWN_BLOCKS, &(), words.as_flattened())
     }
 
-    pub(super) fn children(
+    pub(crate) fn children(
         &mut self,
         number: u64,
         head: &BlockHead,
@@ -168,12 +168,12 @@ impl Engine<'_, '_> {
         Ok(children)
     }
 
-    pub(super) fn block<'r>(
+    pub(crate) fn block<'r>(
         &mut self,
         number: u64,
-        mut room: Room<'r>,
+        mut arena: Arena<'r>,
     ) -> Result<Block<'r>, Error> {
-        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
+        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut arena)?;
         Ok(Block {
             number,
             name: head.name(),

@@ -1,11 +1,11 @@
 //! When hot state moves to a checkpoint, how much of it does, and how summaries roll up.
 
-use super::audit::Action;
+use crate::session::history::audit::Action;
 use super::block::{Block, MAX_CHILDREN, MAX_TOP_BLOCKS, Shown};
-use super::engine::{Engine, Loan, Session};
-use super::records::{BlockHead, Line, Table};
-use super::room::{Room, damaged};
-use super::store::Store;
+use crate::session::engine::{Engine, Loan, Session};
+use crate::session::storage::records::{BlockHead, Line, Table};
+use crate::session::arena::{Arena, damaged};
+use crate::session::storage::store::Store;
 use crate::Error;
 
 /// Calls and results hold back at most this many lines. Past it, the older half goes all the same.
@@ -15,37 +15,37 @@ impl<S: Store> Session<S> {
     /// Moves all that it can of hot state to a checkpoint. Only calls that await a result stay, and results that
     /// the model has not answered. Returns `None` if there was nothing to move.
     pub fn checkpoint<'a>(&mut self, loan: Loan<'a>) -> Result<Option<Block<'a>>, Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
-            let is_made: bool = engine.checkpoint_before(engine.state.lines + 1, room.again())?;
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
+            let is_made: bool = engine.checkpoint_before(engine.state.lines + 1, arena.reborrow())?;
             is_made
-                .then(|| engine.block(engine.state.blocks, room))
+                .then(|| engine.block(engine.state.blocks, arena))
                 .transpose()
         })
     }
 }
 
 impl Engine<'_, '_> {
-    pub(super) fn line(&mut self, number: u64) -> Result<Line, Error> {
+    pub(crate) fn line(&mut self, number: u64) -> Result<Line, Error> {
         self.head(Table::Line.key(number))
     }
 
-    pub(super) fn checkpoint_if_due(&mut self, room: Room<'_>) -> Result<(), Error> {
+    pub(crate) fn checkpoint_if_due(&mut self, arena: Arena<'_>) -> Result<(), Error> {
         if self.state.hot_tokens > u64::from(self.settings.checkpoint_tokens) {
             let mut newest: u64 = self.state.lines;
             while self.line(newest)?.kind == Line::PIN {
                 newest -= 1;
             }
-            self.checkpoint_before(newest, room)?;
+            self.checkpoint_before(newest, arena)?;
         }
         Ok(())
     }
 
     /// The first line that stays hot: `limit` or one before it.
-    fn first_kept(&mut self, limit: u64, room: Room<'_>) -> Result<u64, Error> {
+    fn first_kept(&mut self, limit: u64, arena: Arena<'_>) -> Result<u64, Error> {
         let (first_hot, last): (u64, u64) = (self.state.closed_lines + 1, self.state.lines);
         let unanswered: Option<u64> = Some(self.state.unanswered).filter(|&line| line != 0);
-        let needed: u64 = [self.first_awaited_call(room)?, unanswered]
+        let needed: u64 = [self.first_awaited_call(arena)?, unanswered]
             .into_iter()
             .flatten()
             .fold(limit, u64::min);
@@ -66,8 +66,8 @@ impl Engine<'_, '_> {
         })
     }
 
-    fn checkpoint_before(&mut self, limit: u64, mut room: Room<'_>) -> Result<bool, Error> {
-        let kept: u64 = self.first_kept(limit, room.again())?;
+    fn checkpoint_before(&mut self, limit: u64, mut arena: Arena<'_>) -> Result<bool, Error> {
+        let kept: u64 = self.first_kept(limit, arena.reborrow())?;
         let first_line: u64 = self.state.closed_lines + 1;
         let source_tokens: u64 = (first_line..kept)
             .map(|number| Ok(self.line(number)?.tokens))
@@ -80,7 +80,7 @@ impl Engine<'_, '_> {
             None => self.state.settled,
         };
         let mut shown: Shown = self.shown_blocks()?;
-        self.roll_up(&mut shown, room.again())?;
+        self.roll_up(&mut shown, arena.reborrow())?;
         self.state.checkpoints += 1;
         let head: BlockHead = BlockHead {
             tier: 1,
@@ -93,7 +93,7 @@ impl Engine<'_, '_> {
             source_tokens,
             ..BlockHead::default()
         };
-        self.add_block(head, &[], &mut shown, room)?;
+        self.add_block(head, &[], &mut shown, arena)?;
         self.state.closed_lines = head.last_line;
         self.state.closed_messages = last_message;
         self.state.hot_tokens = self.state.hot_tokens.saturating_sub(source_tokens);
@@ -102,7 +102,7 @@ impl Engine<'_, '_> {
     }
 
     /// A tier rolls up whole. A summary leaves out what earlier ones say, so it must not outlive them.
-    fn roll_up(&mut self, shown: &mut Shown, mut room: Room<'_>) -> Result<(), Error> {
+    fn roll_up(&mut self, shown: &mut Shown, mut arena: Arena<'_>) -> Result<(), Error> {
         for tier in 1..=2 {
             let mut children: Shown = Shown::new();
             let mut head: BlockHead = BlockHead {
@@ -129,7 +129,7 @@ impl Engine<'_, '_> {
             }
             shown.retain(|number| !children.contains(number));
             self.state.rollups += 1;
-            self.add_block(head, &children, shown, room.again())?;
+            self.add_block(head, &children, shown, arena.reborrow())?;
         }
         // Both lower tiers have just emptied, so all that is shown is of tier 3.
         if shown.len() > MAX_TOP_BLOCKS {
@@ -148,12 +148,12 @@ impl Engine<'_, '_> {
         mut head: BlockHead,
         children: &[u64],
         shown: &mut Shown,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         self.state.blocks += 1;
         let number: u64 = self.state.blocks;
         let summary: &str;
-        (summary, head.summary_tokens) = self.summarise(&head, children, shown, room.again())?;
+        (summary, head.summary_tokens) = self.summarise(&head, children, shown, arena.reborrow())?;
         head.created_at = self.now;
         self.put(Table::Block.key(number), &head, summary.as_bytes())?;
         let names: Table = if head.tier == 1 {
@@ -164,7 +164,7 @@ impl Engine<'_, '_> {
         self.put(names.key(head.ordinal), &number, &[])?;
         for &child in children {
             let (child_head, summary): (BlockHead, &str) =
-                self.load(Table::Block.key(child), &mut room.again())?;
+                self.load(Table::Block.key(child), &mut arena.reborrow())?;
             self.put(
                 Table::Block.key(child),
                 &BlockHead {

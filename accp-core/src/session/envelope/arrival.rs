@@ -1,7 +1,7 @@
 //! The rules for the envelopes of incoming frames: presence, expiry and sequence.
 
-use super::hash::hash;
-use super::records::Sender;
+use crate::session::storage::hash::hash;
+use crate::session::storage::records::Sender;
 use crate::{Envelope, Error, ErrorKind, Header};
 
 /// Sequence numbers that a sender skipped: its frames were lost, or are late.
@@ -15,18 +15,18 @@ pub struct Gap {
 }
 
 /// When something made at `start` expires; 0 for never, which a missing clock also means.
-pub(super) fn deadline(start: u64, time_to_live: Option<u64>) -> u64 {
+pub(crate) fn deadline(start: u64, time_to_live: Option<u64>) -> u64 {
     time_to_live
         .filter(|&seconds| seconds != 0 && start != 0)
         .map_or(0, |seconds| start.saturating_add(seconds))
 }
 
-pub(super) fn has_passed(deadline: u64, now: u64) -> bool {
+pub(crate) fn has_passed(deadline: u64, now: u64) -> bool {
     deadline != 0 && now > deadline
 }
 
 /// The frame's envelope, if it has one that is still good.
-pub(super) fn live_envelope<'a>(header: &Header<'a>, now: u64) -> Result<Envelope<'a>, Error> {
+pub(crate) fn live_envelope<'a>(header: &Header<'a>, now: u64) -> Result<Envelope<'a>, Error> {
     let envelope: Envelope<'a> = header.envelope.ok_or(ErrorKind::MissingEnvelope)?;
     if has_passed(deadline(envelope.timestamp, envelope.time_to_live), now) {
         return Err(Error::new(ErrorKind::Expired).about(envelope.msg_id));
@@ -36,7 +36,7 @@ pub(super) fn live_envelope<'a>(header: &Header<'a>, now: u64) -> Result<Envelop
 
 impl Sender {
     /// Counts an accepted frame, and tells what it skipped.
-    pub(super) fn accept(&mut self, envelope: &Envelope<'_>) -> Option<Gap> {
+    pub(crate) fn accept(&mut self, envelope: &Envelope<'_>) -> Option<Gap> {
         let session: u64 = envelope.session_id.map_or(0, |id| hash(0, id));
         let is_known: bool = self.accepted > 0 && self.session == session;
         self.accepted += 1;

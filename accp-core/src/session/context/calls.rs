@@ -1,10 +1,10 @@
 //! Which tool result answers which call.
 
-use super::engine::Engine;
-use super::hash::hash;
+use crate::session::engine::Engine;
+use crate::session::storage::hash::hash;
 use super::lines::text_field;
-use super::records::{Head, Line, OPEN_CALLS, OpenCall, Table};
-use super::room::Room;
+use crate::session::storage::records::{Head, Line, OPEN_CALLS, OpenCall, Table};
+use crate::session::arena::Arena;
 use crate::{Envelope, Error, Frame, Header, Intent};
 
 /// Past this many calls without a result, the oldest is forgotten.
@@ -46,9 +46,9 @@ fn id_hash(id: Option<&str>) -> u64 {
 
 impl Engine<'_, '_> {
     /// With a spare slot at the end.
-    fn open_calls<'r>(&mut self, mut room: Room<'r>) -> Result<OpenCalls<'r>, Error> {
+    fn open_calls<'r>(&mut self, mut arena: Arena<'r>) -> Result<OpenCalls<'r>, Error> {
         let len: usize = self.store.read(OPEN_CALLS, 0, &mut [])?.unwrap_or(0);
-        let bytes: &mut [u8] = room.take(len + OpenCall::LEN)?;
+        let bytes: &mut [u8] = arena.take(len + OpenCall::LEN)?;
         self.store.read(OPEN_CALLS, 0, bytes)?;
         Ok(OpenCalls {
             slots: bytes.as_chunks_mut().0,
@@ -57,8 +57,8 @@ impl Engine<'_, '_> {
     }
 
     /// The first hot call whose result may still come.
-    pub(super) fn first_awaited_call(&mut self, room: Room<'_>) -> Result<Option<u64>, Error> {
-        let calls: OpenCalls<'_> = self.open_calls(room)?;
+    pub(crate) fn first_awaited_call(&mut self, arena: Arena<'_>) -> Result<Option<u64>, Error> {
+        let calls: OpenCalls<'_> = self.open_calls(arena)?;
         let is_awaited = |call: &OpenCall| {
             call.line > self.state.closed_lines && self.state.talk < call.talk + PATIENCE
         };
@@ -70,11 +70,11 @@ impl Engine<'_, '_> {
     }
 
     /// Makes `line` a call or a result, if `frame` is one.
-    pub(super) fn pair(
+    pub(crate) fn pair(
         &mut self,
         frame: &Frame<'_, '_>,
         line: &mut Line,
-        room: Room<'_>,
+        arena: Arena<'_>,
     ) -> Result<(), Error> {
         let header: Header<'_> = frame.header();
         let is_tool: bool = header.operation == "tool" || header.schema_code == Some("TC");
@@ -92,7 +92,7 @@ impl Engine<'_, '_> {
             label: 0,
             talk: self.state.talk,
         };
-        let mut calls: OpenCalls<'_> = self.open_calls(room)?;
+        let mut calls: OpenCalls<'_> = self.open_calls(arena)?;
         if header.intent == Intent::Req {
             self.open_call(&mut calls, this, line)?;
         } else {
@@ -135,7 +135,7 @@ impl Engine<'_, '_> {
             );
             call.label = last.label.max(1) + 1;
         }
-        let taken: super::Key = Table::Taken.key(call.correlation_id);
+        let taken: crate::session::Key = Table::Taken.key(call.correlation_id);
         let has_own_id: bool = call.correlation_id != 0 && self.find::<()>(taken)?.is_none();
         if has_own_id {
             self.put(taken, &(), &[])?;

@@ -2,15 +2,15 @@
 
 use accp_schemas::packed;
 
-use super::arrival::{Gap, live_envelope};
+use crate::session::envelope::arrival::{Gap, live_envelope};
 use super::audit::Action;
-use super::engine::{Engine, Loan, Session, unlimited};
-use super::hash::hash;
-use super::records::{Message, Sender, Table};
+use crate::session::engine::{Engine, Loan, Session, unlimited};
+use crate::session::storage::hash::hash;
+use crate::session::storage::records::{Message, Sender, Table};
 use super::resolve::references;
-use super::room::Room;
-use super::stamp::{Ids, Stamp, route};
-use super::store::Store;
+use crate::session::arena::Arena;
+use crate::session::envelope::stamp::{Ids, Stamp, route};
+use crate::session::storage::store::Store;
 use crate::{Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Registry};
 
 /// A frame that a session has accepted.
@@ -36,7 +36,7 @@ impl<S: Store> Session<S> {
         out: &mut [u8],
     ) -> Result<usize, Error> {
         let flags: u64 = Message::OUTGOING | if loan.pins { Message::PINNED } else { 0 };
-        self.run(loan, |engine, room| {
+        self.run(loan, |engine, arena| {
             let header: Header<'_> = route(&draft)?;
             let agent: u64 = hash(0, header.agent_id);
             let schema: u64 = engine.keep_schema(header.schema_code)?;
@@ -44,7 +44,7 @@ impl<S: Store> Session<S> {
             let mut ids: Ids = *engine.ids;
             let len: usize = ids.write(draft, stamp, (sequence, engine.now), form, out)?;
             engine.put(Table::Sent.key(agent), &sequence, &[])?;
-            engine.record(Message { schema, flags }, &out[..len], &[], room)?;
+            engine.record(Message { schema, flags }, &out[..len], &[], arena)?;
             *engine.ids = ids;
             Ok(len)
         })
@@ -59,15 +59,15 @@ impl<S: Store> Session<S> {
         input: &'a [u8],
     ) -> Result<Received<'a>, Error> {
         let flags: u64 = if loan.pins { Message::PINNED } else { 0 };
-        self.run(loan.shorten(), |engine, mut room| {
-            let (first, second): (Room<'a>, Room<'a>) = (room.half(), room.half());
-            let error: Error = match engine.receive(input, flags, (first, second), room.again()) {
+        self.run(loan.shorten(), |engine, mut arena| {
+            let (first, second): (Arena<'a>, Arena<'a>) = (arena.half(), arena.half());
+            let error: Error = match engine.receive(input, flags, (first, second), arena.reborrow()) {
                 Err(error) if is_refusal(&error) => error,
                 outcome => return outcome,
             };
             engine.roll_back();
             match engine
-                .audit_refusal(input, &error, room)
+                .audit_refusal(input, &error, arena)
                 .and_then(|()| engine.commit())
             {
                 Err(lack_of_room) if lack_of_room.needed().is_some() => Err(lack_of_room),
@@ -79,9 +79,9 @@ impl<S: Store> Session<S> {
 
     /// The message with this number, as it was encoded or decoded, whatever the registry has become since.
     pub fn message<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Frame<'a, 'a>, Error> {
-        self.run(loan, |engine, room| {
+        self.run(loan, |engine, arena| {
             match (1..=engine.state.messages).contains(&number) {
-                true => engine.message(number, room),
+                true => engine.message(number, arena),
                 false => {
                     Err(Error::new(ErrorKind::OutOfRange).with_detail("no message has this number"))
                 }
@@ -96,15 +96,15 @@ fn is_refusal(error: &Error) -> bool {
 
 /// A recorded message, with the codec that reads it.
 #[derive(Clone, Copy)]
-pub(super) struct Recorded<'r> {
-    pub(super) flags: u64,
-    pub(super) codec: Codec<'r>,
-    pub(super) text: &'r str,
+pub(crate) struct Recorded<'r> {
+    pub(crate) flags: u64,
+    pub(crate) codec: Codec<'r>,
+    pub(crate) text: &'r str,
 }
 
 impl<'r> Recorded<'r> {
-    pub(super) fn frame(self, room: Room<'r>) -> Result<Frame<'r, 'r>, Error> {
-        room.frame(self.codec, self.text.as_bytes())
+    pub(crate) fn frame(self, arena: Arena<'r>) -> Result<Frame<'r, 'r>, Error> {
+        arena.frame(self.codec, self.text.as_bytes())
     }
 }
 
@@ -113,8 +113,8 @@ impl<'a> Engine<'_, 'a> {
         &mut self,
         input: &'a [u8],
         flags: u64,
-        (first, second): (Room<'a>, Room<'a>),
-        mut spare: Room<'_>,
+        (first, second): (Arena<'a>, Arena<'a>),
+        mut spare: Arena<'_>,
     ) -> Result<Received<'a>, Error> {
         let mut frame: Frame<'a, 'a> = first.frame(self.codec, input)?;
         let mut header: Header<'a> = frame.header();
@@ -125,12 +125,12 @@ impl<'a> Engine<'_, 'a> {
             .is_some_and(|hooks| hooks.policy(0).is_some());
         let has_references: bool = references(frame.payload().as_value()).next().is_some();
         if has_references {
-            self.settle(spare.again())?;
+            self.settle(spare.reborrow())?;
         }
         let gap: Option<Gap> = self.note_arrival(header.agent_id, &envelope)?;
         let mut text: &[u8] = input;
         if has_policy || has_references {
-            (frame, text) = self.screen(input, envelope, second, spare.again())?;
+            (frame, text) = self.screen(input, envelope, second, spare.reborrow())?;
             header = frame.header();
         }
         let schema: u64 = self.keep_schema(header.schema_code)?;
@@ -186,7 +186,7 @@ impl<'a> Engine<'_, 'a> {
         message: Message,
         text: &[u8],
         arrived: &[u8],
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         self.state.messages += 1;
         self.put(Table::Message.key(self.state.messages), &message, text)?;
@@ -197,20 +197,20 @@ impl<'a> Engine<'_, 'a> {
         };
         self.audit(action, self.state.messages, arrived)?;
         while !self.settings.defer_checkpoints && self.state.settled < self.state.messages {
-            self.settle_next(room.again())?;
+            self.settle_next(arena.reborrow())?;
         }
         Ok(())
     }
 
-    pub(super) fn recorded<'r>(
+    pub(crate) fn recorded<'r>(
         &mut self,
         number: u64,
-        room: &mut Room<'r>,
+        arena: &mut Arena<'r>,
     ) -> Result<Recorded<'r>, Error> {
-        let (message, text): (Message, &str) = self.load(Table::Message.key(number), room)?;
+        let (message, text): (Message, &str) = self.load(Table::Message.key(number), arena)?;
         let definition: &str = match message.schema {
             0 => "",
-            id => self.load::<()>(Table::Schema.key(id), room)?.1,
+            id => self.load::<()>(Table::Schema.key(id), arena)?.1,
         };
         Ok(Recorded {
             flags: message.flags,
@@ -219,11 +219,11 @@ impl<'a> Engine<'_, 'a> {
         })
     }
 
-    pub(super) fn message<'r>(
+    pub(crate) fn message<'r>(
         &mut self,
         number: u64,
-        mut room: Room<'r>,
+        mut arena: Arena<'r>,
     ) -> Result<Frame<'r, 'r>, Error> {
-        self.recorded(number, &mut room)?.frame(room)
+        self.recorded(number, &mut arena)?.frame(arena)
     }
 }

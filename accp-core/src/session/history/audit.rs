@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use super::engine::{Engine, Loan, Session};
-use super::records::{AuditHead, BlockHead, Table};
-use super::room::{Room, clip, damaged, escaped, quoted};
-use super::settings::Audit;
-use super::store::Store;
+use crate::session::engine::{Engine, Loan, Session};
+use crate::session::storage::records::{AuditHead, BlockHead, Table};
+use crate::session::arena::{Arena, clip, damaged, escaped, quoted};
+use crate::session::settings::Audit;
+use crate::session::storage::store::Store;
 use crate::{Error, Frame, Header};
 
 /// How much of a refused input is kept, and of its id and each part of its route.
@@ -180,29 +180,29 @@ fn days_in(year: u64, month: u64) -> u64 {
 impl<S: Store> Session<S> {
     /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
     pub fn refuse(&mut self, loan: Loan<'_>, input: &[u8], error: &Error) -> Result<(), Error> {
-        self.run(loan, |engine, room| {
-            engine.audit_refusal(input, error, room)
+        self.run(loan, |engine, arena| {
+            engine.audit_refusal(input, error, arena)
         })
     }
 
-    /// The audit entry with this number, if it is still kept: see [`Status`](super::Status).
+    /// The audit entry with this number, if it is still kept: see [`Status`](crate::session::Status).
     pub fn audit_entry<'a>(
         &mut self,
         loan: Loan<'a>,
         number: u64,
     ) -> Result<Option<AuditEntry<'a>>, Error> {
-        self.run(loan, |engine, room| {
+        self.run(loan, |engine, arena| {
             let is_kept: bool =
                 number > engine.state.audit_dropped && number <= engine.state.audited;
             is_kept
-                .then(|| engine.audit_entry(number, room))
+                .then(|| engine.audit_entry(number, arena))
                 .transpose()
         })
     }
 }
 
 impl Engine<'_, '_> {
-    pub(super) fn audit(&mut self, action: Action, subject: u64, body: &[u8]) -> Result<(), Error> {
+    pub(crate) fn audit(&mut self, action: Action, subject: u64, body: &[u8]) -> Result<(), Error> {
         let kept: u64 = match self.settings.audit {
             Audit::Off | Audit::Last(0) => return Ok(()),
             Audit::Last(entries) => u64::from(entries),
@@ -226,21 +226,21 @@ impl Engine<'_, '_> {
         )
     }
 
-    pub(super) fn audit_refusal(
+    pub(crate) fn audit_refusal(
         &mut self,
         input: &[u8],
         error: &Error,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         if self.settings.audit == Audit::Off {
             return Ok(());
         }
-        let header: Option<Header<'_>> = match room.half().frame(self.codec, input) {
+        let header: Option<Header<'_>> = match arena.half().frame(self.codec, input) {
             Err(lack_of_room) if lack_of_room.needed().is_some() => return Err(lack_of_room),
             frame => frame.ok().map(|frame| frame.header()),
         };
         let name = |text| escaped(clip(text, REFUSED_NAME_BYTES));
-        let body: &str = room.keep(|text| {
+        let body: &str = arena.keep(|text| {
             let id: &str = header
                 .and_then(|header| header.envelope)
                 .map_or("", |envelope| envelope.msg_id);
@@ -271,9 +271,9 @@ impl Engine<'_, '_> {
     fn audit_entry<'r>(
         &mut self,
         number: u64,
-        mut room: Room<'r>,
+        mut arena: Arena<'r>,
     ) -> Result<AuditEntry<'r>, Error> {
-        let (head, body): (AuditHead, &'r str) = self.load(Table::Audit.key(number), &mut room)?;
+        let (head, body): (AuditHead, &'r str) = self.load(Table::Audit.key(number), &mut arena)?;
         let action: Action = *Action::ALL.get(head.action as usize).ok_or_else(damaged)?;
         let mut entry: AuditEntry<'r> = AuditEntry {
             number,
@@ -300,15 +300,15 @@ impl Engine<'_, '_> {
             }
             Action::Checkpoint => {
                 let (block, summary): (BlockHead, &str) =
-                    self.load(Table::Block.key(head.subject), &mut room)?;
+                    self.load(Table::Block.key(head.subject), &mut arena)?;
                 let BlockHead {
                     tier,
                     first_message: first,
                     last_message: last,
                     ..
                 } = block;
-                entry.id = room.show(block.name())?;
-                entry.payload = room.keep(|text| {
+                entry.id = arena.show(block.name())?;
+                entry.payload = arena.keep(|text| {
                     text.show(format_args!(
                         r#"{{"tier":{tier},"first_message":{first},"last_message":{last},"#
                     ));
@@ -318,8 +318,8 @@ impl Engine<'_, '_> {
             }
             Action::Encode | Action::Decode => {
                 let recorded: super::exchange::Recorded<'r> =
-                    self.recorded(head.subject, &mut room)?;
-                let frame: Frame<'r, 'r> = recorded.frame(room.half())?;
+                    self.recorded(head.subject, &mut arena)?;
+                let frame: Frame<'r, 'r> = recorded.frame(arena.half())?;
                 let Header {
                     agent_id,
                     intent,
@@ -328,10 +328,10 @@ impl Engine<'_, '_> {
                     ..
                 } = frame.header();
                 entry.id = envelope.map_or("", |envelope| envelope.msg_id);
-                entry.route = room.show(format_args!("{agent_id}>{intent}:{operation}"))?;
+                entry.route = arena.show(format_args!("{agent_id}>{intent}:{operation}"))?;
                 entry.frame = if body.is_empty() { recorded.text } else { body };
                 entry.payload =
-                    room.keep(|text| text.fill(|to| frame.payload().as_value().write_json(to)))?;
+                    arena.keep(|text| text.fill(|to| frame.payload().as_value().write_json(to)))?;
             }
         }
         Ok(entry)

@@ -1,37 +1,37 @@
 //! What the reference to a block expands to.
 
-use super::arrival::has_passed;
-use super::engine::{Engine, plain};
-use super::exchange::Recorded;
-use super::records::{BlockHead, Line, Table};
-use super::room::{Room, Text, damaged, quoted};
+use crate::session::envelope::arrival::has_passed;
+use crate::session::engine::{Engine, plain};
+use crate::session::history::exchange::Recorded;
+use crate::session::storage::records::{BlockHead, Line, Table};
+use crate::session::arena::{Arena, Text, damaged, quoted};
 use crate::{Codec, Draft, Error, ErrorKind, Form, Header, Limits};
 
 impl Engine<'_, '_> {
     /// Appends an array: a checkpoint's messages and then the hot values that it took, or a roll-up's blocks.
-    pub(super) fn write_block(
+    pub(crate) fn write_block(
         &mut self,
         number: u64,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         let head: BlockHead = self.head(Table::Block.key(number))?;
         if head.tier > 1 {
             return write_array(out, self.children(number, &head)?, |child, out| {
-                self.write_listing(child, out, room.again())
+                self.write_listing(child, out, arena.reborrow())
             });
         }
         // By way of JSON, so that a reference in an old message is text and is not followed.
-        let mut json: Text<'_> = Text::new(room.share(3));
+        let mut json: Text<'_> = Text::new(arena.share(3));
         let mut separator: &str = "";
         json.push("[");
         for message in head.first_message..=head.last_message {
             json.push(core::mem::replace(&mut separator, ","));
-            let mut spare: Room<'_> = room.again();
+            let mut spare: Arena<'_> = arena.reborrow();
             write_message_item(self.recorded(message, &mut spare)?, &mut json, spare)?;
         }
         for line in head.first_line..=head.last_line {
-            let mut spare: Room<'_> = room.again();
+            let mut spare: Arena<'_> = arena.reborrow();
             let (line, body): (Line, &str) = self.load(Table::Line.key(line), &mut spare)?;
             if line.kind == Line::VALUE && !has_passed(line.expires, self.now) {
                 json.push(core::mem::replace(&mut separator, ","));
@@ -40,18 +40,18 @@ impl Engine<'_, '_> {
         }
         json.push("]");
         let mut draft: Draft<'_> =
-            plain().draft_json_value(json.as_bytes()?, room.nodes, room.bytes)?;
+            plain().draft_json_value(json.as_bytes()?, arena.nodes, arena.bytes)?;
         out.fill(|to| draft.write(Form::Canonical, to))
     }
 
-    pub(super) fn write_index(
+    pub(crate) fn write_index(
         &mut self,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         write_array(out, 1..=self.state.retired, |place, out| {
             let number: u64 = self.head(Table::Retired.key(place))?;
-            self.write_listing(number, out, room.again())
+            self.write_listing(number, out, arena.reborrow())
         })
     }
 
@@ -59,9 +59,9 @@ impl Engine<'_, '_> {
         &mut self,
         number: u64,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut room)?;
+        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(number), &mut arena)?;
         out.show(format_args!(
             r#"{{reference:"$cold.{}",summary:{}}}"#,
             head.name(),
@@ -79,13 +79,13 @@ fn for_item(codec: Codec<'_>) -> Codec<'_> {
 fn write_message_item<'r>(
     message: Recorded<'r>,
     json: &mut Text<'_>,
-    room: Room<'r>,
+    arena: Arena<'r>,
 ) -> Result<(), Error> {
     match (Recorded {
         codec: for_item(message.codec),
         ..message
     })
-    .frame(room)
+    .frame(arena)
     {
         Ok(frame) => {
             let Header {
@@ -117,10 +117,10 @@ fn write_message_item<'r>(
     Ok(())
 }
 
-fn write_value_item<'r>(line: &'r str, json: &mut Text<'_>, room: Room<'r>) -> Result<(), Error> {
+fn write_value_item<'r>(line: &'r str, json: &mut Text<'_>, arena: Arena<'r>) -> Result<(), Error> {
     let (name, value): (&str, &str) = line.split_once('=').ok_or_else(damaged)?;
     json.show(format_args!(r#"{{"name":"{name}","#));
-    match room.document(for_item(plain()), value.as_bytes()) {
+    match arena.document(for_item(plain()), value.as_bytes()) {
         Ok(document) => {
             json.push(r#""value":"#);
             json.fill(|to| document.root().write_json(to))?;

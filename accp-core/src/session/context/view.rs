@@ -1,13 +1,13 @@
 //! What to give a model: pinned messages, then summaries, then hot state.
 
-use super::arrival::has_passed;
+use crate::session::envelope::arrival::has_passed;
 use super::block::INDEX_NAME;
-use super::engine::{Engine, Loan, Session, plain};
-use super::exchange::Recorded;
+use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::history::exchange::Recorded;
 use super::lines::{chat_role, is_system_role, text_field};
-use super::records::{BlockHead, Line, Message, Table, ValueHead};
-use super::room::{Room, Text};
-use super::store::Store;
+use crate::session::storage::records::{BlockHead, Line, Message, Table, ValueHead};
+use crate::session::arena::{Arena, Text};
+use crate::session::storage::store::Store;
 use crate::{Error, ErrorKind, Form, Frame, Intent, Map, Value, View};
 
 /// Who speaks, as chat APIs name it.
@@ -111,30 +111,30 @@ impl<S: Store> Session<S> {
         loan: Loan<'_>,
         visit: &mut dyn FnMut(&ContextMessage<'_>),
     ) -> Result<(), Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
-            engine.visit_context(visit, room)
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
+            engine.visit_context(visit, arena)
         })
     }
 }
 
 impl Engine<'_, '_> {
-    fn visit_context(&mut self, visit: &mut Visitor<'_>, mut room: Room<'_>) -> Result<(), Error> {
+    fn visit_context(&mut self, visit: &mut Visitor<'_>, mut arena: Arena<'_>) -> Result<(), Error> {
         for pin in 1..=self.state.leading_pins {
             let line: u64 = self.head(Table::Pin.key(pin))?;
-            visit(&self.entry(line, room.again())?);
+            visit(&self.entry(line, arena.reborrow())?);
         }
         if self.state.retired > 0 {
             let words: &str = "lists the summaries of all that came earlier";
-            let text: &str = room
-                .again()
+            let text: &str = arena
+                .reborrow()
                 .show(format_args!("$cold.{INDEX_NAME} {words}"))?;
             visit(&ContextMessage::new(MessageKind::Summary, text));
         }
         for block in self.shown_blocks()? {
             visit(&ContextMessage::new(
                 MessageKind::Summary,
-                self.summary_text(block, room.again())?,
+                self.summary_text(block, arena.reborrow())?,
             ));
         }
         for number in self.state.closed_lines + 1..=self.state.lines {
@@ -146,15 +146,15 @@ impl Engine<'_, '_> {
             }
             // A result that came after its call was given up for lost brings the call back.
             if line.kind == Line::RESULT && (1..=self.state.closed_lines).contains(&line.link) {
-                visit(&self.entry(line.link, room.again())?);
+                visit(&self.entry(line.link, arena.reborrow())?);
             }
-            visit(&self.entry(number, room.again())?);
+            visit(&self.entry(number, arena.reborrow())?);
         }
         Ok(())
     }
 
     /// A value's earlier lines go with its last, or an outdated one would seem to hold again.
-    pub(super) fn has_expired(&mut self, line: &Line) -> Result<bool, Error> {
+    pub(crate) fn has_expired(&mut self, line: &Line) -> Result<bool, Error> {
         Ok(line.kind == Line::VALUE
             && (has_passed(line.expires, self.now)
                 || has_passed(
@@ -163,20 +163,20 @@ impl Engine<'_, '_> {
                 )))
     }
 
-    pub(super) fn summary_text<'r>(
+    pub(crate) fn summary_text<'r>(
         &mut self,
         block: u64,
-        mut room: Room<'r>,
+        mut arena: Arena<'r>,
     ) -> Result<&'r str, Error> {
-        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(block), &mut room)?;
-        room.show(format_args!("$warm.{} {summary}", head.name()))
+        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(block), &mut arena)?;
+        arena.show(format_args!("$warm.{} {summary}", head.name()))
     }
 
-    fn entry<'r>(&mut self, number: u64, mut room: Room<'r>) -> Result<ContextMessage<'r>, Error> {
-        let (line, body): (Line, &'r str) = self.load(Table::Line.key(number), &mut room)?;
-        let len: usize = self.line_text(&line, body, room.again())?.len();
+    fn entry<'r>(&mut self, number: u64, mut arena: Arena<'r>) -> Result<ContextMessage<'r>, Error> {
+        let (line, body): (Line, &'r str) = self.load(Table::Line.key(number), &mut arena)?;
+        let len: usize = self.line_text(&line, body, arena.reborrow())?.len();
         // The text was written at the start of the room.
-        let text: &'r str = super::room::stored_text(room.take(len)?)?;
+        let text: &'r str = crate::session::arena::stored_text(arena.take(len)?)?;
         if line.kind == Line::VALUE {
             return Ok(ContextMessage::new(MessageKind::Value, text));
         }
@@ -186,32 +186,32 @@ impl Engine<'_, '_> {
             MessageKind::Message
         };
         let mut entry: ContextMessage<'r> = ContextMessage::new(kind, text);
-        let recorded: Recorded<'r> = self.line_message(&line, body, &mut room)?;
-        let frame: Frame<'r, 'r> = recorded.frame(room.half())?;
+        let recorded: Recorded<'r> = self.line_message(&line, body, &mut arena)?;
+        let frame: Frame<'r, 'r> = recorded.frame(arena.half())?;
         let payload: Map<'_, 'r> = frame.payload();
         let has_only =
             |keys: &[&str]| -> bool { payload.iter().all(|(key, _)| keys.contains(&key)) };
         if line.kind == Line::CALL {
             (entry.kind, entry.role) = (MessageKind::ToolCall, Role::Assistant);
             entry.tool_name = text_field(payload, "tool_name").or(Some(frame.header().operation));
-            entry.call_id = Some(self.call_id(number, room.half())?);
+            entry.call_id = Some(self.call_id(number, arena.half())?);
             entry.content = match payload.get("arguments") {
                 None if has_only(&["tool_name", "status"]) => "{}",
-                arguments => room.keep(|text| {
+                arguments => arena.keep(|text| {
                     text.fill(|to| arguments.unwrap_or(payload.as_value()).write_json(to))
                 })?,
             };
         } else if line.kind == Line::RESULT && line.link != 0 {
             (entry.kind, entry.role) = (MessageKind::ToolResult, Role::Tool);
             entry.tool_name = text_field(payload, "tool_name");
-            entry.call_id = Some(self.call_id(line.link, room.half())?);
+            entry.call_id = Some(self.call_id(line.link, arena.half())?);
             let status: &str = text_field(payload, "status").unwrap_or("ok");
             entry.is_error = frame.header().intent == Intent::Fail || status == "error";
             if let Some(result) = payload
                 .get("result")
                 .filter(|_| status == "ok" && has_only(&RESULT_KEYS))
             {
-                entry.content = as_content(result, room)?;
+                entry.content = as_content(result, arena)?;
             }
         } else if let Some(role) = chat_role(&frame) {
             entry.role = match role {
@@ -234,16 +234,16 @@ impl Engine<'_, '_> {
         Ok(entry)
     }
 
-    fn call_id<'r>(&mut self, call: u64, mut room: Room<'r>) -> Result<&'r str, Error> {
+    fn call_id<'r>(&mut self, call: u64, mut arena: Arena<'r>) -> Result<&'r str, Error> {
         let line: Line = self.line(call)?;
         if line.link == 0 {
-            return room.show(format_args!("call_{}", line.message));
+            return arena.show(format_args!("call_{}", line.message));
         }
         let envelope: Option<crate::Envelope<'r>> =
-            self.message(line.message, room)?.header().envelope;
+            self.message(line.message, arena)?.header().envelope;
         envelope
             .and_then(|envelope| envelope.correlation_id)
-            .ok_or_else(super::room::damaged)
+            .ok_or_else(crate::session::arena::damaged)
     }
 }
 
@@ -252,11 +252,11 @@ const RESULT_KEYS: [&str; 3] = ["tool_name", "result", "status"];
 const CHAT_KEYS: [&str; 6] = ["role", "content", "data", "turn", "lang", "reply_to"];
 
 /// Text as it is, and any other value in the compact form.
-fn as_content<'r>(value: Value<'_, 'r>, mut room: Room<'r>) -> Result<&'r str, Error> {
+fn as_content<'r>(value: Value<'_, 'r>, mut arena: Arena<'r>) -> Result<&'r str, Error> {
     if let View::Text(text) = value.view() {
         return Ok(text);
     }
-    let mut text: Text<'r> = Text::new(room.share(2));
-    room.write_value(plain(), value, Form::Compact, &mut text)?;
+    let mut text: Text<'r> = Text::new(arena.share(2));
+    arena.write_value(plain(), value, Form::Compact, &mut text)?;
     text.finish()
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::buffers::{Memory, Space};
+use super::buffers::{Memory, Workspace};
 use super::calls::{Call, Calls};
 use super::handshake::{Announcement, Handshake, REGISTRY, SCHEMAS};
 use super::harness::Harness;
@@ -21,7 +21,7 @@ pub(super) struct Sender<'r, S, M: Memory> {
     pub(super) codec: Codec<'r>,
     pub(super) session: S,
     pub(super) now: u64,
-    pub(super) work: Space<M>,
+    pub(super) work: Workspace<M>,
     pub(super) out: M::Bytes,
     /// How much of `out` waits for the harness.
     pub(super) queued: usize,
@@ -117,14 +117,14 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
 }
 
 /// The sender, with the state that sending depends on.
-pub(super) struct Post<'r, S, M: Memory> {
+pub(super) struct Link<'r, S, M: Memory> {
     pub(super) sender: Sender<'r, S, M>,
     pub(super) settings: Settings,
     pub(super) handshake: Handshake,
     pub(super) calls: Calls<M::Bytes>,
 }
 
-impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
+impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
     pub(super) fn announce_registry(&mut self, stamp: &Stamp<'_>) -> Result<(), Error> {
         self.sender
             .queue(&Announcement(REGISTRY), stamp)
@@ -146,7 +146,7 @@ impl<S: AdapterSession, M: Memory> Post<'_, S, M> {
     }
 }
 
-impl<S: AdapterSession, M: Memory> Queue for Post<'_, S, M> {
+impl<S: AdapterSession, M: Memory> Queue for Link<'_, S, M> {
     fn send(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<MessageId, Error> {
         self.introduce_schemas()?;
         let frame: Range<usize> = self.sender.queue(message, stamp)?;

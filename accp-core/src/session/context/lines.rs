@@ -1,25 +1,25 @@
 //! Gives each recorded message its place in the context.
 
-use super::engine::{Engine, plain};
-use super::exchange::Recorded;
-use super::hash::hash;
-use super::records::{Line, Message, Table};
-use super::room::{Room, Text};
+use crate::session::engine::{Engine, plain};
+use crate::session::history::exchange::Recorded;
+use crate::session::storage::hash::hash;
+use crate::session::storage::records::{Line, Message, Table};
+use crate::session::arena::{Arena, Text};
 use crate::{Error, Form, Frame, Header, Intent, Map};
 
 /// The text under `key`, if text is what stands there.
-pub(super) fn text_field<'a>(payload: Map<'_, 'a>, key: &str) -> Option<&'a str> {
+pub(crate) fn text_field<'a>(payload: Map<'_, 'a>, key: &str) -> Option<&'a str> {
     payload.get(key)?.as_str().ok()
 }
 
 /// The role of a chat message; `None` for any other.
-pub(super) fn chat_role<'a>(frame: &Frame<'_, 'a>) -> Option<&'a str> {
+pub(crate) fn chat_role<'a>(frame: &Frame<'_, 'a>) -> Option<&'a str> {
     let header: Header<'_> = frame.header();
     let is_chat: bool = header.operation == "chat" || header.schema_code == Some("CH");
     is_chat.then(|| text_field(frame.payload(), "role").unwrap_or("assistant"))
 }
 
-pub(super) fn is_system_role(role: &str) -> bool {
+pub(crate) fn is_system_role(role: &str) -> bool {
     matches!(role, "system" | "developer")
 }
 
@@ -30,26 +30,26 @@ fn is_housekeeping(header: &Header<'_>) -> bool {
 
 impl Engine<'_, '_> {
     /// Catches up with deferred messages. Each is committed, so that a retry does not summarise it again.
-    pub(super) fn settle(&mut self, mut room: Room<'_>) -> Result<(), Error> {
+    pub(crate) fn settle(&mut self, mut arena: Arena<'_>) -> Result<(), Error> {
         while self.state.settled < self.state.messages {
-            self.settle_next(room.again())?;
+            self.settle_next(arena.reborrow())?;
             self.commit()?;
         }
         Ok(())
     }
 
-    pub(super) fn settle_next(&mut self, mut room: Room<'_>) -> Result<(), Error> {
+    pub(crate) fn settle_next(&mut self, mut arena: Arena<'_>) -> Result<(), Error> {
         self.state.settled += 1;
-        self.place(self.state.settled, room.again())?;
-        self.checkpoint_if_due(room)
+        self.place(self.state.settled, arena.reborrow())?;
+        self.checkpoint_if_due(arena)
     }
 
-    fn place(&mut self, number: u64, mut room: Room<'_>) -> Result<(), Error> {
+    fn place(&mut self, number: u64, mut arena: Arena<'_>) -> Result<(), Error> {
         let mut line: Line = Line {
             message: number,
             ..Line::default()
         };
-        let mut spare: Room<'_> = room.again();
+        let mut spare: Arena<'_> = arena.reborrow();
         let recorded: Recorded<'_> = self.recorded(number, &mut spare)?;
         let frame: Frame<'_, '_> = recorded.frame(spare.half())?;
         let role: Option<&str> = chat_role(&frame);
@@ -61,7 +61,7 @@ impl Engine<'_, '_> {
                     kind: Line::PIN,
                     ..line
                 },
-                room,
+                arena,
             );
         }
         if is_housekeeping(&frame.header()) {
@@ -76,12 +76,12 @@ impl Engine<'_, '_> {
             Line::REPLY
         };
         self.pair(&frame, &mut line, spare)?;
-        self.add_line(line, "", room)
+        self.add_line(line, "", arena)
     }
 
     /// A prompt that is sent again, as after a restart, is pinned once.
-    fn pin(&mut self, line: Line, mut room: Room<'_>) -> Result<(), Error> {
-        let text_hash: u64 = hash(Line::PIN, self.line_text(&line, "", room.again())?);
+    fn pin(&mut self, line: Line, mut arena: Arena<'_>) -> Result<(), Error> {
+        let text_hash: u64 = hash(Line::PIN, self.line_text(&line, "", arena.reborrow())?);
         if self.find::<()>(Table::Taken.key(text_hash))?.is_some() {
             return Ok(());
         }
@@ -102,13 +102,13 @@ impl Engine<'_, '_> {
         self.put(Table::Pin.key(self.state.pins), &{ self.state.lines }, &[])
     }
 
-    pub(super) fn add_line(
+    pub(crate) fn add_line(
         &mut self,
         mut line: Line,
         body: &str,
-        room: Room<'_>,
+        arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let text: &str = self.line_text(&line, body, room)?;
+        let text: &str = self.line_text(&line, body, arena)?;
         line.tokens = self.count_tokens(text).max(1);
         self.state.lines += 1;
         self.state.hot_tokens += line.tokens;
@@ -125,14 +125,14 @@ impl Engine<'_, '_> {
     }
 
     /// The message that a line shows.
-    pub(super) fn line_message<'r>(
+    pub(crate) fn line_message<'r>(
         &mut self,
         line: &Line,
         body: &'r str,
-        room: &mut Room<'r>,
+        arena: &mut Arena<'r>,
     ) -> Result<Recorded<'r>, Error> {
         if line.kind != Line::STREAM {
-            return self.recorded(line.message, room);
+            return self.recorded(line.message, arena);
         }
         let flags: u64 = self
             .head::<Message>(Table::Message.key(line.message))?
@@ -145,18 +145,18 @@ impl Engine<'_, '_> {
     }
 
     /// The line as it stands in the context's text.
-    pub(super) fn line_text<'r>(
+    pub(crate) fn line_text<'r>(
         &mut self,
         line: &Line,
         body: &str,
-        mut room: Room<'r>,
+        mut arena: Arena<'r>,
     ) -> Result<&'r str, Error> {
-        let mut text: Text<'r> = Text::new(room.share(3));
+        let mut text: Text<'r> = Text::new(arena.share(3));
         if line.kind == Line::VALUE {
             text.show(format_args!("$hot.{body}"));
             return text.finish();
         }
-        let mut spare: Room<'_> = room.again();
+        let mut spare: Arena<'_> = arena.reborrow();
         let recorded: Recorded<'_> = self.line_message(line, body, &mut spare)?;
         spare.rewrite(
             recorded.codec,

@@ -1,13 +1,13 @@
 //! Named values, and the look-up of any reference.
 
-use super::arrival::{deadline, has_passed};
-use super::block::{BlockName, RESERVED_PREFIX};
-use super::engine::{Engine, Loan, Session, plain};
-use super::hash::hash;
-use super::records::{Line, Table, ValueHead};
-use super::reference::{Reference, Tier};
-use super::room::{Room, Text, damaged, quoted};
-use super::store::Store;
+use crate::session::envelope::arrival::{deadline, has_passed};
+use crate::session::context::block::{BlockName, RESERVED_PREFIX};
+use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::storage::hash::hash;
+use crate::session::storage::records::{Line, Table, ValueHead};
+use crate::session::reference::{Reference, Tier};
+use crate::session::arena::{Arena, Text, damaged, quoted};
+use crate::session::storage::store::Store;
 use crate::{Document, Error, ErrorKind, Form, View};
 
 /// A name that has a value.
@@ -24,7 +24,7 @@ pub struct StoredValue<'a> {
 
 /// What a reference leads to.
 #[derive(Clone, Copy)]
-pub(super) enum Found {
+pub(crate) enum Found {
     Text { id: u64 },
     Value { id: u64 },
     Block { number: u64 },
@@ -43,8 +43,8 @@ impl<S: Store> Session<S> {
         tier: Tier,
         time_to_live: Option<u64>,
     ) -> Result<(), Error> {
-        self.run(loan, |engine, mut room| {
-            let reference: &str = room.show(Reference { tier, name })?;
+        self.run(loan, |engine, mut arena| {
+            let reference: &str = arena.show(Reference { tier, name })?;
             if Reference::parse(reference).is_err() || name.starts_with(RESERVED_PREFIX) {
                 let detail: &str =
                     "a name is ASCII letters, digits and `_.-`, and does not start with `ckpt_`";
@@ -57,23 +57,23 @@ impl<S: Store> Session<S> {
                     .about(name)
                     .with_detail("a time to live needs a clock"));
             }
-            engine.settle(room.again())?;
+            engine.settle(arena.reborrow())?;
             engine.set(
                 Reference { tier, name },
                 value,
                 deadline(engine.now, time_to_live),
-                room.again(),
+                arena.reborrow(),
             )?;
-            engine.checkpoint_if_due(room)
+            engine.checkpoint_if_due(arena)
         })
     }
 
     /// Moves the value under `reference` down to `tier`, if it is above it. References to it stay good.
     pub fn demote(&mut self, loan: Loan<'_>, reference: &str, tier: Tier) -> Result<(), Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
             let (id, head, now_at): (u64, ValueHead, Reference<'_>) =
-                engine.live_value(reference, room)?;
+                engine.live_value(reference, arena)?;
             let moved: ValueHead = ValueHead {
                 tier: tier.max(now_at.tier) as u64,
                 ..head
@@ -84,7 +84,7 @@ impl<S: Store> Session<S> {
 
     /// Removes the value under `name`, and tells whether there was one. What the context has shown of it stays.
     pub fn remove(&mut self, loan: Loan<'_>, name: &str) -> Result<bool, Error> {
-        self.run(loan, |engine, room| match engine.probe(name, room)? {
+        self.run(loan, |engine, arena| match engine.probe(name, arena)? {
             (id, Some(head)) if head.encoding != ValueHead::REMOVED => {
                 engine.put(
                     Table::Value.key(id),
@@ -106,12 +106,12 @@ impl<S: Store> Session<S> {
         loan: Loan<'a>,
         number: u64,
     ) -> Result<Option<StoredValue<'a>>, Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
             let Some(id) = engine.find(Table::ValueOrder.key(number))? else {
                 return Ok(None);
             };
-            let (head, name): (ValueHead, &str) = engine.load(Table::Value.key(id), &mut room)?;
+            let (head, name): (ValueHead, &str) = engine.load(Table::Value.key(id), &mut arena)?;
             let reference: Reference<'a> = Reference {
                 tier: engine.tier_of(&head)?,
                 name,
@@ -132,15 +132,15 @@ impl Engine<'_, '_> {
         reference: Reference<'_>,
         value: &[u8],
         expires: u64,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let (id, old): (u64, Option<ValueHead>) = self.probe(reference.name, room.again())?;
+        let (id, old): (u64, Option<ValueHead>) = self.probe(reference.name, arena.reborrow())?;
         if old.is_none() {
             self.state.values += 1;
             self.put(Table::ValueOrder.key(self.state.values), &id, &[])?;
         }
-        let mut text: Text<'_> = Text::new(room.share(3));
-        let document: Document<'_, '_> = room.half().document(self.codec, value)?;
+        let mut text: Text<'_> = Text::new(arena.share(3));
+        let document: Document<'_, '_> = arena.half().document(self.codec, value)?;
         let mut head: ValueHead = ValueHead {
             tier: reference.tier as u64,
             line: 0,
@@ -151,7 +151,7 @@ impl Engine<'_, '_> {
             self.put(Table::ValueText.key(id), &(), raw.as_bytes())?;
         } else {
             head.encoding = ValueHead::ACCP;
-            room.again()
+            arena.reborrow()
                 .write_value(plain(), document.root(), Form::Canonical, &mut text)?;
             self.put(Table::ValueText.key(id), &(), text.as_bytes()?)?;
         }
@@ -165,23 +165,23 @@ impl Engine<'_, '_> {
             ..Line::default()
         };
         if reference.tier == Tier::Hot {
-            room.again()
+            arena.reborrow()
                 .write_value(plain(), document.root(), Form::Compact, &mut text)?;
-            self.add_line(line, text.as_str()?, room)?;
+            self.add_line(line, text.as_str()?, arena)?;
             head.line = self.state.lines;
         } else if old.is_some_and(|old| old.line != 0) {
             // The context may still show the old value, so it must say where the new one is.
             text.show(reference);
-            self.add_line(line, text.as_str()?, room)?;
+            self.add_line(line, text.as_str()?, arena)?;
         }
         self.put(Table::Value.key(id), &head, reference.name.as_bytes())
     }
 
     /// The id that `name` has or would get. Names whose hashes collide take the next ids.
-    fn probe(&mut self, name: &str, mut room: Room<'_>) -> Result<(u64, Option<ValueHead>), Error> {
+    fn probe(&mut self, name: &str, mut arena: Arena<'_>) -> Result<(u64, Option<ValueHead>), Error> {
         let mut id: u64 = hash(0, name);
         while self.find::<()>(Table::Value.key(id))?.is_some() {
-            let (head, stored): (ValueHead, &str) = self.load(Table::Value.key(id), &mut room)?;
+            let (head, stored): (ValueHead, &str) = self.load(Table::Value.key(id), &mut arena)?;
             if stored == name {
                 return Ok((id, Some(head)));
             }
@@ -190,7 +190,7 @@ impl Engine<'_, '_> {
         Ok((id, None))
     }
 
-    pub(super) fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
+    pub(crate) fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
         let stored: Tier = *Tier::ALL.get(head.tier as usize).ok_or_else(damaged)?;
         Ok(
             if stored == Tier::Hot && head.line <= self.state.closed_lines {
@@ -205,10 +205,10 @@ impl Engine<'_, '_> {
     fn live_value<'n>(
         &mut self,
         text: &'n str,
-        room: Room<'_>,
+        arena: Arena<'_>,
     ) -> Result<(u64, ValueHead, Reference<'n>), Error> {
         let asked: Reference<'n> = Reference::parse(text)?;
-        let (id, head): (u64, Option<ValueHead>) = self.probe(asked.name, room)?;
+        let (id, head): (u64, Option<ValueHead>) = self.probe(asked.name, arena)?;
         let head: ValueHead = head
             .filter(|head| head.encoding != ValueHead::REMOVED)
             .ok_or_else(|| missing(text))?;
@@ -220,11 +220,11 @@ impl Engine<'_, '_> {
     }
 
     /// Finds what the reference `text` leads to, and fetches nothing.
-    pub(super) fn locate(
+    pub(crate) fn locate(
         &mut self,
         text: &str,
         is_policed: bool,
-        room: Room<'_>,
+        arena: Arena<'_>,
     ) -> Result<Found, Error> {
         let asked: Reference<'_> = Reference::parse(text)?;
         let (found, tier): (Found, Tier) = match BlockName::parse(asked.name) {
@@ -237,10 +237,10 @@ impl Engine<'_, '_> {
                 };
                 (Found::Block { number }, at_or_below(tier, asked, text)?)
             }
-            None if asked.name == super::block::INDEX_NAME => (Found::Index, Tier::Cold),
+            None if asked.name == crate::session::context::block::INDEX_NAME => (Found::Index, Tier::Cold),
             None => {
                 let (id, head, now_at): (u64, ValueHead, Reference<'_>) =
-                    self.live_value(text, room)?;
+                    self.live_value(text, arena)?;
                 (
                     if head.encoding == ValueHead::RAW {
                         Found::Text { id }
@@ -258,23 +258,23 @@ impl Engine<'_, '_> {
     }
 
     /// Appends what was found, as a lone value.
-    pub(super) fn write_found(
+    pub(crate) fn write_found(
         &mut self,
         found: Found,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         match found {
             Found::Text { id } => self
-                .load::<()>(Table::ValueText.key(id), &mut room)
+                .load::<()>(Table::ValueText.key(id), &mut arena)
                 .map(|((), text)| out.show(quoted(text))),
             Found::Value { id } => out.fill(|to| {
                 self.store
                     .read(Table::ValueText.key(id), 0, to)?
                     .ok_or_else(damaged)
             }),
-            Found::Block { number } => self.write_block(number, out, room),
-            Found::Index => self.write_index(out, room),
+            Found::Block { number } => self.write_block(number, out, arena),
+            Found::Index => self.write_index(out, arena),
         }
     }
 }

@@ -1,23 +1,23 @@
 //! Puts a stream into the context once all of its chunks are there, in whatever order they came.
 
-use super::engine::{Engine, plain};
-use super::hash::{hash, mix};
-use super::records::{Chunk, Line, Message, Stream, Table};
-use super::room::{Room, Text, escaped, quoted};
-use super::store::Key;
+use crate::session::engine::{Engine, plain};
+use crate::session::storage::hash::{hash, mix};
+use crate::session::storage::records::{Chunk, Line, Message, Stream, Table};
+use crate::session::arena::{Arena, Text, escaped, quoted};
+use crate::session::storage::store::Key;
 use crate::{Error, ErrorKind, Form, Frame, Header, Intent, Map, Value};
 
 const CHUNK_KEYS: [&str; 4] = ["chunk_index", "total_chunks", "is_final", "data"];
 
 /// What a chunk says of its place.
 #[derive(Clone, Copy)]
-pub(super) struct ChunkFields {
+pub(crate) struct ChunkFields {
     index: u64,
     total: Option<u64>,
 }
 
 impl ChunkFields {
-    pub(super) fn of(frame: &Frame<'_, '_>) -> Option<Self> {
+    pub(crate) fn of(frame: &Frame<'_, '_>) -> Option<Self> {
         if frame.header().intent != Intent::Stream {
             return None;
         }
@@ -43,13 +43,13 @@ fn chunk_key(stream: &Stream, index: u64) -> Key {
 }
 
 impl Engine<'_, '_> {
-    pub(super) fn place_chunk(
+    pub(crate) fn place_chunk(
         &mut self,
         number: u64,
         frame: &Frame<'_, '_>,
         fields: ChunkFields,
         flags: u64,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         let header: Header<'_> = frame.header();
         let correlation: &str = header
@@ -62,7 +62,7 @@ impl Engine<'_, '_> {
         let data_hash: u64 = match data {
             Some(data) => hash(
                 0,
-                room.again()
+                arena.reborrow()
                     .keep(|text| text.fill(|out| data.write_json(out)))?,
             ),
             None => 0,
@@ -100,19 +100,19 @@ impl Engine<'_, '_> {
             return self.put(key, &stream, &[]);
         }
         self.store.remove(key)?;
-        let mut text: Text<'_> = Text::new(room.share(4));
+        let mut text: Text<'_> = Text::new(arena.share(4));
         text.show(format_args!(
             "@{}>stream:{}{{",
             quoted(header.agent_id),
             quoted(header.operation)
         ));
-        self.join_chunks(&stream, &mut text, room.again())?;
+        self.join_chunks(&stream, &mut text, arena.reborrow())?;
         let line: Line = Line {
             kind: Line::STREAM,
             message: number,
             ..Line::default()
         };
-        match self.add_line(line, text.as_str()?, room.again()) {
+        match self.add_line(line, text.as_str()?, arena.reborrow()) {
             // The whole is past a limit that each chunk met. They stay in the history, and the last stands for them.
             Err(error) if matches!(error.kind(), ErrorKind::TooDeep | ErrorKind::TooLarge) => self
                 .add_line(
@@ -121,7 +121,7 @@ impl Engine<'_, '_> {
                         ..line
                     },
                     "",
-                    room,
+                    arena,
                 ),
             outcome => outcome,
         }
@@ -141,14 +141,14 @@ impl Engine<'_, '_> {
         &mut self,
         stream: &Stream,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         let is_text: bool = stream.has_other_than_text == 0;
         let mut separator: &str = "";
         for index in stream.lowest_index..stream.lowest_index + stream.total {
             let chunk: Chunk = self.head(chunk_key(stream, index))?;
             self.store.remove(chunk_key(stream, index))?;
-            let mut spare: Room<'_> = room.again();
+            let mut spare: Arena<'_> = arena.reborrow();
             let frame: Frame<'_, '_> = self.message(chunk.message, spare.half())?;
             if index == stream.lowest_index {
                 for (key, value) in frame
@@ -158,7 +158,7 @@ impl Engine<'_, '_> {
                 {
                     out.show(format_args!("{}:", quoted(key)));
                     spare
-                        .again()
+                        .reborrow()
                         .write_value(plain(), value, Form::Canonical, out)?;
                     out.push("|");
                 }

@@ -5,11 +5,11 @@
 
 use core::mem;
 
-use super::engine::{Engine, Loan, Session, plain};
-use super::hooks::Verdict;
-use super::reference::Reference;
-use super::room::{Room, Text};
-use super::store::Store;
+use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::hooks::Verdict;
+use crate::session::reference::Reference;
+use crate::session::arena::{Arena, Text};
+use crate::session::storage::store::Store;
 use crate::wire::node::tag;
 use crate::{Document, Envelope, Error, ErrorKind, Form, Frame, Value};
 
@@ -17,7 +17,7 @@ const MAX_ROUNDS: usize = 16;
 const MAX_REFERENCES: usize = 65_536;
 
 /// The references in `value`, at any depth, in the order of the text.
-pub(super) fn references<'a>(value: Value<'_, 'a>) -> impl Iterator<Item = &'a str> {
+pub(crate) fn references<'a>(value: Value<'_, 'a>) -> impl Iterator<Item = &'a str> {
     let nodes = core::iter::once(value.node).chain(value.inner());
     nodes
         .filter(|node| node.kind() == tag::REFERENCE)
@@ -34,19 +34,19 @@ struct Spent {
 impl<S: Store> Session<S> {
     /// The value under `reference`, with the references inside it resolved. Policies play no part.
     pub fn get<'a>(&mut self, loan: Loan<'a>, reference: &str) -> Result<Document<'a, 'a>, Error> {
-        self.run(loan, |engine, mut room| {
+        self.run(loan, |engine, mut arena| {
             Reference::parse(reference)?;
-            engine.settle(room.again())?;
+            engine.settle(arena.reborrow())?;
             let (mut text, mut next): (Text<'a>, Text<'a>) =
-                (Text::new(room.share(4)), Text::new(room.share(3)));
+                (Text::new(arena.share(4)), Text::new(arena.share(3)));
             text.push(reference);
             let mut spent: Spent = Spent::default();
             loop {
-                let mut spare: Room<'_> = room.again();
+                let mut spare: Arena<'_> = arena.reborrow();
                 let source: &[u8] = text.as_bytes()?;
                 let document: Document<'_, '_> = spare.half().document(plain(), source)?;
                 if !engine.splice(source, document.root(), false, &mut spent, &mut next, spare)? {
-                    return room.document(plain(), text.finish()?.as_bytes());
+                    return arena.document(plain(), text.finish()?.as_bytes());
                 }
                 mem::swap(&mut text, &mut next);
             }
@@ -56,36 +56,36 @@ impl<S: Store> Session<S> {
 
 impl<'a> Engine<'_, 'a> {
     /// Runs the policies on `input` and resolves its references. Returns the outcome and its text.
-    pub(super) fn screen(
+    pub(crate) fn screen(
         &mut self,
         input: &[u8],
         envelope: Envelope<'_>,
-        mut room: Room<'a>,
-        mut spare: Room<'_>,
+        mut arena: Arena<'a>,
+        mut spare: Arena<'_>,
     ) -> Result<(Frame<'a, 'a>, &'a [u8]), Error> {
         let (mut text, mut next): (Text<'a>, Text<'a>) =
-            (Text::new(room.share(3)), Text::new(room.share(2)));
+            (Text::new(arena.share(3)), Text::new(arena.share(2)));
         text.push_bytes(input);
         let mut spent: Spent = Spent::default();
-        self.run_policies(&mut text, &mut next, envelope, room.again())?;
+        self.run_policies(&mut text, &mut next, envelope, arena.reborrow())?;
         loop {
             let source: &[u8] = text.as_bytes()?;
-            let frame: Frame<'_, '_> = room.again().frame(self.codec, source)?;
+            let frame: Frame<'_, '_> = arena.reborrow().frame(self.codec, source)?;
             if !self.splice(
                 source,
                 frame.payload().as_value(),
                 true,
                 &mut spent,
                 &mut next,
-                spare.again(),
+                spare.reborrow(),
             )? {
                 let source: &[u8] = text.finish()?.as_bytes();
-                return Ok((room.frame(self.codec, source)?, source));
+                return Ok((arena.frame(self.codec, source)?, source));
             }
             mem::swap(&mut text, &mut next);
-            let frame: Frame<'_, '_> = room.again().frame(self.codec, text.as_bytes()?)?;
+            let frame: Frame<'_, '_> = arena.reborrow().frame(self.codec, text.as_bytes()?)?;
             if references(frame.payload().as_value()).next().is_some() {
-                self.run_policies(&mut text, &mut next, envelope, room.again())?;
+                self.run_policies(&mut text, &mut next, envelope, arena.reborrow())?;
             }
         }
     }
@@ -95,25 +95,25 @@ impl<'a> Engine<'_, 'a> {
         text: &mut Text<'_>,
         changed: &mut Text<'_>,
         envelope: Envelope<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         for index in 0.. {
             let Some(policy) = self.hooks.as_mut().and_then(|hooks| hooks.policy(index)) else {
                 break;
             };
             changed.clear();
-            let frame: Frame<'_, '_> = room.again().frame(self.codec, text.as_bytes()?)?;
+            let frame: Frame<'_, '_> = arena.reborrow().frame(self.codec, text.as_bytes()?)?;
             let len: usize = match policy.check(&frame, changed.spare()) {
                 Ok(Verdict::Pass) => continue,
                 Ok(Verdict::Deny(reason)) => {
                     return Err(Error::new(ErrorKind::PolicyDenied).with_detail(reason));
                 }
                 Ok(Verdict::Change(len)) => len,
-                Err(error) => super::room::full_len(Err(error))?.max(changed.spare().len() + 1),
+                Err(error) => crate::session::arena::full_len(Err(error))?.max(changed.spare().len() + 1),
             };
             changed.fill(|_| Ok(len))?;
             text.clear();
-            room.again().rewrite(
+            arena.reborrow().rewrite(
                 self.codec,
                 changed.as_bytes()?,
                 Some(envelope),
@@ -125,7 +125,7 @@ impl<'a> Engine<'_, 'a> {
     }
 
     /// Refuses a fetch that some policy does not allow.
-    pub(super) fn ask_policies(&mut self, reference: Reference<'_>) -> Result<(), Error> {
+    pub(crate) fn ask_policies(&mut self, reference: Reference<'_>) -> Result<(), Error> {
         for index in 0.. {
             let Some(policy) = self.hooks.as_mut().and_then(|hooks| hooks.policy(index)) else {
                 break;
@@ -148,7 +148,7 @@ impl<'a> Engine<'_, 'a> {
         is_policed: bool,
         spent: &mut Spent,
         out: &mut Text<'_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<bool, Error> {
         let runaway = |reference: &str, detail: &'static str| -> Result<bool, Error> {
             Err(Error::new(ErrorKind::ExpandsTooFar)
@@ -172,8 +172,8 @@ impl<'a> Engine<'_, 'a> {
                 .wrapping_sub(source.as_ptr().addr());
             out.push_bytes(source.get(copied..at).ok_or(ErrorKind::Internal)?);
             copied = at + reference.len();
-            let found: super::values::Found = self.locate(reference, is_policed, room.again())?;
-            self.write_found(found, out, room.again())?;
+            let found: crate::session::values::named::Found = self.locate(reference, is_policed, arena.reborrow())?;
+            self.write_found(found, out, arena.reborrow())?;
             if is_policed && out.len() > self.codec.limits().size()
                 || out.len() > self.codec.limits().expanded_size()
             {

@@ -4,7 +4,7 @@ const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Folds `word` into `seed`.
 #[inline]
-pub(super) fn mix(seed: u64, word: u64) -> u64 {
+pub(crate) fn mix(seed: u64, word: u64) -> u64 {
     let once: u64 = (seed.rotate_left(23) ^ word)
         .wrapping_add(MULTIPLIER)
         .wrapping_mul(MULTIPLIER);
@@ -14,7 +14,7 @@ pub(super) fn mix(seed: u64, word: u64) -> u64 {
 
 /// Folds `text` into `seed`.
 #[inline]
-pub(super) fn hash(seed: u64, text: &str) -> u64 {
+pub(crate) fn hash(seed: u64, text: &str) -> u64 {
     let (words, tail): (&[[u8; 8]], &[u8]) = text.as_bytes().as_chunks();
     let start: u64 = mix(seed, text.len() as u64);
     let body: u64 = words

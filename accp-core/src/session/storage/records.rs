@@ -7,7 +7,7 @@ pub const FORMAT_VERSION: u64 = 1;
 
 /// The kinds of record. Those below [`Key::DENSE_TABLES`] are dense.
 #[derive(Clone, Copy)]
-pub(super) enum Table {
+pub(crate) enum Table {
     /// [`STATE`], [`OPEN_CALLS`] and [`SHOWN_BLOCKS`].
     Root = 0,
     Message = 1,
@@ -40,7 +40,7 @@ pub(super) enum Table {
 }
 
 impl Table {
-    pub(super) const fn key(self, id: u64) -> Key {
+    pub(crate) const fn key(self, id: u64) -> Key {
         Key {
             table: self as u8,
             id,
@@ -48,12 +48,12 @@ impl Table {
     }
 }
 
-pub(super) const STATE: Key = Table::Root.key(0);
-pub(super) const OPEN_CALLS: Key = Table::Root.key(1);
-pub(super) const SHOWN_BLOCKS: Key = Table::Root.key(2);
+pub(crate) const STATE: Key = Table::Root.key(0);
+pub(crate) const OPEN_CALLS: Key = Table::Root.key(1);
+pub(crate) const SHOWN_BLOCKS: Key = Table::Root.key(2);
 
 /// The fixed part of a record.
-pub(super) trait Head: Sized {
+pub(crate) trait Head: Sized {
     type Words: AsRef<[[u8; 8]]> + AsMut<[[u8; 8]]> + Default;
     const LEN: usize = size_of::<Self::Words>();
 
@@ -87,7 +87,7 @@ macro_rules! heads {
     ($($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident,)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        pub(super) struct $name { $($(#[$field_doc])* pub(super) $field: u64,)* }
+        pub(crate) struct $name { $($(#[$field_doc])* pub(crate) $field: u64,)* }
 
         impl Head for $name {
             type Words = [[u8; 8]; [$(stringify!($field)),*].len()];
@@ -224,7 +224,7 @@ heads! {
 }
 
 impl Sender {
-    pub(super) const ZERO: Self = Self {
+    pub(crate) const ZERO: Self = Self {
         accepted: 0,
         session: 0,
         sequence: 0,
@@ -233,26 +233,26 @@ impl Sender {
 }
 
 impl Message {
-    pub(super) const OUTGOING: u64 = 1;
-    pub(super) const PINNED: u64 = 2;
+    pub(crate) const OUTGOING: u64 = 1;
+    pub(crate) const PINNED: u64 = 2;
 }
 
 impl Line {
     /// Something that the model, or the agent around it, said.
-    pub(super) const REPLY: u64 = 0;
+    pub(crate) const REPLY: u64 = 0;
     /// A user's or a system's chat message.
-    pub(super) const PROMPT: u64 = 1;
-    pub(super) const CALL: u64 = 2;
-    pub(super) const RESULT: u64 = 3;
-    pub(super) const PIN: u64 = 4;
-    pub(super) const STREAM: u64 = 5;
-    pub(super) const VALUE: u64 = 6;
+    pub(crate) const PROMPT: u64 = 1;
+    pub(crate) const CALL: u64 = 2;
+    pub(crate) const RESULT: u64 = 3;
+    pub(crate) const PIN: u64 = 4;
+    pub(crate) const STREAM: u64 = 5;
+    pub(crate) const VALUE: u64 = 6;
 }
 
 impl ValueHead {
     /// The text is a lone value.
-    pub(super) const ACCP: u64 = 0;
+    pub(crate) const ACCP: u64 = 0;
     /// The text is a string's own bytes, so that a range of it is read without the rest.
-    pub(super) const RAW: u64 = 1;
-    pub(super) const REMOVED: u64 = 2;
+    pub(crate) const RAW: u64 = 1;
+    pub(crate) const REMOVED: u64 = 2;
 }

@@ -1,8 +1,8 @@
 //! A session that keeps envelopes and no history.
 
 use super::arrival::{Gap, live_envelope};
-use super::hash::hash;
-use super::records::Sender;
+use crate::session::storage::hash::hash;
+use crate::session::storage::records::Sender;
 use super::stamp::{Ids, Origin, Stamp};
 use crate::{Draft, Envelope, Error, ErrorKind, Form, Header};
 

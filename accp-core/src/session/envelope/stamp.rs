@@ -46,7 +46,7 @@ impl<'a> Stamp<'a> {
     }
 }
 
-pub(super) fn route<'a>(draft: &Draft<'a>) -> Result<Header<'a>, Error> {
+pub(crate) fn route<'a>(draft: &Draft<'a>) -> Result<Header<'a>, Error> {
     draft.route().ok_or_else(|| {
         Error::new(ErrorKind::WrongType).with_detail("expected a message, not a lone value")
     })
@@ -54,10 +54,10 @@ pub(super) fn route<'a>(draft: &Draft<'a>) -> Result<Header<'a>, Error> {
 
 /// Hands out message ids: a counter that starts where the origin says, in hex.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ids(u64);
+pub(crate) struct Ids(u64);
 
 impl Ids {
-    pub(super) const fn new(origin: Origin) -> Self {
+    pub(crate) const fn new(origin: Origin) -> Self {
         match origin {
             Origin::Entropy(bits) => Self(bits),
             Origin::BootCount(boots) => Self((boots as u64) << 32),
@@ -65,7 +65,7 @@ impl Ids {
     }
 
     /// Writes `draft` under a new envelope.
-    pub(super) fn write(
+    pub(crate) fn write(
         &mut self,
         draft: Draft<'_>,
         stamp: &Stamp<'_>,
@@ -83,7 +83,7 @@ impl Ids {
         envelope.causation_id = stamp.causation_id.or(own.causation_id);
         envelope.session_id = stamp.session_id.or(own.session_id);
         envelope.time_to_live = stamp.time_to_live.or(own.time_to_live);
-        let len: usize = super::room::write_under(draft, Some(envelope), form, out)?;
+        let len: usize = crate::session::arena::write_under(draft, Some(envelope), form, out)?;
         self.0 = self.0.wrapping_add(1);
         Ok(len)
     }

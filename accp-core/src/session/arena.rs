@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Write};
 
-pub(super) use crate::text::{
+pub(crate) use crate::text::{
     Text, clip, damaged, escaped, full_len, quoted, stored_text, too_small, valid_start,
 };
 use crate::{
@@ -10,13 +10,13 @@ use crate::{
 };
 
 /// What is left of the lent buffers.
-pub(super) struct Room<'r> {
-    pub(super) nodes: &'r mut [Node],
-    pub(super) bytes: &'r mut [u8],
+pub(crate) struct Arena<'r> {
+    pub(crate) nodes: &'r mut [Node],
+    pub(crate) bytes: &'r mut [u8],
 }
 
 /// Writes `draft` under another envelope, or none.
-pub(super) fn write_under<'d>(
+pub(crate) fn write_under<'d>(
     mut draft: Draft<'d>,
     envelope: Option<Envelope<'d>>,
     form: Form,
@@ -26,29 +26,29 @@ pub(super) fn write_under<'d>(
     draft.write(form, out)
 }
 
-impl<'r> Room<'r> {
+impl<'r> Arena<'r> {
     /// The same room, free again once the borrow ends.
-    pub(super) fn again(&mut self) -> Room<'_> {
-        Room {
+    pub(crate) fn reborrow(&mut self) -> Arena<'_> {
+        Arena {
             nodes: self.nodes,
             bytes: self.bytes,
         }
     }
 
-    pub(super) fn take(&mut self, len: usize) -> Result<&'r mut [u8], Error> {
+    pub(crate) fn take(&mut self, len: usize) -> Result<&'r mut [u8], Error> {
         self.bytes
             .split_off_mut(..len)
             .ok_or_else(|| too_small(len))
     }
 
     /// Takes one `share`th of the bytes.
-    pub(super) fn share(&mut self, share: usize) -> &'r mut [u8] {
+    pub(crate) fn share(&mut self, share: usize) -> &'r mut [u8] {
         self.take(self.bytes.len() / share).unwrap_or_default()
     }
 
     /// Takes half of both buffers.
-    pub(super) fn half(&mut self) -> Room<'r> {
-        Room {
+    pub(crate) fn half(&mut self) -> Arena<'r> {
+        Arena {
             nodes: self
                 .nodes
                 .split_off_mut(..self.nodes.len() / 2)
@@ -58,7 +58,7 @@ impl<'r> Room<'r> {
     }
 
     /// Keeps the text that `write` writes.
-    pub(super) fn keep(
+    pub(crate) fn keep(
         &mut self,
         write: impl FnOnce(&mut Text<'_>) -> Result<(), Error>,
     ) -> Result<&'r str, Error> {
@@ -68,15 +68,15 @@ impl<'r> Room<'r> {
         stored_text(self.take(len)?)
     }
 
-    pub(super) fn show(&mut self, item: impl fmt::Display) -> Result<&'r str, Error> {
+    pub(crate) fn show(&mut self, item: impl fmt::Display) -> Result<&'r str, Error> {
         self.keep(|text| write!(text, "{item}").map_err(|_| ErrorKind::Internal.into()))
     }
 
-    pub(super) fn frame(self, codec: Codec<'r>, input: &'r [u8]) -> Result<Frame<'r, 'r>, Error> {
+    pub(crate) fn frame(self, codec: Codec<'r>, input: &'r [u8]) -> Result<Frame<'r, 'r>, Error> {
         codec.decode(input, self.nodes, self.bytes)
     }
 
-    pub(super) fn document(
+    pub(crate) fn document(
         self,
         codec: Codec<'r>,
         input: &'r [u8],
@@ -85,7 +85,7 @@ impl<'r> Room<'r> {
     }
 
     /// Writes the frame `input` again, under `envelope`.
-    pub(super) fn rewrite(
+    pub(crate) fn rewrite(
         self,
         codec: Codec<'r>,
         input: &'r [u8],
@@ -94,11 +94,11 @@ impl<'r> Room<'r> {
         out: &mut Text<'_>,
     ) -> Result<(), Error> {
         let draft: Draft<'_> = codec.draft_frame(input, self.nodes, self.bytes)?;
-        out.fill(|room| write_under(draft, envelope, form, room))
+        out.fill(|to| write_under(draft, envelope, form, to))
     }
 
     /// Writes the lone value that `build` builds.
-    pub(super) fn write_built(
+    pub(crate) fn write_built(
         self,
         codec: Codec<'r>,
         form: Form,
@@ -108,10 +108,10 @@ impl<'r> Room<'r> {
         let mut builder: Builder<'_> = Builder::new(self.nodes, self.bytes);
         build(&mut builder);
         let mut draft: Draft<'_> = builder.finish_value(&codec)?;
-        out.fill(|room| draft.write(form, room))
+        out.fill(|to| draft.write(form, to))
     }
 
-    pub(super) fn write_value(
+    pub(crate) fn write_value(
         self,
         codec: Codec<'r>,
         value: Value<'_, '_>,

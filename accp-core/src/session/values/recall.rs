@@ -1,19 +1,19 @@
 //! A session's answers to the recall tool: [`Session::recall`] finds the value, and [`crate::recall`] does the rest.
 
-use super::block::BlockName;
-use super::engine::{Engine, Loan, Session, plain};
-use super::records::{BlockHead, Table, ValueHead};
-use super::reference::{Reference, Tier};
-use super::room::{Room, Text, damaged};
-use super::store::Store;
-use super::values::Found;
+use crate::session::context::block::BlockName;
+use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::storage::records::{BlockHead, Table, ValueHead};
+use crate::session::reference::{Reference, Tier};
+use crate::session::arena::{Arena, Text, damaged};
+use crate::session::storage::store::Store;
+use super::named::Found;
 use crate::recall::{Recall, Recalled, Search, explained, page_read, page_value};
 use crate::{Document, Error, ErrorKind};
 
 impl<S: Store> Session<S> {
     /// Answers a call of the recall tool with as much as fits `out`, which has at least 256 bytes.
     ///
-    /// References inside the value are left as they are. [`Policy::allows`](super::Policy::allows) is asked first,
+    /// References inside the value are left as they are. [`Policy::allows`](crate::session::Policy::allows) is asked first,
     /// and a search passes over what it denies. An error's words tell the model what to do next.
     pub fn recall<'o>(
         &mut self,
@@ -21,16 +21,16 @@ impl<S: Store> Session<S> {
         call: &Recall<'_>,
         out: &'o mut [u8],
     ) -> Result<Recalled<'o>, Error> {
-        self.run(loan, |engine, mut room| {
-            engine.settle(room.again())?;
+        self.run(loan, |engine, mut arena| {
+            engine.settle(arena.reborrow())?;
             if call.query.is_empty() {
-                return engine.fetch(call, out, room);
+                return engine.fetch(call, out, arena);
             }
             let mut search = Search::new(call, out)?;
             if call.reference.is_empty() {
-                engine.search_all(&mut search, room)?;
+                engine.search_all(&mut search, arena)?;
             } else {
-                engine.search_one(call.reference, &mut search, room)?;
+                engine.search_one(call.reference, &mut search, arena)?;
             }
             search.finish()
         })
@@ -43,9 +43,9 @@ impl Engine<'_, '_> {
         &mut self,
         call: &Recall<'_>,
         out: &'o mut [u8],
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<Recalled<'o>, Error> {
-        match self.locate(call.reference, true, room.again())? {
+        match self.locate(call.reference, true, arena.reborrow())? {
             // Only the page is read, however long the text.
             Found::Text { id } if call.is_for_whole() => page_read(call, out, |area| {
                 self.store
@@ -53,8 +53,8 @@ impl Engine<'_, '_> {
                     .ok_or_else(damaged)
             }),
             found => {
-                let document = self.read_found(found, &mut room)?;
-                page_value(call, document.root(), room.nodes, room.bytes, out)
+                let document = self.read_found(found, &mut arena)?;
+                page_value(call, document.root(), arena.nodes, arena.bytes, out)
             }
         }
     }
@@ -62,18 +62,18 @@ impl Engine<'_, '_> {
     fn read_found<'r>(
         &mut self,
         found: Found,
-        room: &mut Room<'r>,
+        arena: &mut Arena<'r>,
     ) -> Result<Document<'r, 'r>, Error> {
-        let mut source = Text::new(room.share(3));
-        self.write_found(found, &mut source, room.again())?;
-        room.half().document(plain(), source.finish()?.as_bytes())
+        let mut source = Text::new(arena.share(3));
+        self.write_found(found, &mut source, arena.reborrow())?;
+        arena.half().document(plain(), source.finish()?.as_bytes())
     }
 
     /// Searches the checkpoints, oldest first, and then the named values.
-    fn search_all(&mut self, search: &mut Search<'_, '_>, mut room: Room<'_>) -> Result<(), Error> {
+    fn search_all(&mut self, search: &mut Search<'_, '_>, mut arena: Arena<'_>) -> Result<(), Error> {
         let shown = self.shown_blocks()?;
         for ordinal in 1..=self.state.checkpoints {
-            let mut room = room.again();
+            let mut arena = arena.reborrow();
             let number = self.head(Table::Checkpoint.key(ordinal))?;
             let name: BlockName = self.head::<BlockHead>(Table::Block.key(number))?.name();
             let tier = if shown.contains(&number) {
@@ -81,18 +81,18 @@ impl Engine<'_, '_> {
             } else {
                 Tier::Cold
             };
-            let reference = room.show(format_args!("${}.{name}", tier.name()))?;
-            self.search_if_allowed(reference, search, room)?;
+            let reference = arena.show(format_args!("${}.{name}", tier.name()))?;
+            self.search_if_allowed(reference, search, arena)?;
         }
         for number in 1..=self.state.values {
-            let mut room = room.again();
+            let mut arena = arena.reborrow();
             let id = self.head(Table::ValueOrder.key(number))?;
-            let (head, name) = self.load::<ValueHead>(Table::Value.key(id), &mut room)?;
-            let reference = room.show(Reference {
+            let (head, name) = self.load::<ValueHead>(Table::Value.key(id), &mut arena)?;
+            let reference = arena.show(Reference {
                 tier: self.tier_of(&head)?,
                 name,
             })?;
-            self.search_if_allowed(reference, search, room)?;
+            self.search_if_allowed(reference, search, arena)?;
         }
         Ok(())
     }
@@ -102,9 +102,9 @@ impl Engine<'_, '_> {
         &mut self,
         reference: &str,
         search: &mut Search<'_, '_>,
-        room: Room<'_>,
+        arena: Arena<'_>,
     ) -> Result<(), Error> {
-        self.search_one(reference, search, room)
+        self.search_one(reference, search, arena)
             .or_else(|error| match error.kind() {
                 ErrorKind::ReferenceNotFound
                 | ErrorKind::ReferenceExpired
@@ -117,15 +117,15 @@ impl Engine<'_, '_> {
         &mut self,
         reference: &str,
         search: &mut Search<'_, '_>,
-        mut room: Room<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        match self.locate(reference, true, room.again())? {
+        match self.locate(reference, true, arena.reborrow())? {
             Found::Text { id } => {
-                let ((), text) = self.load(Table::ValueText.key(id), &mut room)?;
+                let ((), text) = self.load(Table::ValueText.key(id), &mut arena)?;
                 search.text(reference, "", text);
                 Ok(())
             }
-            found => search.value(reference, self.read_found(found, &mut room)?.root()),
+            found => search.value(reference, self.read_found(found, &mut arena)?.root()),
         }
     }
 }
