@@ -120,7 +120,7 @@ impl Write for Text<'_> {
 /// `text` with the escapes that both JSON and ACCP need between quotes.
 pub(crate) fn escaped(text: &str) -> impl fmt::Display {
     fmt::from_fn(move |formatter| {
-        let mut copied: usize = 0;
+        let mut copied = 0;
         for (at, _) in text.char_indices() {
             if let Some(escape) = Escape::at(text.as_bytes(), at) {
                 formatter.write_str(&text[copied..at])?;

@@ -66,8 +66,8 @@ impl<'b> Buffers<Lent<'b>> {
     /// Shares out two slices. Each direction gets half of the nodes. `frame` and `scratch` get an eighth of the
     /// bytes each, and the other four buffers three sixteenths each.
     pub fn lent(nodes: &'b mut [Node], mut bytes: &'b mut [u8]) -> Self {
-        let (nodes, work_nodes): (&mut [Node], &mut [Node]) = nodes.split_at_mut(nodes.len() / 2);
-        let unit: usize = bytes.len() / 16;
+        let (nodes, work_nodes) = nodes.split_at_mut(nodes.len() / 2);
+        let unit = bytes.len() / 16;
         let [frame, scratch, work_scratch, out, streams, calls] = [2, 2, 3, 3, 3, 3]
             .map(|sixteenths: usize| bytes.split_off_mut(..sixteenths * unit).unwrap_or_default());
         Self {
@@ -111,8 +111,8 @@ impl<M: Memory> Workspace<M> {
     /// Grows the buffer that `error` finds too small, and returns whether to try again.
     #[cold]
     pub(super) fn grow(&mut self, error: &Error) -> bool {
-        let (nodes, scratch): (usize, usize) =
-            (self.nodes.as_mut().len(), self.scratch.as_ref().len());
+        let nodes = self.nodes.as_mut().len();
+        let scratch = self.scratch.as_ref().len();
         match error.kind() {
             // A small frame can claim a huge tape. Growing by steps lets the expansion limit refuse it first.
             ErrorKind::NodesTooFew => M::grow(&mut self.nodes, nodes.max(16).saturating_mul(4)),

@@ -25,18 +25,17 @@ pub(super) struct Call<'c> {
 
 impl<'c> Call<'c> {
     fn read(record: &'c [u8]) -> Self {
-        let mut rest: &'c [u8] = record.get(LENGTHS + 4 * TEXTS..).unwrap_or(&[]);
+        let mut rest = record.get(LENGTHS + 4 * TEXTS..).unwrap_or(&[]);
         let [sender, msg_id, correlation_id, session_id, tool_name]: [&str; TEXTS] =
             core::array::from_fn(|index| {
-                let text: Option<&[u8]> =
-                    rest.split_off(..word(record, LENGTHS + 4 * index) as usize);
+                let text = rest.split_off(..word(record, LENGTHS + 4 * index) as usize);
                 text.and_then(|text| str::from_utf8(text).ok())
                     .unwrap_or("")
             });
-        let mut envelope: Envelope<'c> = Envelope::new(msg_id, 0, 0);
+        let mut envelope = Envelope::new(msg_id, 0, 0);
         envelope.correlation_id = Some(correlation_id).filter(|id| !id.is_empty());
         envelope.session_id = Some(session_id).filter(|id| !id.is_empty());
-        let fingerprint: u64 = wide_word(record, FINGERPRINT);
+        let fingerprint = wide_word(record, FINGERPRINT);
         Self {
             fingerprint,
             is_answered: is_answered(record),
@@ -78,7 +77,7 @@ pub(super) fn fingerprint(frame: &Frame<'_, '_>) -> u64 {
         .inner()
         .iter()
         .fold(0xCBF2_9CE4_8422_2325, |hash, node| {
-            let text: &str = if node.is_container() {
+            let text = if node.is_container() {
                 ""
             } else {
                 node.text(&frame.texts)
@@ -138,7 +137,7 @@ impl<B: StreamBuffer> Calls<B> {
     }
 
     fn drop_oldest_answer(&mut self) -> bool {
-        let oldest: Option<usize> = self.records.iter().position(is_answered);
+        let oldest = self.records.iter().position(is_answered);
         oldest.map(|place| self.records.remove(place)).is_some()
     }
 
@@ -159,12 +158,10 @@ impl<B: StreamBuffer> Calls<B> {
         fingerprint: u64,
         settings: &Settings,
     ) -> Result<CallId, Error> {
-        let envelope: Envelope<'_> = frame.envelope().ok_or(ErrorKind::MissingEnvelope)?;
-        let (correlation_id, session_id) = (
-            envelope.correlation_id.unwrap_or(""),
-            envelope.session_id.unwrap_or(""),
-        );
-        let texts: [&[u8]; TEXTS] = [
+        let envelope = frame.envelope().ok_or(ErrorKind::MissingEnvelope)?;
+        let correlation_id = envelope.correlation_id.unwrap_or("");
+        let session_id = envelope.session_id.unwrap_or("");
+        let texts = [
             frame.agent_id(),
             envelope.msg_id,
             correlation_id,
@@ -179,11 +176,11 @@ impl<B: StreamBuffer> Calls<B> {
                 .with_detail("no room for another call"));
         }
         self.opened += 1;
-        let lengths: [[u8; 4]; TEXTS] = texts.map(|text| (text.len() as u32).to_ne_bytes());
-        let (id, fingerprint): ([u8; 8], [u8; 8]) =
-            (self.opened.to_ne_bytes(), fingerprint.to_ne_bytes());
+        let lengths = texts.map(|text| (text.len() as u32).to_ne_bytes());
+        let id = self.opened.to_ne_bytes();
+        let fingerprint = fingerprint.to_ne_bytes();
         let [sender, msg_id, correlation_id, session_id, tool_name] = texts;
-        let head: &[u8] = lengths.as_flattened();
+        let head = lengths.as_flattened();
         self.records.push(&[
             &id,
             &fingerprint,
@@ -201,7 +198,7 @@ impl<B: StreamBuffer> Calls<B> {
     /// Marks the call as answered, and keeps `answer` if it fits.
     pub(super) fn close(&mut self, id: CallId, answer: &[u8], settings: &Settings) {
         while self.count(true) >= settings.remembered_calls && self.drop_oldest_answer() {}
-        let fits: bool = settings.remembered_calls > 0 && self.make_room(answer.len());
+        let fits = settings.remembered_calls > 0 && self.make_room(answer.len());
         let Some(place) = self.place(id) else { return };
         set_word(self.records.get_mut(place), IS_ANSWERED, 1);
         if fits {

@@ -5,8 +5,8 @@ use super::calls::Call;
 use super::handshake::{REGISTRY, SCHEMAS};
 use super::harness::Harness;
 use super::incoming::Incoming;
-use super::outbox::{Answer, CallId, Outbox, Queue, Reply};
 use super::link::Link;
+use super::outbox::{Answer, CallId, Outbox, Queue, Reply};
 use super::salvage;
 use super::sessions::{Accepted, AdapterSession};
 use crate::profile::{Failure, Message, Plain, ToolCall};
@@ -41,7 +41,7 @@ impl Message for ToolError {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        let failure: Failure<'a> = Failure::new(ErrorCode::TOOL_EXEC_FAILED, "");
+        let failure = Failure::new(ErrorCode::TOOL_EXEC_FAILED, "");
         failure.draft_saying(
             &self.0.cause(),
             codec,
@@ -80,7 +80,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
             .with_session(|session, work| session.take_in(work, frame, raw))
             .map(Some)
             .map_err(|error| {
-                let is_ours: bool = error.code().is_none()
+                let is_ours = error.code().is_none()
                     || matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull);
                 if is_ours {
                     Rejection::Failed(error)
@@ -107,13 +107,13 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         raw: &[u8],
         envelope: Option<Envelope<'_>>,
     ) -> Result<(), Error> {
-        let (error, mut outcome): (Error, Result<(), Error>) = match rejection {
+        let (error, mut outcome) = match rejection {
             Rejection::Refused(error) => (error, Ok(())),
             Rejection::Failed(error) => (error, Err(error)),
         };
         self.sender.flush(harness);
         if !salvage::is_failure(raw) {
-            let stamp: Stamp<'_> = envelope.as_ref().map(Stamp::reply_to).unwrap_or_default();
+            let stamp = envelope.as_ref().map(Stamp::reply_to).unwrap_or_default();
             outcome = outcome.and(self.tell(harness, &error, &stamp));
             // The peer's handshake may have been lost, and ours makes it send another.
             if error.kind() == ErrorKind::RegistryMismatch && self.handshake.is_open() {
@@ -132,9 +132,9 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         message: &dyn Message,
         stamp: &Stamp<'_>,
     ) -> Result<(), Error> {
-        let introduced: Result<(), Error> = self.introduce_schemas();
+        let introduced = self.introduce_schemas();
         self.sender.flush(harness);
-        let queued: Result<(), Error> = self.sender.queue(message, stamp).map(drop);
+        let queued = self.sender.queue(message, stamp).map(drop);
         self.sender.flush(harness);
         introduced.and(queued)
     }
@@ -146,7 +146,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         message: &Incoming<'_>,
         fingerprint: u64,
     ) -> Result<(), Rejection> {
-        let frame: &Frame<'_, '_> = &message.frame;
+        let frame = &message.frame;
         match (frame.intent(), frame.operation()) {
             (Intent::Sync, REGISTRY) => self.hear_registry(harness, message),
             (Intent::Sync, SCHEMAS) => {
@@ -155,7 +155,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
                 self.answer_with_schemas(message)
             }
             (Intent::Ping, operation) => {
-                let pong: Plain<'_> = Plain::new(Intent::Pong, operation, Dynamic::Map(&[]));
+                let pong = Plain::new(Intent::Pong, operation, Dynamic::Map(&[]));
                 self.tell(harness, &pong, &message.reply_stamp())
                     .map_err(Rejection::Failed)
             }
@@ -171,14 +171,14 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         harness: &mut dyn Harness,
         message: &Incoming<'_>,
     ) -> Result<(), Rejection> {
-        let is_reply: bool = message
+        let is_reply = message
             .frame
             .envelope()
             .is_some_and(|envelope| envelope.causation_id.is_some());
         let heard = self
             .handshake
             .hear_registry(self.sender.codec.registry, message.frame.payload());
-        let is_asking_again: bool =
+        let is_asking_again =
             heard.map_err(Rejection::Refused)? && !is_reply && !self.handshake.has_just_answered;
         if is_asking_again || !self.handshake.has_sent_registry {
             (
@@ -206,21 +206,21 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         request: &Incoming<'_>,
         fingerprint: u64,
     ) -> Result<(), Rejection> {
-        let call: ToolCall<'_> = ToolCall::read(&request.frame).map_err(Rejection::Refused)?;
+        let call = ToolCall::read(&request.frame).map_err(Rejection::Refused)?;
         let opened = self
             .calls
             .open(&request.frame, call.tool_name, fingerprint, &self.settings);
-        let id: CallId = opened.map_err(Rejection::Refused)?;
-        let mut reply: Reply<'_> = Reply {
+        let id = opened.map_err(Rejection::Refused)?;
+        let mut reply = Reply {
             outbox: Outbox(self),
             request,
             call: id,
             is_put_off: false,
         };
-        let outcome: Result<(), Error> = harness.on_tool_call(&call, &mut reply);
-        let is_put_off: bool = reply.is_put_off;
+        let outcome = harness.on_tool_call(&call, &mut reply);
+        let is_put_off = reply.is_put_off;
         self.sender.flush(harness);
-        let answer: Answer<'_> = match outcome {
+        let answer = match outcome {
             Ok(()) if is_put_off || self.calls.waiting(id).is_none() => return Ok(()),
             Err(error) if self.calls.waiting(id).is_none() => {
                 harness.on_error(&error, request.raw);
@@ -239,7 +239,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
 
 /// Sends the same answer again, byte for byte, so that a peer which did get the first knows it for a repeat.
 fn repeat(harness: &mut dyn Harness, call: &Call<'_>, frame: &Frame<'_, '_>) -> Result<(), Error> {
-    let duplicate: Error = Error::new(ErrorKind::Duplicate).about(call.envelope.msg_id);
+    let duplicate = Error::new(ErrorKind::Duplicate).about(call.envelope.msg_id);
     if !call.is_repeated_by(frame) {
         return Err(duplicate.with_detail("another call had this id"));
     } else if call.is_answered && call.answer.is_empty() {

@@ -6,8 +6,8 @@ use super::dispatch::{Rejection, is_tool_call};
 use super::handshake::Handshake;
 use super::harness::Harness;
 use super::incoming::Incoming;
-use super::outbox::{Answer, CallId, MessageId, Queue};
 use super::link::{Link, Sender};
+use super::outbox::{Answer, CallId, MessageId, Queue};
 use super::salvage;
 use super::sessions::{Accepted, AdapterSession, Work};
 use super::settings::Settings;
@@ -39,7 +39,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
             streams,
             calls,
         } = buffers;
-        let work: Workspace<M> = Workspace {
+        let work = Workspace {
             nodes: work_nodes,
             scratch: work_scratch,
         };
@@ -108,7 +108,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         call: impl FnOnce(&mut Self, &mut dyn Harness) -> T,
     ) -> T {
         self.link.sender.now = harness.now();
-        let outcome: T = call(self, harness);
+        let outcome = call(self, harness);
         self.link.sender.flush(harness);
         outcome
     }
@@ -145,9 +145,8 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         stamp: &Stamp<'_>,
     ) -> Result<MessageId, Error> {
         let mut chunks = split(operation, text, max_bytes);
-        let first: MessageId =
-            self.send(harness, &chunks.next().ok_or(ErrorKind::Internal)?, stamp)?;
-        let mut stamp: Stamp<'_> = *stamp;
+        let first = self.send(harness, &chunks.next().ok_or(ErrorKind::Internal)?, stamp)?;
+        let mut stamp = *stamp;
         stamp.correlation_id = stamp.correlation_id.or(Some(first.as_str()));
         chunks.try_for_each(|chunk| self.send(harness, &chunk, &stamp).map(drop))?;
         Ok(first)
@@ -167,8 +166,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// all, also after an error. With no bytes, it only gives up the streams that have stalled.
     pub fn receive(&mut self, harness: &mut dyn Harness, mut bytes: &[u8]) -> Result<(), Error> {
         self.run(harness, |adapter, harness| {
-            let mut outcome: Result<(), Error> =
-                adapter.link.expire_streams(harness, &mut adapter.streams);
+            let mut outcome = adapter.link.expire_streams(harness, &mut adapter.streams);
             loop {
                 outcome = outcome.and(match adapter.reader.advance(&mut bytes) {
                     Ok(false) => return outcome,
@@ -183,7 +181,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// E4002, and makes the checkpoints that the session has put off, so that a durable store holds all of its state.
     pub fn on_session_end(&mut self, harness: &mut dyn Harness) -> Result<(), Error> {
         self.run(harness, |adapter, harness| {
-            let mut outcome: Result<(), Error> = if adapter.reader.finish() {
+            let mut outcome = if adapter.reader.finish() {
                 adapter.take_frame(harness)
             } else {
                 Ok(())
@@ -217,14 +215,15 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
             link,
         } = self;
         link.sender.now = harness.now();
-        let raw: &[u8] = reader.text().trim_ascii_end();
+        let raw = reader.text().trim_ascii_end();
         // A frame that the session has changed is read a second time, from its history.
         let mut taken: Option<(Accepted, u64)> = None;
-        let error: Error = loop {
-            let (codec, now): (Codec<'r>, u64) = (link.sender.codec, link.sender.now);
-            let (nodes, scratch): (&mut [Node], &mut [u8]) =
-                (inbound.nodes.as_mut(), inbound.scratch.as_mut());
-            let decoded: Result<Frame<'_, '_>, Error> = match taken {
+        let error = loop {
+            let codec = link.sender.codec;
+            let now = link.sender.now;
+            let nodes: &mut [Node] = inbound.nodes.as_mut();
+            let scratch: &mut [u8] = inbound.scratch.as_mut();
+            let decoded = match taken {
                 None => codec.decode(raw, nodes, scratch),
                 Some(_) => link.sender.session.rewritten(Work {
                     codec,
@@ -233,7 +232,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
                     scratch,
                 }),
             };
-            let frame: Frame<'_, '_> = match decoded {
+            let frame = match decoded {
                 Ok(frame) => frame,
                 Err(error) => match inbound.grow(&error) {
                     true => continue,
@@ -252,26 +251,29 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
                             0
                         },
                     ),
-                    Err(rejection) => return link.report(harness, rejection, raw, frame.envelope()),
+                    Err(rejection) => {
+                        return link.report(harness, rejection, raw, frame.envelope());
+                    }
                 },
             };
             if accepted.is_rewritten && taken.replace((accepted, fingerprint)).is_none() {
                 continue;
             }
-            let message: Incoming<'_> = Incoming {
+            let message = Incoming {
                 frame,
                 raw,
                 gap: accepted.gap,
                 stream: None,
             };
-            let outcome: Result<(), Rejection> = match frame.schema_code() {
+            let outcome = match frame.schema_code() {
                 Some("ST") if link.settings.reassembles_streams => {
                     link.join(harness, streams, &message)
                 }
                 _ => link.dispatch(harness, &message, fingerprint),
             };
             link.sender.flush(harness);
-            return outcome.or_else(|rejection| link.report(harness, rejection, raw, frame.envelope()));
+            return outcome
+                .or_else(|rejection| link.report(harness, rejection, raw, frame.envelope()));
         };
         self.refuse_unread(harness, error)
     }
@@ -279,8 +281,8 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     /// Refuses what the reader holds, which did not decode or did not fit.
     fn refuse_unread(&mut self, harness: &mut dyn Harness, error: Error) -> Result<(), Error> {
         self.reader.reject(&error);
-        let raw: &[u8] = self.reader.text().trim_ascii_end();
-        let rejection: Rejection = self.link.audited(error, raw);
+        let raw = self.reader.text().trim_ascii_end();
+        let rejection = self.link.audited(error, raw);
         self.link.report(
             harness,
             rejection,

@@ -22,7 +22,7 @@ impl Message for Announcement {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        let mut builder: Builder<'a> = Builder::new(nodes, scratch);
+        let mut builder = Builder::new(nodes, scratch);
         builder.begin_map();
         if self.0 == REGISTRY {
             builder
@@ -45,7 +45,7 @@ type Digits = [u8; 6];
 
 /// A hash is text even where it looks like a number.
 fn digits(value: Value<'_, '_>) -> Option<Digits> {
-    let text: &str = match value.view() {
+    let text = match value.view() {
         View::Text(text) => text,
         View::Number(number) => number.as_str(),
         _ => return None,
@@ -81,9 +81,9 @@ impl Handshake {
         registry: Registry<'_>,
         payload: Map<'_, '_>,
     ) -> Result<bool, Error> {
-        let hash: Option<Digits> = payload.get("hash").and_then(digits);
+        let hash = payload.get("hash").and_then(digits);
         // One that cannot be read counts as differing.
-        let before: Option<Digits> = self.peer_hash.replace(hash.unwrap_or_default());
+        let before = self.peer_hash.replace(hash.unwrap_or_default());
         if before.is_some_and(|before| Some(before) != hash) {
             (self.agreed, self.has_just_answered) = (None, false);
         }
@@ -91,7 +91,7 @@ impl Handshake {
         if is_hash(hash, Registry::BUILTIN.hash()) {
             self.agree(Registry::BUILTIN.schemas().map(|_| true));
         }
-        let expected: &str = "expected six hex digits";
+        let expected = "expected six hex digits";
         hash.map(|_| before.is_some()).ok_or(
             Error::new(ErrorKind::InvalidValue)
                 .about("hash")
@@ -108,7 +108,7 @@ impl Handshake {
     }
 
     fn agree(&mut self, verdicts: impl Iterator<Item = bool>) {
-        let agreed: &mut SchemaSet = self.agreed.insert([0; _]);
+        let agreed = self.agreed.insert([0; _]);
         for (place, is_agreed) in verdicts.enumerate().take(MAX_PAYLOAD_FIELDS) {
             agreed[place / 8] |= u8::from(is_agreed) << (place % 8);
         }
@@ -139,7 +139,7 @@ impl Handshake {
         assumes_same: bool,
     ) -> Result<(), Error> {
         let is_in = |agreed: &SchemaSet| -> bool {
-            let place: usize = registry
+            let place = registry
                 .schemas()
                 .take_while(|schema| schema.code() != code)
                 .count();
@@ -147,7 +147,7 @@ impl Handshake {
                 .get(place / 8)
                 .is_some_and(|byte| byte >> (place % 8) & 1 != 0)
         };
-        let detail: &str = match (&self.agreed, self.peer_hash) {
+        let detail = match (&self.agreed, self.peer_hash) {
             _ if self.is_same => return Ok(()),
             (Some(agreed), _) if is_in(agreed) => return Ok(()),
             (Some(_), _) => "",

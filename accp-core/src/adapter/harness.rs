@@ -2,8 +2,8 @@
 
 use super::incoming::Incoming;
 use super::outbox::{Outbox, Reply};
-use crate::profile::ToolCall;
 use crate::Error;
+use crate::profile::ToolCall;
 
 /// The callbacks of an [`Adapter`](super::Adapter). They run inside its calls, on the caller's thread.
 pub trait Harness {
@@ -33,4 +33,3 @@ pub trait Harness {
         let _ = (error, raw);
     }
 }
-

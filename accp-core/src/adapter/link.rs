@@ -34,8 +34,8 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
         call: impl Fn(&mut S, Work<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         loop {
-            let (nodes, scratch): (&mut [Node], &mut [u8]) =
-                (self.work.nodes.as_mut(), self.work.scratch.as_mut());
+            let nodes: &mut [Node] = self.work.nodes.as_mut();
+            let scratch: &mut [u8] = self.work.scratch.as_mut();
             match call(
                 &mut self.session,
                 Work {
@@ -58,16 +58,16 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
         stamp: &Stamp<'_>,
     ) -> Result<Range<usize>, Error> {
         loop {
-            let error: Error = match self.stamp(message, stamp) {
+            let error = match self.stamp(message, stamp) {
                 Ok(len) => {
-                    let start: usize = self.queued;
+                    let start = self.queued;
                     self.out.as_mut()[start + len] = b'\n';
                     self.queued += len + 1;
                     return Ok(start..self.queued);
                 }
                 Err(error) => error,
             };
-            let len: usize = self.out.as_ref().len();
+            let len = self.out.as_ref().len();
             if error.kind() == ErrorKind::OutputTooSmall {
                 self.out.grow(self.queued + error.needed().unwrap_or(0) + 1);
             }
@@ -79,18 +79,16 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
 
     fn stamp(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<usize, Error> {
         let share: usize = if self.session.keeps_history() { 4 } else { 1 };
-        let (nodes, scratch): (&mut [Node], &mut [u8]) =
-            (self.work.nodes.as_mut(), self.work.scratch.as_mut());
-        let (own_nodes, nodes): (&mut [Node], &mut [Node]) =
-            nodes.split_at_mut(nodes.len() / share);
-        let (own_scratch, scratch): (&mut [u8], &mut [u8]) =
-            scratch.split_at_mut(scratch.len() / share);
+        let nodes: &mut [Node] = self.work.nodes.as_mut();
+        let scratch: &mut [u8] = self.work.scratch.as_mut();
+        let (own_nodes, nodes) = nodes.split_at_mut(nodes.len() / share);
+        let (own_scratch, scratch) = scratch.split_at_mut(scratch.len() / share);
         let draft = message.draft(&self.codec, self.agent_id, own_nodes, own_scratch)?;
-        let own_session: Option<&str> = draft.envelope().and_then(|envelope| envelope.session_id);
-        let mut stamp: Stamp<'_> = *stamp;
+        let own_session = draft.envelope().and_then(|envelope| envelope.session_id);
+        let mut stamp = *stamp;
         stamp.session_id = stamp.session_id.or(own_session).or(self.session_id);
-        let end: usize = self.out.as_ref().len().saturating_sub(1);
-        let out: &mut [u8] = self
+        let end = self.out.as_ref().len().saturating_sub(1);
+        let out = self
             .out
             .as_mut()
             .get_mut(self.queued..end)
@@ -109,7 +107,7 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
     }
 
     pub(super) fn flush(&mut self, harness: &mut dyn Harness) {
-        let frames: &[u8] = &self.out.as_ref()[..core::mem::take(&mut self.queued)];
+        let frames = &self.out.as_ref()[..core::mem::take(&mut self.queued)];
         frames
             .split_inclusive(|&byte| byte == b'\n')
             .for_each(|frame| harness.on_message_out(frame));
@@ -149,8 +147,8 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
 impl<S: AdapterSession, M: Memory> Queue for Link<'_, S, M> {
     fn send(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<MessageId, Error> {
         self.introduce_schemas()?;
-        let frame: Range<usize> = self.sender.queue(message, stamp)?;
-        let id: Option<&str> = salvage::own_id(&self.sender.out.as_ref()[frame]);
+        let frame = self.sender.queue(message, stamp)?;
+        let id = salvage::own_id(&self.sender.out.as_ref()[frame]);
         id.and_then(|id| id.try_into().ok())
             .map(MessageId)
             .ok_or(ErrorKind::Internal.into())
@@ -158,16 +156,16 @@ impl<S: AdapterSession, M: Memory> Queue for Link<'_, S, M> {
 
     fn answer(&mut self, id: CallId, answer: Answer<'_>) -> Result<(), Error> {
         self.introduce_schemas()?;
-        let unknown: Error =
+        let unknown =
             Error::new(ErrorKind::OutOfOrder).with_detail("no such call waits for an answer");
-        let call: Call<'_> = self.calls.waiting(id).ok_or(unknown)?;
+        let call = self.calls.waiting(id).ok_or(unknown)?;
         let message: &dyn Message = match answer {
             Answer::Result(result) => &ToolResult::new(call.tool_name, result),
             Answer::Failed(words) => &Failure::new(ErrorCode::TOOL_EXEC_FAILED, words),
             Answer::NotFound => &Error::new(ErrorKind::ToolNotFound).about(call.tool_name),
             Answer::Message(message) => message,
         };
-        let frame: Range<usize> = self.sender.queue(message, &call.reply_stamp())?;
+        let frame = self.sender.queue(message, &call.reply_stamp())?;
         self.calls
             .close(id, &self.sender.out.as_ref()[frame], &self.settings);
         Ok(())

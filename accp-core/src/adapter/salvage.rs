@@ -14,7 +14,7 @@ pub(super) fn is_failure(raw: &[u8]) -> bool {
     else {
         return false;
     };
-    let intent: &[u8] = raw[end + 1..]
+    let intent = raw[end + 1..]
         .split(|&byte| byte == b':')
         .next()
         .unwrap_or(&[])
@@ -24,8 +24,8 @@ pub(super) fn is_failure(raw: &[u8]) -> bool {
 
 /// The envelope at a frame's end, with its brackets. It is found from the end, since the payload may be long or broken.
 fn envelope_text(raw: &[u8]) -> Option<&[u8]> {
-    let raw: &[u8] = raw.trim_ascii_end();
-    let mut is_quoted: bool = false;
+    let raw = raw.trim_ascii_end();
+    let mut is_quoted = false;
     let start: usize = (0..raw.strip_suffix(b"]")?.len()).rev().find(|&at| {
         is_quoted ^= raw[at] == b'"'
             && raw[..at]
@@ -53,9 +53,8 @@ pub(super) fn own_id(frame: &[u8]) -> Option<&str> {
 
 /// The envelope, if that part of the frame is whole. The codec reads it behind an empty payload.
 pub(super) fn envelope<'a>(raw: &[u8], scratch: &'a mut [u8]) -> Option<Envelope<'a>> {
-    let text: &[u8] = envelope_text(raw)?;
-    let (frame, scratch): (&mut [u8], &mut [u8]) =
-        scratch.split_at_mut_checked(EMPTY_FRAME.len() + text.len())?;
+    let text = envelope_text(raw)?;
+    let (frame, scratch) = scratch.split_at_mut_checked(EMPTY_FRAME.len() + text.len())?;
     frame
         .iter_mut()
         .zip(EMPTY_FRAME.iter().chain(text))

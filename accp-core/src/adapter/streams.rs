@@ -6,8 +6,8 @@ use super::buffers::Memory;
 use super::dispatch::Rejection;
 use super::harness::Harness;
 use super::incoming::Incoming;
-use super::outbox::Outbox;
 use super::link::Link;
+use super::outbox::Outbox;
 use super::sessions::AdapterSession;
 use crate::profile::{Chunk, Reassembler, Unfinished};
 use crate::session::Stamp;
@@ -20,14 +20,12 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         streams: &mut Reassembler<M::Bytes>,
         message: &Incoming<'_>,
     ) -> Result<(), Rejection> {
-        let chunk: Chunk<'_> = Chunk::read(&message.frame).map_err(Rejection::Refused)?;
-        let (sender, id): (&str, &str) = (
-            message.frame.agent_id(),
-            message.reply_stamp().correlation_id.unwrap_or(""),
-        );
+        let chunk = Chunk::read(&message.frame).map_err(Rejection::Refused)?;
+        let sender = message.frame.agent_id();
+        let id = message.reply_stamp().correlation_id.unwrap_or("");
         streams.now = self.sender.now as u32;
         loop {
-            let outcome: Result<(), Error> = match streams.accept_chunk(sender, id, &chunk) {
+            let outcome = match streams.accept_chunk(sender, id, &chunk) {
                 Ok(None) => return Ok(()),
                 Ok(stream) => {
                     harness.on_message_in(&Incoming { stream, ..*message }, &mut Outbox(self))
@@ -35,7 +33,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
                 Err(error) => {
                     let is_other =
                         |oldest: Unfinished<'_>| (oldest.sender, oldest.stream_id) != (sender, id);
-                    let is_crowded: bool =
+                    let is_crowded =
                         error.kind() == ErrorKind::StorageFull && streams.could_hold(&chunk);
                     if is_crowded && streams.unfinished().next().is_some_and(is_other) {
                         self.give_up(harness, streams, 0, "its room was needed")
@@ -56,7 +54,8 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         harness: &mut dyn Harness,
         streams: &mut Reassembler<M::Bytes>,
     ) -> Result<(), Error> {
-        let (now, timeout): (u32, u32) = (self.sender.now as u32, self.settings.stream_timeout);
+        let now = self.sender.now as u32;
+        let timeout = self.settings.stream_timeout;
         let has_stalled = |stream: Unfinished<'_>| -> bool {
             timeout > 0 && stream.last_heard > 0 && now.saturating_sub(stream.last_heard) > timeout
         };
@@ -80,15 +79,15 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
             return Ok(());
         };
         let mut subject: heapless::String<64, u8> = heapless::String::new();
-        let id: &str = &stream.stream_id[..stream.stream_id.floor_char_boundary(32)];
+        let id = &stream.stream_id[..stream.stream_id.floor_char_boundary(32)];
         // It fits: the id is cut, and the number has at most ten digits.
         let _ = write!(subject, "chunk {} of {id}", stream.first_missing);
-        let error: Error = Error::new(ErrorKind::MissingChunk)
+        let error = Error::new(ErrorKind::MissingChunk)
             .about(&subject)
             .with_detail(reason);
-        let mut stamp: Stamp<'_> = Stamp::NONE;
+        let mut stamp = Stamp::NONE;
         stamp.correlation_id = Some(stream.stream_id);
-        let outcome: Result<(), Error> = self.tell(harness, &error, &stamp);
+        let outcome = self.tell(harness, &error, &stamp);
         streams.forget_unfinished(place);
         harness.on_error(&error, &[]);
         outcome

@@ -28,14 +28,14 @@ pub(super) struct Partial<'r> {
 
 impl<'r> Partial<'r> {
     pub(super) fn head(sender: &str, id: &str) -> [u8; HEAD_LEN] {
-        let mut head: [u8; HEAD_LEN] = [0; HEAD_LEN];
+        let mut head = [0u8; HEAD_LEN];
         set_word(&mut head, SENDER_LEN, sender.len() as u32);
         set_word(&mut head, ID_LEN, id.len() as u32);
         head
     }
 
     pub(super) fn read(record: &'r [u8]) -> Self {
-        let mut rest: &'r [u8] = record.get(HEAD_LEN..).unwrap_or(&[]);
+        let mut rest = record.get(HEAD_LEN..).unwrap_or(&[]);
         Self {
             sender: rest
                 .split_off(..word(record, SENDER_LEN) as usize)
@@ -55,7 +55,7 @@ impl<'r> Partial<'r> {
     }
 
     pub(super) fn entry(index: u32, end: usize) -> Entry {
-        let mut entry: Entry = [0; ENTRY_LEN];
+        let mut entry = [0; ENTRY_LEN];
         set_word(&mut entry, 0, index);
         set_word(&mut entry, 4, end as u32);
         entry
@@ -64,7 +64,7 @@ impl<'r> Partial<'r> {
     /// Moves the ends of `entries` on by `len` bytes.
     pub(super) fn shift(entries: &mut [u8], len: usize) {
         for entry in entries.as_chunks_mut::<ENTRY_LEN>().0 {
-            let end: u32 = word(entry, 4) + len as u32;
+            let end = word(entry, 4) + len as u32;
             set_word(entry, 4, end);
         }
     }
@@ -101,7 +101,7 @@ impl<'r> Partial<'r> {
 
     /// The stream's length once `chunk` is counted, if all that is known agrees on it.
     pub(super) fn total_with(&self, chunk: &Chunk<'_>) -> Result<Option<u32>, Error> {
-        let claims: [Option<u32>; 3] = [
+        let claims = [
             self.total,
             chunk.total_chunks,
             chunk

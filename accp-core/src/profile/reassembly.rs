@@ -81,7 +81,7 @@ impl<B: StreamBuffer> Reassembler<B> {
 
     /// As [`accept_chunk`](Self::accept_chunk), for a frame. The stream's id is its `cid`, else its `mid`.
     pub fn accept(&mut self, frame: &Frame<'_, '_>) -> Result<Option<&str>, Error> {
-        let envelope: Envelope<'_> = frame.envelope().ok_or(ErrorKind::MissingEnvelope)?;
+        let envelope = frame.envelope().ok_or(ErrorKind::MissingEnvelope)?;
         self.accept_chunk(
             frame.agent_id(),
             envelope.correlation_id.unwrap_or(envelope.msg_id),
@@ -136,7 +136,7 @@ impl<B: StreamBuffer> Reassembler<B> {
 
     /// Drops the stream at this place in [`unfinished`](Self::unfinished).
     pub(crate) fn forget_unfinished(&mut self, place: usize) {
-        let found: Option<usize> = self
+        let found = self
             .streams()
             .filter(|(_, stream)| !stream.is_complete())
             .nth(place)
@@ -173,12 +173,11 @@ impl<B: StreamBuffer> Reassembler<B> {
 
     /// Returns the stream's first record if `chunk` completes it.
     fn add(&mut self, sender: &str, id: &str, chunk: &Chunk<'_>) -> Result<Option<usize>, Error> {
-        let known: Option<usize> = self.find(sender, id);
-        let stream: Partial<'_> =
-            Partial::read(known.map_or(&[], |record| self.records.get(record)));
-        let (was_complete, total): (bool, Option<u32>) =
-            (stream.is_complete(), stream.total_with(chunk)?);
-        let record: usize = match (known, stream.find(chunk.chunk_index)) {
+        let known = self.find(sender, id);
+        let stream = Partial::read(known.map_or(&[], |record| self.records.get(record)));
+        let was_complete = stream.is_complete();
+        let total = stream.total_with(chunk)?;
+        let record = match (known, stream.find(chunk.chunk_index)) {
             (Some(record), Ok(place)) => {
                 if self.records.get(record + 1).get(stream.span(place))
                     != Some(chunk.data.as_bytes())
@@ -188,10 +187,9 @@ impl<B: StreamBuffer> Reassembler<B> {
                 record
             }
             (_, Ok(place) | Err(place)) => {
-                let (offset, later): (usize, usize) =
-                    (stream.offset(place), stream.entries.len() - place);
-                let record: usize =
-                    self.make_room(sender, id, known.is_none(), chunk.data.len())?;
+                let offset = stream.offset(place);
+                let later = stream.entries.len() - place;
+                let record = self.make_room(sender, id, known.is_none(), chunk.data.len())?;
                 self.insert(record, chunk, offset, later * ENTRY_LEN)?;
                 record
             }
@@ -221,7 +219,7 @@ impl<B: StreamBuffer> Reassembler<B> {
         while (is_new && self.streams().count() >= self.max_streams)
             || self.records.reserve(len).is_err()
         {
-            let finished: Option<usize> = self
+            let finished = self
                 .streams()
                 .find(|(_, stream)| stream.is_complete())
                 .map(|found| found.0);
@@ -247,7 +245,7 @@ impl<B: StreamBuffer> Reassembler<B> {
         offset: usize,
         later_len: usize,
     ) -> Result<(), Error> {
-        let at: usize = self.records.get(record).len() - later_len;
+        let at = self.records.get(record).len() - later_len;
         Partial::shift(
             self.records
                 .get_mut(record)

@@ -69,7 +69,7 @@ impl<B: StreamBuffer> Records<B> {
 
     /// Makes sure that the next `len` bytes, in up to two new records, will fit.
     pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
-        let len: usize = len.saturating_add(2 * HEAD);
+        let len = len.saturating_add(2 * HEAD);
         if !self.has_room(len) {
             self.tighten();
         }
@@ -86,8 +86,8 @@ impl<B: StreamBuffer> Records<B> {
     }
 
     fn has_room(&mut self, len: usize) -> bool {
-        let end: usize = self.used.saturating_add(len);
-        let is_allowed: bool = end <= self.limit.min(i32::MAX as usize);
+        let end = self.used.saturating_add(len);
+        let is_allowed = end <= self.limit.min(i32::MAX as usize);
         if is_allowed {
             self.buffer.grow(end);
         }
@@ -96,9 +96,11 @@ impl<B: StreamBuffer> Records<B> {
 
     /// Takes back the spare capacity of every record.
     fn tighten(&mut self) {
-        let (mut from, mut to): (usize, usize) = (0, 0);
+        let mut from = 0;
+        let mut to = 0;
         while from < self.used {
-            let (capacity, len): (usize, usize) = (self.capacity(from), self.body(from).len());
+            let capacity = self.capacity(from);
+            let len = self.body(from).len();
             self.buffer
                 .as_mut()
                 .copy_within(from..from + HEAD + len, to);
@@ -111,7 +113,7 @@ impl<B: StreamBuffer> Records<B> {
     /// Adds a record, and returns its place.
     pub(crate) fn push(&mut self, parts: &[&[u8]]) -> Result<usize, Error> {
         self.reserve(total(parts).saturating_sub(HEAD))?;
-        let index: usize = self.starts().count();
+        let index = self.starts().count();
         set_word(self.buffer.as_mut(), self.used, 0);
         set_word(self.buffer.as_mut(), self.used + 4, 0);
         self.used += HEAD;
@@ -120,11 +122,11 @@ impl<B: StreamBuffer> Records<B> {
 
     /// Puts `parts` into a record, before its byte `at`.
     pub(crate) fn insert(&mut self, index: usize, at: usize, parts: &[&[u8]]) -> Result<(), Error> {
-        let added: usize = total(parts);
-        let start: usize = self.widen(index, added)?;
+        let added = total(parts);
+        let start = self.widen(index, added)?;
         let body = self.body(start);
         let bytes: &mut [u8] = self.buffer.as_mut();
-        let mut at: usize = body.start + at.min(body.len());
+        let mut at = body.start + at.min(body.len());
         bytes.copy_within(at..body.end, at + added);
         set_word(bytes, start + 4, (body.len() + added) as u32);
         for part in parts {
@@ -136,16 +138,16 @@ impl<B: StreamBuffer> Records<B> {
 
     /// Gives a record room for `added` more bytes, and returns where it starts.
     fn widen(&mut self, index: usize, added: usize) -> Result<usize, Error> {
-        let mut start: usize = self.start(index);
-        let len: usize = self.body(start).len();
+        let mut start = self.start(index);
+        let len = self.body(start).len();
         if len + added <= self.capacity(start) {
             return Ok(start);
         }
         // Spare capacity keeps the records that follow from being moved again and again.
-        let mut extra: usize = added + len / 2;
+        let mut extra = added + len / 2;
         if !self.has_room(extra) {
             self.tighten();
-            let room: usize = self
+            let room = self
                 .limit
                 .min(self.buffer.as_ref().len())
                 .saturating_sub(self.used);
@@ -154,8 +156,8 @@ impl<B: StreamBuffer> Records<B> {
                 return Err(Error::new(ErrorKind::StorageFull));
             }
         }
-        let capacity: usize = self.capacity(start);
-        let end: usize = start + HEAD + capacity;
+        let capacity = self.capacity(start);
+        let end = start + HEAD + capacity;
         self.buffer
             .as_mut()
             .copy_within(end..self.used, end + extra);
@@ -165,7 +167,8 @@ impl<B: StreamBuffer> Records<B> {
     }
 
     pub(crate) fn remove(&mut self, index: usize) {
-        let (start, end): (usize, usize) = (self.start(index), self.start(index + 1));
+        let start = self.start(index);
+        let end = self.start(index + 1);
         self.buffer.as_mut().copy_within(end..self.used, start);
         self.used -= end - start;
     }

@@ -62,9 +62,9 @@ impl<'r> Arena<'r> {
         &mut self,
         write: impl FnOnce(&mut Text<'_>) -> Result<(), Error>,
     ) -> Result<&'r str, Error> {
-        let mut text: Text<'_> = Text::new(self.bytes);
+        let mut text = Text::new(self.bytes);
         write(&mut text)?;
-        let len: usize = text.len();
+        let len = text.len();
         stored_text(self.take(len)?)
     }
 
@@ -93,7 +93,7 @@ impl<'r> Arena<'r> {
         form: Form,
         out: &mut Text<'_>,
     ) -> Result<(), Error> {
-        let draft: Draft<'_> = codec.draft_frame(input, self.nodes, self.bytes)?;
+        let draft = codec.draft_frame(input, self.nodes, self.bytes)?;
         out.fill(|to| write_under(draft, envelope, form, to))
     }
 
@@ -105,9 +105,9 @@ impl<'r> Arena<'r> {
         out: &mut Text<'_>,
         build: impl FnOnce(&mut Builder<'_>),
     ) -> Result<(), Error> {
-        let mut builder: Builder<'_> = Builder::new(self.nodes, self.bytes);
+        let mut builder = Builder::new(self.nodes, self.bytes);
         build(&mut builder);
-        let mut draft: Draft<'_> = builder.finish_value(&codec)?;
+        let mut draft = builder.finish_value(&codec)?;
         out.fill(|to| draft.write(form, to))
     }
 

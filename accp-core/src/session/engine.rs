@@ -1,10 +1,10 @@
 //! The session, what each call lends it, and its transactions.
 
-use super::hooks::Hooks;
-use super::storage::records::{FORMAT_VERSION, Head, STATE, State};
 use super::arena::{Arena, damaged, stored_text};
-use super::settings::Settings;
 use super::envelope::stamp::{Ids, Origin};
+use super::hooks::Hooks;
+use super::settings::Settings;
+use super::storage::records::{FORMAT_VERSION, Head, STATE, State};
 use super::storage::store::{Key, Store};
 use crate::{Codec, Error, ErrorKind, Limits, Node};
 
@@ -115,13 +115,13 @@ impl<S: Store> Session<S> {
             return Err(Error::new(ErrorKind::Storage)
                 .with_detail("a newer version of ACCP wrote this session"));
         }
-        let fresh: State = State {
+        let fresh = State {
             version: FORMAT_VERSION,
             ..State::default()
         };
-        let state: State = read_head(&mut store, STATE)?.map_or(fresh, |(state, _)| state);
+        let state = read_head(&mut store, STATE)?.map_or(fresh, |(state, _)| state);
         store.roll_back();
-        let is_sound: bool = state.version == FORMAT_VERSION
+        let is_sound = state.version == FORMAT_VERSION
             && state.closed_messages <= state.settled
             && state.settled <= state.messages
             && state.closed_lines <= state.lines;
@@ -164,7 +164,7 @@ impl<S: Store> Session<S> {
 
     /// How much the session holds.
     pub fn status(&self) -> Status {
-        let state: &State = &self.state;
+        let state = &self.state;
         Status {
             messages: state.messages,
             checkpointed_messages: state.closed_messages,
@@ -198,8 +198,9 @@ impl<S: Store> Session<S> {
             hooks,
             ..
         } = loan;
-        let (nodes, bytes): (usize, usize) = (arena.nodes.len(), arena.bytes.len());
-        let mut engine: Engine<'_, 'a> = Engine {
+        let nodes = arena.nodes.len();
+        let bytes = arena.bytes.len();
+        let mut engine = Engine {
             store: &mut self.store,
             settings: &self.settings,
             ids: &mut self.ids,
@@ -210,8 +211,7 @@ impl<S: Store> Session<S> {
             now,
             hooks,
         };
-        let outcome: Result<T, Error> =
-            call(&mut engine, arena).and_then(|result| engine.commit().map(|()| result));
+        let outcome = call(&mut engine, arena).and_then(|result| engine.commit().map(|()| result));
         drop(engine);
         // A step knows only what its own share of a buffer lacked.
         let larger = |error: Error, len: usize| {
@@ -228,7 +228,7 @@ impl<S: Store> Session<S> {
 /// A record's head, and the length of its body.
 #[inline]
 fn read_head<H: Head>(store: &mut dyn Store, key: Key) -> Result<Option<(H, usize)>, Error> {
-    let mut words: H::Words = H::Words::default();
+    let mut words = H::Words::default();
     let Some(len) = store.read(key, 0, words.as_mut().as_flattened_mut())? else {
         return Ok(None);
     };
@@ -296,14 +296,14 @@ impl<'a> Engine<'_, 'a> {
         key: Key,
         arena: &mut Arena<'r>,
     ) -> Result<(H, &'r str), Error> {
-        let (head, len): (H, usize) = read_head(self.store, key)?.ok_or_else(damaged)?;
-        let body: &mut [u8] = arena.take(len)?;
+        let (head, len) = read_head(self.store, key)?.ok_or_else(damaged)?;
+        let body = arena.take(len)?;
         self.store.read(key, H::LEN, body)?;
         Ok((head, stored_text(body)?))
     }
 
     pub(crate) fn count_tokens(&mut self, text: &str) -> u64 {
-        let counted: Option<usize> = self
+        let counted = self
             .hooks
             .as_mut()
             .and_then(|hooks| hooks.count_tokens(text));

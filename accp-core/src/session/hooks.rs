@@ -40,7 +40,7 @@ impl Policy for DenyColdReferences {
         let is_cold = |text: &str| -> bool {
             Reference::parse(text).is_ok_and(|found| found.tier == Tier::Cold)
         };
-        let has_cold: bool = super::history::resolve::references(frame.payload().as_value()).any(is_cold);
+        let has_cold = super::history::resolve::references(frame.payload().as_value()).any(is_cold);
         Ok(if has_cold {
             Verdict::Deny("cold references are not allowed")
         } else {

@@ -35,7 +35,7 @@ impl FromStr for Tier {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found: Option<Self> = Self::ALL.into_iter().find(|tier| tier.name() == name);
+        let found = Self::ALL.into_iter().find(|tier| tier.name() == name);
         found.ok_or_else(|| {
             Error::new(ErrorKind::InvalidValue)
                 .about(name)

@@ -3,9 +3,9 @@
 use core::fmt;
 use core::ops::RangeInclusive;
 
+use crate::session::arena::{Arena, damaged};
 use crate::session::engine::{Engine, Loan, Session};
 use crate::session::storage::records::{BlockHead, SHOWN_BLOCKS, Table};
-use crate::session::arena::{Arena, damaged};
 use crate::session::storage::store::Store;
 use crate::{Error, ErrorKind};
 
@@ -34,7 +34,7 @@ pub enum BlockName {
 impl BlockName {
     /// Reads a name such as `ckpt_1`.
     pub fn parse(name: &str) -> Option<Self> {
-        let rest: &str = name.strip_prefix(RESERVED_PREFIX)?;
+        let rest = name.strip_prefix(RESERVED_PREFIX)?;
         match rest.strip_prefix('r') {
             Some(number) => number.parse().ok().map(Self::Rollup),
             None => rest.parse().ok().map(Self::Checkpoint),
@@ -113,9 +113,9 @@ impl<S: Store> Session<S> {
     pub fn find_block<'a>(&mut self, loan: Loan<'a>, name: &str) -> Result<Block<'a>, Error> {
         self.run(loan, |engine, mut arena| {
             engine.settle(arena.reborrow())?;
-            let parsed: Option<BlockName> =
+            let parsed =
                 BlockName::parse(crate::session::Reference::parse(name).map_or(name, |to| to.name));
-            let number: Option<u64> = parsed
+            let number = parsed
                 .map(|parsed| engine.block_number(parsed))
                 .transpose()?
                 .flatten();
@@ -137,7 +137,7 @@ impl Engine<'_, '_> {
 
     pub(crate) fn shown_blocks(&mut self) -> Result<Shown, Error> {
         let mut words: [[u8; 8]; MAX_SHOWN] = [[0; 8]; MAX_SHOWN];
-        let len: usize = self
+        let len = self
             .store
             .read(SHOWN_BLOCKS, 0, words.as_flattened_mut())?
             .unwrap_or(0);

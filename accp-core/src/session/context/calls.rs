@@ -1,10 +1,10 @@
 //! Which tool result answers which call.
 
+use super::lines::text_field;
+use crate::session::arena::Arena;
 use crate::session::engine::Engine;
 use crate::session::storage::hash::hash;
-use super::lines::text_field;
 use crate::session::storage::records::{Head, Line, OPEN_CALLS, OpenCall, Table};
-use crate::session::arena::Arena;
 use crate::{Envelope, Error, Frame, Header, Intent};
 
 /// Past this many calls without a result, the oldest is forgotten.
@@ -47,8 +47,8 @@ fn id_hash(id: Option<&str>) -> u64 {
 impl Engine<'_, '_> {
     /// With a spare slot at the end.
     fn open_calls<'r>(&mut self, mut arena: Arena<'r>) -> Result<OpenCalls<'r>, Error> {
-        let len: usize = self.store.read(OPEN_CALLS, 0, &mut [])?.unwrap_or(0);
-        let bytes: &mut [u8] = arena.take(len + OpenCall::LEN)?;
+        let len = self.store.read(OPEN_CALLS, 0, &mut [])?.unwrap_or(0);
+        let bytes = arena.take(len + OpenCall::LEN)?;
         self.store.read(OPEN_CALLS, 0, bytes)?;
         Ok(OpenCalls {
             slots: bytes.as_chunks_mut().0,
@@ -58,7 +58,7 @@ impl Engine<'_, '_> {
 
     /// The first hot call whose result may still come.
     pub(crate) fn first_awaited_call(&mut self, arena: Arena<'_>) -> Result<Option<u64>, Error> {
-        let calls: OpenCalls<'_> = self.open_calls(arena)?;
+        let calls = self.open_calls(arena)?;
         let is_awaited = |call: &OpenCall| {
             call.line > self.state.closed_lines && self.state.talk < call.talk + PATIENCE
         };
@@ -76,15 +76,15 @@ impl Engine<'_, '_> {
         line: &mut Line,
         arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let header: Header<'_> = frame.header();
-        let is_tool: bool = header.operation == "tool" || header.schema_code == Some("TC");
+        let header = frame.header();
+        let is_tool = header.operation == "tool" || header.schema_code == Some("TC");
         if !(is_tool && matches!(header.intent, Intent::Req | Intent::Done)
             || header.intent == Intent::Fail)
         {
             return Ok(());
         }
-        let envelope: Option<Envelope<'_>> = header.envelope;
-        let this: OpenCall = OpenCall {
+        let envelope = header.envelope;
+        let this = OpenCall {
             line: self.state.lines + 1,
             msg_id: id_hash(envelope.map(|envelope| envelope.msg_id)),
             correlation_id: id_hash(envelope.and_then(|envelope| envelope.correlation_id)),
@@ -92,11 +92,11 @@ impl Engine<'_, '_> {
             label: 0,
             talk: self.state.talk,
         };
-        let mut calls: OpenCalls<'_> = self.open_calls(arena)?;
+        let mut calls = self.open_calls(arena)?;
         if header.intent == Intent::Req {
             self.open_call(&mut calls, this, line)?;
         } else {
-            let cause: u64 = id_hash(envelope.and_then(|envelope| envelope.causation_id));
+            let cause = id_hash(envelope.and_then(|envelope| envelope.causation_id));
             match self.answered_call(&calls, &this, cause, is_tool) {
                 Some((index, call)) => {
                     (line.kind, line.link) = (Line::RESULT, call.line);
@@ -135,8 +135,8 @@ impl Engine<'_, '_> {
             );
             call.label = last.label.max(1) + 1;
         }
-        let taken: crate::session::Key = Table::Taken.key(call.correlation_id);
-        let has_own_id: bool = call.correlation_id != 0 && self.find::<()>(taken)?.is_none();
+        let taken = Table::Taken.key(call.correlation_id);
+        let has_own_id = call.correlation_id != 0 && self.find::<()>(taken)?.is_none();
         if has_own_id {
             self.put(taken, &(), &[])?;
         }
@@ -158,10 +158,10 @@ impl Engine<'_, '_> {
         is_tool: bool,
     ) -> Option<(usize, OpenCall)> {
         let rank = |call: &OpenCall| -> Option<u8> {
-            let correlation: u64 = result.correlation_id;
-            let is_correlated: bool =
+            let correlation = result.correlation_id;
+            let is_correlated =
                 correlation != 0 && [call.correlation_id, call.msg_id].contains(&correlation);
-            let is_same_tool: bool = call.tool == result.tool;
+            let is_same_tool = call.tool == result.tool;
             match () {
                 () if cause != 0 && cause == call.msg_id => Some(0),
                 () if is_correlated && is_same_tool => Some(1),

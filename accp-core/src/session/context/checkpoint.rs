@@ -1,12 +1,12 @@
 //! When hot state moves to a checkpoint, how much of it does, and how summaries roll up.
 
-use crate::session::history::audit::Action;
 use super::block::{Block, MAX_CHILDREN, MAX_TOP_BLOCKS, Shown};
-use crate::session::engine::{Engine, Loan, Session};
-use crate::session::storage::records::{BlockHead, Line, Table};
-use crate::session::arena::{Arena, damaged};
-use crate::session::storage::store::Store;
 use crate::Error;
+use crate::session::arena::{Arena, damaged};
+use crate::session::engine::{Engine, Loan, Session};
+use crate::session::history::audit::Action;
+use crate::session::storage::records::{BlockHead, Line, Table};
+use crate::session::storage::store::Store;
 
 /// Calls and results hold back at most this many lines. Past it, the older half goes all the same.
 const MAX_HELD_LINES: u64 = 256;
@@ -17,7 +17,7 @@ impl<S: Store> Session<S> {
     pub fn checkpoint<'a>(&mut self, loan: Loan<'a>) -> Result<Option<Block<'a>>, Error> {
         self.run(loan, |engine, mut arena| {
             engine.settle(arena.reborrow())?;
-            let is_made: bool = engine.checkpoint_before(engine.state.lines + 1, arena.reborrow())?;
+            let is_made = engine.checkpoint_before(engine.state.lines + 1, arena.reborrow())?;
             is_made
                 .then(|| engine.block(engine.state.blocks, arena))
                 .transpose()
@@ -32,7 +32,7 @@ impl Engine<'_, '_> {
 
     pub(crate) fn checkpoint_if_due(&mut self, arena: Arena<'_>) -> Result<(), Error> {
         if self.state.hot_tokens > u64::from(self.settings.checkpoint_tokens) {
-            let mut newest: u64 = self.state.lines;
+            let mut newest = self.state.lines;
             while self.line(newest)?.kind == Line::PIN {
                 newest -= 1;
             }
@@ -43,17 +43,18 @@ impl Engine<'_, '_> {
 
     /// The first line that stays hot: `limit` or one before it.
     fn first_kept(&mut self, limit: u64, arena: Arena<'_>) -> Result<u64, Error> {
-        let (first_hot, last): (u64, u64) = (self.state.closed_lines + 1, self.state.lines);
-        let unanswered: Option<u64> = Some(self.state.unanswered).filter(|&line| line != 0);
-        let needed: u64 = [self.first_awaited_call(arena)?, unanswered]
+        let first_hot = self.state.closed_lines + 1;
+        let last = self.state.lines;
+        let unanswered = Some(self.state.unanswered).filter(|&line| line != 0);
+        let needed = [self.first_awaited_call(arena)?, unanswered]
             .into_iter()
             .flatten()
             .fold(limit, u64::min);
-        let mut kept: u64 = needed.max(first_hot);
+        let mut kept = needed.max(first_hot);
         // A result that stays keeps its call, and so the results after that call.
-        let mut number: u64 = last;
+        let mut number = last;
         while number >= kept && kept > first_hot {
-            let line: Line = self.line(number)?;
+            let line = self.line(number)?;
             if line.kind == Line::RESULT && line.link >= first_hot {
                 kept = kept.min(line.link);
             }
@@ -67,22 +68,22 @@ impl Engine<'_, '_> {
     }
 
     fn checkpoint_before(&mut self, limit: u64, mut arena: Arena<'_>) -> Result<bool, Error> {
-        let kept: u64 = self.first_kept(limit, arena.reborrow())?;
-        let first_line: u64 = self.state.closed_lines + 1;
-        let source_tokens: u64 = (first_line..kept)
+        let kept = self.first_kept(limit, arena.reborrow())?;
+        let first_line = self.state.closed_lines + 1;
+        let source_tokens = (first_line..kept)
             .map(|number| Ok(self.line(number)?.tokens))
             .sum::<Result<_, Error>>()?;
         if source_tokens == 0 {
             return Ok(false);
         }
-        let last_message: u64 = match self.find::<Line>(Table::Line.key(kept))? {
+        let last_message = match self.find::<Line>(Table::Line.key(kept))? {
             Some(line) => line.message - u64::from(line.kind != Line::VALUE),
             None => self.state.settled,
         };
-        let mut shown: Shown = self.shown_blocks()?;
+        let mut shown = self.shown_blocks()?;
         self.roll_up(&mut shown, arena.reborrow())?;
         self.state.checkpoints += 1;
-        let head: BlockHead = BlockHead {
+        let head = BlockHead {
             tier: 1,
             ordinal: self.state.checkpoints,
             first_child: self.state.blocks + 1,
@@ -104,8 +105,8 @@ impl Engine<'_, '_> {
     /// A tier rolls up whole. A summary leaves out what earlier ones say, so it must not outlive them.
     fn roll_up(&mut self, shown: &mut Shown, mut arena: Arena<'_>) -> Result<(), Error> {
         for tier in 1..=2 {
-            let mut children: Shown = Shown::new();
-            let mut head: BlockHead = BlockHead {
+            let mut children = Shown::new();
+            let mut head = BlockHead {
                 tier: tier + 1,
                 ordinal: self.state.rollups + 1,
                 ..BlockHead::default()
@@ -122,7 +123,7 @@ impl Engine<'_, '_> {
                     children.push(number).map_err(|_| damaged())?;
                 }
             }
-            let is_large: bool =
+            let is_large =
                 children.len() > 1 && head.source_tokens > u64::from(self.settings.rollup_tokens);
             if !is_large && children.len() < MAX_CHILDREN {
                 return Ok(());
@@ -151,19 +152,20 @@ impl Engine<'_, '_> {
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         self.state.blocks += 1;
-        let number: u64 = self.state.blocks;
+        let number = self.state.blocks;
         let summary: &str;
-        (summary, head.summary_tokens) = self.summarise(&head, children, shown, arena.reborrow())?;
+        (summary, head.summary_tokens) =
+            self.summarise(&head, children, shown, arena.reborrow())?;
         head.created_at = self.now;
         self.put(Table::Block.key(number), &head, summary.as_bytes())?;
-        let names: Table = if head.tier == 1 {
+        let names = if head.tier == 1 {
             Table::Checkpoint
         } else {
             Table::Rollup
         };
         self.put(names.key(head.ordinal), &number, &[])?;
         for &child in children {
-            let (child_head, summary): (BlockHead, &str) =
+            let (child_head, summary) =
                 self.load(Table::Block.key(child), &mut arena.reborrow())?;
             self.put(
                 Table::Block.key(child),

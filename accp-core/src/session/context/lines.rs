@@ -1,10 +1,10 @@
 //! Gives each recorded message its place in the context.
 
+use crate::session::arena::{Arena, Text};
 use crate::session::engine::{Engine, plain};
 use crate::session::history::exchange::Recorded;
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Line, Message, Table};
-use crate::session::arena::{Arena, Text};
 use crate::{Error, Form, Frame, Header, Intent, Map};
 
 /// The text under `key`, if text is what stands there.
@@ -14,8 +14,8 @@ pub(crate) fn text_field<'a>(payload: Map<'_, 'a>, key: &str) -> Option<&'a str>
 
 /// The role of a chat message; `None` for any other.
 pub(crate) fn chat_role<'a>(frame: &Frame<'_, 'a>) -> Option<&'a str> {
-    let header: Header<'_> = frame.header();
-    let is_chat: bool = header.operation == "chat" || header.schema_code == Some("CH");
+    let header = frame.header();
+    let is_chat = header.operation == "chat" || header.schema_code == Some("CH");
     is_chat.then(|| text_field(frame.payload(), "role").unwrap_or("assistant"))
 }
 
@@ -45,14 +45,14 @@ impl Engine<'_, '_> {
     }
 
     fn place(&mut self, number: u64, mut arena: Arena<'_>) -> Result<(), Error> {
-        let mut line: Line = Line {
+        let mut line = Line {
             message: number,
             ..Line::default()
         };
-        let mut spare: Arena<'_> = arena.reborrow();
-        let recorded: Recorded<'_> = self.recorded(number, &mut spare)?;
-        let frame: Frame<'_, '_> = recorded.frame(spare.half())?;
-        let role: Option<&str> = chat_role(&frame);
+        let mut spare = arena.reborrow();
+        let recorded = self.recorded(number, &mut spare)?;
+        let frame = recorded.frame(spare.half())?;
+        let role = chat_role(&frame);
         if recorded.flags & Message::PINNED != 0
             || self.settings.pin_system_prompts && role.is_some_and(is_system_role)
         {
@@ -81,7 +81,7 @@ impl Engine<'_, '_> {
 
     /// A prompt that is sent again, as after a restart, is pinned once.
     fn pin(&mut self, line: Line, mut arena: Arena<'_>) -> Result<(), Error> {
-        let text_hash: u64 = hash(Line::PIN, self.line_text(&line, "", arena.reborrow())?);
+        let text_hash = hash(Line::PIN, self.line_text(&line, "", arena.reborrow())?);
         if self.find::<()>(Table::Taken.key(text_hash))?.is_some() {
             return Ok(());
         }
@@ -108,7 +108,7 @@ impl Engine<'_, '_> {
         body: &str,
         arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let text: &str = self.line_text(&line, body, arena)?;
+        let text = self.line_text(&line, body, arena)?;
         line.tokens = self.count_tokens(text).max(1);
         self.state.lines += 1;
         self.state.hot_tokens += line.tokens;
@@ -134,7 +134,7 @@ impl Engine<'_, '_> {
         if line.kind != Line::STREAM {
             return self.recorded(line.message, arena);
         }
-        let flags: u64 = self
+        let flags = self
             .head::<Message>(Table::Message.key(line.message))?
             .flags;
         Ok(Recorded {
@@ -151,13 +151,13 @@ impl Engine<'_, '_> {
         body: &str,
         mut arena: Arena<'r>,
     ) -> Result<&'r str, Error> {
-        let mut text: Text<'r> = Text::new(arena.share(3));
+        let mut text = Text::new(arena.share(3));
         if line.kind == Line::VALUE {
             text.show(format_args!("$hot.{body}"));
             return text.finish();
         }
-        let mut spare: Arena<'_> = arena.reborrow();
-        let recorded: Recorded<'_> = self.line_message(line, body, &mut spare)?;
+        let mut spare = arena.reborrow();
+        let recorded = self.line_message(line, body, &mut spare)?;
         spare.rewrite(
             recorded.codec,
             recorded.text.as_bytes(),

@@ -1,9 +1,9 @@
 //! Puts a stream into the context once all of its chunks are there, in whatever order they came.
 
+use crate::session::arena::{Arena, Text, escaped, quoted};
 use crate::session::engine::{Engine, plain};
 use crate::session::storage::hash::{hash, mix};
 use crate::session::storage::records::{Chunk, Line, Message, Stream, Table};
-use crate::session::arena::{Arena, Text, escaped, quoted};
 use crate::session::storage::store::Key;
 use crate::{Error, ErrorKind, Form, Frame, Header, Intent, Map, Value};
 
@@ -21,12 +21,12 @@ impl ChunkFields {
         if frame.header().intent != Intent::Stream {
             return None;
         }
-        let payload: Map<'_, '_> = frame.payload();
+        let payload = frame.payload();
         let number = |key: &str| -> Option<u64> {
             payload.get(key)?.as_integer::<u32>().ok().map(u64::from)
         };
-        let index: u64 = number("chunk_index")?;
-        let is_final: bool = payload
+        let index = number("chunk_index")?;
+        let is_final = payload
             .get("is_final")
             .is_some_and(|flag| flag.as_bool() == Ok(true));
         Some(Self {
@@ -51,28 +51,29 @@ impl Engine<'_, '_> {
         flags: u64,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let header: Header<'_> = frame.header();
-        let correlation: &str = header
+        let header = frame.header();
+        let correlation = header
             .envelope
             .and_then(|envelope| envelope.correlation_id)
             .unwrap_or("");
-        let parts: [&str; 3] = [header.agent_id, header.operation, correlation];
-        let key: Key = Table::Stream.key(parts.into_iter().fold(flags & Message::OUTGOING, hash));
-        let data: Option<Value<'_, '_>> = frame.payload().get("data");
+        let parts = [header.agent_id, header.operation, correlation];
+        let key = Table::Stream.key(parts.into_iter().fold(flags & Message::OUTGOING, hash));
+        let data = frame.payload().get("data");
         let data_hash: u64 = match data {
             Some(data) => hash(
                 0,
-                arena.reborrow()
+                arena
+                    .reborrow()
                     .keep(|text| text.fill(|out| data.write_json(out)))?,
             ),
             None => 0,
         };
-        let fresh: Stream = Stream {
+        let fresh = Stream {
             first_message: number,
             lowest_index: fields.index,
             ..Stream::default()
         };
-        let mut stream: Stream = self.find(key)?.unwrap_or(fresh);
+        let mut stream = self.find(key)?.unwrap_or(fresh);
         match self.find::<Chunk>(chunk_key(&stream, fields.index))? {
             Some(held)
                 if held.data_hash == data_hash
@@ -100,14 +101,14 @@ impl Engine<'_, '_> {
             return self.put(key, &stream, &[]);
         }
         self.store.remove(key)?;
-        let mut text: Text<'_> = Text::new(arena.share(4));
+        let mut text = Text::new(arena.share(4));
         text.show(format_args!(
             "@{}>stream:{}{{",
             quoted(header.agent_id),
             quoted(header.operation)
         ));
         self.join_chunks(&stream, &mut text, arena.reborrow())?;
-        let line: Line = Line {
+        let line = Line {
             kind: Line::STREAM,
             message: number,
             ..Line::default()
@@ -143,12 +144,12 @@ impl Engine<'_, '_> {
         out: &mut Text<'_>,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let is_text: bool = stream.has_other_than_text == 0;
-        let mut separator: &str = "";
+        let is_text = stream.has_other_than_text == 0;
+        let mut separator = "";
         for index in stream.lowest_index..stream.lowest_index + stream.total {
             let chunk: Chunk = self.head(chunk_key(stream, index))?;
             self.store.remove(chunk_key(stream, index))?;
-            let mut spare: Arena<'_> = arena.reborrow();
+            let mut spare = arena.reborrow();
             let frame: Frame<'_, '_> = self.message(chunk.message, spare.half())?;
             if index == stream.lowest_index {
                 for (key, value) in frame

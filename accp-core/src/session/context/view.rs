@@ -1,12 +1,12 @@
 //! What to give a model: pinned messages, then summaries, then hot state.
 
-use crate::session::envelope::arrival::has_passed;
 use super::block::INDEX_NAME;
-use crate::session::engine::{Engine, Loan, Session, plain};
-use crate::session::history::exchange::Recorded;
 use super::lines::{chat_role, is_system_role, text_field};
-use crate::session::storage::records::{BlockHead, Line, Message, Table, ValueHead};
 use crate::session::arena::{Arena, Text};
+use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::envelope::arrival::has_passed;
+use crate::session::history::exchange::Recorded;
+use crate::session::storage::records::{BlockHead, Line, Message, Table, ValueHead};
 use crate::session::storage::store::Store;
 use crate::{Error, ErrorKind, Form, Frame, Intent, Map, Value, View};
 
@@ -94,7 +94,7 @@ impl<S: Store> Session<S> {
     /// Writes the context as one text, and returns its length. Between checkpoints it only grows at its end,
     /// unless a hot value expires.
     pub fn context(&mut self, loan: Loan<'_>, out: &mut [u8]) -> Result<usize, Error> {
-        let mut text: Text<'_> = Text::new(out);
+        let mut text = Text::new(out);
         self.context_messages(loan, &mut |message| {
             text.show(format_args!("{}\n", message.text))
         })?;
@@ -119,14 +119,18 @@ impl<S: Store> Session<S> {
 }
 
 impl Engine<'_, '_> {
-    fn visit_context(&mut self, visit: &mut Visitor<'_>, mut arena: Arena<'_>) -> Result<(), Error> {
+    fn visit_context(
+        &mut self,
+        visit: &mut Visitor<'_>,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
         for pin in 1..=self.state.leading_pins {
-            let line: u64 = self.head(Table::Pin.key(pin))?;
+            let line = self.head(Table::Pin.key(pin))?;
             visit(&self.entry(line, arena.reborrow())?);
         }
         if self.state.retired > 0 {
-            let words: &str = "lists the summaries of all that came earlier";
-            let text: &str = arena
+            let words = "lists the summaries of all that came earlier";
+            let text = arena
                 .reborrow()
                 .show(format_args!("$cold.{INDEX_NAME} {words}"))?;
             visit(&ContextMessage::new(MessageKind::Summary, text));
@@ -138,7 +142,7 @@ impl Engine<'_, '_> {
             ));
         }
         for number in self.state.closed_lines + 1..=self.state.lines {
-            let line: Line = self.line(number)?;
+            let line = self.line(number)?;
             if line.kind == Line::PIN && line.link <= self.state.leading_pins
                 || self.has_expired(&line)?
             {
@@ -172,23 +176,27 @@ impl Engine<'_, '_> {
         arena.show(format_args!("$warm.{} {summary}", head.name()))
     }
 
-    fn entry<'r>(&mut self, number: u64, mut arena: Arena<'r>) -> Result<ContextMessage<'r>, Error> {
-        let (line, body): (Line, &'r str) = self.load(Table::Line.key(number), &mut arena)?;
-        let len: usize = self.line_text(&line, body, arena.reborrow())?.len();
+    fn entry<'r>(
+        &mut self,
+        number: u64,
+        mut arena: Arena<'r>,
+    ) -> Result<ContextMessage<'r>, Error> {
+        let (line, body) = self.load(Table::Line.key(number), &mut arena)?;
+        let len = self.line_text(&line, body, arena.reborrow())?.len();
         // The text was written at the start of the room.
-        let text: &'r str = crate::session::arena::stored_text(arena.take(len)?)?;
+        let text = crate::session::arena::stored_text(arena.take(len)?)?;
         if line.kind == Line::VALUE {
             return Ok(ContextMessage::new(MessageKind::Value, text));
         }
-        let kind: MessageKind = if line.kind == Line::PIN {
+        let kind = if line.kind == Line::PIN {
             MessageKind::Pinned
         } else {
             MessageKind::Message
         };
-        let mut entry: ContextMessage<'r> = ContextMessage::new(kind, text);
-        let recorded: Recorded<'r> = self.line_message(&line, body, &mut arena)?;
-        let frame: Frame<'r, 'r> = recorded.frame(arena.half())?;
-        let payload: Map<'_, 'r> = frame.payload();
+        let mut entry = ContextMessage::new(kind, text);
+        let recorded = self.line_message(&line, body, &mut arena)?;
+        let frame = recorded.frame(arena.half())?;
+        let payload = frame.payload();
         let has_only =
             |keys: &[&str]| -> bool { payload.iter().all(|(key, _)| keys.contains(&key)) };
         if line.kind == Line::CALL {
@@ -205,7 +213,7 @@ impl Engine<'_, '_> {
             (entry.kind, entry.role) = (MessageKind::ToolResult, Role::Tool);
             entry.tool_name = text_field(payload, "tool_name");
             entry.call_id = Some(self.call_id(line.link, arena.half())?);
-            let status: &str = text_field(payload, "status").unwrap_or("ok");
+            let status = text_field(payload, "status").unwrap_or("ok");
             entry.is_error = frame.header().intent == Intent::Fail || status == "error";
             if let Some(result) = payload
                 .get("result")
@@ -219,7 +227,7 @@ impl Engine<'_, '_> {
                 _ if is_system_role(role) => Role::System,
                 _ => Role::User,
             };
-            let words: Option<&str> = text_field(
+            let words = text_field(
                 payload,
                 if line.kind == Line::STREAM {
                     "data"
@@ -235,12 +243,11 @@ impl Engine<'_, '_> {
     }
 
     fn call_id<'r>(&mut self, call: u64, mut arena: Arena<'r>) -> Result<&'r str, Error> {
-        let line: Line = self.line(call)?;
+        let line = self.line(call)?;
         if line.link == 0 {
             return arena.show(format_args!("call_{}", line.message));
         }
-        let envelope: Option<crate::Envelope<'r>> =
-            self.message(line.message, arena)?.header().envelope;
+        let envelope = self.message(line.message, arena)?.header().envelope;
         envelope
             .and_then(|envelope| envelope.correlation_id)
             .ok_or_else(crate::session::arena::damaged)
@@ -256,7 +263,7 @@ fn as_content<'r>(value: Value<'_, 'r>, mut arena: Arena<'r>) -> Result<&'r str,
     if let View::Text(text) = value.view() {
         return Ok(text);
     }
-    let mut text: Text<'r> = Text::new(arena.share(2));
+    let mut text = Text::new(arena.share(2));
     arena.write_value(plain(), value, Form::Compact, &mut text)?;
     text.finish()
 }

@@ -27,7 +27,7 @@ pub(crate) fn has_passed(deadline: u64, now: u64) -> bool {
 
 /// The frame's envelope, if it has one that is still good.
 pub(crate) fn live_envelope<'a>(header: &Header<'a>, now: u64) -> Result<Envelope<'a>, Error> {
-    let envelope: Envelope<'a> = header.envelope.ok_or(ErrorKind::MissingEnvelope)?;
+    let envelope = header.envelope.ok_or(ErrorKind::MissingEnvelope)?;
     if has_passed(deadline(envelope.timestamp, envelope.time_to_live), now) {
         return Err(Error::new(ErrorKind::Expired).about(envelope.msg_id));
     }
@@ -38,10 +38,10 @@ impl Sender {
     /// Counts an accepted frame, and tells what it skipped.
     pub(crate) fn accept(&mut self, envelope: &Envelope<'_>) -> Option<Gap> {
         let session: u64 = envelope.session_id.map_or(0, |id| hash(0, id));
-        let is_known: bool = self.accepted > 0 && self.session == session;
+        let is_known = self.accepted > 0 && self.session == session;
         self.accepted += 1;
         if is_known && envelope.sequence > self.sequence {
-            let gap: Gap = Gap {
+            let gap = Gap {
                 first: self.sequence + 1,
                 count: envelope.sequence - self.sequence - 1,
             };

@@ -1,9 +1,9 @@
 //! A session that keeps envelopes and no history.
 
 use super::arrival::{Gap, live_envelope};
+use super::stamp::{Ids, Origin, Stamp};
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::Sender;
-use super::stamp::{Ids, Origin, Stamp};
 use crate::{Draft, Envelope, Error, ErrorKind, Form, Header};
 
 /// A session of fixed size that stamps outgoing frames and checks incoming ones, for as long as it runs.
@@ -61,7 +61,7 @@ impl<const SENDERS: usize, const WINDOW: usize> EnvelopeSession<SENDERS, WINDOW>
         form: Form,
         out: &mut [u8],
     ) -> Result<usize, Error> {
-        let len: usize = self
+        let len = self
             .ids
             .write(draft, stamp, (self.sent + 1, now), form, out)?;
         self.sent += 1;
@@ -70,14 +70,14 @@ impl<const SENDERS: usize, const WINDOW: usize> EnvelopeSession<SENDERS, WINDOW>
 
     /// Takes in a decoded frame, unless it has no envelope, has expired or is a repeat.
     pub fn accept(&mut self, header: &Header<'_>, now: u64) -> Result<Option<Gap>, Error> {
-        let envelope: Envelope<'_> = live_envelope(header, now)?;
-        let name: u64 = hash(0, header.agent_id);
-        let id: u64 = hash(name, envelope.msg_id);
+        let envelope = live_envelope(header, now)?;
+        let name = hash(0, header.agent_id);
+        let id = hash(name, envelope.msg_id);
         let known_or_oldest = self
             .peers
             .iter_mut()
             .min_by_key(|peer| (peer.name != name, peer.last_heard));
-        let peer: &mut Peer<WINDOW> = known_or_oldest.ok_or(ErrorKind::Internal)?;
+        let peer = known_or_oldest.ok_or(ErrorKind::Internal)?;
         if peer.name != name {
             *peer = Peer {
                 name,

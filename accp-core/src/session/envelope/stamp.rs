@@ -76,14 +76,14 @@ impl Ids {
         route(&draft)?;
         let digits: [u8; 16] =
             core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize & 15]);
-        let own: PartialEnvelope<'_> = draft.envelope().unwrap_or_default();
-        let mut envelope: Envelope<'_> =
+        let own = draft.envelope().unwrap_or_default();
+        let mut envelope =
             Envelope::new(str::from_utf8(&digits).unwrap_or_default(), sequence, now);
         envelope.correlation_id = stamp.correlation_id.or(own.correlation_id);
         envelope.causation_id = stamp.causation_id.or(own.causation_id);
         envelope.session_id = stamp.session_id.or(own.session_id);
         envelope.time_to_live = stamp.time_to_live.or(own.time_to_live);
-        let len: usize = crate::session::arena::write_under(draft, Some(envelope), form, out)?;
+        let len = crate::session::arena::write_under(draft, Some(envelope), form, out)?;
         self.0 = self.0.wrapping_add(1);
         Ok(len)
     }

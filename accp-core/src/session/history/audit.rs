@@ -2,10 +2,10 @@
 
 use core::fmt;
 
-use crate::session::engine::{Engine, Loan, Session};
-use crate::session::storage::records::{AuditHead, BlockHead, Table};
 use crate::session::arena::{Arena, clip, damaged, escaped, quoted};
+use crate::session::engine::{Engine, Loan, Session};
 use crate::session::settings::Audit;
+use crate::session::storage::records::{AuditHead, BlockHead, Table};
 use crate::session::storage::store::Store;
 use crate::{Error, Frame, Header};
 
@@ -77,7 +77,8 @@ impl AuditEntry<'_> {
     /// The entry as one line of JSON, without its LF. Empty fields are left out.
     pub fn json(&self) -> impl fmt::Display {
         fmt::from_fn(move |formatter| {
-            let (action, direction): (&str, &str) = (self.action.name(), self.action.direction());
+            let action = self.action.name();
+            let direction = self.action.direction();
             write!(
                 formatter,
                 r#"{{"number":{},"time":{},"#,
@@ -130,7 +131,7 @@ impl fmt::Display for AuditEntry<'_> {
             for (place, line) in text.lines().enumerate() {
                 write!(formatter, "\n  {:8}", if place == 0 { label } else { "" })?;
                 for part in line.split_inclusive(char::is_control) {
-                    let visible: &str = part.trim_end_matches(char::is_control);
+                    let visible = part.trim_end_matches(char::is_control);
                     write!(
                         formatter,
                         "{visible}{}",
@@ -150,16 +151,16 @@ fn utc(time: u64) -> impl fmt::Display {
         if time == 0 {
             return formatter.write_str("-");
         }
-        let (days, second): (u64, u64) = (time / 86_400, time % 86_400);
-        let (mut year, mut month, mut day): (u64, u64, u64) = (
-            1970 + days / DAYS_IN_400_YEARS * 400,
-            1,
-            days % DAYS_IN_400_YEARS,
-        );
+        let days = time / 86_400;
+        let second = time % 86_400;
+        let mut year: u64 = 1970 + days / DAYS_IN_400_YEARS * 400;
+        let mut month: u64 = 1;
+        let mut day = days % DAYS_IN_400_YEARS;
         while let Some(rest) = day.checked_sub(days_in(year, month)) {
             (year, month, day) = (year + month / 12, month % 12 + 1, rest);
         }
-        let (hour, minute): (u64, u64) = (second / 3600, second / 60 % 60);
+        let hour = second / 3600;
+        let minute = second / 60 % 60;
         write!(
             formatter,
             "{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{:02}Z",
@@ -192,8 +193,7 @@ impl<S: Store> Session<S> {
         number: u64,
     ) -> Result<Option<AuditEntry<'a>>, Error> {
         self.run(loan, |engine, arena| {
-            let is_kept: bool =
-                number > engine.state.audit_dropped && number <= engine.state.audited;
+            let is_kept = number > engine.state.audit_dropped && number <= engine.state.audited;
             is_kept
                 .then(|| engine.audit_entry(number, arena))
                 .transpose()
@@ -203,7 +203,7 @@ impl<S: Store> Session<S> {
 
 impl Engine<'_, '_> {
     pub(crate) fn audit(&mut self, action: Action, subject: u64, body: &[u8]) -> Result<(), Error> {
-        let kept: u64 = match self.settings.audit {
+        let kept = match self.settings.audit {
             Audit::Off | Audit::Last(0) => return Ok(()),
             Audit::Last(entries) => u64::from(entries),
             Audit::Default if !self.store.is_durable() => ENTRIES_IN_MEMORY,
@@ -235,13 +235,13 @@ impl Engine<'_, '_> {
         if self.settings.audit == Audit::Off {
             return Ok(());
         }
-        let header: Option<Header<'_>> = match arena.half().frame(self.codec, input) {
+        let header = match arena.half().frame(self.codec, input) {
             Err(lack_of_room) if lack_of_room.needed().is_some() => return Err(lack_of_room),
             frame => frame.ok().map(|frame| frame.header()),
         };
         let name = |text| escaped(clip(text, REFUSED_NAME_BYTES));
-        let body: &str = arena.keep(|text| {
-            let id: &str = header
+        let body = arena.keep(|text| {
+            let id = header
                 .and_then(|header| header.envelope)
                 .map_or("", |envelope| envelope.msg_id);
             text.show(format_args!("{error}\n{}\n", name(id)));
@@ -275,7 +275,7 @@ impl Engine<'_, '_> {
     ) -> Result<AuditEntry<'r>, Error> {
         let (head, body): (AuditHead, &'r str) = self.load(Table::Audit.key(number), &mut arena)?;
         let action: Action = *Action::ALL.get(head.action as usize).ok_or_else(damaged)?;
-        let mut entry: AuditEntry<'r> = AuditEntry {
+        let mut entry = AuditEntry {
             number,
             time: head.time,
             action,
@@ -287,7 +287,7 @@ impl Engine<'_, '_> {
         };
         match action {
             Action::Refusal => {
-                let fields: [&mut &'r str; 4] = [
+                let fields = [
                     &mut entry.error,
                     &mut entry.id,
                     &mut entry.route,
@@ -299,8 +299,7 @@ impl Engine<'_, '_> {
                     .for_each(|(field, text)| *field = text);
             }
             Action::Checkpoint => {
-                let (block, summary): (BlockHead, &str) =
-                    self.load(Table::Block.key(head.subject), &mut arena)?;
+                let (block, summary) = self.load(Table::Block.key(head.subject), &mut arena)?;
                 let BlockHead {
                     tier,
                     first_message: first,
@@ -317,9 +316,8 @@ impl Engine<'_, '_> {
                 })?;
             }
             Action::Encode | Action::Decode => {
-                let recorded: super::exchange::Recorded<'r> =
-                    self.recorded(head.subject, &mut arena)?;
-                let frame: Frame<'r, 'r> = recorded.frame(arena.half())?;
+                let recorded = self.recorded(head.subject, &mut arena)?;
+                let frame = recorded.frame(arena.half())?;
                 let Header {
                     agent_id,
                     intent,

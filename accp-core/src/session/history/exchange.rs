@@ -2,14 +2,14 @@
 
 use accp_schemas::packed;
 
-use crate::session::envelope::arrival::{Gap, live_envelope};
 use super::audit::Action;
-use crate::session::engine::{Engine, Loan, Session, unlimited};
-use crate::session::storage::hash::hash;
-use crate::session::storage::records::{Message, Sender, Table};
 use super::resolve::references;
 use crate::session::arena::Arena;
+use crate::session::engine::{Engine, Loan, Session, unlimited};
+use crate::session::envelope::arrival::{Gap, live_envelope};
 use crate::session::envelope::stamp::{Ids, Stamp, route};
+use crate::session::storage::hash::hash;
+use crate::session::storage::records::{Message, Sender, Table};
 use crate::session::storage::store::Store;
 use crate::{Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Registry};
 
@@ -37,12 +37,12 @@ impl<S: Store> Session<S> {
     ) -> Result<usize, Error> {
         let flags: u64 = Message::OUTGOING | if loan.pins { Message::PINNED } else { 0 };
         self.run(loan, |engine, arena| {
-            let header: Header<'_> = route(&draft)?;
-            let agent: u64 = hash(0, header.agent_id);
-            let schema: u64 = engine.keep_schema(header.schema_code)?;
-            let sequence: u64 = engine.find::<u64>(Table::Sent.key(agent))?.unwrap_or(0) + 1;
-            let mut ids: Ids = *engine.ids;
-            let len: usize = ids.write(draft, stamp, (sequence, engine.now), form, out)?;
+            let header = route(&draft)?;
+            let agent = hash(0, header.agent_id);
+            let schema = engine.keep_schema(header.schema_code)?;
+            let sequence = engine.find::<u64>(Table::Sent.key(agent))?.unwrap_or(0) + 1;
+            let mut ids = *engine.ids;
+            let len = ids.write(draft, stamp, (sequence, engine.now), form, out)?;
             engine.put(Table::Sent.key(agent), &sequence, &[])?;
             engine.record(Message { schema, flags }, &out[..len], &[], arena)?;
             *engine.ids = ids;
@@ -60,8 +60,9 @@ impl<S: Store> Session<S> {
     ) -> Result<Received<'a>, Error> {
         let flags: u64 = if loan.pins { Message::PINNED } else { 0 };
         self.run(loan.shorten(), |engine, mut arena| {
-            let (first, second): (Arena<'a>, Arena<'a>) = (arena.half(), arena.half());
-            let error: Error = match engine.receive(input, flags, (first, second), arena.reborrow()) {
+            let first = arena.half();
+            let second = arena.half();
+            let error = match engine.receive(input, flags, (first, second), arena.reborrow()) {
                 Err(error) if is_refusal(&error) => error,
                 outcome => return outcome,
             };
@@ -116,25 +117,25 @@ impl<'a> Engine<'_, 'a> {
         (first, second): (Arena<'a>, Arena<'a>),
         mut spare: Arena<'_>,
     ) -> Result<Received<'a>, Error> {
-        let mut frame: Frame<'a, 'a> = first.frame(self.codec, input)?;
-        let mut header: Header<'a> = frame.header();
-        let envelope: Envelope<'a> = live_envelope(&header, self.now)?;
-        let has_policy: bool = self
+        let mut frame = first.frame(self.codec, input)?;
+        let mut header = frame.header();
+        let envelope = live_envelope(&header, self.now)?;
+        let has_policy = self
             .hooks
             .as_mut()
             .is_some_and(|hooks| hooks.policy(0).is_some());
-        let has_references: bool = references(frame.payload().as_value()).next().is_some();
+        let has_references = references(frame.payload().as_value()).next().is_some();
         if has_references {
             self.settle(spare.reborrow())?;
         }
-        let gap: Option<Gap> = self.note_arrival(header.agent_id, &envelope)?;
-        let mut text: &[u8] = input;
+        let gap = self.note_arrival(header.agent_id, &envelope)?;
+        let mut text = input;
         if has_policy || has_references {
             (frame, text) = self.screen(input, envelope, second, spare.reborrow())?;
             header = frame.header();
         }
-        let schema: u64 = self.keep_schema(header.schema_code)?;
-        let arrived: &[u8] = if core::ptr::eq(text, input) || text == input {
+        let schema = self.keep_schema(header.schema_code)?;
+        let arrived = if core::ptr::eq(text, input) || text == input {
             &[]
         } else {
             input
@@ -148,8 +149,8 @@ impl<'a> Engine<'_, 'a> {
         agent_id: &str,
         envelope: &Envelope<'_>,
     ) -> Result<Option<Gap>, Error> {
-        let name: u64 = hash(0, agent_id);
-        let id: u64 = hash(name, envelope.msg_id);
+        let name = hash(0, agent_id);
+        let id = hash(name, envelope.msg_id);
         let mut sender: Sender = self.find(Table::Sender.key(name))?.unwrap_or_default();
         let since: Option<u64> = self
             .find(Table::Seen.key(id))?
@@ -157,7 +158,7 @@ impl<'a> Engine<'_, 'a> {
         if since.is_some_and(|since| since < u64::from(self.settings.repeat_window)) {
             return Err(Error::new(ErrorKind::Duplicate).about(envelope.msg_id));
         }
-        let gap: Option<Gap> = sender.accept(envelope);
+        let gap = sender.accept(envelope);
         self.put(Table::Seen.key(id), &sender.accepted, &[])?;
         self.put(Table::Sender.key(name), &sender, &[])?;
         Ok(gap)
@@ -165,12 +166,12 @@ impl<'a> Engine<'_, 'a> {
 
     /// Stores the schema's definition, and returns its key. Built-in schemas never change, so they need none.
     fn keep_schema(&mut self, code: Option<&str>) -> Result<u64, Error> {
-        let mut rest: &str = self.codec.registry().packed();
+        let mut rest = self.codec.registry().packed();
         while let (Some(code), before, Some(mut fields)) =
             (code, rest, packed::take_piece(&mut rest))
         {
             if packed::take_piece(&mut fields) == Some(code) {
-                let definition: &str = &before[..before.len() - rest.len()];
+                let definition = &before[..before.len() - rest.len()];
                 let id: u64 = hash(0, definition) | 1;
                 if self.find::<()>(Table::Schema.key(id))?.is_none() {
                     self.put(Table::Schema.key(id), &(), definition.as_bytes())?;
@@ -190,7 +191,7 @@ impl<'a> Engine<'_, 'a> {
     ) -> Result<(), Error> {
         self.state.messages += 1;
         self.put(Table::Message.key(self.state.messages), &message, text)?;
-        let action: Action = if message.flags & Message::OUTGOING != 0 {
+        let action = if message.flags & Message::OUTGOING != 0 {
             Action::Encode
         } else {
             Action::Decode

@@ -5,10 +5,10 @@
 
 use core::mem;
 
+use crate::session::arena::{Arena, Text};
 use crate::session::engine::{Engine, Loan, Session, plain};
 use crate::session::hooks::Verdict;
 use crate::session::reference::Reference;
-use crate::session::arena::{Arena, Text};
 use crate::session::storage::store::Store;
 use crate::wire::node::tag;
 use crate::{Document, Envelope, Error, ErrorKind, Form, Frame, Value};
@@ -37,14 +37,14 @@ impl<S: Store> Session<S> {
         self.run(loan, |engine, mut arena| {
             Reference::parse(reference)?;
             engine.settle(arena.reborrow())?;
-            let (mut text, mut next): (Text<'a>, Text<'a>) =
-                (Text::new(arena.share(4)), Text::new(arena.share(3)));
+            let mut text = Text::new(arena.share(4));
+            let mut next = Text::new(arena.share(3));
             text.push(reference);
-            let mut spent: Spent = Spent::default();
+            let mut spent = Spent::default();
             loop {
-                let mut spare: Arena<'_> = arena.reborrow();
-                let source: &[u8] = text.as_bytes()?;
-                let document: Document<'_, '_> = spare.half().document(plain(), source)?;
+                let mut spare = arena.reborrow();
+                let source = text.as_bytes()?;
+                let document = spare.half().document(plain(), source)?;
                 if !engine.splice(source, document.root(), false, &mut spent, &mut next, spare)? {
                     return arena.document(plain(), text.finish()?.as_bytes());
                 }
@@ -63,14 +63,14 @@ impl<'a> Engine<'_, 'a> {
         mut arena: Arena<'a>,
         mut spare: Arena<'_>,
     ) -> Result<(Frame<'a, 'a>, &'a [u8]), Error> {
-        let (mut text, mut next): (Text<'a>, Text<'a>) =
-            (Text::new(arena.share(3)), Text::new(arena.share(2)));
+        let mut text = Text::new(arena.share(3));
+        let mut next = Text::new(arena.share(2));
         text.push_bytes(input);
-        let mut spent: Spent = Spent::default();
+        let mut spent = Spent::default();
         self.run_policies(&mut text, &mut next, envelope, arena.reborrow())?;
         loop {
-            let source: &[u8] = text.as_bytes()?;
-            let frame: Frame<'_, '_> = arena.reborrow().frame(self.codec, source)?;
+            let source = text.as_bytes()?;
+            let frame = arena.reborrow().frame(self.codec, source)?;
             if !self.splice(
                 source,
                 frame.payload().as_value(),
@@ -79,11 +79,11 @@ impl<'a> Engine<'_, 'a> {
                 &mut next,
                 spare.reborrow(),
             )? {
-                let source: &[u8] = text.finish()?.as_bytes();
+                let source = text.finish()?.as_bytes();
                 return Ok((arena.frame(self.codec, source)?, source));
             }
             mem::swap(&mut text, &mut next);
-            let frame: Frame<'_, '_> = arena.reborrow().frame(self.codec, text.as_bytes()?)?;
+            let frame = arena.reborrow().frame(self.codec, text.as_bytes()?)?;
             if references(frame.payload().as_value()).next().is_some() {
                 self.run_policies(&mut text, &mut next, envelope, arena.reborrow())?;
             }
@@ -102,14 +102,16 @@ impl<'a> Engine<'_, 'a> {
                 break;
             };
             changed.clear();
-            let frame: Frame<'_, '_> = arena.reborrow().frame(self.codec, text.as_bytes()?)?;
-            let len: usize = match policy.check(&frame, changed.spare()) {
+            let frame = arena.reborrow().frame(self.codec, text.as_bytes()?)?;
+            let len = match policy.check(&frame, changed.spare()) {
                 Ok(Verdict::Pass) => continue,
                 Ok(Verdict::Deny(reason)) => {
                     return Err(Error::new(ErrorKind::PolicyDenied).with_detail(reason));
                 }
                 Ok(Verdict::Change(len)) => len,
-                Err(error) => crate::session::arena::full_len(Err(error))?.max(changed.spare().len() + 1),
+                Err(error) => {
+                    crate::session::arena::full_len(Err(error))?.max(changed.spare().len() + 1)
+                }
             };
             changed.fill(|_| Ok(len))?;
             text.clear();
@@ -131,7 +133,7 @@ impl<'a> Engine<'_, 'a> {
                 break;
             };
             if !policy.allows(reference) {
-                let denied: Error = Error::new(ErrorKind::PolicyDenied).about(reference.name);
+                let denied = Error::new(ErrorKind::PolicyDenied).about(reference.name);
                 return Err(
                     denied.with_detail("the value may not be fetched from the tier that it is in")
                 );
@@ -157,7 +159,7 @@ impl<'a> Engine<'_, 'a> {
         };
         out.clear();
         spent.rounds += 1;
-        let mut copied: usize = 0;
+        let mut copied = 0;
         for reference in references(root) {
             spent.references += 1;
             if spent.rounds > MAX_ROUNDS || spent.references > MAX_REFERENCES {
@@ -166,13 +168,13 @@ impl<'a> Engine<'_, 'a> {
                     "references form a cycle, nest over 16 deep or number over 65,536",
                 );
             }
-            let at: usize = reference
+            let at = reference
                 .as_ptr()
                 .addr()
                 .wrapping_sub(source.as_ptr().addr());
             out.push_bytes(source.get(copied..at).ok_or(ErrorKind::Internal)?);
             copied = at + reference.len();
-            let found: crate::session::values::named::Found = self.locate(reference, is_policed, arena.reborrow())?;
+            let found = self.locate(reference, is_policed, arena.reborrow())?;
             self.write_found(found, out, arena.reborrow())?;
             if is_policed && out.len() > self.codec.limits().size()
                 || out.len() > self.codec.limits().expanded_size()

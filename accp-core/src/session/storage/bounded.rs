@@ -44,13 +44,13 @@ impl<B: AsMut<[u8]>> BoundedStore<B> {
     }
 
     fn record_at(&mut self, at: usize) -> Option<Record> {
-        let (&[status, table], rest): (&[u8; 2], &[u8]) = self
+        let (&[status, table], rest) = self
             .buffer
             .as_mut()
             .get(at..self.len)?
             .split_first_chunk()?;
-        let (id, rest): (&[u8; 8], &[u8]) = rest.split_first_chunk()?;
-        let len: usize = u32::from_le_bytes(*rest.first_chunk()?) as usize;
+        let (id, rest) = rest.split_first_chunk()?;
+        let len = u32::from_le_bytes(*rest.first_chunk()?) as usize;
         Some(Record {
             key: Key {
                 table,
@@ -62,9 +62,9 @@ impl<B: AsMut<[u8]>> BoundedStore<B> {
     }
 
     fn find(&mut self, key: Key) -> Option<Range<usize>> {
-        let mut at: usize = 0;
+        let mut at = 0;
         loop {
-            let record: Record = self.record_at(at)?;
+            let record = self.record_at(at)?;
             if record.key == key && record.status == LIVE {
                 return Some(record.bytes);
             }
@@ -81,8 +81,7 @@ impl<B: AsMut<[u8]>> Store for BoundedStore<B> {
     }
 
     fn write(&mut self, key: Key, head: &[u8], body: &[u8]) -> Result<(), Error> {
-        let len: u32 =
-            u32::try_from(head.len() + body.len()).map_err(|_| ErrorKind::StorageFull)?;
+        let len = u32::try_from(head.len() + body.len()).map_err(|_| ErrorKind::StorageFull)?;
         if PREFIX + len as usize > self.buffer.as_mut().len() - self.len {
             return Err(ErrorKind::StorageFull.into());
         }
@@ -108,7 +107,8 @@ impl<B: AsMut<[u8]>> Store for BoundedStore<B> {
     }
 
     fn commit(&mut self) -> Result<(), Error> {
-        let (mut at, mut kept): (usize, usize) = (0, 0);
+        let mut at = 0;
+        let mut kept = 0;
         while let Some(record) = self.record_at(at) {
             if record.status == LIVE {
                 if kept < at {
@@ -124,7 +124,7 @@ impl<B: AsMut<[u8]>> Store for BoundedStore<B> {
 
     fn roll_back(&mut self) {
         self.len = self.committed;
-        let mut at: usize = 0;
+        let mut at = 0;
         while let Some(record) = self.record_at(at) {
             self.buffer.as_mut()[at] = LIVE;
             at = record.bytes.end;

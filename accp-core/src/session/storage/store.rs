@@ -74,8 +74,8 @@ impl<S: Store + ?Sized> Store for &mut S {
 /// Does the copying of [`Store::read`] for a store that holds `record`, and returns its length.
 #[inline]
 pub fn copy_record(record: &[u8], offset: usize, out: &mut [u8]) -> usize {
-    let rest: &[u8] = record.get(offset..).unwrap_or(&[]);
-    let len: usize = rest.len().min(out.len());
+    let rest = record.get(offset..).unwrap_or(&[]);
+    let len = rest.len().min(out.len());
     out[..len].copy_from_slice(&rest[..len]);
     record.len()
 }

@@ -2,8 +2,8 @@
 
 use super::words::{SENTENCE_BYTES, holds, is_identifier, words};
 use crate::Error;
-use crate::session::storage::hash::hash;
 use crate::session::arena::{Arena, Text, clip, valid_start};
+use crate::session::storage::hash::hash;
 use crate::tokens::Tokenizer;
 
 pub(super) const MAX_FACTS: usize = 128;
@@ -58,7 +58,9 @@ pub(super) struct Fact {
 
 impl Fact {
     pub(super) fn new(line: u32, order: u32, voice: Voice, score: i16) -> Self {
-        let (is_literal, is_carrier, is_chosen): (bool, bool, bool) = (false, false, false);
+        let is_literal = false;
+        let is_carrier = false;
+        let is_chosen = false;
         Self {
             line,
             order,
@@ -102,7 +104,7 @@ impl<'r> Facts<'r> {
         known: &'r str,
         arena: &mut Arena<'r>,
     ) -> Result<Self, Error> {
-        let slots: &mut [u8] = arena.take((max_tokens / 2).min(MAX_FACTS) * SLOT_BYTES)?;
+        let slots = arena.take((max_tokens / 2).min(MAX_FACTS) * SLOT_BYTES)?;
         Ok(Self {
             all: heapless::Vec::new(),
             slots: slots.as_chunks_mut().0,
@@ -124,7 +126,7 @@ impl<'r> Facts<'r> {
 
     /// How many of the facts kept from `line` have this key.
     pub(super) fn count_under(&self, key: &str, line: u32) -> usize {
-        let key_hash: u32 = hash(0, key) as u32;
+        let key_hash = hash(0, key) as u32;
         self.all
             .iter()
             .filter(|fact| fact.line == line && fact.key_hash == key_hash)
@@ -133,8 +135,8 @@ impl<'r> Facts<'r> {
 
     /// Notes that `line` mentions `text`, and returns the first line whose fact has it.
     pub(super) fn mention(&mut self, text: &str, line: u32, is_taken_up: bool) -> Option<u32> {
-        let text_hash: u32 = hash(0, text) as u32;
-        let fact: &mut Fact = self
+        let text_hash = hash(0, text) as u32;
+        let fact = self
             .all
             .iter_mut()
             .find(|fact| fact.text_hash == text_hash)?;
@@ -150,7 +152,7 @@ impl<'r> Facts<'r> {
         if fact.score + 2 * TAKEN_UP < WORTH_KEEPING {
             return;
         }
-        let parts: [&str; 3] = [
+        let parts = [
             clip(statement.source, SOURCE_BYTES),
             clip(statement.key, KEY_BYTES),
             statement.text,
@@ -160,7 +162,7 @@ impl<'r> Facts<'r> {
             hash(0, statement.key) as u32,
             hash(0, statement.text) as u32,
         );
-        let index: usize = if self.all.len() < self.slots.len() && self.all.push(fact).is_ok() {
+        let index = if self.all.len() < self.slots.len() && self.all.push(fact).is_ok() {
             self.all.len() - 1
         } else {
             let weakest = self
@@ -176,7 +178,7 @@ impl<'r> Facts<'r> {
             self.all[index] = fact;
             index
         };
-        let mut slot: Text<'_> = Text::new(&mut self.slots[index]);
+        let mut slot = Text::new(&mut self.slots[index]);
         parts.into_iter().for_each(|part| slot.push(part));
     }
 
@@ -198,13 +200,14 @@ impl<'r> Facts<'r> {
     pub(super) fn choose(&mut self, mut budget: usize, tokenizer: Tokenizer) {
         let mut ranked: heapless::Vec<u8, MAX_FACTS> = (0..self.all.len() as u8).collect();
         ranked.sort_unstable_by_key(|&index| {
-            let fact: &Fact = &self.all[usize::from(index)];
+            let fact = &self.all[usize::from(index)];
             (-fact.score, u32::MAX - fact.line, fact.order)
         });
         for index in ranked.into_iter().map(usize::from) {
-            let (fact, statement): (Fact, Statement<'_>) = (self.all[index], self.statement(index));
+            let fact = self.all[index];
+            let statement = self.statement(index);
             let is_news = |word: &str| is_identifier(word) && !self.is_said(word);
-            let is_slight: bool = fact.score < WORTH_KEEPING && self.chosen().next().is_some();
+            let is_slight = fact.score < WORTH_KEEPING && self.chosen().next().is_some();
             if is_slight || fact.is_carrier && !words(statement.text).any(is_news) {
                 continue;
             }
@@ -212,7 +215,7 @@ impl<'r> Facts<'r> {
                 .chosen()
                 .map(|(_, other)| other)
                 .filter(|other| other.line == fact.line);
-            let has_key: bool = beside.clone().any(|other| other.key_hash == fact.key_hash);
+            let has_key = beside.clone().any(|other| other.key_hash == fact.key_hash);
             let cost = |text: &str, is_paid: bool| {
                 if is_paid {
                     0
@@ -220,7 +223,7 @@ impl<'r> Facts<'r> {
                     tokenizer.estimate(text) + 1
                 }
             };
-            let tokens: usize = cost(statement.text, false)
+            let tokens = cost(statement.text, false)
                 + cost(statement.key, has_key)
                 + cost(statement.source, beside.count() > 0);
             if tokens <= budget {

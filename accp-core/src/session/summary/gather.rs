@@ -66,9 +66,8 @@ struct Reader<'f, 'r, 's> {
 
 /// `body` is the name, `=` and the value. The value is left out if it has changed since, or will expire.
 pub(super) fn hot_value(facts: &mut Facts<'_>, line: u32, body: &str, is_lasting: bool) {
-    let (name, value): (&str, &str) = body.split_once('=').unwrap_or_default();
-    let is_whole: bool =
-        is_lasting && value.len() <= VALUE_BYTES && !value.contains(char::is_control);
+    let (name, value) = body.split_once('=').unwrap_or_default();
+    let is_whole = is_lasting && value.len() <= VALUE_BYTES && !value.contains(char::is_control);
     let mut reference: heapless::String<VALUE_BYTES> = heapless::String::new();
     if reference
         .push_str("$warm.")
@@ -77,7 +76,7 @@ pub(super) fn hot_value(facts: &mut Facts<'_>, line: u32, body: &str, is_lasting
     {
         return;
     }
-    let fact: Fact = Fact::new(line, 0, Voice::Other, HOT_VALUE).literal();
+    let fact = Fact::new(line, 0, Voice::Other, HOT_VALUE).literal();
     if is_whole && reference.len() <= super::facts::KEY_BYTES {
         facts.offer(
             fact,
@@ -107,9 +106,9 @@ pub(super) fn message(
     frame: &Frame<'_, '_>,
     setting: Setting,
 ) -> bool {
-    let header: Header<'_> = frame.header();
-    let tool: &str = text_field(frame.payload(), "tool_name").unwrap_or(header.operation);
-    let role: Option<&str> = chat_role(frame);
+    let header = frame.header();
+    let tool = text_field(frame.payload(), "tool_name").unwrap_or(header.operation);
+    let role = chat_role(frame);
     let mut route: heapless::String<48> = heapless::String::new();
     for part in [
         header.agent_id,
@@ -129,8 +128,8 @@ pub(super) fn message(
         _ if matches!(header.intent, Intent::Req | Intent::Qry) => (Voice::User, &route, &[]),
         _ => (Voice::Other, &route, &[]),
     };
-    let has_few_values: bool = frame.payload().as_value().inner().len() <= FEW_PARTS;
-    let mut reader: Reader<'_, '_, '_> = Reader {
+    let has_few_values = frame.payload().as_value().inner().len() <= FEW_PARTS;
+    let mut reader = Reader {
         facts,
         line: place,
         voice,
@@ -166,7 +165,7 @@ pub(super) fn message(
 impl Reader<'_, '_, '_> {
     fn offer(&mut self, score: i16, key: &str, text: &str, mark: fn(Fact) -> Fact) {
         self.read += 1;
-        let fact: Fact = mark(Fact::new(self.line, self.read, self.voice, score));
+        let fact = mark(Fact::new(self.line, self.read, self.voice, score));
         self.facts.offer(
             fact,
             Statement {
@@ -219,10 +218,9 @@ impl Reader<'_, '_, '_> {
         if text.len() > VALUE_BYTES {
             return;
         }
-        let is_time: bool =
-            text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(':');
-        let is_exact: bool = !is_time && !text.contains(' ') && words(text).any(is_identifier);
-        let shape: i16 = match () {
+        let is_time = text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(':');
+        let is_exact = !is_time && !text.contains(' ') && words(text).any(is_identifier);
+        let shape = match () {
             () if is_exact
                 && text
                     .bytes()
@@ -247,7 +245,7 @@ impl Reader<'_, '_, '_> {
             () if text.split(' ').count() <= NAME_WORDS => NAME,
             () => PHRASE,
         };
-        let earlier: Option<u32> = self.mention(text);
+        let earlier = self.mention(text);
         let floor: i16 = if self.has_few_values { ONE_OF_FEW } else { 0 };
         let score: i16 = if earlier.is_some() || shape > NUMBER && self.facts.is_known(text) {
             if self.voice != Voice::Call || earlier == Some(self.line) {
@@ -257,7 +255,7 @@ impl Reader<'_, '_, '_> {
             if is_exact { REPEATED_ARGUMENT } else { 0 }
         } else {
             // Each further value of a list is less likely to be the one that is wanted.
-            let siblings: i16 = self.facts.count_under(key, self.line).min(20) as i16;
+            let siblings = self.facts.count_under(key, self.line).min(20) as i16;
             let handle: i16 = if self.is_listed && shape == IDENTIFIER {
                 HANDLE_BONUS
             } else {
@@ -287,13 +285,13 @@ impl Reader<'_, '_, '_> {
             .take(MAX_READ.saturating_sub(self.read) as usize)
             .enumerate()
         {
-            let mut has_news: bool = false;
+            let mut has_news = false;
             for word in words(sentence).filter(|word| is_identifier(word)) {
                 has_news |= self.mention(word).is_none() && !self.facts.is_known(word);
             }
-            let lateness: i16 = place.min(24) as i16;
-            let is_slight: bool = sentence.len() < SLIGHT_BYTES;
-            let is_request: bool = self.voice == Voice::User && !is_slight;
+            let lateness = place.min(24) as i16;
+            let is_slight = sentence.len() < SLIGHT_BYTES;
+            let is_request = self.voice == Voice::User && !is_slight;
             self.has_request |= is_request;
             let (score, is_carrier): (i16, bool) = match self.voice {
                 _ if is_request && self.setting == Setting::Opening && place < 8 => {

@@ -11,10 +11,10 @@ mod words;
 use facts::Facts;
 use gather::Setting;
 
+use crate::session::arena::{Arena, Text, clip, valid_start};
 use crate::session::engine::Engine;
 use crate::session::hooks::SummaryRequest;
 use crate::session::storage::records::{BlockHead, Line, Table};
-use crate::session::arena::{Arena, Text, clip, valid_start};
 use crate::{Error, Frame};
 
 const MIN_SUMMARY_TOKENS: u64 = 32;
@@ -30,15 +30,14 @@ impl Engine<'_, '_> {
         shown: &[u64],
         mut arena: Arena<'r>,
     ) -> Result<(&'r str, u64), Error> {
-        let limit: u64 = u64::from(self.settings.summary_tokens).max(MIN_SUMMARY_TOKENS);
-        let mut text: Text<'r> =
-            Text::new(arena.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
-        let reference: &str = arena.show(format_args!("$warm.{} ", head.name()))?;
+        let limit = u64::from(self.settings.summary_tokens).max(MIN_SUMMARY_TOKENS);
+        let mut text = Text::new(arena.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
+        let reference = arena.show(format_args!("$warm.{} ", head.name()))?;
         text.push(reference);
-        let own_limit: u64 = limit.saturating_sub(self.count_tokens(reference));
+        let own_limit = limit.saturating_sub(self.count_tokens(reference));
         if !self.ask_host(head, children, own_limit, &mut text, arena.reborrow())? {
-            let known: &str = arena.keep(|known| self.write_known(shown, known))?;
-            let mut facts: Facts<'_> = Facts::new(limit as usize, known, &mut arena)?;
+            let known = arena.keep(|known| self.write_known(shown, known))?;
+            let mut facts = Facts::new(limit as usize, known, &mut arena)?;
             self.gather(head, &mut facts, arena)?;
             facts.choose(own_limit as usize, self.settings.tokenizer);
             loop {
@@ -54,12 +53,12 @@ impl Engine<'_, '_> {
                 }
             }
         }
-        let mut text: &'r str = text.finish()?;
+        let mut text = text.finish()?;
         loop {
-            let tokens: u64 = self.count_tokens(text);
-            let fitting: usize = (text.len() as u64 * limit / tokens.max(1)) as usize;
-            let shorter: &'r str = clip(text, fitting);
-            let shorter: &'r str = shorter
+            let tokens = self.count_tokens(text);
+            let fitting = (text.len() as u64 * limit / tokens.max(1)) as usize;
+            let shorter = clip(text, fitting);
+            let shorter = shorter
                 .rsplit_once(' ')
                 .filter(|(start, _)| start.len() > fitting / 2)
                 .map_or(shorter, |(start, _)| start);
@@ -87,8 +86,8 @@ impl Engine<'_, '_> {
         {
             return Ok(false);
         }
-        let answer: &mut [u8] = arena.take(out.spare().len())?;
-        let mut source: Text<'_> = Text::new(arena.share(3));
+        let answer = arena.take(out.spare().len())?;
+        let mut source = Text::new(arena.share(3));
         for &child in children {
             source.show(format_args!(
                 "{}\n",
@@ -96,26 +95,26 @@ impl Engine<'_, '_> {
             ));
         }
         for number in (head.first_line..=head.last_line).take_while(|_| children.is_empty()) {
-            let mut spare: Arena<'_> = arena.reborrow();
+            let mut spare = arena.reborrow();
             let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
             // A summary would keep a value past its time to live.
             if line.kind != Line::PIN && line.expires == 0 {
                 source.show(format_args!("{}\n", self.line_text(&line, body, spare)?));
             }
         }
-        let request: SummaryRequest<'_> = SummaryRequest {
+        let request = SummaryRequest {
             text: source.as_str()?,
             tier: head.tier as u8,
             max_tokens: max_tokens as usize,
         };
-        let len: Option<usize> = self
+        let len = self
             .hooks
             .as_mut()
             .and_then(|hooks| hooks.summariser()?.summarise(&request, answer));
-        let summary: &str = valid_start(&answer[..len.unwrap_or(0).min(answer.len())]);
+        let summary = valid_start(&answer[..len.unwrap_or(0).min(answer.len())]);
         let words =
             summary.split(|character: char| character.is_whitespace() || character.is_control());
-        let mut separator: &str = "";
+        let mut separator = "";
         for word in words.filter(|word| !word.is_empty()) {
             out.show(format_args!(
                 "{}{word}",
@@ -149,33 +148,34 @@ impl Engine<'_, '_> {
         facts: &mut Facts<'_>,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let later: Setting = if head.tier == 1 {
+        let later = if head.tier == 1 {
             Setting::Checkpoint
         } else {
             Setting::Rollup
         };
-        let mut setting: Setting = if head.first_line == 1 {
+        let mut setting = if head.first_line == 1 {
             Setting::Opening
         } else {
             later
         };
         for number in head.first_line..=head.last_line {
-            let mut spare: Arena<'_> = arena.reborrow();
+            let mut spare = arena.reborrow();
             let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
-            let place: u32 = (number - head.first_line) as u32;
+            let place = (number - head.first_line) as u32;
             match line.kind {
                 Line::PIN => {}
                 Line::VALUE if self.has_expired(&line)? => {}
                 Line::VALUE => {
-                    let is_last: bool = self
-                        .head::<crate::session::storage::records::ValueHead>(Table::Value.key(line.link))?
+                    let is_last = self
+                        .head::<crate::session::storage::records::ValueHead>(
+                            Table::Value.key(line.link),
+                        )?
                         .line
                         == number;
                     gather::hot_value(facts, place, body, is_last && line.expires == 0);
                 }
                 _ => {
-                    let frame: Frame<'_, '_> =
-                        self.line_message(&line, body, &mut spare)?.frame(spare)?;
+                    let frame = self.line_message(&line, body, &mut spare)?.frame(spare)?;
                     if gather::message(facts, place, &line, &frame, setting) {
                         setting = later;
                     }

@@ -2,15 +2,15 @@
 //! `user: "Where is order 7731?" | get_order(id=A-7731) -> items=lamp,shelf; city=Oslo`
 
 use super::facts::{Fact, Facts, MAX_FACTS, Statement, Voice};
-use crate::session::storage::records::BlockHead;
 use crate::session::arena::{Text, escaped, quoted};
+use crate::session::storage::records::BlockHead;
 
 impl Facts<'_> {
     pub(super) fn render(&self, block: &BlockHead, out: &mut Text<'_>) {
         let mut sequence: heapless::Vec<u8, MAX_FACTS> =
             self.chosen().map(|(index, _)| index as u8).collect();
         sequence.sort_unstable_by_key(|&index| {
-            let fact: &Fact = &self.all[usize::from(index)];
+            let fact = &self.all[usize::from(index)];
             let kin = self
                 .chosen()
                 .filter(|(_, other)| other.line == fact.line && other.key_hash == fact.key_hash);
@@ -21,7 +21,7 @@ impl Facts<'_> {
             )
         });
         if sequence.is_empty() {
-            let count: u64 = block.last_message + 1 - block.first_message;
+            let count = block.last_message + 1 - block.first_message;
             out.show(format_args!(
                 "{count} earlier message{}",
                 if count == 1 { "" } else { "s" }
@@ -31,7 +31,8 @@ impl Facts<'_> {
         let mut previous: Option<(Fact, &str)> = None;
         for group in sequence.chunk_by(|left, right| line(left) == line(right)) {
             let first: usize = usize::from(group[0]);
-            let (fact, source): (Fact, &str) = (self.all[first], self.statement(first).source);
+            let fact = self.all[first];
+            let source = self.statement(first).source;
             let is_answer = |(call, tool): (Fact, &str)| {
                 call.voice == Voice::Call && call.line + 1 == fact.line && tool == source
             };
@@ -44,7 +45,7 @@ impl Facts<'_> {
                 Voice::Result => " -> ",
                 Voice::User | Voice::Other => ": ",
             });
-            let start: usize = out.len();
+            let start = out.len();
             self.render_message(group, out);
             if fact.voice == Voice::Call {
                 // Empty brackets would say that the call had no arguments.
@@ -56,7 +57,7 @@ impl Facts<'_> {
 
     fn render_message(&self, group: &[u8], out: &mut Text<'_>) {
         let key = |index: &u8| self.all[usize::from(*index)].key_hash;
-        let mut separator: &str = "";
+        let mut separator = "";
         for run in group.chunk_by(|left, right| key(left) == key(right)) {
             let facts = run.iter().map(|&index| {
                 (
@@ -116,7 +117,7 @@ fn write_value(text: &str, out: &mut Text<'_>) {
 
 /// Quotes whatever could pass for the summary's own punctuation.
 fn write_word(text: &str, out: &mut Text<'_>) {
-    let is_plain: bool = text
+    let is_plain = text
         .chars()
         .all(|character| character.is_alphanumeric() || "_-./@:+$>".contains(character));
     if is_plain {

@@ -25,9 +25,9 @@ pub(super) fn is_identifier(word: &str) -> bool {
         return false;
     }
     let count = |test: fn(&u8) -> bool| -> usize { word.bytes().filter(test).count() };
-    let (digits, capitals): (usize, usize) =
-        (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
-    let letters: usize = count(u8::is_ascii_alphabetic);
+    let digits = count(u8::is_ascii_digit);
+    let capitals = count(u8::is_ascii_uppercase);
+    let letters = count(u8::is_ascii_alphabetic);
     word.chars().all(is_word_character)
         && match letters {
             0 => digits >= 5 && count(|&byte| byte == b'.') != 1,
@@ -41,7 +41,7 @@ pub(super) fn is_identifier(word: &str) -> bool {
 
 /// Whether `key` is spelled as the keys of ids are, so that even a small number under it names something.
 pub(super) fn is_id_key(key: &str) -> bool {
-    let key: &str = key.strip_suffix('s').unwrap_or(key);
+    let key = key.strip_suffix('s').unwrap_or(key);
     key == "id"
         || ["_id", "-id", "Id", "ID"]
             .iter()
@@ -64,10 +64,10 @@ pub(super) fn holds(text: &str, part: &str) -> bool {
 pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
     let pieces = core::iter::from_fn(move || {
         text = text.trim_start();
-        let window: &str = &text[..text.floor_char_boundary(SENTENCE_BYTES)];
+        let window = &text[..text.floor_char_boundary(SENTENCE_BYTES)];
         let is_end = |&(at, mark): &(usize, char)| {
-            let rest: &str = &text[at + mark.len_utf8()..];
-            let is_stop: bool = match mark {
+            let rest = &text[at + mark.len_utf8()..];
+            let is_stop = match mark {
                 // Not the point after an ordinal or an initial.
                 '.' => {
                     rest.starts_with(' ')
@@ -80,10 +80,10 @@ pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
                 _ => matches!(mark, '。' | '！' | '？' | '।' | '؟' | '۔'),
             };
             // A few words, such as "No nuts.", stay with their neighbour, so that they are not taken for a greeting.
-            let is_short_end: bool = rest.len() < SLIGHT_BYTES && window.len() == text.len();
+            let is_short_end = rest.len() < SLIGHT_BYTES && window.len() == text.len();
             mark == '\n' || is_stop && at >= SLIGHT_BYTES && !is_short_end
         };
-        let len: usize = match window.char_indices().find(is_end) {
+        let len = match window.char_indices().find(is_end) {
             Some((at, mark)) => at + mark.len_utf8(),
             None if window.len() < text.len() => window.rfind(' ').unwrap_or(window.len()),
             None => window.len(),

@@ -1,10 +1,10 @@
 //! What the reference to a block expands to.
 
-use crate::session::envelope::arrival::has_passed;
+use crate::session::arena::{Arena, Text, damaged, quoted};
 use crate::session::engine::{Engine, plain};
+use crate::session::envelope::arrival::has_passed;
 use crate::session::history::exchange::Recorded;
 use crate::session::storage::records::{BlockHead, Line, Table};
-use crate::session::arena::{Arena, Text, damaged, quoted};
 use crate::{Codec, Draft, Error, ErrorKind, Form, Header, Limits};
 
 impl Engine<'_, '_> {
@@ -22,16 +22,16 @@ impl Engine<'_, '_> {
             });
         }
         // By way of JSON, so that a reference in an old message is text and is not followed.
-        let mut json: Text<'_> = Text::new(arena.share(3));
-        let mut separator: &str = "";
+        let mut json = Text::new(arena.share(3));
+        let mut separator = "";
         json.push("[");
         for message in head.first_message..=head.last_message {
             json.push(core::mem::replace(&mut separator, ","));
-            let mut spare: Arena<'_> = arena.reborrow();
+            let mut spare = arena.reborrow();
             write_message_item(self.recorded(message, &mut spare)?, &mut json, spare)?;
         }
         for line in head.first_line..=head.last_line {
-            let mut spare: Arena<'_> = arena.reborrow();
+            let mut spare = arena.reborrow();
             let (line, body): (Line, &str) = self.load(Table::Line.key(line), &mut spare)?;
             if line.kind == Line::VALUE && !has_passed(line.expires, self.now) {
                 json.push(core::mem::replace(&mut separator, ","));
@@ -39,8 +39,7 @@ impl Engine<'_, '_> {
             }
         }
         json.push("]");
-        let mut draft: Draft<'_> =
-            plain().draft_json_value(json.as_bytes()?, arena.nodes, arena.bytes)?;
+        let mut draft = plain().draft_json_value(json.as_bytes()?, arena.nodes, arena.bytes)?;
         out.fill(|to| draft.write(Form::Canonical, to))
     }
 
@@ -50,7 +49,7 @@ impl Engine<'_, '_> {
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         write_array(out, 1..=self.state.retired, |place, out| {
-            let number: u64 = self.head(Table::Retired.key(place))?;
+            let number = self.head(Table::Retired.key(place))?;
             self.write_listing(number, out, arena.reborrow())
         })
     }
@@ -118,7 +117,7 @@ fn write_message_item<'r>(
 }
 
 fn write_value_item<'r>(line: &'r str, json: &mut Text<'_>, arena: Arena<'r>) -> Result<(), Error> {
-    let (name, value): (&str, &str) = line.split_once('=').ok_or_else(damaged)?;
+    let (name, value) = line.split_once('=').ok_or_else(damaged)?;
     json.show(format_args!(r#"{{"name":"{name}","#));
     match arena.document(for_item(plain()), value.as_bytes()) {
         Ok(document) => {

@@ -1,12 +1,12 @@
 //! Named values, and the look-up of any reference.
 
-use crate::session::envelope::arrival::{deadline, has_passed};
+use crate::session::arena::{Arena, Text, damaged, quoted};
 use crate::session::context::block::{BlockName, RESERVED_PREFIX};
 use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::envelope::arrival::{deadline, has_passed};
+use crate::session::reference::{Reference, Tier};
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Line, Table, ValueHead};
-use crate::session::reference::{Reference, Tier};
-use crate::session::arena::{Arena, Text, damaged, quoted};
 use crate::session::storage::store::Store;
 use crate::{Document, Error, ErrorKind, Form, View};
 
@@ -44,9 +44,9 @@ impl<S: Store> Session<S> {
         time_to_live: Option<u64>,
     ) -> Result<(), Error> {
         self.run(loan, |engine, mut arena| {
-            let reference: &str = arena.show(Reference { tier, name })?;
+            let reference = arena.show(Reference { tier, name })?;
             if Reference::parse(reference).is_err() || name.starts_with(RESERVED_PREFIX) {
-                let detail: &str =
+                let detail =
                     "a name is ASCII letters, digits and `_.-`, and does not start with `ckpt_`";
                 return Err(Error::new(ErrorKind::InvalidValue)
                     .about(name)
@@ -72,9 +72,8 @@ impl<S: Store> Session<S> {
     pub fn demote(&mut self, loan: Loan<'_>, reference: &str, tier: Tier) -> Result<(), Error> {
         self.run(loan, |engine, mut arena| {
             engine.settle(arena.reborrow())?;
-            let (id, head, now_at): (u64, ValueHead, Reference<'_>) =
-                engine.live_value(reference, arena)?;
-            let moved: ValueHead = ValueHead {
+            let (id, head, now_at) = engine.live_value(reference, arena)?;
+            let moved = ValueHead {
                 tier: tier.max(now_at.tier) as u64,
                 ..head
             };
@@ -111,12 +110,12 @@ impl<S: Store> Session<S> {
             let Some(id) = engine.find(Table::ValueOrder.key(number))? else {
                 return Ok(None);
             };
-            let (head, name): (ValueHead, &str) = engine.load(Table::Value.key(id), &mut arena)?;
-            let reference: Reference<'a> = Reference {
+            let (head, name) = engine.load(Table::Value.key(id), &mut arena)?;
+            let reference = Reference {
                 tier: engine.tier_of(&head)?,
                 name,
             };
-            let len: Option<usize> = engine.store.read(Table::ValueText.key(id), 0, &mut [])?;
+            let len = engine.store.read(Table::ValueText.key(id), 0, &mut [])?;
             Ok(len.map(|len| StoredValue {
                 reference,
                 expires_at: Some(head.expires).filter(|&at| at != 0),
@@ -134,14 +133,14 @@ impl Engine<'_, '_> {
         expires: u64,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let (id, old): (u64, Option<ValueHead>) = self.probe(reference.name, arena.reborrow())?;
+        let (id, old) = self.probe(reference.name, arena.reborrow())?;
         if old.is_none() {
             self.state.values += 1;
             self.put(Table::ValueOrder.key(self.state.values), &id, &[])?;
         }
-        let mut text: Text<'_> = Text::new(arena.share(3));
-        let document: Document<'_, '_> = arena.half().document(self.codec, value)?;
-        let mut head: ValueHead = ValueHead {
+        let mut text = Text::new(arena.share(3));
+        let document = arena.half().document(self.codec, value)?;
+        let mut head = ValueHead {
             tier: reference.tier as u64,
             line: 0,
             expires,
@@ -151,13 +150,14 @@ impl Engine<'_, '_> {
             self.put(Table::ValueText.key(id), &(), raw.as_bytes())?;
         } else {
             head.encoding = ValueHead::ACCP;
-            arena.reborrow()
+            arena
+                .reborrow()
                 .write_value(plain(), document.root(), Form::Canonical, &mut text)?;
             self.put(Table::ValueText.key(id), &(), text.as_bytes()?)?;
         }
         text.clear();
         text.show(format_args!("{}=", reference.name));
-        let line: Line = Line {
+        let line = Line {
             kind: Line::VALUE,
             message: self.state.settled,
             link: id,
@@ -165,7 +165,8 @@ impl Engine<'_, '_> {
             ..Line::default()
         };
         if reference.tier == Tier::Hot {
-            arena.reborrow()
+            arena
+                .reborrow()
                 .write_value(plain(), document.root(), Form::Compact, &mut text)?;
             self.add_line(line, text.as_str()?, arena)?;
             head.line = self.state.lines;
@@ -178,10 +179,14 @@ impl Engine<'_, '_> {
     }
 
     /// The id that `name` has or would get. Names whose hashes collide take the next ids.
-    fn probe(&mut self, name: &str, mut arena: Arena<'_>) -> Result<(u64, Option<ValueHead>), Error> {
-        let mut id: u64 = hash(0, name);
+    fn probe(
+        &mut self,
+        name: &str,
+        mut arena: Arena<'_>,
+    ) -> Result<(u64, Option<ValueHead>), Error> {
+        let mut id = hash(0, name);
         while self.find::<()>(Table::Value.key(id))?.is_some() {
-            let (head, stored): (ValueHead, &str) = self.load(Table::Value.key(id), &mut arena)?;
+            let (head, stored) = self.load(Table::Value.key(id), &mut arena)?;
             if stored == name {
                 return Ok((id, Some(head)));
             }
@@ -191,7 +196,7 @@ impl Engine<'_, '_> {
     }
 
     pub(crate) fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
-        let stored: Tier = *Tier::ALL.get(head.tier as usize).ok_or_else(damaged)?;
+        let stored = *Tier::ALL.get(head.tier as usize).ok_or_else(damaged)?;
         Ok(
             if stored == Tier::Hot && head.line <= self.state.closed_lines {
                 Tier::Warm
@@ -207,12 +212,12 @@ impl Engine<'_, '_> {
         text: &'n str,
         arena: Arena<'_>,
     ) -> Result<(u64, ValueHead, Reference<'n>), Error> {
-        let asked: Reference<'n> = Reference::parse(text)?;
-        let (id, head): (u64, Option<ValueHead>) = self.probe(asked.name, arena)?;
-        let head: ValueHead = head
+        let asked = Reference::parse(text)?;
+        let (id, head) = self.probe(asked.name, arena)?;
+        let head = head
             .filter(|head| head.encoding != ValueHead::REMOVED)
             .ok_or_else(|| missing(text))?;
-        let tier: Tier = at_or_below(self.tier_of(&head)?, asked, text)?;
+        let tier = at_or_below(self.tier_of(&head)?, asked, text)?;
         if has_passed(head.expires, self.now) {
             return Err(Error::new(ErrorKind::ReferenceExpired).about(text));
         }
@@ -226,21 +231,22 @@ impl Engine<'_, '_> {
         is_policed: bool,
         arena: Arena<'_>,
     ) -> Result<Found, Error> {
-        let asked: Reference<'_> = Reference::parse(text)?;
-        let (found, tier): (Found, Tier) = match BlockName::parse(asked.name) {
+        let asked = Reference::parse(text)?;
+        let (found, tier) = match BlockName::parse(asked.name) {
             Some(name) => {
-                let number: u64 = self.block_number(name)?.ok_or_else(|| missing(text))?;
-                let tier: Tier = if self.shown_blocks()?.contains(&number) {
+                let number = self.block_number(name)?.ok_or_else(|| missing(text))?;
+                let tier = if self.shown_blocks()?.contains(&number) {
                     Tier::Warm
                 } else {
                     Tier::Cold
                 };
                 (Found::Block { number }, at_or_below(tier, asked, text)?)
             }
-            None if asked.name == crate::session::context::block::INDEX_NAME => (Found::Index, Tier::Cold),
+            None if asked.name == crate::session::context::block::INDEX_NAME => {
+                (Found::Index, Tier::Cold)
+            }
             None => {
-                let (id, head, now_at): (u64, ValueHead, Reference<'_>) =
-                    self.live_value(text, arena)?;
+                let (id, head, now_at) = self.live_value(text, arena)?;
                 (
                     if head.encoding == ValueHead::RAW {
                         Found::Text { id }

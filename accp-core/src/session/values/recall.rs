@@ -1,13 +1,13 @@
 //! A session's answers to the recall tool: [`Session::recall`] finds the value, and [`crate::recall`] does the rest.
 
-use crate::session::context::block::BlockName;
-use crate::session::engine::{Engine, Loan, Session, plain};
-use crate::session::storage::records::{BlockHead, Table, ValueHead};
-use crate::session::reference::{Reference, Tier};
-use crate::session::arena::{Arena, Text, damaged};
-use crate::session::storage::store::Store;
 use super::named::Found;
 use crate::recall::{Recall, Recalled, Search, explained, page_read, page_value};
+use crate::session::arena::{Arena, Text, damaged};
+use crate::session::context::block::BlockName;
+use crate::session::engine::{Engine, Loan, Session, plain};
+use crate::session::reference::{Reference, Tier};
+use crate::session::storage::records::{BlockHead, Table, ValueHead};
+use crate::session::storage::store::Store;
 use crate::{Document, Error, ErrorKind};
 
 impl<S: Store> Session<S> {
@@ -70,12 +70,16 @@ impl Engine<'_, '_> {
     }
 
     /// Searches the checkpoints, oldest first, and then the named values.
-    fn search_all(&mut self, search: &mut Search<'_, '_>, mut arena: Arena<'_>) -> Result<(), Error> {
+    fn search_all(
+        &mut self,
+        search: &mut Search<'_, '_>,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
         let shown = self.shown_blocks()?;
         for ordinal in 1..=self.state.checkpoints {
             let mut arena = arena.reborrow();
             let number = self.head(Table::Checkpoint.key(ordinal))?;
-            let name: BlockName = self.head::<BlockHead>(Table::Block.key(number))?.name();
+            let name = self.head::<BlockHead>(Table::Block.key(number))?.name();
             let tier = if shown.contains(&number) {
                 Tier::Warm
             } else {
