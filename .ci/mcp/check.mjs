@@ -53,7 +53,8 @@ test("server-everything: tools at once, prompts, resources, progress, cancellati
   const [direct, proxied] = sides;
   assert.deepEqual(proxied.tools, direct.tools);
   assert.deepEqual(proxied.client.getServerCapabilities(), direct.client.getServerCapabilities());
-  assert.ok(proxied.client.getInstructions().startsWith(direct.client.getInstructions() + "\n\nTool results may"));
+  assert.ok(proxied.client.getInstructions().startsWith("Tool results may"));
+  assert.ok(proxied.client.getInstructions().endsWith("\n\n" + direct.client.getInstructions()));
 
   const calls = [
     ["trigger-long-running-operation", { duration: 0.5, steps: 2 }],

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use accp_core::{Codec, Form};
+use accp_core::{Codec, Form, KeyOrder};
 use accp_host::Workspace;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -20,17 +20,98 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(value: &'a RawValue) -> Option<T> {
     serde_json::from_str(value.get()).ok()
 }
 
-/// The compact form of `text`, if that is a JSON object or array that the codec takes. It depends on the value
-/// alone, so it also tells whether two texts hold the same value.
+/// The compact form of `text` with its keys in their order, if that is a JSON object or array that
+/// the codec takes. It takes none with a repeated key.
 pub(super) fn compact(workspace: &mut Workspace, text: &str) -> Option<String> {
-    let json: &[u8] = text
-        .trim_ascii_start()
-        .starts_with(['{', '['])
-        .then_some(text.as_bytes())?;
-    workspace
-        .json_to_value(&Codec::new(), json, Form::Compact)
-        .ok()
-        .map(String::from)
+    if !text.trim_ascii_start().starts_with(['{', '[']) {
+        return None;
+    }
+    let codec = Codec::new().with_key_order(KeyOrder::Source);
+    let compact = workspace.json_to_value(&codec, text.as_bytes(), Form::Compact);
+    compact.ok().map(String::from)
+}
+
+pub(super) fn minified<'w>(workspace: &'w mut Workspace, json: &str) -> Option<&'w str> {
+    let minified = workspace.write(|buffers| {
+        let document = Codec::new().decode_json(json.as_bytes(), buffers.nodes, buffers.scratch)?;
+        document.root().write_json(buffers.out)
+    });
+    minified.ok()
+}
+
+/// An object or an array that other texts are compared with, by their values.
+pub(super) struct Container<'a> {
+    json: &'a str,
+    compact: String,
+    /// Made only once the order of keys could be all that differs.
+    canonical: Option<String>,
+}
+
+impl<'a> Container<'a> {
+    pub(super) fn new(workspace: &mut Workspace, json: &'a str) -> Option<Self> {
+        Some(Self {
+            json,
+            compact: compact(workspace, json)?,
+            canonical: None,
+        })
+    }
+
+    /// Whether `json`, whose [`compact`] form is given, has the same value.
+    pub(super) fn equals(
+        &mut self,
+        workspace: &mut Workspace,
+        json: &str,
+        compact: Option<&str>,
+    ) -> bool {
+        let mut canonical = |json: &str| {
+            let text = workspace.json_to_value(&Codec::new(), json.as_bytes(), Form::Canonical);
+            text.ok().map(String::from)
+        };
+        match compact {
+            None => false,
+            Some(compact) if compact == self.compact => true,
+            Some(_) => {
+                self.canonical = self.canonical.take().or_else(|| canonical(self.json));
+                self.canonical.is_some() && self.canonical == canonical(json)
+            }
+        }
+    }
+}
+
+/// A JSON string, with U+FFFD for each half of a surrogate pair. JavaScript leaves those where it
+/// cuts a string inside a character.
+#[derive(Default)]
+pub(super) struct LossyText {
+    pub(super) text: String,
+    pub(super) is_mended: bool,
+}
+
+impl<'a> Deserialize<'a> for LossyText {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        // Asked for bytes, serde_json spells a surrogate as UTF-8 would if it allowed one.
+        deserializer.deserialize_bytes(Self::default())
+    }
+}
+
+impl Visitor<'_> for LossyText {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E>(mut self, bytes: &[u8]) -> Result<Self, E> {
+        /// Each of a surrogate's three bytes is an invalid chunk, and this is the first.
+        const SURROGATE_LEAD: u8 = 0xED;
+        for chunk in bytes.utf8_chunks() {
+            self.text.push_str(chunk.valid());
+            if chunk.invalid() == [SURROGATE_LEAD] {
+                self.text.push(char::REPLACEMENT_CHARACTER);
+                self.is_mended = true;
+            }
+        }
+        Ok(self)
+    }
 }
 
 /// An object's members. Of two with one key the last counts, as in the SDKs.

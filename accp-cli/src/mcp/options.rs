@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use accp_host::session::Recall;
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
@@ -36,6 +38,25 @@ pub(super) struct Options {
     /// Keep offloaded results in this file, across restarts
     #[arg(long, value_name = "PATH", requires = "offload")]
     pub(super) session: Option<PathBuf>,
+    /// The name of the tool that recalls offloaded results; give each proxy of one client its own
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "offload",
+        default_value = Recall::NAME,
+        value_parser = tool_name
+    )]
+    pub(super) recall_name: String,
+}
+
+/// A name that every provider takes.
+fn tool_name(name: &str) -> Result<String, &'static str> {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    if (1..=64).contains(&name.len()) && name.bytes().all(is_allowed) {
+        Ok(name.into())
+    } else {
+        Err("a tool's name is 1 to 64 ASCII letters, digits, `_` and `-`")
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -49,7 +70,7 @@ pub(super) enum PrimerPlace {
 /// Which of a tool's JSON texts may be converted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
-    /// None: the user named the tool in `--skip`.
+    /// None: the user named the tool in `--skip`, or may have.
     Skipped,
     /// None: the user named other tools in `--only`.
     Unlisted,
@@ -63,9 +84,10 @@ impl Options {
         self.text_only || self.offload.is_some()
     }
 
-    pub(super) fn scope(&self, tool: &str) -> Scope {
-        let names_it = |names: &[String]| -> bool { names.iter().any(|name| name == tool) };
-        if names_it(&self.skip) {
+    /// `None` stands for a tool whose name is not known.
+    pub(super) fn scope(&self, tool: Option<&str>) -> Scope {
+        let names_it = |names: &[String]| names.iter().any(|name| Some(name.as_str()) == tool);
+        if names_it(&self.skip) || (tool.is_none() && !self.skip.is_empty()) {
             Scope::Skipped
         } else if self.all || names_it(&self.only) {
             Scope::Any

@@ -1,21 +1,18 @@
 //! What becomes of each JSON-RPC message. A line that is not changed here goes on byte for byte.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use accp_host::Workspace;
-use accp_host::session::Recall;
-use serde_json::json;
 use serde_json::value::RawValue;
 
-use super::block;
 use super::json::{self, Object, Raw};
-use super::offload::Offload;
 use super::options::{Options, PrimerPlace};
 use super::requests::{Request, Requests};
-use super::results::Shortener;
+use super::results::{Call, Shortener};
 use super::tally::Tally;
+use super::tools::{Tools, serves_app};
+use super::{block, lock};
 use crate::report;
 
 /// Protocol versions that have this key in each request also want a `resultType` in each result.
@@ -24,28 +21,25 @@ const STATELESS_MARK: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) struct Proxy {
     shortener: Shortener,
     requests: Mutex<Requests>,
-    /// The names of the server's tools, as far as it has listed them.
-    tools: Mutex<BTreeSet<String>>,
+    tools: Mutex<Tools>,
 }
 
 /// The messages of one line: one, or those of a batch.
-struct Line<'a> {
+struct Messages<'a> {
     messages: Vec<&'a RawValue>,
     is_batch: bool,
 }
 
-impl<'a> Line<'a> {
+impl<'a> Messages<'a> {
     fn read(bytes: &'a [u8]) -> Option<Self> {
         let whole: &RawValue = serde_json::from_slice(bytes).ok()?;
         let is_batch: bool = whole.get().starts_with('[');
-        Some(Self {
-            messages: if is_batch {
-                json::parse(whole)?
-            } else {
-                vec![whole]
-            },
-            is_batch,
-        })
+        let messages = if is_batch {
+            json::parse(whole)?
+        } else {
+            vec![whole]
+        };
+        Some(Self { messages, is_batch })
     }
 
     /// A line of the same kind with these messages. It is empty if there are none.
@@ -68,7 +62,9 @@ impl Proxy {
     }
 
     pub(super) fn close(&self) {
-        self.shortener.offload.iter().for_each(Offload::close);
+        if let Some(offload) = &self.shortener.offload {
+            offload.close();
+        }
     }
 
     pub(super) fn awaits_answers(&self) -> bool {
@@ -77,24 +73,21 @@ impl Proxy {
 
     /// For a line from the client: the bytes for the server, and the proxy's own answer.
     pub(super) fn on_client_line<'a>(&self, bytes: &'a [u8]) -> (Cow<'a, [u8]>, Vec<u8>) {
-        let Some(line) = Line::read(bytes) else {
+        let Some(line) = Messages::read(bytes) else {
             return (bytes.into(), Vec::new());
         };
-        let (mut forwarded, mut answers): (Vec<Raw<'_>>, Vec<Raw<'_>>) = Default::default();
+        let mut forwarded = Vec::new();
+        let mut answers = Vec::new();
         for &message in &line.messages {
             match self.on_client_message(message) {
                 Some(answer) => answers.push(answer),
                 None => forwarded.push(Cow::Borrowed(message)),
             }
         }
-        (
-            if answers.is_empty() {
-                bytes.into()
-            } else {
-                line.with(&forwarded).into()
-            },
-            line.with(&answers),
-        )
+        if answers.is_empty() {
+            return (bytes.into(), Vec::new());
+        }
+        (line.with(&forwarded).into(), line.with(&answers))
     }
 
     /// For a line from the server: the bytes for the client.
@@ -103,7 +96,7 @@ impl Proxy {
         bytes: &'a [u8],
         workspace: &mut Workspace,
     ) -> Cow<'a, [u8]> {
-        let Some(line) = Line::read(bytes) else {
+        let Some(line) = Messages::read(bytes) else {
             return bytes.into();
         };
         let messages: Vec<Raw<'_>> = (line.messages.iter())
@@ -112,7 +105,7 @@ impl Proxy {
                     .unwrap_or(Cow::Borrowed(message))
             })
             .collect();
-        let is_changed: bool = messages
+        let is_changed = messages
             .iter()
             .any(|message| matches!(message, Cow::Owned(_)));
         if is_changed {
@@ -125,56 +118,52 @@ impl Proxy {
     /// The response, if the message is one that the proxy answers itself.
     fn on_client_message(&self, message: &RawValue) -> Option<Raw<'static>> {
         let message: Object<'_> = json::parse(message)?;
-        let (method, id): (String, Option<&RawValue>) =
-            (message.get("method")?, message.member("id"));
+        let method: String = message.get("method")?;
+        let id = message.member("id");
         let params: Object<'_> = message.get("params").unwrap_or_default();
-        if let Some(id) = id.filter(|_| method == "tools/call")
+        if method == "tools/call"
+            && let Some(id) = id
             && let Some(result) = self.recall(&params)
         {
-            let members: [(&str, Raw<'_>); 3] = [
-                ("jsonrpc", json::raw("2.0")),
-                ("id", Cow::Borrowed(id)),
-                ("result", result),
-            ];
-            return Some(json::raw(&Object(
-                members.map(|(key, value)| (key.into(), value)).into(),
-            )));
+            return Some(json::raw(&Object(vec![
+                ("jsonrpc".into(), json::raw("2.0")),
+                ("id".into(), Cow::Borrowed(id)),
+                ("result".into(), result),
+            ])));
         }
         lock(&self.requests).note(&method, id, &params);
         None
     }
 
+    /// The result, if this call is one of our recall tool.
     fn recall(&self, params: &Object<'_>) -> Option<Raw<'static>> {
-        let offload: &Offload = self.shortener.offload.as_ref()?;
-        (params.get::<String>("name")? == Recall::NAME).then_some(())?;
-        let mut result: Object<'_> = Object::default();
-        match offload.recall(params.member("arguments").map_or("{}", RawValue::get)) {
-            Ok(page) => {
-                let primer: Option<Raw<'_>> = page
-                    .starts_with("items")
-                    .then(|| self.shortener.primer_if_due())
-                    .flatten();
-                result.set(
-                    "content",
-                    json::raw(
-                        &[block::of_text(&page)]
-                            .into_iter()
-                            .chain(primer)
-                            .collect::<Vec<_>>(),
-                    ),
-                );
+        let offload = self.shortener.offload.as_ref()?;
+        if params.get::<String>("name")? != offload.tool_name {
+            return None;
+        }
+        let arguments = params.member("arguments").map_or("{}", RawValue::get);
+        let mut result = Object::default();
+        // The server may have this tool too: it is another proxy, or has a session of its own.
+        let server_has_tool = lock(&self.tools).has(&offload.tool_name);
+        match offload.recall(arguments) {
+            Err(_) if server_has_tool => return None,
+            Ok(page) if server_has_tool && page.total == 0 && page.content.is_empty() => {
+                return None;
             }
-            // The server is another proxy, or has a session of its own.
-            Err(_) if lock(&self.tools).contains(Recall::NAME) => return None,
+            Ok(page) => {
+                let mut content = vec![block::of_text(&page.text)];
+                if page.text.starts_with("items") {
+                    content.extend(self.shortener.primer.block_if_due(None));
+                }
+                result.set("content", json::raw(&content));
+            }
             Err(error) => {
                 result.set("content", json::raw(&[block::of_text(&error.to_string())]));
                 result.set("isError", json::raw(&true));
             }
         }
-        if params
-            .get("_meta")
-            .is_some_and(|meta: Object<'_>| meta.member(STATELESS_MARK).is_some())
-        {
+        let meta: Object<'_> = params.get("_meta").unwrap_or_default();
+        if meta.member(STATELESS_MARK).is_some() {
             result.set("resultType", json::raw("complete"));
         }
         Some(json::raw(&result))
@@ -186,71 +175,102 @@ impl Proxy {
         message: &RawValue,
         workspace: &mut Workspace,
     ) -> Option<Raw<'static>> {
+        let mut message: Object<'_> = json::parse(message)?;
         // The server's own requests have ids too, which may equal the client's.
-        let mut response: Object<'_> =
-            json::parse(message).filter(|it: &Object<'_>| it.member("method").is_none())?;
-        let request: Request = lock(&self.requests).close(response.member("id")?)?;
+        if message.member("method").is_none() {
+            let result = self.on_response(&message, workspace)?;
+            message.set("result", result);
+        } else if message.get::<String>("method")? == "notifications/tasks" {
+            let params = self.on_task_state(message.get("params")?, workspace)?;
+            message.set("params", params);
+        } else {
+            return None;
+        }
+        Some(json::raw(&message))
+    }
+
+    /// The response's `result`, if it changes.
+    fn on_response(
+        &self,
+        response: &Object<'_>,
+        workspace: &mut Workspace,
+    ) -> Option<Raw<'static>> {
+        let request = lock(&self.requests).close(response.member("id")?)?;
         let result: Object<'_> = response.get("result")?;
-        let changed: Raw<'static> = match request {
-            Request::Greeting => self.with_primer(result)?,
-            Request::ToolList { is_first_page } => self.with_our_tools(result, is_first_page)?,
-            Request::ToolResult { tool } => {
-                if let Some(task) = result
-                    .get("task")
-                    .and_then(|task: Object<'_>| task.get("taskId"))
-                {
-                    lock(&self.requests).note_task(task, tool.clone());
-                }
-                self.shortener.shorten(&tool, result, workspace)?
+        match request {
+            Request::Greeting => self.with_primer(result),
+            Request::ToolList { is_first_page } => self.with_our_tools(result, is_first_page),
+            Request::ToolResult(call) => {
+                lock(&self.requests).note_task(&call, &result);
+                self.on_tool_result(&call, result, workspace)
             }
-            Request::Other => return None,
-        };
-        response.set("result", changed);
-        Some(json::raw(&response))
+            Request::TaskState => self.on_task_state(result, workspace),
+            Request::Other => None,
+        }
+    }
+
+    fn on_task_state(
+        &self,
+        mut task: Object<'_>,
+        workspace: &mut Workspace,
+    ) -> Option<Raw<'static>> {
+        let call = lock(&self.requests).call_behind(&task);
+        let result = self.on_tool_result(&call, task.get("result")?, workspace)?;
+        task.set("result", result);
+        Some(json::raw(&task))
+    }
+
+    fn on_tool_result(
+        &self,
+        call: &Call,
+        result: Object<'_>,
+        workspace: &mut Workspace,
+    ) -> Option<Raw<'static>> {
+        if serves_app(&result) || lock(&self.tools).may_serve_app(call.tool.as_deref()) {
+            return None;
+        }
+        self.shortener.shorten(call, result, workspace)
     }
 
     fn with_primer(&self, mut greeting: Object<'_>) -> Option<Raw<'static>> {
-        (self.shortener.options.primer == PrimerPlace::Instructions).then_some(())?;
-        let own: Option<String> = greeting
-            .member("instructions")
-            .map_or(Some(None), json::parse)?;
-        let parts: Vec<String> = own.into_iter().chain([self.shortener.primer()]).collect();
-        greeting.set("instructions", json::raw(&parts.join("\n\n")));
+        if self.shortener.options.primer != PrimerPlace::Instructions {
+            return None;
+        }
+        let own: Option<String> = match greeting.member("instructions") {
+            Some(instructions) => json::parse(instructions)?,
+            None => None,
+        };
+        greeting.set(
+            "instructions",
+            json::raw(&self.shortener.primer.before(own)),
+        );
         Some(json::raw(&greeting))
     }
 
     fn with_our_tools(&self, mut page: Object<'_>, is_first_page: bool) -> Option<Raw<'static>> {
+        let options = &self.shortener.options;
         let mut tools: Vec<Object<'_>> = page.get("tools")?;
-        let mut names: MutexGuard<'_, BTreeSet<String>> = lock(&self.tools);
-        names.extend(tools.iter().filter_map(|tool| tool.get("name")));
+        let mut known = lock(&self.tools);
+        tools.iter().for_each(|tool| known.note(tool));
         if page.get::<String>("nextCursor").is_none() {
-            for name in self
-                .shortener
-                .options
-                .named_tools()
-                .filter(|&name| !names.contains(name))
-            {
+            for name in options.named_tools().filter(|name| !known.has(name)) {
                 report::print(format_args!("accp mcp: the server lists no tool `{name}`"));
             }
         }
-        self.shortener.options.is_text_only().then_some(())?;
-        tools
-            .iter_mut()
-            .for_each(|tool| tool.remove("outputSchema"));
-        if is_first_page && self.shortener.offload.is_some() && !names.contains(Recall::NAME) {
-            let mut recall: Object<'_> = serde_json::from_str(Recall::DEFINITION).ok()?;
-            recall.set(
-                "annotations",
-                json::raw(&json!({"readOnlyHint": true, "openWorldHint": false})),
-            );
-            tools.push(recall);
+        if !options.is_text_only() {
+            return None;
         }
-        let tools: Raw<'static> = json::raw(&tools);
+        for tool in tools.iter_mut().filter(|tool| !serves_app(tool)) {
+            tool.remove("outputSchema");
+        }
+        if let Some(offload) = &self.shortener.offload
+            && is_first_page
+            && !known.has(&offload.tool_name)
+        {
+            tools.push(offload.tool_definition());
+        }
+        let tools = json::raw(&tools);
         page.set("tools", tools);
         Some(json::raw(&page))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

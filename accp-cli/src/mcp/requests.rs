@@ -1,10 +1,11 @@
-//! The client's requests that the server has yet to answer.
+//! The client's requests that the server has yet to answer, and the tasks that they began.
 
 use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
 use super::json::{self, Object};
+use super::results::Call;
 
 /// What the proxy must know of a request to treat its response.
 pub(super) enum Request {
@@ -14,9 +15,9 @@ pub(super) enum Request {
         is_first_page: bool,
     },
     /// The response is this tool's result, or else names a task that will have it.
-    ToolResult {
-        tool: String,
-    },
+    ToolResult(Call),
+    /// The response is a task's state, which holds its result once it has one.
+    TaskState,
     Other,
 }
 
@@ -43,33 +44,43 @@ pub(super) struct Requests {
 impl Requests {
     /// Takes note of a request or a notification from the client.
     pub(super) fn note(&mut self, method: &str, id: Option<&RawValue>, params: &Object<'_>) {
-        let of_tool = |tool: Option<String>| -> Request {
-            tool.map_or(Request::Other, |tool| Request::ToolResult { tool })
-        };
-        let request: Request = match method {
+        let request = match method {
             "initialize" | "server/discover" => Request::Greeting,
             "tools/list" => Request::ToolList {
                 is_first_page: params.get::<String>("cursor").is_none(),
             },
-            "tools/call" => of_tool(params.get("name")),
-            "tasks/result" => of_tool(
-                params
-                    .get("taskId")
-                    .and_then(|task: String| self.tasks.get(&task).cloned()),
-            ),
+            "tools/call" => Request::ToolResult(Call {
+                tool: params.get("name"),
+                task: None,
+            }),
+            "tasks/result" => Request::ToolResult(self.call_behind(params)),
+            "tasks/get" => Request::TaskState,
             _ => Request::Other,
         };
         if let Some(id) = id {
             self.open.insert(id.into(), request);
-        } else if let ("notifications/cancelled", Some(cancelled)) =
-            (method, params.member("requestId"))
+        } else if method == "notifications/cancelled"
+            && let Some(cancelled) = params.member("requestId")
         {
             self.close(cancelled);
         }
     }
 
-    pub(super) fn note_task(&mut self, task: String, tool: String) {
-        self.tasks.insert(task, tool);
+    /// Takes note of the task that a call's result names, if it does.
+    pub(super) fn note_task(&mut self, call: &Call, result: &Object<'_>) {
+        // Version 2025-11-25 nests the task in the result. From 2026-07-28 the result is the task.
+        let nested: Option<Object<'_>> = result.get("task");
+        let id = nested.as_ref().unwrap_or(result).get("taskId");
+        if let (Some(id), Some(tool)) = (id, &call.tool) {
+            self.tasks.insert(id, tool.clone());
+        }
+    }
+
+    /// The call that began the task whose `taskId` this object has.
+    pub(super) fn call_behind(&self, task: &Object<'_>) -> Call {
+        let task: Option<String> = task.get("taskId");
+        let tool = task.as_ref().and_then(|id| self.tasks.get(id)).cloned();
+        Call { tool, task }
     }
 
     pub(super) fn close(&mut self, id: &RawValue) -> Option<Request> {

@@ -1,101 +1,97 @@
-//! Shortens the result of a tool call.
+//! Shortens the result of a tool call, in [`Shortener::shorten`].
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::borrow::Cow;
 
-use accp_host::{PRIMER, Workspace, count_o200k_tokens};
+use accp_host::{Workspace, count_o200k_tokens};
 use serde_json::value::RawValue;
 
-use super::block::{self, Block, Text};
+use super::block::{self, Block, Text, texts, texts_mut};
 use super::json::{self, Object, Raw};
 use super::offload::Offload;
 use super::options::{Options, Scope};
+use super::primer::Primer;
 use super::structured;
-use super::tally::{Entry, Tally};
+use super::tally::{Entry, Sample, Tally};
 
 pub(super) struct Shortener {
     pub(super) options: Options,
     pub(super) offload: Option<Offload>,
+    pub(super) primer: Primer,
     tally: Tally,
-    is_primed: AtomicBool,
+}
+
+/// What a result answers.
+pub(super) struct Call {
+    /// `None` for a task that began before the proxy did.
+    pub(super) tool: Option<String>,
+    pub(super) task: Option<String>,
 }
 
 impl Shortener {
     pub(super) fn new(options: Options, tally: Tally) -> anyhow::Result<Self> {
-        let open = |limit: std::num::NonZeroUsize| {
-            Offload::open(limit.get(), options.session.as_deref(), tally.clone())
-        };
         Ok(Self {
-            offload: options.offload.map(open).transpose()?,
+            offload: Offload::open(&options, tally.clone())?,
             options,
+            primer: Primer::new(tally.clone()),
             tally,
-            is_primed: AtomicBool::new(false),
         })
-    }
-
-    /// The primer, which the caller is about to send.
-    pub(super) fn primer(&self) -> String {
-        let primer: String = format!("Tool results may be written in ACCP. {}", PRIMER.trim_end());
-        if !self.is_primed.swap(true, Ordering::Relaxed) {
-            self.tally.add(Entry::Primer(primer.clone()));
-        }
-        primer
-    }
-
-    /// The primer as a block, unless the model has had it.
-    pub(super) fn primer_if_due(&self) -> Option<Raw<'static>> {
-        (!self.is_primed.load(Ordering::Relaxed)).then(|| block::of_text(&self.primer()))
     }
 
     /// The result to send instead, or `None` if it stays as it is.
     pub(super) fn shorten(
         &self,
-        tool: &str,
+        call: &Call,
         mut result: Object<'_>,
         workspace: &mut Workspace,
     ) -> Option<Raw<'static>> {
-        if result.get("isError") == Some(true) {
-            return None;
-        }
-        let structured: Option<&RawValue> = result.member("structuredContent");
-        let content: Vec<&RawValue> = result
-            .member("content")
-            .map_or(Some(Vec::new()), json::parse)?;
-        let mut blocks: Vec<Block<'_>> = Block::read_all(content, workspace);
-        let scope: Scope = self.options.scope(tool);
-        mark_data(&mut blocks, scope, structured, workspace);
+        // An error is never converted, and changes only where it is offloaded.
+        let is_error = result.get("isError") == Some(true);
+        let scope = match is_error {
+            true if self.offload.is_none() => return None,
+            true => Scope::Skipped,
+            false => self.options.scope(call.tool.as_deref()),
+        };
+        let content: Vec<&RawValue> = match result.member("content") {
+            Some(content) => json::parse(content)?,
+            None => Vec::new(),
+        };
+        let read = |source| Block::read(Cow::Borrowed(source), workspace);
+        let mut blocks: Vec<Block<'_>> = content.into_iter().map(read).collect();
 
-        let removed: Option<&RawValue> = structured.filter(|_| self.options.is_text_only());
-        if let Some(lacking) =
-            removed.and_then(|structured| structured::lacking(structured, &blocks, workspace))
-        {
-            let mut added: Block<'_> = Block::read(block::of_text(&lacking), workspace);
-            for text in added
-                .text
-                .iter_mut()
-                .filter(|_| matches!(scope, Scope::Structured | Scope::Any))
-            {
+        // Beside a block for the user alone, `structuredContent` may hold the same secrets.
+        let structured = result.member("structuredContent");
+        let may_move = self.options.is_text_only() && !blocks.iter().any(|block| block.is_for_user);
+        let moved = structured.filter(|_| may_move);
+        let lacking = moved.and_then(|moved| structured::lacking(moved, &blocks, workspace));
+        let removes_structured = moved.is_some();
+
+        select(&mut blocks, scope, structured, workspace);
+        if let Some(lacking) = lacking {
+            let mut added = Block::read(block::of_text(&lacking), workspace);
+            if let (Some(text), Scope::Structured | Scope::Any) = (&mut added.text, scope) {
                 text.is_data = text.compact.is_some();
             }
             blocks.push(added);
         }
-        for text in blocks.iter_mut().filter_map(|block| block.text.as_mut()) {
-            self.convert(tool, scope, text);
+        for text in texts_mut(&mut blocks) {
+            if text.is_data {
+                self.convert(text, workspace);
+            } else if scope != Scope::Skipped {
+                self.note_missed_gain(call, text);
+            }
         }
-        let needs_primer: bool = blocks.iter().any(Block::is_changed);
+        let is_converted = blocks.iter().any(Block::is_changed);
         if let Some(offload) = &self.offload {
             offload.store_if_large(&mut blocks);
         }
-        if removed.is_none() && !blocks.iter().any(Block::is_changed) {
+        if !blocks.iter().any(Block::is_changed) && (is_error || !removes_structured) {
             return None;
         }
-        blocks.extend(
-            needs_primer
-                .then(|| self.primer_if_due())
-                .flatten()
-                .map(|source| Block { source, text: None }),
-        );
-        let (content, removes_structured): (Raw<'static>, bool) =
-            (json::raw(&blocks), removed.is_some());
+
+        if is_converted && let Some(primer) = self.primer.block_if_due(call.task.as_deref()) {
+            blocks.push(Block::read(primer, workspace));
+        }
+        let content = json::raw(&blocks);
         result.set("content", content);
         if removes_structured {
             result.remove("structuredContent");
@@ -103,53 +99,75 @@ impl Shortener {
         Some(json::raw(&result))
     }
 
-    fn convert(&self, tool: &str, scope: Scope, text: &mut Text) {
+    fn convert(&self, text: &mut Text, workspace: &mut Workspace) {
         let Some(compact) = text.compact.take() else {
             return;
         };
-        if text.is_data {
-            let (before, after): (usize, usize) = (
-                count_o200k_tokens(&text.original),
-                count_o200k_tokens(&compact),
-            );
-            if after < before {
-                self.tally.add(Entry::Converted {
-                    json: text.original.clone(),
-                    before,
-                    after,
-                });
-                text.replacement = Some(compact);
-            }
-        } else if scope != Scope::Skipped {
+        let before = count_o200k_tokens(&text.original);
+        let after = count_o200k_tokens(&compact);
+        if after < before {
+            let minified = json::minified(workspace, &text.original).unwrap_or(&text.original);
+            self.tally.add(Entry::Converted {
+                minified: Sample::of(minified),
+                before,
+                after,
+            });
+            text.replacement = Some(compact);
+        }
+    }
+
+    fn note_missed_gain(&self, call: &Call, text: &Text) {
+        if let (Some(tool), Some(compact)) = (&call.tool, &text.compact) {
             self.tally.add(Entry::LeftAlone {
-                tool: tool.into(),
-                json: text.original.clone(),
-                compact,
+                tool: tool.clone(),
+                json: Sample::of(&text.original),
+                compact: Sample::of(compact),
             });
         }
     }
 }
 
-/// Marks the texts that may be converted.
-fn mark_data(
-    blocks: &mut [Block<'_>],
+/// Marks the texts that may be converted, and joins those that are the items of one list.
+fn select(
+    blocks: &mut Vec<Block<'_>>,
     scope: Scope,
     structured: Option<&RawValue>,
     workspace: &mut Workspace,
 ) {
-    let mut value: Option<Option<String>> = None;
-    for text in blocks
-        .iter_mut()
-        .filter_map(|block| block.text.as_mut())
-        .filter(|text| text.compact.is_some())
-    {
-        text.is_data = match scope {
-            Scope::Any => true,
-            Scope::Structured => {
-                text.compact
-                    == *value.get_or_insert_with(|| json::compact(workspace, structured?.get()))
-            }
-            Scope::Skipped | Scope::Unlisted => false,
-        };
+    if texts(blocks).all(|text| text.compact.is_none()) {
+        return;
     }
+    let selected = match (scope, structured) {
+        (Scope::Any, _) => vec![true; blocks.len()],
+        (Scope::Structured, Some(value)) => structured::data_blocks(value, blocks, workspace),
+        _ => return,
+    };
+    for (block, is_selected) in blocks.iter_mut().zip(selected) {
+        if let Some(text) = &mut block.text {
+            text.is_data = is_selected && text.compact.is_some();
+        }
+    }
+    if let Some(list) = as_one_list(blocks, workspace) {
+        *blocks = vec![list];
+    }
+}
+
+/// One block for several that each hold a record, if they take fewer bytes as a table.
+fn as_one_list(blocks: &[Block<'_>], workspace: &mut Workspace) -> Option<Block<'static>> {
+    let items: Vec<&Text> = texts(blocks)
+        .filter(|text| text.is_plain && text.is_data)
+        .collect();
+    if items.len() < 2 || items.len() < blocks.len() {
+        return None;
+    }
+    let originals: Vec<&str> = items.iter().map(|text| text.original.as_str()).collect();
+    let source = block::of_text(&format!("[{}]", originals.join(",")));
+    let mut list = Block::read(source, workspace);
+    let text = list.text.as_mut()?;
+    text.is_data = true;
+    let apart = items
+        .iter()
+        .filter_map(|text| text.compact.as_ref())
+        .map(String::len);
+    (text.compact.as_ref()?.len() < apart.sum()).then_some(list)
 }

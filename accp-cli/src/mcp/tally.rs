@@ -2,26 +2,57 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
-use accp_core::Codec;
-use accp_host::{Workspace, count_o200k_tokens};
+use accp_host::count_o200k_tokens;
 
-/// Bounds the memory that waiting entries hold.
-const BACKLOG: usize = 64;
+/// With the size of a [`Sample`], this bounds the memory of waiting entries, and the wait at the end.
+const BACKLOG: usize = 32;
+const SAMPLE_SLICES: usize = 8;
+const SLICE_BYTES: usize = 2048;
+
+/// Enough of a text to tell its tokens: all of a short one, and slices spread over a long one.
+pub(super) struct Sample {
+    slices: String,
+    whole_len: usize,
+}
+
+impl Sample {
+    pub(super) fn of(text: &str) -> Self {
+        let stride = text.len() / SAMPLE_SLICES;
+        let slice = |place: usize| {
+            let start = text.floor_char_boundary(place * stride);
+            &text[start..text.floor_char_boundary(start + SLICE_BYTES)]
+        };
+        let slices = if stride <= SLICE_BYTES {
+            text.into()
+        } else {
+            (0..SAMPLE_SLICES).map(slice).collect()
+        };
+        Self {
+            slices,
+            whole_len: text.len(),
+        }
+    }
+
+    fn tokens(&self) -> usize {
+        let scale = self.whole_len as f64 / self.slices.len().max(1) as f64;
+        (count_o200k_tokens(&self.slices) as f64 * scale) as usize
+    }
+}
 
 pub(super) enum Entry {
     Converted {
-        json: String,
+        minified: Sample,
         before: usize,
         after: usize,
     },
     /// JSON that the options did not select.
     LeftAlone {
         tool: String,
-        json: String,
-        compact: String,
+        json: Sample,
+        compact: Sample,
     },
     Offloaded {
         tokens: usize,
@@ -51,14 +82,12 @@ pub(super) struct Accountant {
 
 impl Accountant {
     pub(super) fn start() -> Self {
-        let (sender, entries): (SyncSender<Option<Entry>>, Receiver<Option<Entry>>) =
-            mpsc::sync_channel(BACKLOG);
-        let thread: JoinHandle<Report> = thread::spawn(move || {
-            let (mut report, mut workspace): (Report, Workspace) = Default::default();
-            entries
-                .iter()
-                .map_while(|entry| entry)
-                .for_each(|entry| report.add(entry, &mut workspace));
+        let (sender, entries) = mpsc::sync_channel(BACKLOG);
+        let thread = thread::spawn(move || {
+            let mut report = Report::default();
+            while let Ok(Some(entry)) = entries.recv() {
+                report.add(entry);
+            }
             report
         });
         Self {
@@ -92,22 +121,16 @@ pub(super) struct Report {
 }
 
 impl Report {
-    fn add(&mut self, entry: Entry, workspace: &mut Workspace) {
+    fn add(&mut self, entry: Entry) {
         match entry {
             Entry::Converted {
-                json,
+                minified,
                 before,
                 after,
             } => {
-                let minified: Result<&str, accp_core::Error> = workspace.write(|lent| {
-                    Codec::new()
-                        .decode_json(json.as_bytes(), lent.nodes, lent.scratch)?
-                        .root()
-                        .write_json(lent.out)
-                });
                 self.conversions += 1;
                 self.as_sent += before;
-                self.minified += minified.map_or(before, count_o200k_tokens);
+                self.minified += minified.tokens();
                 self.compact += after;
             }
             Entry::LeftAlone {
@@ -115,8 +138,7 @@ impl Report {
                 json,
                 compact,
             } => {
-                let gain: usize =
-                    count_o200k_tokens(&json).saturating_sub(count_o200k_tokens(&compact));
+                let gain = json.tokens().saturating_sub(compact.tokens());
                 if gain > 0 {
                     *self.missed_by_tool.entry(tool).or_default() += gain;
                 }
@@ -148,7 +170,7 @@ impl fmt::Display for Report {
         write!(
             formatter,
             "accp mcp: {} tokens saved (o200k_base); texts converted: {conversions}, from {as_sent} tokens \
-             ({minified} as minified JSON) to {compact}; the primer cost {primer}",
+             (about {minified} as minified JSON) to {compact}; the primer cost {primer}",
             as_sent - compact
         )?;
         if offloads + previews_and_pages > 0 {
@@ -159,10 +181,11 @@ impl fmt::Display for Report {
             )?;
         }
         self.missed_by_tool.iter().try_for_each(|(tool, gain)| {
-            let tool: std::str::EscapeDebug<'_> = tool.escape_debug();
+            let tool = tool.escape_debug();
             write!(
                 formatter,
-                "\naccp mcp: `--only {tool}` would have saved {gain} tokens; leave out tools that read files"
+                "\naccp mcp: `--only {tool}` would have saved about {gain} tokens; \
+                 leave out tools that read files"
             )
         })
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 pub(crate) struct Client {
     pub(crate) proxy: Child,
-    output: BufReader<ChildStdout>,
+    pub(crate) output: BufReader<ChildStdout>,
 }
 
 impl Client {
@@ -69,6 +69,12 @@ impl Client {
 
     pub(crate) fn call(&mut self, tool: &str, result: Value) -> Value {
         self.exchange("tools/call", json!({"name": tool}), result)
+    }
+
+    /// What the client gets for a result that is given as text, so that its keys keep their order.
+    pub(crate) fn call_raw(&mut self, result: &str) -> Value {
+        self.send(json!({"id": 1, "method": "tools/call", "params": {"name": "a"}}));
+        parse(&self.send(format!(r#"{{"id":1,"result":{result}}}"#)))["result"].take()
     }
 
     /// Closes the input, and gives the exit code and the standard error.

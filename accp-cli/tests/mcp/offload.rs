@@ -46,7 +46,7 @@ fn a_text_comes_back_exactly_after_a_restart_in_pages_within_the_limit() {
     );
     let mut client = Client::new(&options);
     let result = client.call("read", of_texts(&[&file]));
-    assert!(texts(&result)[0].len() < 600);
+    assert!(texts(&result)[0].len() < 650);
     let (code, refusal) = Client::with_server(&options, &["cat"]).finish();
     assert!(code == Some(1) && refusal.contains("in use"), "{refusal}");
     assert!(client.finish().1.contains("results offloaded: 1"));
@@ -125,5 +125,92 @@ fn the_recall_tool_is_listed_once_and_explains_a_bad_call() {
     assert_eq!(
         (&answer["id"], &answer["result"]["resultType"]),
         (&json!(5), &json!("complete"))
+    );
+}
+
+fn log() -> String {
+    let line = |number| match number {
+        250 => "error: disk sda is full\n".into(),
+        _ => format!("step {number} is done\n"),
+    };
+    (0..500).map(line).collect()
+}
+
+#[test]
+fn a_preview_shows_both_ends_and_the_failure_and_a_query_finds_a_line() {
+    let mut client = Client::new(&["--offload", "300"]);
+    let result = client.call("a", of_texts(&[&log()]));
+    for shown in ["step 0 is", "disk sda is full", "step 499 is", "bytes cut"] {
+        assert!(texts(&result)[0].contains(shown), "{result}");
+    }
+    let reference = reference(texts(&result)[0]);
+    let start = log().find("step 333").unwrap();
+    let found = recall(&mut client, json!({"query": "STEP 333"}));
+    assert!(texts(&found)[0].ends_with(&format!("{reference} start {start}: step 333 is done")));
+    let lenient = json!({"reference": reference, "start": start.to_string(), "count": 8.0});
+    assert!(texts(&recall(&mut client, lenient))[0].ends_with("\nstep 333"));
+}
+
+#[test]
+fn errors_resources_tasks_and_broken_text_are_offloaded() {
+    let mut client = Client::new(&["--offload", "300"]);
+    let assert_stored = |client: &mut Client, result: &Value, text: &str| {
+        let [preview] = texts(result)[..] else {
+            panic!("{result}");
+        };
+        assert!(result.to_string().len() < 900, "{result}");
+        assert_eq!(pages(client, &reference(preview), "").concat(), text);
+    };
+
+    let mut failure = of_texts(&[&log()]);
+    failure["isError"] = true.into();
+    let result = client.call("a", failure);
+    assert_eq!(result["isError"], true);
+    assert_stored(&mut client, &result, &log());
+    let short = json!({"isError": true, "content": [], "structuredContent": {"code": 5}});
+    assert_eq!(client.call("a", short.clone()), short);
+
+    let file = format!("{:#}", records(200));
+    let resource = json!({"type": "resource", "resource": {"uri": "file:///a.json", "text": file}});
+    let result = client.call("a", json!({"content": [resource]}));
+    assert!(texts(&result)[0].contains("file:///a.json"));
+    assert_stored(&mut client, &result, &file);
+
+    let broken = of_texts(&[&format!("{}🦀HALF", log())]).to_string();
+    let result = client.call_raw(&broken.replace("HALF", r"\ud83d"));
+    assert!(texts(&result)[0].contains("U+FFFD"));
+    assert_stored(&mut client, &result, &format!("{}🦀\u{FFFD}", log()));
+
+    let state = json!({"taskId": "t", "status": "completed", "result": of_texts(&[&log()])});
+    let polled = client.exchange("tasks/get", json!({"taskId": "t"}), state);
+    assert_stored(&mut client, &polled["result"], &log());
+}
+
+#[test]
+fn the_recall_tool_can_be_renamed() {
+    let mut client = Client::new(&["--offload", "300", "--recall-name", "logs_recall"]);
+    let listed = client.exchange("tools/list", json!({}), json!({"tools": []}));
+    assert_eq!(listed["tools"][0]["name"], "logs_recall");
+    let result = client.call("a", of_texts(&[&log()]));
+    assert!(texts(&result)[0].contains("with logs_recall."));
+    let call = |name: &str| {
+        let params = json!({"name": name, "arguments": {"query": "sda"}});
+        json!({"id": 9, "method": "tools/call", "params": params})
+    };
+    assert!(
+        client
+            .send(call("logs_recall"))
+            .contains("disk sda is full")
+    );
+    assert_eq!(
+        parse(&client.send(call("accp_recall"))),
+        call("accp_recall")
+    );
+
+    let options = ["--offload", "300", "--recall-name", "my recall"];
+    let (code, refusal) = Client::with_server(&options, &["cat"]).finish();
+    assert!(
+        code == Some(2) && refusal.contains("ASCII letters"),
+        "{refusal}"
     );
 }

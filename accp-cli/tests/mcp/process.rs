@@ -1,6 +1,7 @@
 //! A process that was left behind would hold standard error open, so `finish` would take its whole sleep and then
 //! read the word that it prints.
 
+use std::io::Write;
 use std::process::Command;
 
 use crate::client::Client;
@@ -48,6 +49,16 @@ fn a_server_that_outlives_its_input_is_terminated_and_then_killed() {
         (polite.finish().0, stubborn.join().unwrap()),
         (Some(128 + 15), Some(128 + 9))
     );
+}
+
+#[test]
+fn a_stuck_server_is_ended_though_input_waits_for_it() {
+    let mut client = start("echo ready; exec sleep 60");
+    // More than the server's pipe holds, and less than both pipes do.
+    let waiting = ("x".repeat(999) + "\n").repeat(120);
+    let input = client.proxy.stdin.as_mut().unwrap();
+    input.write_all(waiting.as_bytes()).unwrap();
+    assert_eq!(client.finish().0, Some(128 + 15));
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn a_converted_result_keeps_every_other_member_as_it_was_spelled() {
     client.send(r#"{"id":123456789012345678901234,"method":"tools/call","params":{"name":"a"}}"#);
     assert_eq!(
         client.send(around(r#"{ \"price\": 1.50, \"name\": \"lamp\" }"#)),
-        around("{name:lamp,price:1.50}")
+        around("{price:1.50,name:lamp}")
     );
 }
 
@@ -82,4 +82,41 @@ fn batches_and_tasks_are_followed() {
         client.exchange("tasks/result", json!({"taskId": "t"}), twice(&records(3))),
         converted
     );
+}
+
+#[test]
+fn a_result_inside_a_tasks_state_is_treated_like_any_other() {
+    let mut client = Client::new(&["--skip", "b"]);
+    let converted = client.call("a", twice(&records(3)));
+    let state = |task: &str, result: &Value| json!({"taskId": task, "status": "completed", "result": result});
+    for (tool, expected) in [("a", converted), ("b", twice(&records(3)))] {
+        let created = json!({"resultType": "task", "taskId": tool, "status": "working"});
+        assert_eq!(client.call(tool, created.clone()), created);
+
+        let (sent, expected) = (state(tool, &twice(&records(3))), state(tool, &expected));
+        let polled = client.exchange("tasks/get", json!({"taskId": tool}), sent.clone());
+        assert_eq!(polled, expected);
+        let pushed = client.send(json!({"method": "notifications/tasks", "params": sent}));
+        assert_eq!(parse(&pushed)["params"], expected);
+    }
+    // It may be a task of the skipped tool.
+    let unknown = state("earlier", &twice(&records(3)));
+    assert_eq!(
+        client.exchange("tasks/get", json!({}), unknown.clone()),
+        unknown
+    );
+}
+
+#[test]
+fn a_line_past_the_limit_passes_before_it_ends() {
+    use std::io::Read;
+
+    const SENT: u64 = 130 << 20;
+    let script = format!("head -c {SENT} /dev/zero; read line; echo; echo \"$line\"");
+    let mut client = Client::with_server(&[], &["sh", "-c", &script]);
+    let passed = std::io::copy(&mut client.output.by_ref().take(SENT), &mut std::io::sink());
+    assert_eq!(passed.unwrap(), SENT);
+    assert_eq!(client.send("next"), "");
+    assert_eq!(client.read(), b"next\n");
+    assert!(client.finish().1.contains("over 128 MiB passes unchanged"));
 }

@@ -1,7 +1,7 @@
-use accp_host::PRIMER;
+use accp_host::{PRIMER, count_o200k_tokens};
 use serde_json::json;
 
-use crate::client::{Client, decode, of_texts, records, structured, texts, twice};
+use crate::client::{Client, decode, of_texts, parse, records, structured, texts, twice};
 
 #[test]
 fn by_default_only_text_that_equals_the_structured_content_is_converted() {
@@ -68,9 +68,7 @@ fn the_primer_joins_the_instructions_or_the_first_converted_result() {
         let result =
             Client::with_server(&[], &["cat"]).exchange(method, json!({}), greeting.clone());
         let instructions = result["instructions"].as_str().unwrap();
-        assert!(
-            instructions.starts_with("Be brief.\n\n") && instructions.ends_with(PRIMER.trim_end())
-        );
+        assert!(instructions.ends_with(&format!("{}\n\nBe brief.", PRIMER.trim_end())));
     }
     let mut client = Client::with_server(&["--primer", "result"], &["cat"]);
     assert_eq!(
@@ -104,7 +102,7 @@ fn text_only_moves_into_the_text_what_it_lacks() {
             of_texts(&["Done", "{a:[1,2],b:x}"]),
         ),
         (
-            structured("x", &json!({"won": "x", "lost": "y"})),
+            structured("x", &json!({"lost": "y", "won": "x"})),
             of_texts(&["x", "{lost:y,won:x}"]),
         ),
         (
@@ -128,4 +126,82 @@ fn text_only_moves_into_the_text_what_it_lacks() {
         client.send(r#"{"id":2,"result":{"content":[],"structuredContent":{"a":"\ud83d"}}}"#),
         r#"{"id":2,"result":{"content":[{"type":"text","text":"{\"a\":\"\\ud83d\"}"}]}}"#
     );
+}
+
+#[test]
+fn json_with_a_repeated_key_is_left_alone() {
+    let repeated = r#"{ "id": 1, "name": "Kettle", "id": 50, "name": "Kitchen" }"#;
+    let last_values = json!({"id": 50, "name": "Kitchen"});
+    for options in [&[][..], &["--all"]] {
+        let mut client = Client::new(options);
+        for text in [repeated.to_owned(), format!("[ [ {repeated} ] ]")] {
+            let sent = structured(&text, &last_values);
+            assert_eq!(client.call("a", sent.clone()), sent);
+        }
+    }
+    // The text lacks the first two values, so they must not go with `structuredContent`.
+    let content = &of_texts(&[&last_values.to_string()])["content"];
+    let sent = format!(r#"{{"content":{content},"structuredContent":{repeated}}}"#);
+    let result = Client::new(&["--text-only"]).call_raw(&sent);
+    assert!(texts(&result)[1].contains("Kettle"), "{result}");
+}
+
+const SALES: [&str; 3] = [
+    r#"{ "shop": "Oslo", "jan": 1, "feb": 2, "mar": 3 }"#,
+    r#"{ "shop": "Rome", "jan": 4, "feb": 5, "mar": 6 }"#,
+    r#"{ "shop": "Lima", "jan": 7, "feb": 8, "mar": 9 }"#,
+];
+const SALES_TABLE: &str = "[{shop,jan,feb,mar}\nOslo,1,2,3\nRome,4,5,6\nLima,7,8,9]";
+
+#[test]
+fn columns_keep_the_order_of_the_text() {
+    let list = format!("[{}]", SALES.join(","));
+    // The same value, with its keys in another order.
+    let reordered = accp_testkit::Json::parse(&list);
+    let content = &of_texts(&[&list])["content"];
+    let sent = format!(r#"{{"content":{content},"structuredContent":{reordered}}}"#);
+    let result = Client::new(&[]).call_raw(&sent);
+    assert_eq!(texts(&result), [SALES_TABLE]);
+}
+
+#[test]
+fn a_list_with_a_block_for_each_item_becomes_one_table() {
+    let mut wrapped = of_texts(&SALES);
+    wrapped["structuredContent"] = json!({"result": SALES.map(parse)});
+    for options in [&[][..], &["--text-only"]] {
+        assert_eq!(
+            texts(&Client::new(options).call("a", wrapped.clone())),
+            [SALES_TABLE]
+        );
+    }
+    let unstructured = of_texts(&SALES);
+    assert_eq!(
+        Client::new(&[]).call("a", unstructured.clone()),
+        unstructured
+    );
+    let mut client = Client::new(&["--all"]);
+    assert_eq!(texts(&client.call("a", unstructured)), [SALES_TABLE]);
+    assert_eq!(
+        texts(&client.call("a", of_texts(&[SALES[0], "and", SALES[1]]))).len(),
+        3
+    );
+
+    // These are the contents of three files.
+    wrapped["structuredContent"] = json!({"result": SALES});
+    assert_eq!(Client::new(&[]).call("a", wrapped.clone()), wrapped);
+}
+
+#[test]
+fn the_gain_on_a_long_text_is_estimated_closely() {
+    let long = format!("{:#}", records(3000));
+    let mut client = Client::new(&["--all"]);
+    let converted = client.call("a", of_texts(&[&long]));
+    let gain = count_o200k_tokens(&long) - count_o200k_tokens(texts(&converted)[0]);
+
+    let mut client = Client::new(&[]);
+    client.call("a", of_texts(&[&long]));
+    let report = client.finish().1;
+    let (_, rest) = report.split_once("would have saved about ").unwrap();
+    let estimate: usize = rest.split(' ').next().unwrap().parse().unwrap();
+    assert!(estimate.abs_diff(gain) < gain / 20, "{estimate} for {gain}");
 }

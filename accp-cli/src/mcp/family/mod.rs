@@ -6,6 +6,6 @@ mod other;
 mod unix;
 
 #[cfg(not(unix))]
-pub(super) use other::{Family, catch_signals, exit_code};
+pub(super) use other::{Family, catch_signals, client_has_hung_up, exit_code};
 #[cfg(unix)]
-pub(super) use unix::{Family, catch_signals, exit_code};
+pub(super) use unix::{Family, catch_signals, client_has_hung_up, exit_code};

@@ -25,6 +25,10 @@ pub(crate) fn catch_signals(_: impl Fn(i32) + Send + 'static) -> io::Result<()> 
     Ok(())
 }
 
+pub(crate) fn client_has_hung_up() -> bool {
+    false
+}
+
 pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
     status
         .code()

@@ -5,6 +5,8 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
 use std::thread;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{FileType, fstat};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
@@ -22,9 +24,9 @@ pub(crate) struct Family {
 
 impl Family {
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
-        let watchdog: Option<Child> = start_watchdog().ok();
-        let leader: Option<Pid> = watchdog.as_ref().map(Pid::from_child);
-        let server: Child = command.process_group(Pid::as_raw(leader)).spawn()?;
+        let watchdog = start_watchdog().ok();
+        let leader = watchdog.as_ref().map(Pid::from_child);
+        let server = command.process_group(Pid::as_raw(leader)).spawn()?;
         Ok(Self {
             group: leader.unwrap_or(Pid::from_child(&server)),
             server,
@@ -54,14 +56,14 @@ impl Drop for Family {
 }
 
 fn start_watchdog() -> io::Result<Child> {
-    let mut command: Command = Command::new("/bin/sh");
+    let mut command = Command::new("/bin/sh");
     command
         .args(["-c", WATCHDOG])
         .process_group(0)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null());
-    let mut watchdog: Child = command.spawn()?;
+    let mut watchdog = command.spawn()?;
     // Its first byte says that signals can no longer end it.
     watchdog
         .stdout
@@ -72,14 +74,29 @@ fn start_watchdog() -> io::Result<Child> {
 }
 
 pub(crate) fn catch_signals(on_signal: impl Fn(i32) + Send + 'static) -> io::Result<()> {
-    let mut signals: Signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
     thread::spawn(move || signals.forever().for_each(on_signal));
     Ok(())
 }
 
+/// Whether nothing more will be added to standard input, though some of it may be unread.
+pub(crate) fn client_has_hung_up() -> bool {
+    // Node gives its children sockets, and closes only its own direction.
+    #[cfg(target_os = "linux")]
+    const HUNG_UP: PollFlags = PollFlags::HUP.union(PollFlags::RDHUP);
+    #[cfg(not(target_os = "linux"))]
+    const HUNG_UP: PollFlags = PollFlags::HUP;
+
+    let input = io::stdin();
+    let is_file = fstat(&input).is_ok_and(|it| FileType::from_raw_mode(it.st_mode).is_file());
+    let mut watched = [PollFd::new(&input, HUNG_UP)];
+    let is_polled = poll(&mut watched, Some(&Timespec::default())).is_ok();
+    is_file || (is_polled && watched[0].revents().intersects(HUNG_UP))
+}
+
 /// The server's own code, or 128 and the signal that ended it, as a shell has it.
 pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
-    let code: Option<i32> = status.code().or(status.signal().map(|signal| 128 + signal));
+    let code = status.code().or(status.signal().map(|signal| 128 + signal));
     code.and_then(|code| u8::try_from(code).ok())
         .map_or(ExitCode::FAILURE, ExitCode::from)
 }
