@@ -8,7 +8,13 @@ TARGET=${CARGO_TARGET_DIR:-$ROOT/target}
 
 # Builds the programs and examples in $TARGET/debug as the tests do. Any other selection of packages would turn on
 # other features, and build everything again.
-need_test_builds() { (cd "$ROOT" && cargo test -q --workspace --no-run); }
+need_test_builds() { [ -n "${ACCP_HAS_TEST_BUILDS:-}" ] || (cd "$ROOT" && cargo test -q --workspace --no-run); }
+
+# Builds libaccp and the program in $TARGET/release as they ship: each by itself, since together libaccp would get
+# the program's features.
+need_release_builds() (
+    cd "$ROOT" && cargo build -q --locked --release -p accp-ffi && cargo build -q --locked --release -p accp-cli
+)
 
 # Checks run side by side, but installers must take turns. The lock ends with the subshell that calls this.
 lock_tools() { exec 9>"$TOOLS/lock" && flock 9; }
@@ -29,6 +35,16 @@ need_conda() (
     local prefix=$TOOLS/$1
     shift
     [ -d "$prefix/conda-meta" ] || micromamba create -q -y -p "$prefix" -c conda-forge "$@" >/dev/null
+)
+
+# need_pip NAME REQUIREMENT...: installs into the virtual environment $TOOLS/NAME.
+need_pip() (
+    need_apt python3-venv
+    lock_tools
+    local prefix=$TOOLS/$1
+    shift
+    [ -x "$prefix/bin/pip" ] || python3 -m venv "$prefix"
+    "$prefix/bin/pip" install -q --disable-pip-version-check "$@"
 )
 
 # Puts a Go that knows `#cgo noescape` on PATH.

@@ -19,8 +19,7 @@ fi
 
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
-# The tests have built the program, and any other selection of packages would build it again.
-cargo test -q --workspace --no-run
-"${CARGO_TARGET_DIR:-target}/debug/accp" encode --session "$folder/session" "$shared/corpus/sessions.jsonl" >/dev/null
+need_test_builds
+"$TARGET/debug/accp" encode --session "$folder/session" "$shared/corpus/sessions.jsonl" >/dev/null
 "$python" .ci/checks/validate_sidecar.py "$folder/session.acp.json" \
     accp-host/src/contract/sidecar-v1.schema.json "$shared"/sidecars/bcp-block-v1.{pr369,merged-vendored}.schema.json

@@ -4,10 +4,9 @@ set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
 
-# The tests have built the program, and any other selection of packages would build it again.
-cargo test -q --workspace --no-run
+need_test_builds
 examples=$(awk '/^```/ { inside = ($0 == "```sh"); next } inside' docs/store.md docs/sidecar.md)
-export PATH="${CARGO_TARGET_DIR:-$ROOT/target}/debug:$PATH"
+export PATH="$TARGET/debug:$PATH"
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"

@@ -5,8 +5,7 @@ source "$(dirname "$0")/../tools.sh"
 cd "$ROOT/firmware"
 need_apt qemu-system-arm gcc-arm-none-eabi
 target=thumbv7em-none-eabihf
-# The figures hold for the firmware's own profile.
-unset CARGO_TARGET_DIR CARGO_PROFILE_RELEASE_OPT_LEVEL CARGO_PROFILE_RELEASE_LTO
+unset CARGO_TARGET_DIR
 
 cargo fmt --all --check
 cross_cargo $target build -q --release

@@ -13,6 +13,6 @@ mkdir -p "$TOOLS/mcp"
 cp .ci/mcp/* "$TOOLS/mcp"
 (cd "$TOOLS/mcp" && npm ci --silent --no-audit --no-fund --ignore-scripts)
 
-# A debug build takes minutes over the 10 MB results. The release archive's check uses this build again.
-cargo build --quiet --locked --release -p accp-cli
-ACCP=${CARGO_TARGET_DIR:-$ROOT/target}/release/accp node "$TOOLS/mcp/${1:-check}.mjs"
+# A debug build takes minutes over the 10 MB results.
+need_release_builds
+ACCP=$TARGET/release/accp node "$TOOLS/mcp/${1:-check}.mjs"

@@ -3,8 +3,8 @@
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
-cargo build --quiet --locked --release -p accp-cli
-program=${CARGO_TARGET_DIR:-$ROOT/target}/release/accp
+need_release_builds
+program=$TARGET/release/accp
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 

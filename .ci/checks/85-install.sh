@@ -3,7 +3,7 @@
 # With `git`, the two installations by git URL instead, which build everything again and so take minutes.
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$ROOT/target}
+export CARGO_TARGET_DIR=$TARGET
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -3,13 +3,27 @@
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
-need_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 tests=(-q -p accp-core --lib --test vectors)
 runner="target.'cfg(target_arch = \"x86_64\")'.runner"
 
-# Emulated vector code is slow, and the quick parsers have run on this processor already.
-ACCP_EXPECT_SCANNER=avx2 cargo test "${tests[@]}" --config "$runner = 'qemu-x86_64 -cpu max'" -- --skip quick
+processor_has() { for feature; do grep -qw "$feature" /proc/cpuinfo || return 1; done; }
+
+if [ "$(uname -m)" != x86_64 ]; then
+    echo "NOT TESTED: any scanner but this processor's own, since this check needs x86-64"
+    exit
+fi
+need_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+processor_has avx512f avx512bw avx512vbmi avx512_vbmi2 ||
+    echo "NOT TESTED: the AVX-512 scanner of escapes, which this processor lacks and QEMU cannot emulate"
+
+# Emulated vector code is slow, so the quick parsers run here only if the tests could not run them.
+on_avx2=(--skip quick)
+if ! processor_has avx2 bmi2; then
+    on_avx2=()
+    echo "NOT TESTED: the AVX2 scanner and the quick parsers under AddressSanitizer, since this processor lacks AVX2"
+fi
+ACCP_EXPECT_SCANNER=avx2 cargo test "${tests[@]}" --config "$runner = 'qemu-x86_64 -cpu max'" -- "${on_avx2[@]}"
 ACCP_EXPECT_SCANNER=sse2 cargo test "${tests[@]}" --config "$runner = 'qemu-x86_64 -cpu Nehalem'" -- --skip quick
 # The typed tests leak the buffers that they lend, and the core itself has no heap to leak.
 ASAN_OPTIONS=detect_leaks=0 RUSTC_WORKSPACE_WRAPPER=$ROOT/.ci/sanitize cargo test "${tests[@]}" --test typed
