@@ -12,39 +12,36 @@ use syn::{Attribute, Data, DeriveInput, GenericParam, Member};
 
 use crate::attributes::{Attributes, Place};
 use crate::case::Case;
-use crate::{rust_type, serde};
+use crate::serde::{self, Mode};
+use crate::{owning, rust_type};
 
 /// What reading the fields needs to know of their type, and what it learns.
 struct Context<'a> {
     input: &'a DeriveInput,
     own: &'a Attributes,
+    serde: Mode,
     /// The types of the fields that are written by their own `Encode`.
     carried: Vec<&'a syn::Type>,
+    /// Whether a field borrows from the input for `'static`.
+    borrows_static: bool,
     /// Bounds that skipped fields need.
     predicates: Vec<TokenStream>,
 }
 
 pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
     let mut own = Attributes::read(&input.attrs, Place::Type, &FieldType::Any)?;
-    if own.ignore_serde.is_none() {
-        serde::add(&mut own, &input.attrs, Place::Type)?;
-    }
+    let serde = Mode::of(&own)?;
+    serde.add(&mut own, &input.attrs, Place::Type)?;
     let mut context = Context {
         input,
         own: &own,
+        serde,
         carried: Vec::new(),
+        borrows_static: false,
         predicates: Vec::new(),
     };
     let body = match &input.data {
-        Data::Struct(data) => match context.fields(&data.fields, own.rename_all)? {
-            Fields::Named(_) if own.is_transparent => {
-                return Err(syn::Error::new(
-                    input.ident.span(),
-                    "only a tuple struct of one field can be transparent",
-                ));
-            }
-            fields => Body::Struct(fields),
-        },
+        Data::Struct(data) => Body::Struct(context.struct_fields(&data.fields)?),
         Data::Enum(data) => Body::Enum(
             data.variants
                 .iter()
@@ -68,6 +65,7 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
                 .iter()
                 .copied()
                 .any(rust_type::is_unreadable),
+        deny_unknown_fields: own.deny_unknown_fields,
         generics: context.generics(),
         body,
     })
@@ -120,10 +118,22 @@ impl<'a> Context<'a> {
         field_type: &FieldType,
     ) -> syn::Result<Attributes> {
         let mut found = Attributes::read(attributes, place, field_type)?;
-        if self.own.ignore_serde.is_none() {
-            serde::add(&mut found, attributes, place)?;
-        }
+        self.serde.add(&mut found, attributes, place)?;
         Ok(found)
+    }
+
+    fn struct_fields(&mut self, fields: &'a syn::Fields) -> syn::Result<Fields> {
+        let fields = self.fields(fields, self.own.rename_all)?;
+        let can_be_transparent = match &fields {
+            Fields::Named(_) => false,
+            Fields::Tuple(list) => list.len() == 1 || self.serde != Mode::Strict,
+            Fields::Unit => true,
+        };
+        if self.own.is_transparent && !can_be_transparent {
+            let message = "only a tuple struct of one field can be transparent";
+            return Err(syn::Error::new(self.input.ident.span(), message));
+        }
+        Ok(fields)
     }
 
     fn variant(&mut self, variant: &'a syn::Variant) -> syn::Result<Variant> {
@@ -134,6 +144,7 @@ impl<'a> Context<'a> {
                 wire_name(&variant.ident, self.own.rename_all, Case::of_variant)
             }),
             aliases: found.aliases,
+            other: found.other,
             fields: self.fields(
                 &variant.fields,
                 found.rename_all.or(self.own.rename_all_fields),
@@ -190,6 +201,7 @@ impl<'a> Context<'a> {
                 .as_ref()
                 .map(|whole| quote!(#whole.#member))
         });
+        let fallback = fallback.filter(|_| field.ident.is_some() || self.serde == Mode::Strict);
         match (found.skip, found.abbrev.as_ref().or(found.default.as_ref())) {
             (Some(_), Some(unused)) => {
                 return Err(syn::Error::new(
@@ -216,12 +228,18 @@ impl<'a> Context<'a> {
             (_, true) => FieldType::Nullable(Box::new(FieldType::Any)),
             _ => FieldType::Any,
         };
-        Ok(Field {
+        // `omit_none` also keeps `Some(None)` apart from `None`.
+        let omits_none =
+            |test: &&TokenStream| rust_type::is_option(ty) && serde::is_test_for_none(test);
+        let test_for_none = found.omit_if.as_ref().filter(omits_none);
+        let is_read_by_type = found.skip.is_none() && found.with.is_none();
+        let field = Field {
             index,
             member: member.into_token_stream(),
             rust_type: ty.to_token_stream(),
             static_type: (!self.is_generic(ty))
                 .then(|| rust_type::with_static_lifetimes(ty.to_token_stream())),
+            owning: owning::of(ty).filter(|_| is_read_by_type),
             field_type,
             is_option: rust_type::is_option(ty),
             name: found.rename.unwrap_or(name),
@@ -229,11 +247,16 @@ impl<'a> Context<'a> {
             abbrev: found.abbrev,
             default: found.default,
             fallback,
-            omit_none: found.omit_none,
+            omit_none: found.omit_none.or(test_for_none.map(|test| test.span())),
+            omit_if: found.omit_if,
             is_skipped: found.skip.is_some(),
             with: found.with,
             doc: found.doc,
-        })
+        };
+        let static_lifetime = Ident::new("static", Span::call_site());
+        self.borrows_static |=
+            is_read_by_type && rust_type::mentions(field.read_type(), &static_lifetime);
+        Ok(field)
     }
 
     fn generics(self) -> Generics {
@@ -259,7 +282,7 @@ impl<'a> Context<'a> {
         let declared = generics
             .lifetimes()
             .map(|parameter| parameter.lifetime.to_token_stream());
-        let borrows_static = is_carried(&Ident::new("static", Span::call_site()));
+
         Generics {
             parameters: generics
                 .params
@@ -269,7 +292,7 @@ impl<'a> Context<'a> {
                 .collect(),
             arguments: generics.split_for_impl().1.into_token_stream(),
             lifetimes: declared
-                .chain(borrows_static.then(|| quote!('static)))
+                .chain(self.borrows_static.then(|| quote!('static)))
                 .collect(),
             carried: generics
                 .type_params()

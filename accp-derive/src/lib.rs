@@ -4,6 +4,7 @@ mod attributes;
 mod case;
 mod default;
 mod item;
+mod owning;
 mod rust_type;
 mod serde;
 
@@ -18,6 +19,7 @@ use syn::DeriveInput;
 /// | a struct | `code = "IR"` | the schema's code; `name`, `version` and `profile` may stand beside it |
 /// | a type or variant | `rename_all = "snake_case"` | respells fields or variants, by any of serde's rules |
 /// | a type | `encode_only` | leaves `Decode` out |
+/// | a type | `strict_serde` | follows each `#[serde(…)]`, or refuses to compile |
 /// | a type | `ignore_serde` | pays no heed to `#[serde(…)]` |
 /// | a type | `crate = "path"` | where `accp_core` is |
 /// | a field or variant | `rename = "key"`, `alias = "key"` | its name on the wire; another that is read |

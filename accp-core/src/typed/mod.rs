@@ -66,6 +66,8 @@ mod sealed {
 /// What derived code calls. None of it is stable.
 #[doc(hidden)]
 pub mod support {
+    #[cfg(feature = "alloc")]
+    pub use super::fields::heap::owned_text;
     pub use super::read::derived::*;
     pub use super::read::direct::DirectReader;
     pub use super::read::payload::{Payload, PayloadKeys};

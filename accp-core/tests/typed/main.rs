@@ -10,7 +10,10 @@ mod decimal;
 mod definition;
 mod errors;
 mod evolution;
+mod peers;
 mod quick;
+mod static_text;
+mod strict_serde;
 mod validation;
 
 use accp_core::{AccpSchema, Codec, Error, Form, Header, Intent, Node};

@@ -124,11 +124,14 @@ fn too_many<'a>(reader: &mut impl Reader<'a>) -> Stop {
     refuse(reader, ErrorKind::OutOfRange, "expected fewer items")
 }
 
-/// Reads a map, and gives `insert` each entry. It returns whether there was room.
+/// Reads a map, or null as an empty one. `insert` takes each entry, and says if there was room.
 pub(super) fn read_entries<'a, K: MapKey<'a>, V: Decode<'a>, R: Reader<'a>>(
     reader: &mut R,
     mut insert: impl FnMut(K, V) -> bool,
 ) -> Result<(), Stop> {
+    if reader.take_null() {
+        return Ok(());
+    }
     let mut map = reader.begin_map()?;
     while let Some(key) = reader.next_key(&mut map)? {
         let key = K::from_key(reader, key)?;

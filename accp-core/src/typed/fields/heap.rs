@@ -49,6 +49,12 @@ fn unescaped(text: Text<'_>) -> Cow<'_, str> {
     Cow::Owned(string)
 }
 
+/// Frees `text` from the input, for a field that outlives it.
+#[inline]
+pub fn owned_text(text: Cow<'_, str>) -> Cow<'static, str> {
+    Cow::Owned(text.into_owned())
+}
+
 macro_rules! read_as_text {
     ($([$($lifetimes:tt)*] $string:ty;)*) => {$(
         impl<$($lifetimes)*> Decode<'de> for $string {

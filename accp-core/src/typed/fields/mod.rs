@@ -3,7 +3,7 @@
 mod containers;
 mod floats;
 #[cfg(feature = "alloc")]
-mod heap;
+pub(super) mod heap;
 mod numbers;
 pub(super) mod reference;
 mod scalars;

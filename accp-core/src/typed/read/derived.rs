@@ -11,7 +11,9 @@ use crate::{Dynamic, ErrorKind};
 pub type Names = &'static [(&'static str, usize)];
 
 /// The number of a name that the type does not know.
-pub(super) const UNKNOWN: usize = usize::MAX;
+pub const UNKNOWN: usize = usize::MAX;
+/// The number of the variant in an empty map, which names none.
+const UNNAMED: usize = UNKNOWN - 1;
 
 #[cfg_attr(for_speed, inline(always))]
 pub(super) fn find(names: Names, name: Text<'_>) -> usize {
@@ -29,6 +31,22 @@ pub fn next_field<'a, R: Reader<'a>>(
     names: Names,
 ) -> Result<Option<usize>, Stop> {
     Ok(reader.next_key(map)?.map(|key| find(names, key)))
+}
+
+/// As [`next_field`], for a struct that refuses a key which it does not know.
+#[inline]
+pub fn next_known_field<'a, R: Reader<'a>>(
+    reader: &mut R,
+    map: &mut R::Map,
+    names: Names,
+) -> Result<Option<usize>, Stop> {
+    let Some(key) = reader.next_key(map)? else {
+        return Ok(None);
+    };
+    match find(names, key) {
+        UNKNOWN => Err(reader.refuse(ErrorKind::UnknownField, key.raw, "")),
+        field => Ok(Some(field)),
+    }
 }
 
 /// Reads a value, by its quick path if that takes it.
@@ -156,7 +174,7 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
             });
         }
         let mut map = reader.begin_map()?;
-        let index = next_field(reader, &mut map, names)?.unwrap_or(UNKNOWN);
+        let index = next_field(reader, &mut map, names)?.unwrap_or(UNNAMED);
         Ok(Self {
             map: Some(map),
             index,

@@ -103,12 +103,16 @@ pub trait Reader<'a>: Sealed + Sized {
     /// Ends the reading with `error`, which is placed at the value that was read last.
     fn fail(&mut self, error: Error) -> Stop;
 
-    /// Reads an array, calling `read_item` for each item.
+    /// Reads an array, calling `read_item` for each item. Null, which is how Go writes a nil slice,
+    /// has no items.
     #[inline]
     fn array(
         &mut self,
         mut read_item: impl FnMut(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        if self.take_null() {
+            return Ok(());
+        }
         let mut array = self.begin_array()?;
         while self.next_item(&mut array)? {
             read_item(self)?;
@@ -116,11 +120,15 @@ pub trait Reader<'a>: Sealed + Sized {
         Ok(())
     }
 
-    /// Reads a map, calling `read_value` with each key. A key may stand twice, and the last should win.
+    /// Reads a map, calling `read_value` with each key. A key may stand twice, and the last should
+    /// win. Null has no entries.
     fn map(
         &mut self,
         mut read_value: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        if self.take_null() {
+            return Ok(());
+        }
         let mut map = self.begin_map()?;
         while let Some(key) = self.next_key(&mut map)? {
             let key = self.keep(key);

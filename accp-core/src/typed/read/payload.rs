@@ -140,6 +140,18 @@ impl<'a> DirectReader<'a> {
         }
     }
 
+    /// Refuses the key that was read last, as one that the type does not know.
+    #[cold]
+    pub fn refuse_payload_key(&mut self, keys: &PayloadKeys) -> Stop {
+        let key = self.key_at(self.start).ok();
+        let name = key.and_then(|key| self.full_name(key, keys));
+        self.refuse(
+            ErrorKind::UnknownField,
+            name.map_or("", |name| name.raw),
+            "",
+        )
+    }
+
     fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
         if payload.code.is_some() {
             return Err(repeated(self, SCHEMA_KEY));

@@ -4,9 +4,9 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 
-use super::model::{Body, Field, Fields, Heading, Spanned, Type, carried};
+use super::model::{Body, Field, Fields, Heading, Spanned, Type, Variant, carried, required_items};
 use super::{BUILTIN, Refusal};
 use crate::Problem;
 use crate::canonical::is_canonical;
@@ -25,18 +25,25 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
             .iter_mut()
             .filter(|field| !field.is_skipped)
             .try_for_each(|field| inherit(field, builtin))?;
+        if let Some(span) = item.deny_unknown_fields {
+            require_defaulted_fields(fields, builtin, span)?;
+        }
     }
     if let Body::Enum(variants) = &item.body {
         let names = variants
             .iter()
             .flat_map(|variant| [&variant.name].into_iter().chain(&variant.aliases));
         refuse_repeats(names, "another variant has this name")?;
+        check_other(variants)?;
     }
     for fields in item.field_lists() {
         let names =
             carried(fields.all()).flat_map(|field| [&field.name].into_iter().chain(&field.aliases));
         refuse_repeats(names, Problem::RepeatedField.describe())?;
         carried(fields.all()).try_for_each(|field| check_field(field, item.heading.is_some()))?;
+        if let Fields::Tuple(fields) = fields {
+            check_tuple(fields)?;
+        }
     }
     match (&item.heading, &item.body) {
         (None, _) => Ok(None),
@@ -85,7 +92,77 @@ fn inherit(field: &mut Field, builtin: &SchemaDefinition) -> Result<(), Refusal>
     Ok(())
 }
 
+/// A codec puts the defaults of a built-in schema into each frame, where they would be unknown.
+fn require_defaulted_fields(
+    fields: &[Field],
+    builtin: &SchemaDefinition,
+    deny_unknown_fields: Span,
+) -> Result<(), Refusal> {
+    for known in builtin
+        .fields
+        .iter()
+        .filter(|known| known.default.is_some())
+    {
+        if carried(fields).all(|field| field.name.text != known.name) {
+            let message = format!(
+                "every frame of `{}` holds `{}`, so this type needs that field",
+                builtin.code, known.name
+            );
+            return Err(Refusal::new(deny_unknown_fields, message));
+        }
+    }
+    Ok(())
+}
+
+fn check_other(variants: &[Variant]) -> Result<(), Refusal> {
+    let marked = variants
+        .iter()
+        .filter_map(|variant| Some((variant.other?, &variant.fields)));
+    for (count, (span, fields)) in marked.enumerate() {
+        if count > 0 || !matches!(fields, Fields::Unit) {
+            return Err(Refusal::new(
+                span,
+                "`other` is for one variant, which has no data",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// An item is known by its place alone, so only the last ones can be missing.
+fn check_tuple(fields: &[Field]) -> Result<(), Refusal> {
+    let optional = &fields[required_items(fields)..];
+    if let Some(field) = optional.iter().find(|field| field.fallback.is_none()) {
+        return Err(Refusal::new(
+            field.name.span,
+            "this field follows one with a default, so it needs one too",
+        ));
+    }
+    for field in fields {
+        let is_last_of_several = field.index > 0 && field.index + 1 == fields.len();
+        if let Some(test) = field.omit_if.as_ref().filter(|_| !is_last_of_several) {
+            return Err(Refusal::new(
+                span_of(test),
+                "of unnamed fields, only the last of several can be left out",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn span_of(tokens: &TokenStream) -> Span {
+    let first = tokens.clone().into_iter().next();
+    first.map_or(Span::call_site(), |token| token.span())
+}
+
 fn check_field(field: &Field, has_code: bool) -> Result<(), Refusal> {
+    if let (Some(test), Some(default)) = (&field.omit_if, &field.default) {
+        let message = format!(
+            "a field that is left out comes back as its default, `{}`, whatever it held",
+            default.text
+        );
+        return Err(Refusal::new(span_of(test), message));
+    }
     match (&field.abbrev, &field.default, field.omit_none) {
         (Some(abbrev), ..) if !has_code => Err(Refusal::new(
             abbrev.span,
@@ -110,11 +187,18 @@ fn field_definition(field: &Field) -> FieldDefinition {
     let text = |spanned: &Option<Spanned>| -> Option<String> {
         spanned.as_ref().map(|spanned| spanned.text.clone())
     };
+    // Peers must know that the field may be missing, and a file says so of a nullable type alone.
+    let field_type = match field.field_type.clone() {
+        plain if field.omit_if.is_some() && !matches!(plain, FieldType::Nullable(_)) => {
+            FieldType::Nullable(plain.into())
+        }
+        other => other,
+    };
     let typed = FieldDefinition {
-        field_type: field.field_type.clone(),
+        field_type,
         abbrev: text(&field.abbrev),
         default: text(&field.default),
-        omit_none: field.omit_none.is_some(),
+        omit_none: field.omit_none.is_some() || field.omit_if.is_some(),
         doc: field.doc.clone(),
         ..FieldDefinition::new(&field.name.text)
     };

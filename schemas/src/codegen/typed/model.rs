@@ -30,6 +30,8 @@ pub struct Type {
     pub heading: Option<Heading>,
     /// Whether it is never read.
     pub is_encode_only: bool,
+    /// The attribute that makes a key which it does not know an error.
+    pub deny_unknown_fields: Option<Span>,
     /// What it holds.
     pub body: Body,
 }
@@ -82,6 +84,8 @@ pub struct Variant {
     pub name: Spanned,
     /// Other names that are read as it.
     pub aliases: Vec<Spanned>,
+    /// The attribute that has every unknown name read as it.
+    pub other: Option<Span>,
     /// Its data.
     pub fields: Fields,
 }
@@ -108,6 +112,8 @@ pub struct Field {
     pub rust_type: TokenStream,
     /// The same with every lifetime `'static`, unless it depends on another kind of parameter.
     pub static_type: Option<TokenStream>,
+    /// How it is read, if it must own text that its type would borrow.
+    pub owning: Option<Owning>,
     /// Its type in a definition file.
     pub field_type: FieldType,
     /// Whether its type is spelled as an `Option`.
@@ -124,12 +130,23 @@ pub struct Field {
     pub fallback: Option<TokenStream>,
     /// The attribute that leaves it out when it is `None`.
     pub omit_none: Option<Span>,
+    /// The path of a function that says when it is left out.
+    pub omit_if: Option<TokenStream>,
     /// Whether it is neither written nor read.
     pub is_skipped: bool,
     /// The module that writes and reads it.
     pub with: Option<TokenStream>,
     /// What it means.
     pub doc: Option<String>,
+}
+
+/// How a field that holds `Cow<'static, str>` is read from input that does not live that long.
+#[derive(Debug)]
+pub struct Owning {
+    /// The field's type, with those `Cow`s borrowing from the input.
+    pub borrowed_type: TokenStream,
+    /// An expression that turns `__value`, of that type, into the field's own.
+    pub conversion: TokenStream,
 }
 
 impl Type {
@@ -171,6 +188,12 @@ impl Fields {
     }
 }
 
+/// How many items of a tuple must be there. The rest have fallbacks.
+pub(super) fn required_items(fields: &[Field]) -> usize {
+    let is_required = |field: &&Field| field.fallback.is_none();
+    fields.iter().take_while(is_required).count()
+}
+
 /// The fields that are on the wire.
 pub(super) fn carried(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone {
     fields.iter().filter(|field| !field.is_skipped)
@@ -186,6 +209,14 @@ pub(super) fn pattern(path: &TokenStream, fields: &[Field]) -> TokenStream {
 impl Field {
     pub(super) fn binding(&self) -> Ident {
         format_ident!("__field{}", self.index)
+    }
+
+    /// The type that it is read as.
+    pub fn read_type(&self) -> &TokenStream {
+        match &self.owning {
+            Some(owning) => &owning.borrowed_type,
+            None => &self.rust_type,
+        }
     }
 
     /// Its type as an `Encode`, unless a module writes it.

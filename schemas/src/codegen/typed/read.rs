@@ -9,15 +9,15 @@ use quote::quote;
 
 use super::default;
 use super::keys::{Entry, map_entries, payload_entries, short_forms, spell_string};
-use super::model::{Body, Field, Fields, Spanned, Type, Variant, carried};
+use super::model::{Body, Field, Fields, Owning, Spanned, Type, Variant, carried, required_items};
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {
     let decode = quote!(__typed::Decode<'__de>);
     let lifetimes = &item.generics.lifetimes;
     let head = item.impl_head(&decode, &decode, Some(quote!('__de: #(#lifetimes +)*,)));
     let body = match &item.body {
-        Body::Struct(fields) => read_fields(&quote!(Self), fields),
-        Body::Enum(variants) => read_enum(variants),
+        Body::Struct(fields) => read_fields(item, &quote!(Self), fields),
+        Body::Enum(variants) => read_enum(item, variants),
     };
     let payload = match &item.body {
         Body::Struct(Fields::Named(fields)) => Some(read_payload(item, fields)),
@@ -51,7 +51,8 @@ fn quick_body(body: &Body) -> Option<TokenStream> {
     match body {
         Body::Struct(Fields::Tuple(fields)) if fields.len() == 1 => {
             let quickly = read_quickly(&fields[0], &quote!(__ahead));
-            Some(quote!(__support::convert(#quickly, |__value| Some(Self(__value)))))
+            let value = owned(&fields[0], quote!(__value));
+            Some(quote!(__support::convert(#quickly, |__value| Some(Self(#value)))))
         }
         Body::Struct(_) => None,
         Body::Enum(variants) => {
@@ -88,7 +89,7 @@ fn field_names(fields: &[Field]) -> TokenStream {
 
 /// A function that reads a field's value from any reader.
 fn plain_reader(field: &Field) -> TokenStream {
-    let rust_type = &field.rust_type;
+    let rust_type = field.read_type();
     match &field.with {
         Some(module) => quote!(#module::read_from),
         None if field.omit_none.is_some() => quote!(__support::present),
@@ -98,7 +99,7 @@ fn plain_reader(field: &Field) -> TokenStream {
 
 /// An expression for a field's value, if it is spelled in a common way where `ahead` is.
 fn read_quickly(field: &Field, ahead: &TokenStream) -> TokenStream {
-    let rust_type = &field.rust_type;
+    let rust_type = field.read_type();
     match &field.with {
         Some(_) => quote!(None),
         None if field.omit_none.is_some() => quote!(__support::present_quickly(#ahead)),
@@ -108,12 +109,26 @@ fn read_quickly(field: &Field, ahead: &TokenStream) -> TokenStream {
 
 /// An expression for the `Result` of reading a field's value.
 fn read_value(field: &Field) -> TokenStream {
-    let rust_type = &field.rust_type;
+    let rust_type = field.read_type();
     let read = plain_reader(field);
     if field.with.is_none() && field.omit_none.is_none() {
         quote!(__support::read::<#rust_type, _>(__reader))
     } else {
         quote!(#read(__reader))
+    }
+}
+
+/// Turns `value`, of the type that the field is read as, into the field's own type.
+fn owned(field: &Field, value: TokenStream) -> TokenStream {
+    match &field.owning {
+        Some(Owning {
+            borrowed_type,
+            conversion,
+        }) => quote!({
+            let __value: #borrowed_type = #value;
+            #conversion
+        }),
+        None => value,
     }
 }
 
@@ -147,7 +162,7 @@ fn arm(field: &Field, may_repeat: bool) -> TokenStream {
 
 fn declare_slots(fields: &[Field]) -> TokenStream {
     let bindings = carried(fields).map(Field::binding);
-    let types = carried(fields).map(|field| &field.rust_type);
+    let types = carried(fields).map(Field::read_type);
     quote!(#(let mut #bindings: ::core::option::Option<#types> = None;)*)
 }
 
@@ -160,14 +175,14 @@ fn when_missing(field: &Field) -> TokenStream {
             // Enough that a block can be loaded.
             let padded = format!("{}{}", default.text, "}".repeat(16));
             let quickly = read_quickly(field, &quote!(__support::padded_default(#padded)));
-            blamed(
-                field,
-                &quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader))),
-            )
+            let restore = quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader)));
+            owned(field, blamed(field, &restore))
         }
+        // serde leaves the field out and serde fills it in, even where it was `None`.
+        (_, Some(fallback)) if field.omit_if.is_some() => fallback.clone(),
         _ if field.omit_none.is_some() => quote!(None),
         (_, Some(fallback)) => fallback.clone(),
-        _ if field.with.is_none() => quote!(__support::absent(__reader, #name)?),
+        _ if field.with.is_none() => owned(field, quote!(__support::absent(__reader, #name)?)),
         _ if field.is_option => quote!(None),
         _ => quote!(return Err(__support::missing(__reader, #name, ""))),
     }
@@ -184,33 +199,57 @@ fn construct(path: &TokenStream, fields: &[Field]) -> TokenStream {
         }
         let binding = field.binding();
         let missing = when_missing(field);
-        quote!(match #binding { Some(__value) => __value, None => #missing })
+        let value = owned(field, quote!(__value));
+        quote!(match #binding { Some(__value) => #value, None => #missing })
     });
     quote!(#path { #(#members: #values),* })
 }
 
 /// Statements that end in the value.
-fn read_fields(path: &TokenStream, fields: &Fields) -> TokenStream {
+fn read_fields(item: &Type, path: &TokenStream, fields: &Fields) -> TokenStream {
     match fields {
         Fields::Unit => quote!(<() as __typed::Decode<'__de>>::read_from(__reader)?; #path),
         Fields::Tuple(fields) if fields.len() == 1 => {
-            let value = read_value(&fields[0]);
-            quote!(#path(#value?))
+            let value = read_unnamed(&fields[0]);
+            quote!(#path(#value))
         }
-        Fields::Tuple(fields) => {
-            let values = fields.iter().map(read_value);
-            quote! {
-                let __array = &mut __reader.begin_array()?;
-                let __value = #path(#({ __support::expect_item(__reader, __array, true)?; #values? }),*);
-                __support::expect_item(__reader, __array, false)?;
-                __value
-            }
-        }
-        Fields::Named(fields) => read_map(path, fields),
+        Fields::Tuple(fields) => read_tuple(path, fields),
+        Fields::Named(fields) => read_map(item, path, fields),
     }
 }
 
-fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
+fn read_unnamed(field: &Field) -> TokenStream {
+    let outcome = read_value(field);
+    owned(field, quote!(#outcome?))
+}
+
+fn read_tuple(path: &TokenStream, fields: &[Field]) -> TokenStream {
+    let (required, optional) = fields.split_at(required_items(fields));
+    let required = required.iter().map(read_unnamed);
+    let fallbacks = optional.iter().map(|field| &field.fallback);
+    let optional = optional.iter().map(read_unnamed);
+    quote! {
+        let __array = &mut __reader.begin_array()?;
+        let mut __is_open = true;
+        let __value = #path(
+            #({ __support::expect_item(__reader, __array, true)?; #required },)*
+            #({
+                __is_open = __is_open && __reader.next_item(__array)?;
+                if __is_open { #optional } else { #fallbacks }
+            },)*
+        );
+        if __is_open {
+            __support::expect_item(__reader, __array, false)?;
+        }
+        __value
+    }
+}
+
+fn read_map(item: &Type, path: &TokenStream, fields: &[Field]) -> TokenStream {
+    let next_field = match item.deny_unknown_fields {
+        Some(_) => quote!(__support::next_known_field),
+        None => quote!(__support::next_field),
+    };
     let guesses = map_entries(fields)
         .into_iter()
         .filter_map(|entry| Some(guess(entry.field?, &entry.spelled)));
@@ -228,7 +267,7 @@ fn read_map(path: &TokenStream, fields: &[Field]) -> TokenStream {
             __reader.end_guess(__map, __guess)
         };
         if !__is_closed {
-            while let Some(__index) = __support::next_field(__reader, __map, #names)? {
+            while let Some(__index) = #next_field(__reader, __map, #names)? {
                 match __index {
                     #(#arms)*
                     _ => __reader.skip()?,
@@ -251,6 +290,10 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
             None => quote!(__payload.take_code(&mut __guess, #spelled, #code);),
         });
     let arms = carried(fields).map(|field| arm(field, false));
+    let unknown = match item.deny_unknown_fields {
+        Some(_) => quote!(return Err(__reader.refuse_payload_key(KEYS))),
+        None => quote!(__typed::Reader::skip(__reader)?),
+    };
     let short_forms = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
     let slots = declare_slots(fields);
     let names = field_names(fields);
@@ -276,7 +319,7 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
                 while let Some(__index) = __reader.next_payload_field(__payload, KEYS)? {
                     match __index {
                         #(#arms)*
-                        _ => __typed::Reader::skip(__reader)?,
+                        _ => #unknown,
                     }
                 }
             }
@@ -285,17 +328,16 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
     }
 }
 
-fn read_enum(variants: &[Variant]) -> TokenStream {
-    let arms = variants
-        .iter()
-        .enumerate()
-        .map(|(index, Variant { ident, fields, .. })| {
-            if let Fields::Unit = fields {
-                return quote!(#index => { __variant.expect_unit(__reader)?; Self::#ident });
-            }
-            let data = read_fields(&quote!(Self::#ident), fields);
-            quote!(#index => { __variant.expect_data(__reader)?; #data })
-        });
+fn read_enum(item: &Type, variants: &[Variant]) -> TokenStream {
+    let arms = variants.iter().enumerate().map(|(index, variant)| {
+        let Variant { ident, fields, .. } = variant;
+        if let Fields::Unit = fields {
+            let or_unknown = variant.other.map(|_| quote!(| __support::UNKNOWN));
+            return quote!(#index #or_unknown => { __variant.expect_unit(__reader)?; Self::#ident });
+        }
+        let data = read_fields(item, &quote!(Self::#ident), fields);
+        quote!(#index => { __variant.expect_data(__reader)?; #data })
+    });
     let known = variants
         .iter()
         .enumerate()

@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::default;
 use super::keys::{Entry, map_entries, spell_key, spell_string};
-use super::model::{Body, Field, Fields, Type, Variant, pattern};
+use super::model::{Body, Field, Fields, Type, Variant, pattern, required_items};
 
 pub(super) fn encode_impl(item: &Type) -> TokenStream {
     let head = item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
@@ -90,8 +90,9 @@ fn struct_members(item: &Type, fields: &Fields) -> TokenStream {
             None => quote!(__support::Shape::Unknown),
         },
         (_, all) => {
-            let len = all.len();
-            quote!(__support::Shape::Array(&__support::Shape::Unknown, #len, #len))
+            let least = required_items(all);
+            let most = all.len();
+            quote!(__support::Shape::Array(&__support::Shape::Unknown, #least, #most))
         }
     };
     quote! {
@@ -181,9 +182,18 @@ pub(super) fn write_entry(field: &Field, spelled: &str) -> TokenStream {
         #value.map_err(|__stop| __typed::Writer::blame(__writer, __stop, #name))?;
     };
     if field.omit_none.is_some() {
-        quote!(if #binding.is_some() { #write })
+        unless_kept_back(field, quote!(if #binding.is_some() { #write }))
     } else {
-        write
+        unless_kept_back(field, write)
+    }
+}
+
+/// The statements `write`, unless the field's own test leaves it out.
+fn unless_kept_back(field: &Field, write: TokenStream) -> TokenStream {
+    let binding = field.binding();
+    match &field.omit_if {
+        Some(test) => quote!(if !#test(#binding) { #write }),
+        None => write,
     }
 }
 
@@ -195,10 +205,13 @@ fn write_fields(fields: &Fields) -> TokenStream {
             quote!(#value?;)
         }
         Fields::Tuple(fields) => {
-            let values = fields.iter().map(write_value);
+            let items = fields.iter().map(|field| {
+                let value = write_value(field);
+                unless_kept_back(field, quote!(__writer.item(&mut __array); #value?;))
+            });
             quote! {
                 let mut __array = __writer.begin_array()?;
-                #(__writer.item(&mut __array); #values?;)*
+                #(#items)*
                 __writer.end_array(__array);
             }
         }
