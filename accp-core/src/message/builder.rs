@@ -1,5 +1,8 @@
 //! Builds a payload or a lone value one item at a time.
 
+#[cfg(feature = "serde")]
+mod distinct;
+
 use core::fmt::{self, Write};
 
 use accp_schemas::spelling::{self, FloatBuffer};

@@ -1,11 +1,15 @@
 //! Deserializes from the tape, with serde_json's data model.
 
-use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+use core::iter;
+use core::marker::PhantomData;
+
+use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::de_key::KeyDeserializer;
 use super::error::SerdeError;
+use super::json_number;
 use super::number::Native;
 use super::ser::{NUMBER, REFERENCE};
 use crate::{Array, Entries, Error, ErrorKind, Items, Map, Value, View};
@@ -57,11 +61,29 @@ impl<'de> Deserializer<'de> for Value<'_, 'de> {
     }
 
     forward_to_deserialize_any! {
-        bool char str string unit unit_struct seq tuple tuple_struct map struct identifier
+        bool char str string unit unit_struct tuple tuple_struct struct identifier
+    }
+
+    /// Null, which is how Go writes a nil slice, has no items.
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
+        match self.view() {
+            View::Null => visitor.visit_seq(SeqDeserializer::new(iter::empty::<()>())),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
+        match self.view() {
+            View::Null => visitor.visit_map(MapDeserializer::new(iter::empty::<((), ())>())),
+            _ => self.deserialize_any(visitor),
+        }
     }
 
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
         match self.view() {
+            View::Null => visitor.visit_borrowed_bytes(&[]),
             View::Text(text) => visitor.visit_borrowed_bytes(text.as_bytes()),
             _ => self.deserialize_any(visitor),
         }
@@ -123,11 +145,20 @@ impl<'de> IntoDeserializer<'de, SerdeError> for Value<'_, 'de> {
 }
 
 #[inline]
-pub(super) fn read<'de, S: DeserializeSeed<'de>>(
+fn read<'de, S: DeserializeSeed<'de>>(
     seed: S,
     value: Value<'_, 'de>,
 ) -> Result<S::Value, SerdeError> {
     seed.deserialize(value).map_err(|error| error.within(value))
+}
+
+/// As [`read`], for a type that needs no seed and so can be tried twice.
+#[inline]
+pub(super) fn read_type<'de, T: Deserialize<'de>>(value: Value<'_, 'de>) -> Result<T, SerdeError> {
+    match json_number::read(value) {
+        Some(outcome) => outcome.map_err(|error| error.within(value)),
+        None => read(PhantomData, value),
+    }
 }
 
 fn all_read<T>(value: T, left: usize) -> Result<T, SerdeError> {
@@ -167,6 +198,10 @@ impl<'de> de::SeqAccess<'de> for ArrayItems<'_, 'de> {
         self.0.next().map(|item| read(seed, item)).transpose()
     }
 
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>, SerdeError> {
+        self.0.next().map(read_type).transpose()
+    }
+
     fn size_hint(&self) -> Option<usize> {
         Some(self.0.len())
     }
@@ -175,6 +210,21 @@ impl<'de> de::SeqAccess<'de> for ArrayItems<'_, 'de> {
 struct MapEntries<'t, 'de> {
     entries: Entries<'t, 'de>,
     current: Option<(&'de str, Value<'t, 'de>)>,
+}
+
+impl<'t, 'de> MapEntries<'t, 'de> {
+    /// Reads the value of the key that was read last.
+    #[inline]
+    fn value<T>(
+        &mut self,
+        read: impl FnOnce(Value<'t, 'de>) -> Result<T, SerdeError>,
+    ) -> Result<T, SerdeError> {
+        let (name, value) = self
+            .current
+            .take()
+            .ok_or(Error::new(ErrorKind::OutOfOrder))?;
+        read(value).map_err(|error| error.about(name))
+    }
 }
 
 impl<'de> de::MapAccess<'de> for MapEntries<'_, 'de> {
@@ -198,11 +248,18 @@ impl<'de> de::MapAccess<'de> for MapEntries<'_, 'de> {
         &mut self,
         seed: S,
     ) -> Result<S::Value, SerdeError> {
-        let (name, value) = self
-            .current
-            .take()
-            .ok_or(Error::new(ErrorKind::OutOfOrder))?;
-        read(seed, value).map_err(|error| error.about(name))
+        self.value(|value| read(seed, value))
+    }
+
+    fn next_value<T: Deserialize<'de>>(&mut self) -> Result<T, SerdeError> {
+        self.value(read_type)
+    }
+
+    fn next_entry<K: Deserialize<'de>, T: Deserialize<'de>>(
+        &mut self,
+    ) -> Result<Option<(K, T)>, SerdeError> {
+        let key = self.next_key()?;
+        key.map(|key| Ok((key, self.next_value()?))).transpose()
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -239,6 +296,10 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
         seed: S,
     ) -> Result<S::Value, SerdeError> {
         read(seed, self.content)
+    }
+
+    fn newtype_variant<T: Deserialize<'de>>(self) -> Result<T, SerdeError> {
+        read_type(self.content)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, SerdeError> {

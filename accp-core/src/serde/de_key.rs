@@ -15,12 +15,20 @@ impl<'de> KeyDeserializer<'de> {
             Error::new(ErrorKind::WrongType).with_detail("expected a number as the key")
         })
     }
+
+    /// Unlike a value, a key is not whole as `1.0`: beside `1`, it would take that entry's place.
+    fn integer(&self) -> Result<Number<'de>, Error> {
+        let number = self.number().ok().filter(|number| number.is_integer());
+        number.ok_or(
+            Error::new(ErrorKind::WrongType).with_detail("expected a whole number as the key"),
+        )
+    }
 }
 
 macro_rules! numbers {
-    ($($method:ident => $visit:ident($read:ident),)*) => {$(
+    ($($method:ident => $visit:ident($number:ident.$read:ident),)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
-            visitor.$visit(self.number()?.$read()?)
+            visitor.$visit(self.$number()?.$read()?)
         }
     )*};
 }
@@ -34,18 +42,18 @@ impl<'de> Deserializer<'de> for KeyDeserializer<'de> {
     }
 
     numbers! {
-        deserialize_i8 => visit_i8(to_integer),
-        deserialize_i16 => visit_i16(to_integer),
-        deserialize_i32 => visit_i32(to_integer),
-        deserialize_i64 => visit_i64(to_integer),
-        deserialize_i128 => visit_i128(to_integer),
-        deserialize_u8 => visit_u8(to_integer),
-        deserialize_u16 => visit_u16(to_integer),
-        deserialize_u32 => visit_u32(to_integer),
-        deserialize_u64 => visit_u64(to_integer),
-        deserialize_u128 => visit_u128(to_integer),
-        deserialize_f32 => visit_f32(to_f32),
-        deserialize_f64 => visit_f64(to_f64),
+        deserialize_i8 => visit_i8(integer.to_integer),
+        deserialize_i16 => visit_i16(integer.to_integer),
+        deserialize_i32 => visit_i32(integer.to_integer),
+        deserialize_i64 => visit_i64(integer.to_integer),
+        deserialize_i128 => visit_i128(integer.to_integer),
+        deserialize_u8 => visit_u8(integer.to_integer),
+        deserialize_u16 => visit_u16(integer.to_integer),
+        deserialize_u32 => visit_u32(integer.to_integer),
+        deserialize_u64 => visit_u64(integer.to_integer),
+        deserialize_u128 => visit_u128(integer.to_integer),
+        deserialize_f32 => visit_f32(number.to_f32),
+        deserialize_f64 => visit_f64(number.to_f64),
     }
 
     forward_to_deserialize_any! {

@@ -27,14 +27,13 @@ mod de;
 mod de_key;
 mod error;
 mod framed;
+mod json_number;
 mod number;
 mod scalars;
 mod ser;
 mod ser_key;
 mod typed;
 mod values;
-
-use core::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +81,7 @@ pub fn from_payload<'a, T: Deserialize<'a>>(frame: &Frame<'_, 'a>) -> Result<T, 
 
 /// Reads a lone value, or any part of a message.
 pub fn from_value<'a, T: Deserialize<'a>>(value: Value<'_, 'a>) -> Result<T, SerdeError> {
-    de::read(PhantomData::<T>, value)
+    de::read_type(value)
 }
 
 impl Builder<'_> {

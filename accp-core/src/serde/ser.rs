@@ -6,6 +6,7 @@ use core::fmt;
 use serde::ser::{self, Serialize};
 
 use super::error::SerdeError;
+use super::json_number;
 use super::ser_key::KeySerializer;
 use crate::{Builder, Error, ErrorKind, Limits, Number};
 
@@ -13,16 +14,19 @@ use crate::{Builder, Error, ErrorKind, Limits, Number};
 pub(super) const NUMBER: &str = "$accp::private::Number";
 pub(super) const REFERENCE: &str = "$accp::private::Reference";
 pub(super) const JSON: &str = "$accp::private::Json";
+/// The name of a map of this crate's own, in which the last of two equal keys wins.
+pub(super) const LAST_KEY_WINS: &str = "$accp::private::LastKeyWins";
 
 /// Whether `S` is this serializer or a wrapper of it, and so knows those names. serde has no other way to ask.
 pub(super) fn is_ours<S: ser::Serializer>() -> bool {
     type_name::<S::Error>() == type_name::<SerdeError>()
 }
 
-/// What the next string stands for.
+/// What the next value stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Meaning {
-    Text,
+    Plain,
+    LastKeyWins,
     Number,
     Reference,
     Json,
@@ -32,10 +36,11 @@ impl Meaning {
     #[inline]
     fn of(name: &str) -> Self {
         match name {
-            NUMBER | "$serde_json::private::Number" => Self::Number,
+            NUMBER | json_number::KEY => Self::Number,
             REFERENCE => Self::Reference,
             JSON | "$serde_json::private::RawValue" => Self::Json,
-            _ => Self::Text,
+            LAST_KEY_WINS => Self::LastKeyWins,
+            _ => Self::Plain,
         }
     }
 }
@@ -50,7 +55,7 @@ impl<'s, 'b> Serializer<'s, 'b> {
     pub(super) fn new(builder: &'s mut Builder<'b>) -> Self {
         Self {
             builder,
-            meaning: Meaning::Text,
+            meaning: Meaning::Plain,
         }
     }
 
@@ -69,11 +74,11 @@ impl<'s, 'b> Serializer<'s, 'b> {
         } else {
             self.builder.begin_array()
         };
-        Ok(Compound {
-            builder: self.builder,
-            open: 1 + u8::from(variant.is_some()),
-            meaning: Meaning::Text,
-        })
+        Ok(Compound::new(
+            self.builder,
+            1 + u8::from(variant.is_some()),
+            Meaning::Plain,
+        ))
     }
 }
 
@@ -135,7 +140,7 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
     #[inline]
     fn serialize_str(self, text: &str) -> Result<(), SerdeError> {
         match self.meaning {
-            Meaning::Text => self.builder.text(text),
+            Meaning::Plain | Meaning::LastKeyWins => self.builder.text(text),
             Meaning::Number => self.builder.number(Number::new(text)?),
             Meaning::Reference => self.builder.reference(text),
             Meaning::Json => self.builder.json(text.as_bytes()),
@@ -228,7 +233,9 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Compound<'s, 'b>, SerdeError> {
+        let may_collide = self.meaning != Meaning::LastKeyWins;
         self.open(None, true)
+            .map(|map| Compound { may_collide, ..map })
     }
 
     #[inline]
@@ -238,12 +245,8 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
         _: usize,
     ) -> Result<Compound<'s, 'b>, SerdeError> {
         match Meaning::of(name) {
-            Meaning::Text => self.open(None, true),
-            meaning => Ok(Compound {
-                builder: self.builder,
-                open: 0,
-                meaning,
-            }),
+            Meaning::Plain => self.open(None, true),
+            meaning => Ok(Compound::new(self.builder, 0, meaning)),
         }
     }
 
@@ -263,9 +266,31 @@ pub(super) struct Compound<'s, 'b> {
     /// How many containers to close. A struct that serde_json uses for a lone string has none.
     open: u8,
     meaning: Meaning,
+    /// A bit for each field so far, chosen by [`key_bit`].
+    key_bits: u64,
+    /// Whether two keys may be equal, as under `flatten` or beside an enum's tag.
+    may_collide: bool,
 }
 
-impl Compound<'_, '_> {
+/// Equal keys get the same bit, and most others do not, so few structs need their keys compared.
+#[inline(always)]
+fn key_bit(key: &str) -> u64 {
+    let sum = key.bytes().fold(0, u8::wrapping_add);
+    1 << (sum % 64)
+}
+
+impl<'s, 'b> Compound<'s, 'b> {
+    #[inline]
+    fn new(builder: &'s mut Builder<'b>, open: u8, meaning: Meaning) -> Self {
+        Self {
+            builder,
+            open,
+            meaning,
+            key_bits: 0,
+            may_collide: false,
+        }
+    }
+
     #[inline]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), SerdeError> {
         value.serialize(Serializer {
@@ -277,13 +302,19 @@ impl Compound<'_, '_> {
     #[inline]
     fn field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), SerdeError> {
         if self.open > 0 {
+            self.may_collide |= self.key_bits & key_bit(key) != 0;
+            self.key_bits |= key_bit(key);
             self.builder.key(key);
         }
         self.item(value).map_err(|error| error.about(key))
     }
 
     #[inline]
-    fn close(self) -> Result<(), SerdeError> {
+    fn close(mut self) -> Result<(), SerdeError> {
+        if self.may_collide {
+            self.builder.end_distinct()?;
+            self.open -= 1;
+        }
         (0..self.open).for_each(|_| _ = self.builder.end());
         Ok(())
     }

@@ -3,9 +3,10 @@
 use core::fmt::{self, Write};
 
 use accp_schemas::spelling::FloatBuffer;
-use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
+use serde::de::{self, Deserialize, Deserializer, MapAccess, Unexpected, Visitor};
 use serde::ser::{Error as _, Serialize, Serializer};
 
+use super::json_number;
 use super::number::digits;
 use super::ser::{NUMBER, REFERENCE};
 use super::values::serialize_reference;
@@ -59,6 +60,14 @@ impl<'de> Deserialize<'de> for Decimal {
 
 struct DecimalVisitor;
 
+impl<'de> de::DeserializeSeed<'de> for DecimalVisitor {
+    type Value = Decimal;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Decimal, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
 impl<'de> Visitor<'de> for DecimalVisitor {
     type Value = Decimal;
 
@@ -75,6 +84,14 @@ impl<'de> Visitor<'de> for DecimalVisitor {
 
     fn visit_str<E: de::Error>(self, spelling: &str) -> Result<Decimal, E> {
         spelling.parse().map_err(E::custom)
+    }
+
+    /// Under `arbitrary_precision`, serde_json gives a number's spelling as a map of one entry.
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Decimal, M::Error> {
+        match map.next_key()? {
+            Some(json_number::KEY) => map.next_value_seed(self),
+            _ => Err(de::Error::invalid_type(Unexpected::Map, &self)),
+        }
     }
 
     fn visit_u64<E: de::Error>(self, units: u64) -> Result<Decimal, E> {

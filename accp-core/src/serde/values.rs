@@ -2,7 +2,7 @@
 
 use serde::ser::{Error as _, Serialize, Serializer};
 
-use super::ser::{JSON, REFERENCE, is_ours};
+use super::ser::{JSON, LAST_KEY_WINS, REFERENCE, is_ours};
 use crate::{Array, Document, Dynamic, Map, Value, View};
 
 impl Serialize for Value<'_, '_> {
@@ -37,7 +37,26 @@ impl Serialize for Array<'_, '_> {
 
 impl Serialize for Map<'_, '_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(*self)
+        serialize_entries(|| self.iter(), serializer)
+    }
+}
+
+/// In a frame, the last of two equal keys wins, as it did where these entries were read.
+fn serialize_entries<S: Serializer, I: Iterator<Item = (impl Serialize, impl Serialize)>>(
+    entries: impl Fn() -> I,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match is_ours::<S>() {
+        true => serializer.serialize_newtype_struct(LAST_KEY_WINS, &AsMap(entries)),
+        false => serializer.collect_map(entries()),
+    }
+}
+
+struct AsMap<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize for AsMap<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0())
     }
 }
 
@@ -61,9 +80,7 @@ impl Serialize for Dynamic<'_> {
             Self::Text(text) => serializer.serialize_str(text),
             Self::Reference(reference) => serialize_reference(reference, serializer),
             Self::Array(items) => serializer.collect_seq(items),
-            Self::Map(entries) => {
-                serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
-            }
+            Self::Map(entries) => serialize_entries(|| entries.iter().copied(), serializer),
             Self::Decoded(value) => value.serialize(serializer),
             Self::Json(json) if is_ours::<S>() => serializer.serialize_newtype_struct(JSON, json),
             Self::Json(_) => Err(S::Error::custom(

@@ -1,11 +1,14 @@
 //! serde's path, against serde_json and against the derived and the dynamic paths.
 
 mod agreement;
+mod collisions;
 #[path = "../common/mod.rs"]
 mod common;
+mod digits;
 mod errors;
 mod model;
 mod own_types;
+mod peers;
 
 use accp_core::serde::{SerdeError, draft_value, from_value};
 use accp_core::{Codec, Form, Node};

@@ -48,3 +48,20 @@ fn null_is_refused_where_the_length_is_fixed() {
         );
     }
 }
+
+#[test]
+fn an_integer_takes_a_number_that_is_exactly_whole() {
+    #[derive(AccpSchema, Debug, PartialEq)]
+    struct Counts {
+        small: u8,
+        others: (i64, u128),
+    }
+    let counts =
+        |small: &str| read::<Counts>(&frame(&format!("{{others:[-1e2,1.5e30]|small:{small}}}")));
+    let others = (-100, 15 * 10u128.pow(29));
+    for small in ["10.0", "1e1", "100E-1"] {
+        assert_eq!(counts(small), Ok(Counts { small: 10, others }));
+    }
+    assert_eq!(counts("10.5").unwrap_err().kind(), ErrorKind::WrongType);
+    assert_eq!(counts("256.0").unwrap_err().kind(), ErrorKind::OutOfRange);
+}
