@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { file, json }: Arguments) -> anyhow::Result<ExitCode> {
-    let sidecar: Sidecar = Sidecar::read(&file).with_context(|| file.display().to_string())?;
+    let sidecar = Sidecar::read(&file).with_context(|| file.display().to_string())?;
     for warning in &sidecar.warnings {
         report::print(format_args!(
             "accp: warning: {}: {}",
@@ -30,7 +30,7 @@ pub(crate) fn run(Arguments { file, json }: Arguments) -> anyhow::Result<ExitCod
             one_line(warning)
         ));
     }
-    let mut out: Stdout = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(io::stdout().lock());
     if json {
         for block in &sidecar.blocks {
             writeln!(out, "{}", serde_json::to_string(block)?)?;
@@ -53,9 +53,10 @@ fn write_table(sidecar: &Sidecar, out: &mut Stdout) -> io::Result<()> {
         ..
     } in &sidecar.blocks
     {
-        let (id, messages): (String, usize) = (one_line(block_id), effective_message_ids.len());
-        let active: &str = if *active { "yes" } else { "no" };
-        let mut summary: String = one_line(summary);
+        let id = one_line(block_id);
+        let messages = effective_message_ids.len();
+        let active = if *active { "yes" } else { "no" };
+        let mut summary = one_line(summary);
         if let Some((cut, _)) = summary.char_indices().nth(SHOWN_CHARACTERS) {
             summary.replace_range(cut.., "…");
         }

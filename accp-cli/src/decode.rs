@@ -4,9 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use accp_core::Codec;
 use accp_host::Workspace;
-use accp_host::schemas::Schemas;
 use accp_host::session::{DecodeOptions, DenyColdReferences, Error, Gap, Session};
 
 use crate::indent::write_indented;
@@ -49,10 +47,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let schemas: Schemas = arguments.schemas.load()?;
-    let codec: Codec<'_> = schemas.codec();
-    let splitter: FrameSplitter = FrameSplitter::new(arguments.value);
-    let mut workspace: Workspace = Workspace::new();
+    let schemas = arguments.schemas.load()?;
+    let codec = schemas.codec();
+    let splitter = FrameSplitter::new(arguments.value);
+    let mut workspace = Workspace::new();
     if let Some(path) = &arguments.session {
         return arguments.store.with_session(path, true, |session| {
             session.set_codec(&codec);
@@ -71,7 +69,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     arguments
         .input
         .for_each(splitter, arguments.keep_going, |text, out| {
-            let json: &str = if arguments.value {
+            let json = if arguments.value {
                 workspace.value_to_json(&codec, text)?
             } else {
                 workspace.frame_to_json(&codec, text)?
@@ -97,16 +95,17 @@ impl Arguments {
         workspace: &mut Workspace,
         held: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        let mut options: DecodeOptions = DecodeOptions::default();
+        let mut options = DecodeOptions::default();
         options.pins = self.pin;
         Ok(session.decode_with(frame, &options, |frame, gap| {
             if let Some(Gap { first, count, .. }) = gap {
-                let (sender, last): (&str, u64) = (frame.agent_id(), first + (count - 1));
+                let sender = frame.agent_id();
+                let last = first + (count - 1);
                 report::print(format_args!(
                     "accp: warning: {sender:?} skipped sequence numbers {first} to {last}"
                 ));
             }
-            let json: &str = workspace.write(|lent| frame.write_json(lent.out))?;
+            let json = workspace.write(|buffers| frame.write_json(buffers.out))?;
             self.write_json(held, json)
                 .map_err(|_| accp_core::Error::new(accp_core::ErrorKind::Internal))
         })??)

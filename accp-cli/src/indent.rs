@@ -2,41 +2,35 @@
 
 use std::io::{self, Write};
 
+use accp_core::Nesting;
+
 pub(crate) fn write_indented(out: &mut impl Write, minified: &[u8]) -> io::Result<()> {
-    let (mut depth, mut copied, mut at): (usize, usize, usize) = (0, 0, 0);
-    let mut is_quoted: bool = false;
-    while let Some(&byte) = minified.get(at) {
-        at += 1;
-        let break_at: usize = match byte {
-            b'"' => {
-                is_quoted = !is_quoted;
-                continue;
-            }
-            _ if is_quoted => {
-                at += usize::from(byte == b'\\');
-                continue;
-            }
-            b'[' | b'{' if matches!(minified.get(at), Some(b']' | b'}')) => {
-                at += 1;
-                continue;
-            }
-            b'[' | b'{' => {
+    let mut nesting = Nesting::OUTSIDE;
+    let mut depth = 0;
+    let mut copied = 0;
+    for (at, &byte) in minified.iter().enumerate() {
+        if !nesting.step(byte) {
+            continue;
+        }
+        // An empty container stays on its line.
+        let break_at = match byte {
+            b'[' | b'{' if !matches!(minified[at + 1], b']' | b'}') => {
                 depth += 1;
+                at + 1
+            }
+            b']' | b'}' if !matches!(minified[at - 1], b'[' | b'{') => {
+                depth -= 1;
                 at
             }
-            b']' | b'}' => {
-                depth -= 1;
-                at - 1
-            }
-            b',' | b':' => at,
+            b',' | b':' => at + 1,
             _ => continue,
         };
         out.write_all(&minified[copied..break_at])?;
         copied = break_at;
         if byte == b':' {
-            out.write_all(b" ")?
+            out.write_all(b" ")?;
         } else {
-            write!(out, "\n{:indent$}", "", indent = 2 * depth)?
+            write!(out, "\n{:indent$}", "", indent = 2 * depth)?;
         }
     }
     out.write_all(&minified[copied..])

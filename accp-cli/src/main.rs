@@ -1,4 +1,4 @@
-//! The `accp` program.
+//! The `accp` program. Each command is a module, with its `Arguments` and a `run`.
 
 mod blocks;
 mod decode;

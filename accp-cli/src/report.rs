@@ -1,4 +1,4 @@
-//! Tells the user what is wrong with the input, and where.
+//! Tells the user what is wrong with the input, and where: [`print()`] a [`BadInput`].
 
 use std::fmt;
 use std::io::{self, Write};
@@ -34,79 +34,62 @@ pub(crate) struct BadInput<'a> {
 
 /// Input goes to a terminal here, so it must not be able to move the cursor.
 fn printable(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes)
-        .chars()
-        .map(|character| {
-            if character.is_control() {
-                ' '
-            } else {
-                character
-            }
-        })
-        .collect()
+    String::from_utf8_lossy(bytes).replace(char::is_control, " ")
+}
+
+/// In UTF-8, every byte of a character but the first is 0x80 to 0xBF.
+fn starts_character(byte: &u8) -> bool {
+    !matches!(byte, 0x80..=0xBF)
+}
+
+/// The end of the last line of `before`, from the start of a character.
+fn lead_up(before: &[u8]) -> String {
+    let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or(&[]);
+    let too_far = &line[..line.len().saturating_sub(CONTEXT_BYTES)];
+    match too_far.iter().rposition(starts_character) {
+        None | Some(0) => printable(line),
+        Some(from) => format!("…{}", printable(&line[from..])),
+    }
+}
+
+/// The start of the first line of `after`, to the end of a character.
+fn follow_on(after: &[u8]) -> String {
+    let line = after.split(|&byte| byte == b'\n').next().unwrap_or(&[]);
+    match line.iter().skip(CONTEXT_BYTES).position(starts_character) {
+        None => printable(line).trim_end().into(),
+        Some(more) => format!("{}…", printable(&line[..CONTEXT_BYTES + more]).trim_end()),
+    }
 }
 
 impl fmt::Display for BadInput<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (before, after): (&[u8], &[u8]) = self
-            .text
-            .split_at(self.error.offset().unwrap_or(0).min(self.text.len()));
-        let Position { line, column, .. } = self.start.after(before);
-        let code: ErrorCode = self.error.code().unwrap_or(ErrorCode::INTERNAL_ERROR);
-        write!(
-            formatter,
-            "{}:{line}:{column}: {code}: {}",
-            self.file,
-            self.error.cause()
-        )?;
-        let slip: Option<String> = (code == ErrorCode::PARSE_ERROR)
-            .then(|| name_slip(before, after))
-            .flatten();
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            file,
+            text,
+            start,
+            error,
+            hint,
+        } = self;
+        let (before, after) = text.split_at(error.offset().unwrap_or(0).min(text.len()));
+        let Position { line, column, .. } = start.after(before);
+        let code = error.code().unwrap_or(ErrorCode::INTERNAL_ERROR);
+        write!(out, "{file}:{line}:{column}: {code}: {}", error.cause())?;
 
-        let is_break = |byte: &u8| -> bool { *byte == b'\n' };
-        let before: &[u8] = before.rsplit(is_break).next().unwrap_or_default();
-        let after: &[u8] = after.split(is_break).next().unwrap_or_default();
-        let starts_character = |byte: &u8| -> bool { byte & 0xC0 != 0x80 };
-        let from: usize = before
-            .iter()
-            .take(before.len().saturating_sub(CONTEXT_BYTES))
-            .rposition(starts_character)
-            .unwrap_or(0);
-        let to: usize = after
-            .iter()
-            .skip(CONTEXT_BYTES)
-            .position(starts_character)
-            .map_or(after.len(), |at| at + CONTEXT_BYTES);
-        let lead: String = format!(
-            "{}{}",
-            if from > 0 { "…" } else { "" },
-            printable(&before[from..])
-        );
-        let rest: String = format!(
-            "{}{}",
-            printable(&after[..to]).trim_end(),
-            if to < after.len() { "…" } else { "" }
-        );
-        if !self.text.is_empty() {
-            write!(
-                formatter,
-                "\n  {lead}{rest}\n  {:indent$}^",
-                "",
-                indent = lead.chars().count()
-            )?;
+        if !text.is_empty() {
+            let lead = lead_up(before);
+            let indent = lead.chars().count();
+            write!(out, "\n  {lead}{}\n  {:indent$}^", follow_on(after), "")?;
         }
-        if self.error.kind() == ErrorKind::UnexpectedEnd && line != self.start.line {
-            write!(
-                formatter,
-                "\n  the message starts on line {}",
-                self.start.line
-            )?;
+        if error.kind() == ErrorKind::UnexpectedEnd && line != start.line {
+            write!(out, "\n  the message starts on line {}", start.line)?;
         }
-        let lacks_schema: bool = self.error.kind() == ErrorKind::UnknownSchema;
-        let hint: Option<&str> = slip
-            .as_deref()
-            .or(self.hint)
-            .or(lacks_schema.then_some("add its file with --schemas"));
-        hint.map_or(Ok(()), |hint| write!(formatter, "\n  hint: {hint}"))
+
+        let slip = name_slip(before, after).filter(|_| code == ErrorCode::PARSE_ERROR);
+        let lacks_schema = error.kind() == ErrorKind::UnknownSchema;
+        let schema_hint = lacks_schema.then_some("add its file with --schemas");
+        match slip.as_deref().or(*hint).or(schema_hint) {
+            Some(hint) => write!(out, "\n  hint: {hint}"),
+            None => Ok(()),
+        }
     }
 }

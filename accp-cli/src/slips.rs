@@ -3,9 +3,9 @@
 /// What the user probably did, judged by the text on each side of the fault.
 pub(crate) fn name_slip(before: &[u8], after: &[u8]) -> Option<String> {
     let starts_with_any =
-        |words: &[&str]| -> bool { words.iter().any(|word| after.starts_with(word.as_bytes())) };
-    let blanks: &[u8] = &after[..after.len() - after.trim_ascii_start().len()];
-    let words: &str = match (before, after) {
+        |words: &[&str]| words.iter().any(|word| after.starts_with(word.as_bytes()));
+    let blanks = &after[..after.len() - after.trim_ascii_start().len()];
+    let words = match (before, after) {
         ([.., b'\r'], [next, ..]) | (_, [b'\r', next, ..]) if *next != b'\n' => {
             "lines end with LF or CR LF, not CR alone"
         }
@@ -24,9 +24,8 @@ pub(crate) fn name_slip(before: &[u8], after: &[u8]) -> Option<String> {
             "JSON has double quotes, null, true and false"
         }
         _ => {
-            let character: char = after.utf8_chunks().next()?.valid().chars().next()?;
-            let is_plain: bool =
-                character.is_ascii_graphic() || matches!(character, ' ' | '\r' | '\n');
+            let character = after.utf8_chunks().next()?.valid().chars().next()?;
+            let is_plain = character.is_ascii_graphic() || matches!(character, ' ' | '\r' | '\n');
             return (!is_plain)
                 .then(|| format!("the character here is U+{:04X}", u32::from(character)));
         }

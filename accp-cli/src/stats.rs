@@ -4,8 +4,6 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use accp_core::Codec;
-use accp_host::schemas::Schemas;
 use accp_host::{Cost, Savings, Workspace};
 
 use crate::input::{Input, JsonSplitter};
@@ -44,14 +42,15 @@ struct Progress {
 impl Progress {
     fn update(&mut self, savings: &Savings, noun: &str) {
         if self.shown_at.elapsed() > PROGRESS_INTERVAL {
-            let line: String = format!(
+            let line = format!(
                 "{} {noun}s, {} MB",
                 savings.messages,
                 savings.json.bytes / 1_000_000
             );
             // The cursor goes back to the line's start, so that a report of bad input covers this.
             let _ = write!(io::stderr(), "{line}\r");
-            (self.shown_at, self.width) = (Instant::now(), line.len());
+            self.shown_at = Instant::now();
+            self.width = line.len();
         }
     }
 }
@@ -65,47 +64,45 @@ impl Drop for Progress {
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let schemas: Schemas = arguments.schemas.load()?;
-    let codec: Codec<'_> = schemas.codec();
-    let noun: &str = if arguments.value { "value" } else { "message" };
-    let mut workspace: Workspace = Workspace::new();
-    let mut savings: Savings = Savings::default();
-    let mut progress: Option<Progress> = io::stderr().is_terminal().then(|| Progress {
+    let schemas = arguments.schemas.load()?;
+    let codec = schemas.codec();
+    let noun = if arguments.value { "value" } else { "message" };
+    let mut workspace = Workspace::new();
+    let mut savings = Savings::default();
+    let mut progress = io::stderr().is_terminal().then(|| Progress {
         shown_at: Instant::now(),
         width: 0,
     });
-    let status: ExitCode =
-        arguments
-            .input
-            .for_each(JsonSplitter::new(arguments.value), false, |json, _| {
-                if arguments.value {
-                    savings.add_value(&mut workspace, &codec, json)?;
-                } else {
-                    savings.add_message(&mut workspace, &codec, json)?;
-                }
-                progress
-                    .iter_mut()
-                    .for_each(|progress| progress.update(&savings, noun));
-                Ok(())
-            })?;
+    let splitter = JsonSplitter::new(arguments.value);
+    let status = arguments.input.for_each(splitter, false, |json, _| {
+        if arguments.value {
+            savings.add_value(&mut workspace, &codec, json)?;
+        } else {
+            savings.add_message(&mut workspace, &codec, json)?;
+        }
+        if let Some(progress) = &mut progress {
+            progress.update(&savings, noun);
+        }
+        Ok(())
+    })?;
     drop(progress);
-    if status == ExitCode::SUCCESS && arguments.json {
-        writeln!(
-            io::stdout(),
-            "{}",
-            serde_json::to_string(&Figures {
-                savings,
-                tokenizer: TOKENIZER
-            })?
-        )?;
-    } else if status == ExitCode::SUCCESS {
+    if status != ExitCode::SUCCESS {
+        return Ok(status);
+    }
+    if arguments.json {
+        let figures = Figures {
+            savings,
+            tokenizer: TOKENIZER,
+        };
+        writeln!(io::stdout(), "{}", serde_json::to_string(&figures)?)?;
+    } else {
         write_table(&mut io::stdout().lock(), &savings, noun)?;
     }
     Ok(status)
 }
 
 fn write_table(out: &mut impl Write, savings: &Savings, noun: &str) -> io::Result<()> {
-    let plural: &str = if savings.messages == 1 { "" } else { "s" };
+    let plural = if savings.messages == 1 { "" } else { "s" };
     writeln!(
         out,
         "{} {noun}{plural}, without envelopes; tokens are {TOKENIZER}",
@@ -114,8 +111,8 @@ fn write_table(out: &mut impl Write, savings: &Savings, noun: &str) -> io::Resul
     if savings.messages == 0 {
         return Ok(());
     }
-    let json: Cost = savings.json;
-    let forms: [(&str, Cost); 2] = [
+    let json = savings.json;
+    let forms = [
         ("canonical", savings.canonical),
         ("compact", savings.compact),
     ];
@@ -125,10 +122,8 @@ fn write_table(out: &mut impl Write, savings: &Savings, noun: &str) -> io::Resul
         "", "bytes", "share", "tokens", "share"
     )?;
     for (name, Cost { bytes, tokens, .. }) in [("minified JSON", json), forms[0], forms[1]] {
-        let (byte_share, token_share): (f64, f64) = (
-            bytes as f64 / json.bytes as f64,
-            tokens as f64 / json.tokens as f64,
-        );
+        let byte_share = bytes as f64 / json.bytes as f64;
+        let token_share = tokens as f64 / json.tokens as f64;
         writeln!(
             out,
             "{name:13} {bytes:>12} {byte_share:>7.3} {tokens:>12} {token_share:>7.3}"

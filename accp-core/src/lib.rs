@@ -77,6 +77,8 @@ pub use wire::node::Node;
 pub use wire::number::Number;
 pub use wire::position::Position;
 pub use wire::scan::scanner_name;
+#[doc(hidden)]
+pub use wire::skip::Nesting;
 pub use wire::stream::{StreamBuffer, StreamReader};
 pub use wire::value::{Document, Value, View};
 pub use wire::write::{Form, KeyOrder};

@@ -12,14 +12,14 @@ use accp_host::session::{EncodeOptions, Session};
 
 /// The process's peak resident memory, where the system tells it.
 fn peak_memory() -> Option<String> {
-    let status: String = fs::read_to_string("/proc/self/status").ok()?;
+    let status = fs::read_to_string("/proc/self/status").ok()?;
     status
         .lines()
         .find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().into()))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let log: String = fs::read_to_string(
+    let log = fs::read_to_string(
         env::args()
             .nth(1)
             .ok_or("name a file of messages as JSON Lines")?,
@@ -27,11 +27,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let per_commit: usize = env::args().nth(2).map_or(Ok(1), |count| count.parse())?;
     let mut times: Vec<f64> = Vec::new();
     for count in [10_000, 100_000] {
-        let folder: tempfile::TempDir = tempfile::tempdir()?;
-        let path: PathBuf = folder.path().join("session");
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("session");
         let messages: Vec<&str> = log.lines().cycle().take(count).collect();
-        let start: Instant = Instant::now();
-        let mut session: Session = Session::open(&path)?;
+        let start = Instant::now();
+        let mut session = Session::open(&path)?;
         for batch in messages.chunks(per_commit.max(1)) {
             session.batch(|session| {
                 batch.iter().try_for_each(|json| {
@@ -42,9 +42,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             })??;
         }
         session.close()?;
-        let seconds: f64 = start.elapsed().as_secs_f64();
-        let status: accp_host::session::Status = Session::open(&path)?.status()?;
-        let reopening: f64 = start.elapsed().as_secs_f64() - seconds;
+        let seconds = start.elapsed().as_secs_f64();
+        let status = Session::open(&path)?.status()?;
+        let reopening = start.elapsed().as_secs_f64() - seconds;
         let megabytes = |path: PathBuf| fs::metadata(path).map(|file| file.len() as f64 / 1e6);
         println!(
             "{} messages, {} blocks: {seconds:.2} s, reopened in {reopening:.2} s; store {:.1} MB, sidecar {:.1} MB; peak {}",

@@ -4,7 +4,8 @@
 //! use accp_core::{Codec, Form};
 //! use accp_host::Workspace;
 //!
-//! let (codec, mut workspace) = (Codec::new(), Workspace::new());
+//! let codec = Codec::new();
+//! let mut workspace = Workspace::new();
 //! let json = br#"[{"id":1,"name":"Desk lamp"},{"id":2,"name":"Shelf, oak"}]"#;
 //! assert_eq!(workspace.json_to_value(&codec, json, Form::Compact)?, "[{id,name}\n1,Desk lamp\n2,\"Shelf, oak\"]");
 //! # Ok::<(), accp_core::Error>(())

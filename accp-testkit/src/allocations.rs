@@ -26,9 +26,9 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
 /// How many allocations `work` makes on this thread.
 pub fn allocations_in(work: impl FnOnce()) -> usize {
-    let before_probe: usize = COUNT.get();
+    let before_probe = COUNT.get();
     drop(black_box(Box::new(0u8)));
-    let before: usize = COUNT.get();
+    let before = COUNT.get();
     assert!(
         before > before_probe,
         "CountingAllocator is not the global allocator"

@@ -20,7 +20,7 @@ pub fn skip(reason: &str) {
 
 /// A path in the third-party data, which is in `ACCP_SHARED` or else in `../shared`. Calls [`skip`] if it is absent.
 pub fn shared(relative: &str) -> Option<PathBuf> {
-    let path: PathBuf = env::var_os("ACCP_SHARED")
+    let path = env::var_os("ACCP_SHARED")
         .map_or(repository().join("../shared"), PathBuf::from)
         .join(relative);
     if !path.exists() {
@@ -57,7 +57,7 @@ pub fn corpus() -> Option<Vec<(String, Vec<String>)>> {
 
 /// The cases in `vectors/NAME.jsonl`.
 pub fn vectors(name: &str) -> Vec<serde_json::Value> {
-    let cases: Vec<String> = lines(&repository().join(format!("vectors/{name}.jsonl")));
+    let cases = lines(&repository().join(format!("vectors/{name}.jsonl")));
     assert!(!cases.is_empty(), "{name} holds no case");
     cases
         .iter()

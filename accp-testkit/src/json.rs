@@ -26,7 +26,7 @@ impl Json {
 
     /// Reads JSON text.
     pub fn try_parse(text: &str) -> serde_json::Result<Self> {
-        let text: &str = serde_json::from_str::<&RawValue>(text)?.get();
+        let text = serde_json::from_str::<&RawValue>(text)?.get();
         Ok(match text.as_bytes()[0] {
             b'"' => Self::Text(serde_json::from_str(text)?),
             b'[' => {
@@ -62,26 +62,19 @@ impl Json {
 /// Minified JSON, with keys in reverse order so that a writer has to sort them.
 impl fmt::Display for Json {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quoted = |text: &str| -> serde_json::Value { text.into() };
+        let quoted = serde_json::Value::from;
         match self {
             Self::Literal(text) => formatter.write_str(text),
-            Self::Text(text) => write!(formatter, "{}", quoted(text)),
+            Self::Text(text) => write!(formatter, "{}", quoted(text.as_str())),
             Self::Array(items) => {
-                write!(
-                    formatter,
-                    "[{}]",
-                    items
-                        .iter()
-                        .map(Self::to_string)
-                        .collect::<Vec<String>>()
-                        .join(",")
-                )
+                let items: Vec<String> = items.iter().map(Self::to_string).collect();
+                write!(formatter, "[{}]", items.join(","))
             }
             Self::Map(entries) => {
                 let fields = entries
                     .iter()
                     .rev()
-                    .map(|(key, value)| format!("{}:{value}", quoted(key)));
+                    .map(|(key, value)| format!("{}:{value}", quoted(key.as_str())));
                 write!(
                     formatter,
                     "{{{}}}",

@@ -1,4 +1,6 @@
 //! Streams a file or standard input through a command, one message at a time.
+//!
+//! A command calls [`Input::for_each`] or [`Input::feed`] with the [`Splitter`] for what it reads.
 
 mod split;
 
@@ -7,7 +9,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use accp_core::{Error, Position};
+use accp_core::Error;
 use anyhow::Context;
 
 pub(crate) use split::{FrameSplitter, JsonSplitter, Splitter};
@@ -70,8 +72,7 @@ impl Input {
         let Some(path) = self.file.as_deref().filter(|&path| path != Path::new("-")) else {
             return Ok(("<stdin>".into(), Box::new(io::stdin())));
         };
-        let file: File =
-            File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
         Ok((path.display().to_string(), Box::new(file)))
     }
 
@@ -92,7 +93,7 @@ impl Input {
         keeps_going: bool,
         handler: &mut impl Handler,
     ) -> anyhow::Result<ExitCode> {
-        let mut status: ExitCode = ExitCode::SUCCESS;
+        let mut status = ExitCode::SUCCESS;
         match self.pump(splitter, keeps_going, handler, &mut status) {
             Err(error) if status == ExitCode::SUCCESS || !report::is_closed_pipe(&error) => {
                 Err(error)
@@ -108,16 +109,16 @@ impl Input {
         handler: &mut impl Handler,
         status: &mut ExitCode,
     ) -> anyhow::Result<()> {
-        let (name, source): (String, Box<dyn Read>) = self.open()?;
+        let (name, source) = self.open()?;
         let mut source: BufReader<Box<dyn Read>> = BufReader::with_capacity(CHUNK_BYTES, source);
-        let mut out: Stdout = BufWriter::with_capacity(CHUNK_BYTES, io::stdout().lock());
+        let mut out = BufWriter::with_capacity(CHUNK_BYTES, io::stdout().lock());
         loop {
-            let mut chunk: &[u8] = source
+            let mut chunk = source
                 .fill_buf()
                 .with_context(|| format!("cannot read {name}"))?;
-            let len: usize = chunk.len();
+            let len = chunk.len();
             loop {
-                let error: Error = match splitter.advance(&mut chunk, len == 0) {
+                let error = match splitter.advance(&mut chunk, len == 0) {
                     Ok(false) => break,
                     Err(error) => handler
                         .refuse(splitter.message().0, &error)
@@ -131,7 +132,7 @@ impl Input {
                 handler.release(&mut out)?;
                 // The report matters even where the output is gone, and the next flush meets that error again.
                 let _ = out.flush();
-                let (text, start): (&[u8], Position) = splitter.message();
+                let (text, start) = splitter.message();
                 report::print(BadInput {
                     file: &name,
                     text,
@@ -142,7 +143,8 @@ impl Input {
                 *status = ExitCode::FAILURE;
                 if !keeps_going {
                     return Ok(());
-                } else if !splitter.reject(&error) {
+                }
+                if !splitter.reject(&error) {
                     report::print("accp: stopped, since lone values have no mark to recover by");
                     return Ok(());
                 }

@@ -44,7 +44,7 @@ struct JsonSchema<'d> {
 /// A JSON Schema (2020-12) document. For one definition it describes that schema's payload, with full keys.
 /// For any other number it holds each one under `$defs`, by code.
 pub(super) fn document(definitions: &[SchemaDefinition]) -> anyhow::Result<String> {
-    let mut document: JsonSchema<'_> = JsonSchema::default();
+    let mut document = JsonSchema::default();
     if let [only] = definitions {
         document = payload(only)?;
     } else {
@@ -59,9 +59,9 @@ pub(super) fn document(definitions: &[SchemaDefinition]) -> anyhow::Result<Strin
 }
 
 fn payload(definition: &SchemaDefinition) -> anyhow::Result<JsonSchema<'_>> {
-    let mut object: JsonSchema<'_> = named("object");
-    (object.title, object.description) =
-        (Some(definition.name.as_str()), definition.doc.as_deref());
+    let mut object = named("object");
+    object.title = Some(&definition.name);
+    object.description = definition.doc.as_deref();
     for field in &definition.fields {
         object.properties.insert(&field.name, property(field)?);
         if field.default.is_none()
@@ -74,7 +74,7 @@ fn payload(definition: &SchemaDefinition) -> anyhow::Result<JsonSchema<'_>> {
 }
 
 fn property(field: &FieldDefinition) -> anyhow::Result<JsonSchema<'_>> {
-    let default: Option<Box<RawValue>> = field.default.as_deref().map(as_json).transpose()?;
+    let default = field.default.as_deref().map(as_json).transpose()?;
     Ok(JsonSchema {
         description: field.doc.as_deref(),
         default,
@@ -84,9 +84,9 @@ fn property(field: &FieldDefinition) -> anyhow::Result<JsonSchema<'_>> {
 
 fn as_json(canonical: &str) -> anyhow::Result<Box<RawValue>> {
     // Inside an array, text that starts with `@` is not taken for a frame.
-    let array: String = format!("[{canonical}]");
-    let mut workspace: Workspace = Workspace::new();
-    let json: &str = workspace.value_to_json(&Codec::new(), array.as_bytes())?;
+    let array = format!("[{canonical}]");
+    let mut workspace = Workspace::new();
+    let json = workspace.value_to_json(&Codec::new(), array.as_bytes())?;
     let [item]: [Box<RawValue>; 1] = serde_json::from_str(json)?;
     Ok(item)
 }
@@ -103,8 +103,7 @@ fn of_type(field_type: &FieldType) -> JsonSchema<'static> {
         FieldType::Text => named("string"),
         FieldType::Bool => named("boolean"),
         FieldType::Integer { .. } => {
-            let (minimum, maximum): (Option<i128>, Option<u128>) =
-                field_type.integer_range().unzip();
+            let (minimum, maximum) = field_type.integer_range().unzip();
             JsonSchema {
                 minimum,
                 maximum,
@@ -113,7 +112,7 @@ fn of_type(field_type: &FieldType) -> JsonSchema<'static> {
         }
         FieldType::F32 | FieldType::F64 | FieldType::Decimal => named("number"),
         FieldType::Nullable(inner) => {
-            let mut schema: JsonSchema<'static> = of_type(inner);
+            let mut schema = of_type(inner);
             if let Some(name) = schema.r#type.as_mut().filter(|name| name.is_string()) {
                 *name = serde_json::json!([name, "null"]);
             }

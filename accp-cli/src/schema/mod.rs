@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use accp_core::{RegisteredSchema, Registry};
+use accp_core::Registry;
 use accp_host::schemas::{SchemaDefinition, Schemas, builtin_definitions};
 use anyhow::Context;
 
@@ -85,8 +85,8 @@ fn all_definitions(schemas: &Schemas) -> Vec<SchemaDefinition> {
 }
 
 fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
-    let definitions: Vec<SchemaDefinition> = all_definitions(schemas);
-    let width: usize = definitions
+    let definitions = all_definitions(schemas);
+    let width = definitions
         .iter()
         .map(|definition| definition.name.chars().count())
         .max()
@@ -105,11 +105,11 @@ fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
         ..
     } in &definitions
     {
-        let registered: RegisteredSchema<'_> = schemas
+        let registered = schemas
             .registry()
             .schema(code)
             .context("a schema is not registered")?;
-        let fields: String = fields
+        let fields = fields
             .iter()
             .map(|field| field.name.as_str())
             .collect::<Vec<&str>>()
@@ -129,17 +129,17 @@ fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
 }
 
 fn check(out: &mut dyn Write, paths: &[PathBuf]) -> anyhow::Result<ExitCode> {
-    let mut schemas: Schemas = Schemas::new();
-    let mistakes = paths.iter().filter_map(|path| schemas.load(path).err());
-    if mistakes
-        .inspect(|mistake| report::print(format_args!("accp: {mistake}")))
-        .count()
-        > 0
-    {
-        return Ok(ExitCode::FAILURE);
+    let mut schemas = Schemas::new();
+    let mut status = ExitCode::SUCCESS;
+    for mistake in paths.iter().filter_map(|path| schemas.load(path).err()) {
+        report::print(format_args!("accp: {mistake}"));
+        status = ExitCode::FAILURE;
     }
-    let count: usize = schemas.definitions().count();
-    let plural: &str = if count == 1 { "" } else { "s" };
+    if status != ExitCode::SUCCESS {
+        return Ok(status);
+    }
+    let count = schemas.definitions().count();
+    let plural = if count == 1 { "" } else { "s" };
     writeln!(
         out,
         "ok: {count} schema{plural} added, registry hash {}",
@@ -157,7 +157,7 @@ fn select(schemas: &Schemas, codes: &[String]) -> anyhow::Result<Vec<SchemaDefin
             added
         });
     }
-    let mut definitions: Vec<SchemaDefinition> = all_definitions(schemas);
+    let mut definitions = all_definitions(schemas);
     definitions.retain(|definition| codes.contains(&definition.code));
     match codes
         .iter()
@@ -175,15 +175,8 @@ fn export(
 ) -> anyhow::Result<()> {
     match format {
         Format::Toml => {
-            write!(
-                out,
-                "{}",
-                definitions
-                    .iter()
-                    .map(SchemaDefinition::to_toml)
-                    .collect::<Vec<String>>()
-                    .join("\n")
-            )?;
+            let files: Vec<String> = definitions.iter().map(SchemaDefinition::to_toml).collect();
+            write!(out, "{}", files.join("\n"))?;
         }
         Format::JsonSchema => writeln!(out, "{}", json_schema::document(definitions)?)?,
     }

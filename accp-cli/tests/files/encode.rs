@@ -195,8 +195,8 @@ fn keep_order_keeps_the_columns_and_loses_no_value() {
     let refused = accp(&flags, r#"{"id":1,"name":"Kettle","id":50}"#);
     assert_eq!(refused.out, "");
     assert!(
-        refused.err.contains("a key stands twice: `id`"),
+        refused.errors.contains("a key stands twice: `id`"),
         "{}",
-        refused.err
+        refused.errors
     );
 }

@@ -8,7 +8,7 @@ use super::scan;
 
 /// The quotes and brackets that are open at some place in ACCP or JSON text.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Nesting {
+pub struct Nesting {
     depth: usize,
     is_quoted: bool,
     /// Whether the last byte was a backslash that starts an escape.
@@ -17,7 +17,7 @@ pub(crate) struct Nesting {
 
 impl Nesting {
     /// Where nothing is open.
-    pub(crate) const OUTSIDE: Self = Self {
+    pub const OUTSIDE: Self = Self {
         depth: 0,
         is_quoted: false,
         is_escaping: false,
@@ -25,7 +25,7 @@ impl Nesting {
 
     /// Takes in the next byte. Returns whether no quote is open after it.
     #[inline(always)]
-    pub(crate) fn step(&mut self, byte: u8) -> bool {
+    pub fn step(&mut self, byte: u8) -> bool {
         match byte {
             _ if self.is_escaping => self.is_escaping = false,
             b'\\' => self.is_escaping = self.is_quoted,
@@ -46,7 +46,7 @@ impl Nesting {
     /// A place at or after `at` up to which [`step`](Self::step) need see no byte. It passes no
     /// line break, nor a separator outside quotes.
     #[inline(always)]
-    pub(crate) fn next_stop(&self, bytes: &[u8], at: usize) -> usize {
+    pub fn next_stop(&self, bytes: &[u8], at: usize) -> usize {
         if !cfg!(for_speed) || self.is_escaping {
             at
         } else if self.is_quoted {

@@ -48,7 +48,7 @@ impl Schemas {
     pub fn from_paths(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, SchemaError> {
-        let mut schemas: Self = Self::new();
+        let mut schemas = Self::new();
         paths.into_iter().try_for_each(|path| schemas.load(path))?;
         Ok(schemas)
     }
@@ -56,10 +56,9 @@ impl Schemas {
     /// Adds the schemas of a file, or of each `.toml` file directly in a folder.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), SchemaError> {
         let path: &Path = path.as_ref();
-        let mut grown: Self = self.clone();
+        let mut grown = self.clone();
         for path in files_at(path).map_err(|error| SchemaError::io(path, &error))? {
-            let text: String =
-                fs::read_to_string(&path).map_err(|error| SchemaError::io(&path, &error))?;
+            let text = fs::read_to_string(&path).map_err(|error| SchemaError::io(&path, &error))?;
             grown.add_file(File {
                 name: &path.to_string_lossy(),
                 text: &text,
@@ -71,7 +70,7 @@ impl Schemas {
 
     /// Adds the schemas in the text of a schema file. Errors call the text `name`.
     pub fn load_toml(&mut self, name: &str, text: &str) -> Result<(), SchemaError> {
-        let mut grown: Self = self.clone();
+        let mut grown = self.clone();
         grown.add_file(File { name, text })?;
         *self = grown;
         Ok(())
@@ -79,13 +78,11 @@ impl Schemas {
 
     /// Adds a schema that the program holds, such as a derived type's. Its code serves as its name.
     pub fn register(&mut self, schema: &Schema<'_>) -> Result<(), SchemaError> {
-        let mut definition: SchemaDefinition = SchemaDefinition::new(schema.code, schema.code);
+        let mut definition = SchemaDefinition::new(schema.code, schema.code);
         for field in schema.fields {
-            let mut defined: FieldDefinition = FieldDefinition::new(field.name);
-            (defined.abbrev, defined.default) = (
-                field.abbrev.map(String::from),
-                field.default.map(String::from),
-            );
+            let mut defined = FieldDefinition::new(field.name);
+            defined.abbrev = field.abbrev.map(String::from);
+            defined.default = field.default.map(String::from);
             definition.fields.push(defined);
         }
         self.add(definition, "the program")

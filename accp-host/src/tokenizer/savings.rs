@@ -1,6 +1,6 @@
 //! What messages cost as minified JSON and in both forms.
 
-use accp_core::{Codec, Document, Draft, Error, Form};
+use accp_core::{Codec, Error, Form};
 use serde::Serialize;
 
 use super::count_o200k_tokens;
@@ -48,18 +48,16 @@ impl Savings {
         json: &[u8],
     ) -> Result<(), Error> {
         let mut cost_in = |form: Form, total: Cost| -> Result<Cost, Error> {
-            let frame: &str = workspace.write(|lent| {
-                let mut draft: Draft<'_> = codec.draft_json(json, lent.nodes, lent.scratch)?;
+            let frame = workspace.write(|buffers| {
+                let mut draft = codec.draft_json(json, buffers.nodes, buffers.scratch)?;
                 draft.set_envelope(None);
-                draft.write(form, lent.out)
+                draft.write(form, buffers.out)
             })?;
             Ok(total.plus(frame))
         };
-        let (canonical, compact) = (
-            cost_in(Form::Canonical, self.canonical)?,
-            cost_in(Form::Compact, self.compact)?,
-        );
-        let json: Cost = self
+        let canonical = cost_in(Form::Canonical, self.canonical)?;
+        let compact = cost_in(Form::Compact, self.compact)?;
+        let json = self
             .json
             .plus(&minified_without_envelope(workspace, codec, json)?);
         *self = Self {
@@ -78,17 +76,17 @@ impl Savings {
         codec: &Codec<'_>,
         json: &[u8],
     ) -> Result<(), Error> {
-        let canonical: Cost =
+        let canonical =
             self.canonical
                 .plus(workspace.json_to_value(codec, json, Form::Canonical)?);
-        let compact: Cost =
-            self.compact
-                .plus(workspace.json_to_value(codec, json, Form::Compact)?);
-        let minified: &str = workspace.write(|lent| {
+        let compact = self
+            .compact
+            .plus(workspace.json_to_value(codec, json, Form::Compact)?);
+        let minified = workspace.write(|buffers| {
             codec
-                .decode_json(json, lent.nodes, lent.scratch)?
+                .decode_json(json, buffers.nodes, buffers.scratch)?
                 .root()
-                .write_json(lent.out)
+                .write_json(buffers.out)
         })?;
         *self = Self {
             messages: self.messages + 1,
@@ -106,8 +104,8 @@ fn minified_without_envelope(
     codec: &Codec<'_>,
     json: &[u8],
 ) -> Result<String, Error> {
-    workspace.run(|lent| {
-        let message: Document<'_, '_> = codec.decode_json(json, lent.nodes, lent.scratch)?;
+    workspace.run(|buffers| {
+        let message = codec.decode_json(json, buffers.nodes, buffers.scratch)?;
         let mut members: Vec<String> = Vec::new();
         for (name, value) in message
             .root()
@@ -115,10 +113,10 @@ fn minified_without_envelope(
             .iter()
             .filter(|&(name, _)| name != "envelope")
         {
-            let len: usize = value.write_json(lent.out)?;
+            let len = value.write_json(buffers.out)?;
             members.push(format!(
                 "\"{name}\":{}",
-                String::from_utf8_lossy(&lent.out[..len])
+                String::from_utf8_lossy(&buffers.out[..len])
             ));
         }
         Ok(format!("{{{}}}", members.join(",")))

@@ -1,4 +1,7 @@
 //! Cuts input into JSON documents: lines, indented ones, or the items of one array.
+//!
+//! [`JsonSplitter`] steps over what lies `between` documents, lets [`Brackets`] find the end of each,
+//! and after a bad one will `skip` to a line that can start the next.
 
 use accp_core::{Error, ErrorCode, ErrorKind, Limits, Position};
 
@@ -20,6 +23,7 @@ enum State {
     },
 }
 
+/// Where reading goes on after a bad document.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Resume {
     AnyLine,
@@ -58,7 +62,7 @@ impl JsonSplitter {
             position: Position::START,
             state: State::Between,
             array: InArray::No,
-            brackets: Brackets::default(),
+            brackets: Brackets::new(),
         }
     }
 
@@ -69,16 +73,17 @@ impl JsonSplitter {
 
     /// Hands out the rest of the line, for the report to show, with an error of the array around the messages.
     fn stray(&mut self, kind: ErrorKind, next: InArray) -> Error {
-        let rest: &[u8] = &self.buffer[self.start..];
+        let rest = &self.buffer[self.start..];
         self.brackets.len = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-        (self.array, self.state) = (next, State::Between);
+        self.array = next;
+        self.state = State::Between;
         Error::new(kind).at(0)
     }
 
     /// Steps over blanks and the array's punctuation. Returns whether a document starts.
     fn between(&mut self, is_last: bool) -> Result<bool, Error> {
         loop {
-            let rest: &[u8] = &self.buffer[self.start..];
+            let rest = &self.buffer[self.start..];
             if rest.starts_with(BYTE_ORDER_MARK) {
                 self.start += BYTE_ORDER_MARK.len();
                 continue;
@@ -99,13 +104,11 @@ impl JsonSplitter {
                     return Err(self.stray(ErrorKind::ExpectedArrayEnd, InArray::Item));
                 }
                 (Some(&first), array) => {
-                    self.array = if array == InArray::No {
-                        array
-                    } else {
-                        InArray::CommaOrEnd
-                    };
-                    self.brackets
-                        .begin(first, self.position.column, array != InArray::No);
+                    let is_item = array != InArray::No;
+                    if is_item {
+                        self.array = InArray::CommaOrEnd;
+                    }
+                    self.brackets.begin(first, self.position.column, is_item);
                     return Ok(true);
                 }
             };
@@ -117,21 +120,22 @@ impl JsonSplitter {
     /// that the fault is found on its own line.
     fn give_back_next_line(&mut self) {
         let mut lines = self.message().0.split(|&byte| byte == b'\n');
-        let first: &[u8] = lines.next().unwrap_or_default();
-        let next: Option<&[u8]> = lines
+        let first = lines.next().unwrap_or_default();
+        let next = lines
             .map(<[u8]>::trim_ascii_end)
             .find(|line| !line.is_empty());
         if first.starts_with(b"{")
             && next.is_some_and(|line| line.starts_with(b"{") && !line.ends_with(b","))
         {
-            (self.brackets.len, self.brackets.is_quoted) = (first.len(), false);
+            self.brackets.len = first.len();
+            self.brackets.is_quoted = false;
         }
     }
 
     /// Returns whether the next document was found. `indent` is the column while the line is blank so far.
     fn skip(&mut self, resume: Resume, mut indent: Option<u64>) -> bool {
         let found: Option<usize> = self.buffer[self.start..].iter().position(|&byte| {
-            let resumes: bool = match (byte, indent, resume) {
+            let resumes = match (byte, indent, resume) {
                 (b' ' | b'\t' | b'\r' | b'\n', ..) | (_, None, _) => false,
                 (.., Resume::AnyLine) | (b'{' | b'[', _, Resume::NextOpener(_)) => true,
                 (b']', Some(column), Resume::NextOpener(start) | Resume::Outdented(start)) => {
@@ -178,14 +182,17 @@ impl Splitter for JsonSplitter {
                 return Ok(false);
             }
         }
-        let end: Option<End> = self.brackets.follow(&self.buffer[self.start..]);
-        let is_too_large: bool = self.brackets.len > Limits::DEFAULT.size();
-        self.state = end
-            .or((is_last || is_too_large).then_some(End::Broken))
-            .map_or(State::Inside, State::Ended);
+        let end = self.brackets.follow(&self.buffer[self.start..]);
+        let is_too_large = self.brackets.len > Limits::DEFAULT.size();
+        self.state = match end {
+            Some(end) => State::Ended(end),
+            None if is_last || is_too_large => State::Ended(End::Broken),
+            None => State::Inside,
+        };
         if is_too_large {
             return Err(Error::new(ErrorKind::TooLarge));
-        } else if self.state == State::Ended(End::Broken) {
+        }
+        if self.state == State::Ended(End::Broken) {
             self.give_back_next_line();
         }
         Ok(self.state != State::Inside)
@@ -199,21 +206,19 @@ impl Splitter for JsonSplitter {
     }
 
     fn reject(&mut self, error: &Error) -> bool {
-        let resume: Resume = match self.state {
+        let resume = match self.state {
             State::Ended(End::Broken) => {
                 // The document may have swallowed what follows it, so look for the next one from its second line on.
-                let first_line: &[u8] = self
+                let first_line = self
                     .message()
                     .0
                     .split(|&byte| byte == b'\n')
                     .next()
                     .unwrap_or_default();
-                let is_indented: bool = matches!(first_line.trim_ascii(), b"{" | b"[");
-                self.array = if self.array == InArray::No {
-                    InArray::No
-                } else {
-                    InArray::ItemOrEnd
-                };
+                let is_indented = matches!(first_line.trim_ascii(), b"{" | b"[");
+                if self.array != InArray::No {
+                    self.array = InArray::ItemOrEnd;
+                }
                 if is_indented {
                     Resume::Outdented(self.position.column)
                 } else {
@@ -236,8 +241,7 @@ impl Splitter for JsonSplitter {
     }
 
     fn hint(&self, error: &Error) -> Option<&'static str> {
-        let is_about_shape: bool =
-            !self.holds_values && error.code() == Some(ErrorCode::TYPE_MISMATCH);
+        let is_about_shape = !self.holds_values && error.code() == Some(ErrorCode::TYPE_MISMATCH);
         Some(match (error.kind(), self.message().0) {
             _ if is_about_shape => {
                 "a message has agent_id, intent, operation and payload; `encode` and `stats` take other JSON with --value"
