@@ -25,20 +25,6 @@ struct LeftOutBesideBuiltinDefault {
 struct ItemsWouldShift(#[serde(skip_serializing_if = "Option::is_none")] Option<u8>, u8);
 
 #[derive(AccpSchema, Serialize)]
-#[accp(strict_serde)]
-struct DefaultInTheMiddle(#[serde(default = "u8::default")] u8, u8);
-
-#[derive(AccpSchema, Serialize)]
-#[accp(strict_serde)]
-enum TwoOthers {
-    Known,
-    #[serde(other)]
-    First,
-    #[serde(other)]
-    Second,
-}
-
-#[derive(AccpSchema, Serialize)]
 #[accp(code = "CH", strict_serde)]
 #[serde(deny_unknown_fields)]
 struct LacksARestoredField {

@@ -6,7 +6,7 @@ use std::vec::Vec;
 
 use proc_macro2::{Span, TokenStream};
 
-use super::model::{Body, Field, Fields, Heading, Spanned, Type, Variant, carried, required_items};
+use super::model::{Body, Field, Fields, Heading, Spanned, Type, carried};
 use super::{BUILTIN, Refusal};
 use crate::Problem;
 use crate::canonical::is_canonical;
@@ -34,7 +34,6 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
             .iter()
             .flat_map(|variant| [&variant.name].into_iter().chain(&variant.aliases));
         refuse_repeats(names, "another variant has this name")?;
-        check_other(variants)?;
     }
     for fields in item.field_lists() {
         let names =
@@ -114,30 +113,8 @@ fn require_defaulted_fields(
     Ok(())
 }
 
-fn check_other(variants: &[Variant]) -> Result<(), Refusal> {
-    let marked = variants
-        .iter()
-        .filter_map(|variant| Some((variant.other?, &variant.fields)));
-    for (count, (span, fields)) in marked.enumerate() {
-        if count > 0 || !matches!(fields, Fields::Unit) {
-            return Err(Refusal::new(
-                span,
-                "`other` is for one variant, which has no data",
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// An item is known by its place alone, so only the last ones can be missing.
+/// An item is known by its place alone, so leaving one out would move those after it.
 fn check_tuple(fields: &[Field]) -> Result<(), Refusal> {
-    let optional = &fields[required_items(fields)..];
-    if let Some(field) = optional.iter().find(|field| field.fallback.is_none()) {
-        return Err(Refusal::new(
-            field.name.span,
-            "this field follows one with a default, so it needs one too",
-        ));
-    }
     for field in fields {
         let is_last_of_several = field.index > 0 && field.index + 1 == fields.len();
         if let Some(test) = field.omit_if.as_ref().filter(|_| !is_last_of_several) {

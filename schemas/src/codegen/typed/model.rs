@@ -188,7 +188,7 @@ impl Fields {
     }
 }
 
-/// How many items of a tuple must be there. The rest have fallbacks.
+/// How many items of a tuple must be there. serde sees to it that the rest have fallbacks.
 pub(super) fn required_items(fields: &[Field]) -> usize {
     let is_required = |field: &&Field| field.fallback.is_none();
     fields.iter().take_while(is_required).count()
