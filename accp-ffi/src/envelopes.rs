@@ -29,7 +29,7 @@ pub struct accp_stamp {
 growable!(accp_stamp);
 
 pub(crate) fn stamp_of<'a>(stamp: *const accp_stamp) -> Result<Stamp<'a>, Error> {
-    let mut checked: Stamp<'a> = Stamp::NONE;
+    let mut checked = Stamp::NONE;
     if let Some(stamp) = accp_stamp::optional(stamp)? {
         checked.correlation_id = stamp.correlation_id.optional()?;
         checked.causation_id = stamp.causation_id.optional()?;
@@ -154,7 +154,7 @@ pub extern "C" fn accp_envelope_session_accept(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let found: Option<Gap> = accp_envelope_session::held_mut(session)?
+        let found = accp_envelope_session::held_mut(session)?
             .accept(&accp_document::frame(document)?.header(), now)?;
         if let Some(gap) = gap {
             *gap = found.into();

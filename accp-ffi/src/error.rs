@@ -35,7 +35,7 @@ opaque!(accp_error holds Failure, "the error was not set by a call");
 
 impl accp_error {
     pub(crate) fn of(error: &Error) -> Self {
-        let mut this: Self = Self {
+        let mut this = Self {
             status: 0,
             has_offset: false,
             offset: 0,
@@ -58,10 +58,10 @@ impl accp_error {
         let Some(failure) = self.get_mut() else {
             return;
         };
-        let excess: usize = words
+        let excess = words
             .len()
             .saturating_sub(failure.words.capacity() - CUT.len());
-        let parts: [&str; 2] = [
+        let parts = [
             if excess > 0 { CUT } else { "" },
             &words[words.ceil_char_boundary(excess)..],
         ];
@@ -78,11 +78,12 @@ impl Report for Error {
     #[cold]
     #[inline(never)]
     fn report(&self, out: Option<&mut accp_error>) -> accp_status {
-        let status: accp_status = status_of(self);
+        let status = status_of(self);
         if let Some(out) = out {
-            let offset: Option<usize> = self.offset().filter(|_| status != ACCP_INVALID_ARGUMENT);
-            (out.status, out.has_offset, out.offset) =
-                (status, offset.is_some(), offset.unwrap_or(0));
+            let offset = self.offset().filter(|_| status != ACCP_INVALID_ARGUMENT);
+            out.status = status;
+            out.has_offset = offset.is_some();
+            out.offset = offset.unwrap_or(0);
             out.needed = self.needed().unwrap_or(0);
             out.hold(Failure {
                 error: *self,
@@ -107,7 +108,7 @@ pub(crate) fn guard<E: Report>(
             .report(error);
     };
     #[cfg(target_os = "none")]
-    let result: Result<(), E> = body();
+    let result = body();
     match &result {
         Ok(()) => ACCP_OK,
         Err(failure) => failure.report(error),
@@ -134,15 +135,15 @@ impl fmt::Display for Failure {
 
 /// Takes whole characters for as long as they fit, and counts them all.
 pub(crate) struct CountingWriter<'a> {
-    room: &'a mut [u8],
+    buffer: &'a mut [u8],
     pub(crate) stored: usize,
     pub(crate) len: usize,
 }
 
 impl<'a> CountingWriter<'a> {
-    pub(crate) fn write(room: &'a mut [u8], text: impl fmt::Display) -> Self {
-        let mut writer: Self = Self {
-            room,
+    pub(crate) fn write(buffer: &'a mut [u8], text: impl fmt::Display) -> Self {
+        let mut writer = Self {
+            buffer,
             stored: 0,
             len: 0,
         };
@@ -153,9 +154,10 @@ impl<'a> CountingWriter<'a> {
 
 impl Write for CountingWriter<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        if let Some(room) = self.room.get_mut(self.len..) {
-            let fitting: usize = text.floor_char_boundary(room.len());
-            room.iter_mut()
+        if let Some(buffer) = self.buffer.get_mut(self.len..) {
+            let fitting = text.floor_char_boundary(buffer.len());
+            buffer
+                .iter_mut()
                 .zip(text.bytes().take(fitting))
                 .for_each(|(slot, byte)| *slot = byte);
             self.stored += fitting;
@@ -169,11 +171,11 @@ impl Write for CountingWriter<'_> {
 /// ended by NUL, and its whole length is returned. This is the only codec call that links formatting code.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_error_message(error: Option<&accp_error>, out: accp_buffer) -> usize {
-    let out: &mut [u8] = out.bytes().unwrap_or(&mut []);
-    let room: &mut [u8] = out.split_last_mut().map_or(&mut [], |(_, room)| room);
+    let out = out.bytes().unwrap_or(&mut []);
+    let buffer: &mut [u8] = out.split_last_mut().map_or(&mut [], |(_, buffer)| buffer);
     let CountingWriter { stored, len, .. } = match accp_error::held(error) {
-        Ok(failure) => CountingWriter::write(room, failure),
-        Err(_) => CountingWriter::write(room, "no error"),
+        Ok(failure) => CountingWriter::write(buffer, failure),
+        Err(_) => CountingWriter::write(buffer, "no error"),
     };
     if let Some(end) = out.get_mut(stored) {
         *end = 0;

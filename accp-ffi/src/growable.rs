@@ -22,7 +22,7 @@ pub(crate) unsafe trait Growable: Sized {
             return Ok(None);
         }
         // SAFETY: the C caller vouches for these bytes.
-        let newer: &[u8] = unsafe {
+        let newer = unsafe {
             slice::from_raw_parts(pointer.wrapping_add(1).cast(), Self::excess(pointer)?)
         };
         if newer.iter().any(|&byte| byte != 0) {
@@ -42,7 +42,7 @@ pub(crate) unsafe trait Growable: Sized {
     /// Stores `self`, and zero in the members that this library lacks. The caller's size stays.
     #[inline(always)]
     fn store(self, pointer: *mut Self) -> Result<(), Error> {
-        let excess: usize = Self::excess(pointer)?;
+        let excess = Self::excess(pointer)?;
         // SAFETY: the C caller vouches for these bytes.
         unsafe {
             pointer.write(self);
@@ -58,7 +58,7 @@ pub(crate) unsafe trait Growable: Sized {
     #[inline]
     fn excess(pointer: *const Self) -> Result<usize, Error> {
         // SAFETY: the first member is a `usize`.
-        let excess: usize =
+        let excess =
             required(unsafe { pointer.cast::<usize>().as_ref() })?.wrapping_sub(size_of::<Self>());
         if excess > MOST_EXCESS {
             Err(invalid_argument("`struct_size` is not the struct's size"))

@@ -2,6 +2,9 @@
 //!
 //! No Rust code can link the crate. Every pointer therefore comes from a C caller, who vouches for it as
 //! the header's opening rules say. `memory`, `growable` and `opaque` hold the code that relies on this.
+//!
+//! An exported function runs its body in `error::guard`, turns its arguments into the core's types through those
+//! three modules, and calls the core. `codec`, `profile`, `envelopes` and `adapter` need no heap; `host` does.
 
 #![cfg_attr(target_os = "none", no_std)]
 #![allow(unsafe_code, non_camel_case_types)]

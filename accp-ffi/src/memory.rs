@@ -153,7 +153,7 @@ impl accp_buffer {
         len: Option<&mut usize>,
         write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
     ) -> Result<(), Error> {
-        let len: &mut usize = required(len)?;
+        let len = required(len)?;
         *len = 0;
         *len = write(self.bytes()?)?;
         Ok(())
@@ -163,7 +163,7 @@ impl accp_buffer {
 impl accp_workspace {
     #[inline(always)]
     pub(crate) fn lend<'a>(&self) -> Result<(&'a mut [Node], &'a mut [u8]), Error> {
-        let nodes: *mut [Node] = array(self.nodes.cast(), self.node_count)?;
+        let nodes = array(self.nodes.cast(), self.node_count)?;
         // SAFETY: the C caller lends the nodes, they overlap no other argument, and any bits are a node.
         Ok((
             unsafe { &mut *nodes },

@@ -21,7 +21,7 @@ pub(crate) unsafe trait Opaque: Sized {
 
     #[inline(always)]
     fn hold(&mut self, value: Self::Held) {
-        let (mark, storage): (&mut u64, *mut Self::Held) = self.storage_mut();
+        let (mark, storage) = self.storage_mut();
         *mark = HELD;
         // SAFETY: there is room for the value.
         unsafe { storage.write(value) };
@@ -30,21 +30,21 @@ pub(crate) unsafe trait Opaque: Sized {
     /// Empties the object first, so that it stays unusable if the call that fills it fails.
     #[inline(always)]
     fn emptied(this: Option<&mut Self>) -> Result<&mut Self, Error> {
-        let this: &mut Self = required(this)?;
+        let this = required(this)?;
         *this.storage_mut().0 = 0;
         Ok(this)
     }
 
     #[inline(always)]
     fn get(&self) -> Option<&Self::Held> {
-        let (mark, storage): (u64, *const Self::Held) = self.storage();
+        let (mark, storage) = self.storage();
         // SAFETY: only `hold` sets the mark.
         (mark == HELD).then(|| unsafe { &*storage })
     }
 
     #[inline(always)]
     fn get_mut(&mut self) -> Option<&mut Self::Held> {
-        let (mark, storage): (&mut u64, *mut Self::Held) = self.storage_mut();
+        let (mark, storage) = self.storage_mut();
         // SAFETY: only `hold` sets the mark.
         (*mark == HELD).then(|| unsafe { &mut *storage })
     }
@@ -65,7 +65,7 @@ pub(crate) unsafe trait Opaque: Sized {
 
     #[inline(always)]
     fn take(this: Option<&mut Self>) -> Result<Self::Held, Error> {
-        let (mark, storage): (&mut u64, *mut Self::Held) = required(this)?.storage_mut();
+        let (mark, storage) = required(this)?.storage_mut();
         if core::mem::take(mark) != HELD {
             return Err(out_of_order(Self::NOT_READY));
         }
@@ -78,7 +78,7 @@ pub(crate) unsafe trait Opaque: Sized {
 macro_rules! opaque {
     ($name:ident holds $held:ty, $not_ready:literal) => {
         const _: () = {
-            let start: usize = core::mem::offset_of!($name, private_words);
+            let start = core::mem::offset_of!($name, private_words);
             assert!(start + size_of::<$held>() <= size_of::<$name>());
             assert!(start % align_of::<$held>() == 0 && align_of::<$held>() <= align_of::<$name>());
         };

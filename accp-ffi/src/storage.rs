@@ -3,7 +3,7 @@
 use accp_core::StreamBuffer;
 
 pub(crate) enum Storage {
-    Lent(&'static mut [u8]),
+    Borrowed(&'static mut [u8]),
     #[cfg(feature = "host")]
     Growing(Vec<u8>),
 }
@@ -11,7 +11,7 @@ pub(crate) enum Storage {
 impl AsRef<[u8]> for Storage {
     fn as_ref(&self) -> &[u8] {
         match self {
-            Self::Lent(bytes) => bytes,
+            Self::Borrowed(bytes) => bytes,
             #[cfg(feature = "host")]
             Self::Growing(bytes) => bytes,
         }
@@ -21,7 +21,7 @@ impl AsRef<[u8]> for Storage {
 impl AsMut<[u8]> for Storage {
     fn as_mut(&mut self) -> &mut [u8] {
         match self {
-            Self::Lent(bytes) => bytes,
+            Self::Borrowed(bytes) => bytes,
             #[cfg(feature = "host")]
             Self::Growing(bytes) => bytes,
         }

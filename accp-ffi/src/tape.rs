@@ -1,6 +1,9 @@
 //! The Go module's way in: one call to decode and one to encode, with no pointer to Go's memory stored.
+//!
+//! A call through cgo costs as much as a small message, so Go reads the decoded nodes itself, and hands over all
+//! that it would ask of a builder as one script.
 
-use accp_core::raw::{self, Decoded};
+use accp_core::raw;
 use accp_core::{Builder, Codec, Draft, Error, Header, Number};
 
 use crate::codec::document::{accp_document, decode};
@@ -56,15 +59,14 @@ struct Script(&'static [u8]);
 impl Script {
     #[inline(always)]
     fn fixed<const N: usize>(&mut self) -> Result<[u8; N], Error> {
-        let (operand, rest): (&[u8; N], &[u8]) =
-            self.0.split_first_chunk().ok_or_else(malformed)?;
+        let (operand, rest) = self.0.split_first_chunk().ok_or_else(malformed)?;
         self.0 = rest;
         Ok(*operand)
     }
 
     #[inline(always)]
     fn bytes(&mut self) -> Result<&'static [u8], Error> {
-        let len: usize = u32::from_le_bytes(self.fixed()?) as usize;
+        let len = u32::from_le_bytes(self.fixed()?) as usize;
         self.0.split_off(..len).ok_or_else(malformed)
     }
 
@@ -114,7 +116,7 @@ impl Script {
         workspace: &accp_workspace,
     ) -> Result<Draft<'static>, Error> {
         let (nodes, scratch) = workspace.lend()?;
-        let mut builder: Builder<'static> = Builder::new(nodes, scratch);
+        let mut builder = Builder::new(nodes, scratch);
         let mut header: Option<Header<'static>> = None;
         while let Some(&step) = self.0.split_off_first() {
             match step {
@@ -185,7 +187,7 @@ pub extern "C" fn accp_tape_decode(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let tape: &mut accp_tape = required(tape)?;
+        let tape = required(tape)?;
         decode(codec, shape, input, &workspace, |decoded| {
             let [_, scratch, _, schema] = *decoded.texts();
             *tape = accp_tape {
@@ -216,9 +218,9 @@ pub extern "C" fn accp_tape_of_document(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let decoded: &Decoded<'_> = accp_document::held(document)?;
-        let (nodes, node_count): (*const accp_node, usize) =
-            (decoded.nodes().as_ptr().cast(), decoded.nodes().len());
+        let decoded = accp_document::held(document)?;
+        let nodes: *const accp_node = decoded.nodes().as_ptr().cast();
+        let node_count = decoded.nodes().len();
         *required(parts)? = accp_tape_parts {
             nodes,
             node_count,
@@ -258,7 +260,7 @@ pub extern "C" fn accp_tape_draft(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let draft: &mut accp_draft = accp_draft::emptied(draft)?;
+        let draft = accp_draft::emptied(draft)?;
         Script(script.bytes()?)
             .draft(&codec_of(codec)?, &workspace)
             .map(|drafted| draft.hold(drafted))

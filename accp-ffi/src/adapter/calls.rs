@@ -24,7 +24,7 @@ pub struct accp_message_id {
 }
 
 fn send(adapter: Handle, message: &dyn Message, stamp: &Stamp<'_>) -> Result<MessageId, Error> {
-    adapter.post(
+    adapter.dispatch(
         |outbox| outbox.send(message, stamp),
         |engine, harness| with_adapter!(engine, |adapter| adapter.send(harness, message, stamp)),
     )
@@ -37,7 +37,7 @@ fn store(id: &MessageId, out: Option<&mut accp_message_id>) {
 }
 
 fn answer(adapter: *mut accp_adapter, call_id: u64, answer: Answer<'_>) -> Result<(), Error> {
-    Handle::new(adapter)?.post(
+    Handle::new(adapter)?.dispatch(
         |outbox| outbox.answer(call_id.into(), answer),
         |engine, harness| {
             with_adapter!(engine, |adapter| adapter.answer(
@@ -71,7 +71,7 @@ pub extern "C" fn accp_adapter_receive(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let input: &[u8] = input.bytes()?;
+        let input = input.bytes()?;
         Handle::new(adapter)?
             .run(|engine, harness| with_adapter!(engine, |adapter| adapter.receive(harness, input)))
     })
@@ -104,12 +104,13 @@ pub extern "C" fn accp_adapter_send_stream(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let (adapter, mut stamp): (Handle, Stamp<'_>) = (Handle::new(adapter)?, stamp_of(stamp)?);
+        let adapter = Handle::new(adapter)?;
+        let mut stamp = stamp_of(stamp)?;
         let mut chunks = split(operation.text()?, text.text()?, max_bytes);
         let Some(chunk) = chunks.next() else {
             return Ok(());
         };
-        let first: MessageId = send(adapter, &chunk, &stamp)?;
+        let first = send(adapter, &chunk, &stamp)?;
         store(&first, id);
         stamp.correlation_id = stamp.correlation_id.or(Some(first.as_str()));
         chunks.try_for_each(|chunk| send(adapter, &chunk, &stamp).map(drop))

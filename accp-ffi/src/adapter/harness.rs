@@ -3,7 +3,7 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use accp_core::adapter::{Answer, CallId, Harness, Incoming, Outbox, Reply};
+use accp_core::adapter::{Answer, Harness, Incoming, Outbox, Reply};
 use accp_core::profile::ToolCall;
 use accp_core::{Dynamic, Error, ErrorKind};
 
@@ -101,11 +101,9 @@ impl Callbacks {
         outbox: &mut Outbox<'_>,
         callback: &dyn Fn(&accp_incoming, *mut accp_error) -> accp_status,
     ) -> Result<bool, Error> {
-        let (document, stamp) = (
-            accp_document::lending(message.frame.into()),
-            message.reply_stamp().into(),
-        );
-        let incoming: accp_incoming = accp_incoming {
+        let document = accp_document::lending(message.frame.into());
+        let stamp = message.reply_stamp().into();
+        let incoming = accp_incoming {
             struct_size: size_of::<accp_incoming>(),
             document: &document,
             reply_stamp: &stamp,
@@ -115,12 +113,12 @@ impl Callbacks {
             call_id,
             has_stream: message.stream.is_some(),
         };
-        let mut error: MaybeUninit<accp_error> = MaybeUninit::zeroed();
-        let status: accp_status = self
+        let mut error = MaybeUninit::<accp_error>::zeroed();
+        let status = self
             .handle
             .lending(outbox, || callback(&incoming, error.as_mut_ptr()));
         // SAFETY: any bits are an `accp_error`.
-        let error: &accp_error = unsafe { error.assume_init_ref() };
+        let error = unsafe { error.assume_init_ref() };
         match (status, error.get()) {
             (ACCP_OK | ACCP_LATER, _) => Ok(status == ACCP_LATER),
             (_, Some(failure)) if error.status == status => Err(failure.error),
@@ -144,8 +142,8 @@ impl Harness for Callbacks {
         let Some(on_message_in) = self.table.on_message_in else {
             return Ok(());
         };
-        let (context, adapter): (*mut c_void, *mut accp_adapter) =
-            (self.table.context, self.handle.pointer());
+        let context = self.table.context;
+        let adapter = self.handle.pointer();
         self.deliver(message, 0, outbox, &|message, error| {
             on_message_in(context, adapter, message, error)
         })
@@ -154,8 +152,8 @@ impl Harness for Callbacks {
 
     fn on_tool_call(&mut self, call: &ToolCall<'_>, reply: &mut Reply<'_>) -> Result<(), Error> {
         let on_tool_call = self.table.on_tool_call.ok_or(ErrorKind::ToolNotFound)?;
-        let (context, adapter): (*mut c_void, *mut accp_adapter) =
-            (self.table.context, self.handle.pointer());
+        let context = self.table.context;
+        let adapter = self.handle.pointer();
         let run = |request: &accp_incoming, error: *mut accp_error| -> accp_status {
             on_tool_call(
                 context,
@@ -165,7 +163,7 @@ impl Harness for Callbacks {
                 error,
             )
         };
-        let id: CallId = reply.later();
+        let id = reply.later();
         if self.deliver(reply.request(), id.into(), reply.outbox(), &run)? {
             return Ok(());
         }

@@ -1,4 +1,5 @@
-//! The adapter, as a table of callbacks.
+//! The adapter, as a table of callbacks. `options` starts one, `calls` drives it, and `harness` calls back to C.
+//! `state` lets those callbacks enter it again.
 
 pub mod calls;
 pub mod harness;

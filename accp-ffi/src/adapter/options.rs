@@ -44,7 +44,7 @@ growable!(accp_adapter_options);
 
 impl accp_adapter_options {
     pub(crate) fn names<'a>(&self) -> Result<(&'a str, &'a str), Error> {
-        let agent_id: &str = self
+        let agent_id = self
             .agent_id
             .optional()?
             .ok_or_else(|| invalid_argument("`agent_id` is empty"))?;
@@ -59,7 +59,7 @@ impl accp_adapter_options {
         session: AnySession,
         buffers: Buffers<M>,
     ) -> Adapter<'static, AnySession, M> {
-        let mut settings: Settings = Settings::DEFAULT;
+        let mut settings = Settings::DEFAULT;
         settings.remembered_calls = or_default(self.remembered_calls, settings.remembered_calls);
         settings.max_open_calls = or_default(self.max_open_calls, settings.max_open_calls);
         settings.max_streams = or_default(self.max_streams, settings.max_streams);
@@ -79,7 +79,7 @@ impl accp_adapter_options {
 }
 
 pub(crate) fn table_of(harness: *const accp_harness) -> Result<accp_harness, Error> {
-    let table: &accp_harness = accp_harness::argument(harness)?;
+    let table = accp_harness::argument(harness)?;
     table
         .on_message_out
         .map(|_| *table)
@@ -99,15 +99,14 @@ pub extern "C" fn accp_adapter_init(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let handle: Handle = Handle::new(adapter)?;
+        let handle = Handle::new(adapter)?;
         handle.empty();
-        let (options, (nodes, bytes)) =
-            (accp_adapter_options::argument(options)?, workspace.lend()?);
-        let (codec, session): (_, AnySession) = (
-            codec_of(options.codec)?,
-            accp_envelope_session::held_mut(session)?,
-        );
-        let (table, names) = (table_of(harness)?, options.names()?);
+        let options = accp_adapter_options::argument(options)?;
+        let (nodes, bytes) = workspace.lend()?;
+        let codec = codec_of(options.codec)?;
+        let session = accp_envelope_session::held_mut(session)?;
+        let table = table_of(harness)?;
+        let names = options.names()?;
         handle.start(
             table,
             Engine::Lent(options.adapter(names, codec, session, Buffers::lent(nodes, bytes))),

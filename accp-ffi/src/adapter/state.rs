@@ -132,7 +132,7 @@ impl Handle {
         self.check_ready()?;
         // SAFETY: the state is there, and while it is marked busy nothing else touches the engine.
         unsafe {
-            let _ready: Restore<u64> = Restore::replacing(&raw mut (*self.0).mark, BUSY);
+            let _ready = Restore::replacing(&raw mut (*self.0).mark, BUSY);
             call(
                 &mut (*self.0).engine,
                 &mut Callbacks {
@@ -152,7 +152,7 @@ impl Handle {
     }
 
     /// Runs `inside` if a callback that may send is making the call, and else `outside`.
-    pub(super) fn post<T>(
+    pub(super) fn dispatch<T>(
         self,
         inside: impl FnOnce(&mut Outbox<'_>) -> Result<T, Error>,
         outside: impl FnOnce(&mut Engine, &mut Callbacks) -> Result<T, Error>,

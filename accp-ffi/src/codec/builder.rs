@@ -23,6 +23,7 @@ pub struct accp_builder {
 
 opaque!(accp_builder holds Builder<'static>, "the builder was not initialised, or is already finished");
 
+/// Adds an item that the C caller gave, or else notes why it cannot be read.
 #[inline(always)]
 fn add<T>(
     builder: Option<&mut accp_builder>,
@@ -36,6 +37,17 @@ fn add<T>(
         Ok(item) => add(builder, item),
         Err(error) => builder.fail(error),
     };
+}
+
+/// Takes a step that has no operand.
+#[inline(always)]
+fn step(
+    builder: Option<&mut accp_builder>,
+    step: impl for<'b> FnOnce(&'b mut Builder<'static>) -> &'b mut Builder<'static>,
+) {
+    if let Some(builder) = builder.and_then(Opaque::get_mut) {
+        step(builder);
+    }
 }
 
 /// Starts a value, or starts again. It takes a node for each key and value, and scratch for all their text.
@@ -54,19 +66,19 @@ pub extern "C" fn accp_builder_init(builder: Option<&mut accp_builder>, workspac
 /// Opens a map.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_begin_map(builder: Option<&mut accp_builder>) {
-    add(builder, Ok(()), |builder, ()| builder.begin_map());
+    step(builder, Builder::begin_map);
 }
 
 /// Opens an array.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_begin_array(builder: Option<&mut accp_builder>) {
-    add(builder, Ok(()), |builder, ()| builder.begin_array());
+    step(builder, Builder::begin_array);
 }
 
 /// Closes the innermost open map or array.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_end(builder: Option<&mut accp_builder>) {
-    add(builder, Ok(()), |builder, ()| builder.end());
+    step(builder, Builder::end);
 }
 
 /// Gives the key of the open map's next value. A payload takes its full keys.
@@ -78,7 +90,7 @@ pub extern "C" fn accp_builder_key(builder: Option<&mut accp_builder>, key: accp
 /// Adds null.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_null(builder: Option<&mut accp_builder>) {
-    add(builder, Ok(()), |builder, ()| builder.null());
+    step(builder, Builder::null);
 }
 
 /// Adds a boolean.
@@ -156,8 +168,8 @@ pub extern "C" fn accp_builder_finish_frame(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let draft: &mut accp_draft = accp_draft::emptied(draft)?;
-        let builder: Builder<'static> = accp_builder::take(builder)?;
+        let draft = accp_draft::emptied(draft)?;
+        let builder = accp_builder::take(builder)?;
         draft.hold(builder.finish_frame(
             &codec_of(codec)?,
             &accp_header::argument(header)?.checked()?,
@@ -175,7 +187,7 @@ pub extern "C" fn accp_builder_finish_value(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let draft: &mut accp_draft = accp_draft::emptied(draft)?;
+        let draft = accp_draft::emptied(draft)?;
         accp_builder::take(builder)?
             .finish_value(&codec_of(codec)?)
             .map(|drafted| draft.hold(drafted))

@@ -1,11 +1,12 @@
 //! Converts the commonest numbers with no loop, since their lengths cannot be predicted.
 
+/// 0x0101…01: times a byte, it is that byte eight times over.
 const EACH_BYTE: u64 = u64::MAX / 0xFF;
 
 /// The value of the number that takes the last `len` bytes of `text`, if that is at most 16 digits and nothing else.
 #[inline(always)]
 pub(super) fn trailing(text: &[u8], len: usize) -> Option<u64> {
-    let (before, last): (&[u8], &[u8; 8]) = text.split_last_chunk()?;
+    let (before, last) = text.split_last_chunk()?;
     match len {
         1..=8 => window(last, len),
         9..=16 => Some(window(before.last_chunk()?, len - 8)? * 100_000_000 + window(last, 8)?),
@@ -13,11 +14,14 @@ pub(super) fn trailing(text: &[u8], len: usize) -> Option<u64> {
     }
 }
 
+/// The value of the last `len` of these bytes, if they are all digits.
 #[inline(always)]
 fn window(bytes: &[u8; 8], len: usize) -> Option<u64> {
-    let digits: u64 =
-        (u64::from_le_bytes(*bytes) ^ (EACH_BYTE * 0x30)) & (u64::MAX << (64 - 8 * len));
-    // A sign, a point or an exponent leaves a high nibble set.
+    // `^ b'0'` turns a digit into its value. The last bytes are the highest of the word, so the mask turns
+    // those before the number into leading zeros: `{n:12345` with `len` 5 becomes 0 0 0 1 2 3 4 5.
+    let values = u64::from_le_bytes(*bytes) ^ (EACH_BYTE * u64::from(b'0'));
+    let digits = values & (u64::MAX << (64 - 8 * len));
+    // A sign, a point or an exponent leaves a high nibble set: `.` becomes 0x1E.
     (digits & (EACH_BYTE * 0xF0) == 0).then(|| accp_core::raw::join_digits(digits))
 }
 

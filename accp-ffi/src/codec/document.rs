@@ -1,4 +1,4 @@
-//! Decoding.
+//! Decoding text into an `accp_document`. Every way in goes through `decode`.
 
 use accp_core::raw::{self, Decoded};
 use accp_core::{Codec, Error, Frame, Header, Needs};
@@ -25,7 +25,7 @@ opaque!(accp_document holds Decoded<'static>, "nothing was decoded into the docu
 impl accp_document {
     /// A document that may be used only for as long as `decoded` lives.
     pub(crate) fn lending(decoded: Decoded<'_>) -> Self {
-        let mut document: Self = Self {
+        let mut document = Self {
             private_mark: 0,
             private_words: [0; 16],
         };
@@ -52,7 +52,7 @@ pub(crate) fn decode(
     take: impl FnOnce(Decoded<'static>),
 ) -> Result<(), Error> {
     let mut configured: Codec<'static>;
-    let codec: &Codec<'static> = if codec.is_null() {
+    let codec = if codec.is_null() {
         &const { Codec::new() }
     } else {
         configured = Codec::new();
@@ -80,7 +80,7 @@ pub extern "C" fn accp_decode_frame(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let document: &mut accp_document = accp_document::emptied(document)?;
+        let document = accp_document::emptied(document)?;
         decode(
             codec,
             super::settings::ACCP_SHAPE_FRAME,
@@ -101,7 +101,7 @@ pub extern "C" fn accp_decode_value(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let document: &mut accp_document = accp_document::emptied(document)?;
+        let document = accp_document::emptied(document)?;
         decode(
             codec,
             super::settings::ACCP_SHAPE_VALUE,
@@ -148,7 +148,7 @@ pub extern "C" fn accp_decode_needs(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_document_root(document: Option<&accp_document>) -> accp_value {
     let root = |document: &accp_document| -> Option<accp_value> {
-        let decoded: &Decoded<'_> = document.get()?;
+        let decoded = document.get()?;
         Some(accp_value::new(document, decoded.value(decoded.root())?))
     };
     document.and_then(root).unwrap_or(accp_value::MISSING)
@@ -162,9 +162,8 @@ pub extern "C" fn accp_document_header(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let frame: &Frame<'_, '_> = accp_document::frame(document)?;
-        let mut route: Header<'_> =
-            Header::new(frame.agent_id(), frame.intent(), frame.operation());
+        let frame = accp_document::frame(document)?;
+        let mut route = Header::new(frame.agent_id(), frame.intent(), frame.operation());
         route.schema_code = frame.schema_code();
         // Apart, the two cases are stored straight from registers.
         match frame.envelope() {

@@ -1,4 +1,4 @@
-//! Writing.
+//! Writing: an `accp_draft_from_` function makes a draft, and `accp_draft_write` spells it.
 
 use accp_core::{Codec, Draft, Error, Form};
 
@@ -37,7 +37,8 @@ fn draft_json(
     json: accp_str,
     workspace: &accp_workspace,
 ) -> Result<Draft<'static>, Error> {
-    let (codec, (nodes, scratch)): (Codec<'static>, _) = (codec_of(codec)?, workspace.lend()?);
+    let codec = codec_of(codec)?;
+    let (nodes, scratch) = workspace.lend()?;
     if is_frame(shape)? {
         codec.draft_json(json.bytes()?, nodes, scratch)
     } else {
@@ -56,7 +57,7 @@ pub extern "C" fn accp_draft_from_json(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let draft: &mut accp_draft = accp_draft::emptied(draft)?;
+        let draft = accp_draft::emptied(draft)?;
         draft_json(codec, shape, json, &workspace).map(|drafted| draft.hold(drafted))
     })
 }
@@ -72,8 +73,9 @@ pub extern "C" fn accp_draft_from_text(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let draft: &mut accp_draft = accp_draft::emptied(draft)?;
-        let (codec, (nodes, scratch)): (Codec<'static>, _) = (codec_of(codec)?, workspace.lend()?);
+        let draft = accp_draft::emptied(draft)?;
+        let codec = codec_of(codec)?;
+        let (nodes, scratch) = workspace.lend()?;
         draft.hold(if is_frame(shape)? {
             codec.draft_frame(input.bytes()?, nodes, scratch)?
         } else {

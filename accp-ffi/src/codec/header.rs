@@ -81,24 +81,29 @@ pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
 
 impl accp_header {
     pub(crate) fn checked<'a>(&self) -> Result<Header<'a>, Error> {
-        let mut header: Header<'a> = Header::new(
+        let mut header = Header::new(
             self.agent_id.text()?,
             intent_of(self.intent)?,
             self.operation.text()?,
         );
         header.schema_code = self.schema_code.optional()?;
-        let mut envelope: Envelope<'a> =
-            Envelope::new(self.msg_id.text()?, self.sequence, self.timestamp);
+        let mut envelope = Envelope::new(self.msg_id.text()?, self.sequence, self.timestamp);
         envelope.correlation_id = self.correlation_id.optional()?;
         envelope.causation_id = self.causation_id.optional()?;
         envelope.session_id = self.session_id.optional()?;
         envelope.time_to_live =
             (self.has_time_to_live || self.time_to_live > 0).then_some(self.time_to_live);
         // An envelope that lacks only its id is kept, so that the writer refuses it rather than dropping it.
-        let ids: usize =
-            self.msg_id.len | self.correlation_id.len | self.causation_id.len | self.session_id.len;
-        let is_set: bool =
-            ids > 0 || self.sequence | self.timestamp > 0 || envelope.time_to_live.is_some();
+        let ids = [
+            self.msg_id,
+            self.correlation_id,
+            self.causation_id,
+            self.session_id,
+        ];
+        let is_set = ids.iter().any(|id| id.len > 0)
+            || self.sequence > 0
+            || self.timestamp > 0
+            || envelope.time_to_live.is_some();
         header.envelope = is_set.then_some(envelope);
         Ok(header)
     }
@@ -107,7 +112,7 @@ impl accp_header {
 impl From<Header<'_>> for accp_header {
     #[inline(always)]
     fn from(header: Header<'_>) -> Self {
-        let envelope: Envelope<'_> = header.envelope.unwrap_or(Envelope::new("", 0, 0));
+        let envelope = header.envelope.unwrap_or(Envelope::new("", 0, 0));
         Self {
             struct_size: size_of::<Self>(),
             agent_id: header.agent_id.into(),
@@ -140,8 +145,8 @@ pub extern "C" fn accp_intent_parse(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let word: &str = word.text()?;
-        let found: Intent =
+        let word = word.text()?;
+        let found =
             Intent::parse(word).ok_or_else(|| Error::new(ErrorKind::UnknownIntent).about(word))?;
         *required(intent)? = found as accp_intent;
         Ok(())

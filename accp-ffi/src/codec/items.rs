@@ -37,11 +37,11 @@ pub struct accp_item {
 
 #[inline(always)]
 fn start(container: accp_value, descends: bool) -> accp_items {
+    // A container's items are the nodes after its own. Any other value spans one node, so its loop is empty.
+    let extent = container.fields().map_or(1, |fields| fields.extent);
     accp_items {
         private_next: container.private_node.wrapping_add(1),
-        private_end: container
-            .private_node
-            .wrapping_add(container.fields().map_or(1, |found| found.extent)),
+        private_end: container.private_node.wrapping_add(extent),
         private_document: container.private_document,
         private_descends: descends,
     }
@@ -61,8 +61,8 @@ pub extern "C" fn accp_value_descendants(container: accp_value) -> accp_items {
 
 #[inline(always)]
 fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
-    let len: usize = select_unpredictable(has_text, fields.len, 0);
-    let data: *const u8 = texts[fields.source].as_ptr().wrapping_add(fields.start);
+    let len = select_unpredictable(has_text, fields.len, 0);
+    let data = texts[fields.source].as_ptr().wrapping_add(fields.start);
     accp_str {
         data: select_unpredictable(len == 0, accp_str::EMPTY.data, data.cast()),
         len,
@@ -72,21 +72,22 @@ fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
 /// The kinds of items cannot be predicted, so nothing here branches on them.
 #[inline(always)]
 fn read(items: &mut accp_items, out: *mut accp_item, capacity: usize, descends: bool) -> usize {
-    let document: *const accp_document = items.private_document;
+    let document = items.private_document;
     // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
     let Some(decoded) = unsafe { document.as_ref() }.and_then(Opaque::get) else {
         return 0;
     };
-    let (mut next, end): (*const Node, *const Node) =
-        (items.private_next.cast(), items.private_end.cast());
-    let mut stored: usize = 0;
+    let mut next: *const Node = items.private_next.cast();
+    let end: *const Node = items.private_end.cast();
+    let mut stored = 0;
     while next < end && stored < capacity {
         // SAFETY: the node lies within the container.
-        let first: Fields = unsafe { &*next }.into();
-        let node: *const Node = next.wrapping_add(usize::from(first.is_key));
+        let first = Fields::from(unsafe { &*next });
+        // In a map, the value is the node after its key.
+        let node = next.wrapping_add(usize::from(first.is_key));
         // SAFETY: a key is always followed by its value.
-        let fields: Fields = unsafe { &*node }.into();
-        let item: accp_item = accp_item {
+        let fields = Fields::from(unsafe { &*node });
+        let item = accp_item {
             key: text_of(decoded.texts(), &first, !ptr::eq(next, node)),
             text: text_of(decoded.texts(), &fields, fields.has_text),
             value: accp_value {
@@ -98,10 +99,8 @@ fn read(items: &mut accp_items, out: *mut accp_item, capacity: usize, descends: 
         };
         // SAFETY: the C caller lends room for `capacity` items.
         unsafe { out.add(stored).write(item) };
-        (next, stored) = (
-            node.wrapping_add(if descends { 1 } else { fields.extent }),
-            stored + 1,
-        );
+        next = node.wrapping_add(if descends { 1 } else { fields.extent });
+        stored += 1;
     }
     items.private_next = next.cast();
     stored

@@ -1,6 +1,6 @@
 //! Cutting a stream into frames or lone values.
 
-use accp_core::{Error, Limits, Position, StreamReader};
+use accp_core::{Error, Position, StreamReader};
 
 use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
 use crate::error::{accp_error, guard};
@@ -26,7 +26,7 @@ fn start(
     shape: accp_shape,
     storage: Storage,
 ) -> Result<(), Error> {
-    let limits: Limits = codec_of(codec)?.limits();
+    let limits = codec_of(codec)?.limits();
     let started = if is_frame(shape)? {
         StreamReader::frames(storage)
     } else {
@@ -50,7 +50,7 @@ pub extern "C" fn accp_reader_init(
             accp_reader::emptied(reader)?,
             codec,
             shape,
-            Storage::Lent(buffer.bytes()?),
+            Storage::Borrowed(buffer.bytes()?),
         )
     })
 }
@@ -92,12 +92,12 @@ pub extern "C" fn accp_reader_advance(
     taken: Option<&mut usize>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    let mut has_item: bool = false;
-    let status: accp_status = guard(error, || -> Result<(), Error> {
-        let taken: &mut usize = required(taken)?;
+    let mut has_item = false;
+    let status = guard(error, || -> Result<(), Error> {
+        let taken = required(taken)?;
         *taken = 0;
-        let mut rest: &[u8] = input.bytes()?;
-        let outcome: Result<bool, Error> = accp_reader::held_mut(reader)?.advance(&mut rest);
+        let mut rest = input.bytes()?;
+        let outcome = accp_reader::held_mut(reader)?.advance(&mut rest);
         *taken = input.len - rest.len();
         outcome.map(|has_ended| has_item = has_ended)
     });
@@ -129,7 +129,7 @@ pub extern "C" fn accp_reader_text(reader: Option<&accp_reader>) -> accp_str {
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_reader_reject(reader: Option<&mut accp_reader>, error: Option<&accp_error>) {
     if let Some(reader) = reader.and_then(Opaque::get_mut) {
-        let unknown: Error = Error::new(accp_core::ErrorKind::ExpectedValue);
+        let unknown = Error::new(accp_core::ErrorKind::ExpectedValue);
         reader.reject(
             error
                 .and_then(|error| error.error().ok())
@@ -161,7 +161,7 @@ pub extern "C" fn accp_reader_position(
     reader: Option<&accp_reader>,
     offset: usize,
 ) -> accp_position {
-    let position: Position = reader
+    let position = reader
         .and_then(Opaque::get)
         .map_or(Position::START, |reader| {
             reader

@@ -1,8 +1,8 @@
-//! Schemas from C data.
+//! Schemas from C data. `accp_registry_add` packs each into the caller's storage, where a codec reads it.
 
 use core::fmt;
 
-use accp_core::{Error, ErrorKind, Field, RegisteredSchema, Registry, RegistryHash, Schema};
+use accp_core::{Error, ErrorKind, Field, RegisteredSchema, Registry, Schema};
 use accp_schemas::{MAX_PAYLOAD_FIELDS, packed};
 
 use crate::error::{CountingWriter, accp_error, guard};
@@ -69,10 +69,9 @@ impl Packed {
 
     /// Appends packed schemas.
     pub(crate) fn append(&mut self, schemas: impl fmt::Display) -> Result<(), Error> {
-        let used: usize = self.added.packed().len();
-        let len: usize =
-            CountingWriter::write(self.storage.after(used).bytes()?, schemas).len + used;
-        let all: accp_str = self
+        let used = self.added.packed().len();
+        let len = CountingWriter::write(self.storage.after(used).bytes()?, schemas).len + used;
+        let all = self
             .storage
             .prefix(len)
             .ok_or(Error::new(ErrorKind::OutputTooSmall).needing(len))?;
@@ -99,8 +98,8 @@ pub extern "C" fn accp_registry_init(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let registry: &mut accp_registry = accp_registry::emptied(registry)?;
-        let mut packed: Packed = Packed {
+        let registry = accp_registry::emptied(registry)?;
+        let mut packed = Packed {
             storage,
             added: Registry::BUILTIN,
         };
@@ -124,11 +123,9 @@ pub extern "C" fn accp_registry_add(
         let mut converted: heapless::Vec<Field<'_>, MOST_FIELDS> = heapless::Vec::new();
         // SAFETY: the C caller vouches for the array.
         for given in unsafe { memory::items(fields, field_count) }? {
-            let mut field: Field<'_> = Field::new(given.name.text()?);
-            (field.abbrev, field.default) = (
-                given.abbreviation.optional()?,
-                given.default_value.optional()?,
-            );
+            let mut field = Field::new(given.name.text()?);
+            field.abbrev = given.abbreviation.optional()?;
+            field.default = given.default_value.optional()?;
             converted
                 .push(field)
                 .map_err(|_| Error::new(ErrorKind::TooManyFields))?;
@@ -152,8 +149,8 @@ pub extern "C" fn accp_registry_hash(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let registry: Registry<'_> = accp_registry::view(registry)?;
-        let found: RegistryHash = match code.optional()? {
+        let registry = accp_registry::view(registry)?;
+        let found = match code.optional()? {
             Some(code) => registry
                 .schema(code)
                 .ok_or(Error::new(ErrorKind::UnknownSchema).about(code))?

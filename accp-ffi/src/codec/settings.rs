@@ -45,7 +45,7 @@ growable!(accp_codec);
 /// Only for a pointer that is a C caller's argument.
 #[inline(always)]
 pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
-    let mut configured: Codec<'static> = Codec::new();
+    let mut configured = Codec::new();
     if !codec.is_null() {
         configure(codec, &mut configured)?;
     }
@@ -62,8 +62,8 @@ pub(crate) fn or_default<T: Default + PartialEq>(setting: T, default: T) -> T {
 }
 
 pub(crate) fn configure(codec: *const accp_codec, out: &mut Codec<'static>) -> Result<(), Error> {
-    let codec: &accp_codec = accp_codec::argument(codec)?;
-    let limits: Limits = Limits::DEFAULT
+    let codec = accp_codec::argument(codec)?;
+    let limits = Limits::DEFAULT
         .with_depth(or_default(codec.max_depth, Limits::DEFAULT.depth()))
         .with_fields(or_default(codec.max_fields, Limits::DEFAULT.fields()))
         .with_size(or_default(codec.max_size, Limits::DEFAULT.size()))
@@ -72,8 +72,8 @@ pub(crate) fn configure(codec: *const accp_codec, out: &mut Codec<'static>) -> R
             Limits::DEFAULT.expanded_size(),
         ));
     // SAFETY: the C caller vouches for the codec's registry.
-    let registry: Option<&accp_registry> = unsafe { codec.registry.as_ref() };
-    let configured: Codec<'_> = Codec::new()
+    let registry = unsafe { codec.registry.as_ref() };
+    let configured = Codec::new()
         .with_limits(limits)
         .with_json_references(codec.reads_json_references);
     *out = configured.with_registry(accp_registry::view(registry)?);

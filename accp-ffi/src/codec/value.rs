@@ -65,14 +65,10 @@ impl accp_value {
     #[inline(always)]
     pub(super) fn place(self) -> Option<(&'static Decoded<'static>, usize)> {
         // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
-        let decoded: &Decoded<'_> = unsafe { self.private_document.as_ref() }?.get()?;
-        Some((
-            decoded,
-            self.private_node
-                .addr()
-                .wrapping_sub(decoded.nodes().as_ptr().addr())
-                / size_of::<Node>(),
-        ))
+        let decoded = unsafe { self.private_document.as_ref() }?.get()?;
+        let first = decoded.nodes().as_ptr();
+        let distance = self.private_node.addr().wrapping_sub(first.addr());
+        Some((decoded, distance / size_of::<Node>()))
     }
 
     #[inline(always)]
@@ -99,12 +95,12 @@ impl accp_value {
         })
     }
 
+    /// The quick way to up to 16 plain digits, on processors whose words hold eight at once.
     #[inline(always)]
     fn short_integer(self) -> Option<u64> {
-        let (decoded, index): (&Decoded<'_>, usize) =
-            self.place().filter(|_| cfg!(target_pointer_width = "64"))?;
+        let (decoded, index) = self.place().filter(|_| cfg!(target_pointer_width = "64"))?;
         let fields: Fields = decoded.nodes().get(index)?.into();
-        let text: &[u8] = decoded.texts()[fields.source]
+        let text = decoded.texts()[fields.source]
             .as_bytes()
             .get(..fields.start + fields.len)?;
         digits::trailing(text, fields.len).filter(|_| kind_of(&fields) == ACCP_KIND_NUMBER)
@@ -116,11 +112,10 @@ impl accp_value {
         out: Option<&mut T>,
         error: Option<&mut accp_error>,
     ) -> accp_status {
-        match (
-            self.short_integer()
-                .and_then(|number| T::try_from(number).ok()),
-            out,
-        ) {
+        let short = self
+            .short_integer()
+            .and_then(|number| T::try_from(number).ok());
+        match (short, out) {
             (Some(number), Some(out)) => {
                 *out = number;
                 ACCP_OK
@@ -155,6 +150,7 @@ impl accp_value {
 
 #[inline(always)]
 pub(super) fn kind_of(fields: &Fields) -> accp_kind {
+    // The core numbers its kinds in the same order, from null.
     ACCP_KIND_NULL + fields.kind
 }
 
@@ -179,7 +175,7 @@ pub extern "C" fn accp_value_count(value: accp_value) -> usize {
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_get(map: accp_value, key: accp_str) -> accp_value {
     let find = || -> Option<Value<'_, '_>> {
-        let key: &[u8] = key.bytes().ok()?;
+        let key = key.bytes().ok()?;
         map.get()?
             .as_map()
             .ok()?

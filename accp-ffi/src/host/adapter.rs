@@ -1,4 +1,4 @@
-//! An adapter on the heap.
+//! An adapter on the heap, from `accp_adapter_open` to `accp_adapter_close`. Its other calls are in `crate::adapter`.
 
 use core::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -21,6 +21,7 @@ use crate::growable::Growable;
 use crate::memory::required;
 use crate::status::{accp_status, invalid_argument};
 
+/// What the core's adapter borrows for as long as it lives.
 struct Parts {
     session: Box<dyn AdapterSession>,
     agent_id: String,
@@ -51,30 +52,26 @@ fn detached(codec: Codec<'_>) -> (Codec<'static>, String) {
 }
 
 fn engine(options: &accp_adapter_options, session: Option<&accp_session>) -> Result<Engine, Error> {
-    let (agent_id, session_id): (&str, &str) = options.names()?;
-    let ((codec, schemas), session): (_, Box<dyn AdapterSession>) = match session {
-        None => (
-            detached(codec_of(options.codec)?),
-            Box::new(EnvelopeSession::<16, 256>::new(system_origin())),
-        ),
+    let (agent_id, session_id) = options.names()?;
+    let session = session.map(|session| SharedSession(Arc::clone(&session.shared)));
+    let (codec, schemas) = match &session {
+        None => detached(codec_of(options.codec)?),
         Some(_) if !options.codec.is_null() => {
             return Err(invalid_argument("a session brings its own codec"));
         }
-        Some(session) => {
-            let session: SharedSession = SharedSession(Arc::clone(&session.shared));
-            (
-                session.with(|session| Ok(detached(session.codec())))?,
-                Box::new(session),
-            )
-        }
+        Some(session) => session.with(|session| Ok(detached(session.codec())))?,
     };
-    let parts: Parts = Parts {
+    let session: Box<dyn AdapterSession> = match session {
+        Some(session) => Box::new(session),
+        None => Box::new(EnvelopeSession::<16, 256>::new(system_origin())),
+    };
+    let parts = Parts {
         session,
         agent_id: agent_id.into(),
         session_id: session_id.into(),
         schemas,
     };
-    let owned: Owned = Owned(Box::into_raw(Box::new(parts)));
+    let owned = Owned(Box::into_raw(Box::new(parts)));
     // SAFETY: only the adapter uses the parts, and it is dropped first.
     let Parts {
         session,
@@ -82,7 +79,7 @@ fn engine(options: &accp_adapter_options, session: Option<&accp_session>) -> Res
         session_id,
         schemas,
     } = unsafe { &mut *owned.0 };
-    let codec: Codec<'static> = codec.with_registry(Registry::from_packed(schemas));
+    let codec = codec.with_registry(Registry::from_packed(schemas));
     let adapter = options.adapter(
         (agent_id, session_id),
         codec,
@@ -109,14 +106,13 @@ pub extern "C" fn accp_adapter_open(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let out: &mut *mut accp_adapter = required(adapter)?;
+        let out = required(adapter)?;
         *out = ptr::null_mut();
-        let mut table: accp_harness = table_of(harness)?;
+        let mut table = table_of(harness)?;
         table.now = table.now.or(Some(system_now));
         // SAFETY: the pointer is NULL or came from `accp_session_open`.
-        let engine: Engine = engine(accp_adapter_options::argument(options)?, unsafe {
-            session.as_ref()
-        })?;
+        let session = unsafe { session.as_ref() };
+        let engine = engine(accp_adapter_options::argument(options)?, session)?;
         *out = Box::into_raw(Box::<accp_adapter>::new_uninit()).cast();
         Handle::new(*out).map(|handle| handle.start(table, engine))
     })

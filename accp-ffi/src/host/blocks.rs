@@ -2,9 +2,9 @@
 
 use accp_host::session::Block;
 
-use super::kept::Kept;
+use super::error::HostError;
+use super::results::Results;
 use super::session::{accp_session, call};
-use super::trouble::Trouble;
 use crate::error::accp_error;
 use crate::growable::{Growable, growable};
 use crate::memory::accp_str;
@@ -45,14 +45,14 @@ pub struct accp_block {
 
 growable!(accp_block);
 
-fn store(block: Block, kept: &mut Kept, out: *mut accp_block) -> Result<(), Trouble> {
-    let [name, summary] = kept.texts([block.name.to_string(), block.summary]);
-    let found: accp_block = accp_block {
+fn store(block: Block, results: &mut Results, out: *mut accp_block) -> Result<(), HostError> {
+    let [name, summary] = results.texts([block.name.to_string(), block.summary]);
+    let found = accp_block {
         struct_size: size_of::<accp_block>(),
         name,
         summary,
         child_count: block.children.len(),
-        children: kept.numbers(block.children),
+        children: results.numbers(block.children),
         number: block.number,
         parent: block.parent.unwrap_or(0),
         first_message: *block.messages.start(),
@@ -88,8 +88,8 @@ pub extern "C" fn accp_session_block(
     block: *mut accp_block,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        store(session.block(number)?, kept, block)
+    call(session, error, |session, results| {
+        store(session.block(number)?, results, block)
     })
 }
 
@@ -101,7 +101,7 @@ pub extern "C" fn accp_session_find_block(
     block: *mut accp_block,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        store(session.find_block(name.text()?)?, kept, block)
+    call(session, error, |session, results| {
+        store(session.find_block(name.text()?)?, results, block)
     })
 }

@@ -22,8 +22,8 @@ pub extern "C" fn accp_session_context(
     text: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        *required(text)? = kept.text(session.context()?);
+    call(session, error, |session, results| {
+        *required(text)? = results.text(session.context()?);
         Ok(())
     })
 }
@@ -86,7 +86,7 @@ pub extern "C" fn accp_session_context_messages(
     call(session, error, |session, _| {
         let visit = required(visit)?;
         for entry in session.context_messages()? {
-            let message: accp_context_message = accp_context_message {
+            let message = accp_context_message {
                 struct_size: size_of::<accp_context_message>(),
                 role: entry.role.name().into(),
                 content: entry.content.as_str().into(),

@@ -1,6 +1,6 @@
 //! Messages through a session, and the history that they leave.
 
-use accp_core::{Draft, ErrorKind, Form};
+use accp_core::{Draft, Error, ErrorKind, Form};
 use accp_host::session::{DecodeOptions, EncodeOptions};
 
 use super::session::{accp_session, call};
@@ -18,7 +18,7 @@ pub type accp_flags = u32;
 /// The message stays in the context for good.
 pub const ACCP_FLAG_PIN: accp_flags = 1;
 
-fn pins(flags: accp_flags) -> Result<bool, accp_core::Error> {
+fn pins(flags: accp_flags) -> Result<bool, Error> {
     if flags > ACCP_FLAG_PIN {
         Err(invalid_argument("a flag is unknown"))
     } else {
@@ -26,7 +26,7 @@ fn pins(flags: accp_flags) -> Result<bool, accp_core::Error> {
     }
 }
 
-fn decode_options(flags: accp_flags) -> Result<DecodeOptions, accp_core::Error> {
+fn decode_options(flags: accp_flags) -> Result<DecodeOptions, Error> {
     Ok(if pins(flags)? {
         DecodeOptions::default().pinning()
     } else {
@@ -38,8 +38,8 @@ fn options<'a>(
     stamp: *const accp_stamp,
     form: accp_form,
     flags: accp_flags,
-) -> Result<EncodeOptions<'a>, accp_core::Error> {
-    let mut options: EncodeOptions<'a> = EncodeOptions::default()
+) -> Result<EncodeOptions<'a>, Error> {
+    let mut options = EncodeOptions::default()
         .with_form(form_of(form)?)
         .with_stamp(stamp_of(stamp)?);
     options.pins = pins(flags)?;
@@ -47,16 +47,16 @@ fn options<'a>(
 }
 
 /// A C caller's draft, for calls that ask for it anew at each attempt.
-struct Redraft(*mut Draft<'static>);
+struct ReusableDraft(*mut Draft<'static>);
 
-impl Redraft {
-    fn new(draft: Option<&mut accp_draft>) -> Result<Self, accp_core::Error> {
+impl ReusableDraft {
+    fn new(draft: Option<&mut accp_draft>) -> Result<Self, Error> {
         accp_draft::held_mut(draft).map(|draft| Self(draft))
     }
 
     /// The session would answer this error by growing its own nodes, without end.
-    fn check_spare_nodes(&self) -> Result<(), accp_core::Error> {
-        let mut trial: Draft<'_> = self.again();
+    fn check_spare_nodes(&self) -> Result<(), Error> {
+        let mut trial = self.again();
         trial.set_envelope(None);
         match trial.write(Form::Compact, &mut []) {
             Err(error) if error.kind() == ErrorKind::NodesTooFew => Err(error),
@@ -82,12 +82,13 @@ pub extern "C" fn accp_session_encode(
     frame: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let (draft, frame): (Redraft, &mut accp_str) = (Redraft::new(draft)?, required(frame)?);
+    call(session, error, |session, results| {
+        let draft = ReusableDraft::new(draft)?;
+        let frame = required(frame)?;
         if form_of(form)? == Form::Compact {
             draft.check_spare_nodes()?;
         }
-        *frame = kept.text(session.encode_draft(
+        *frame = results.text(session.encode_draft(
             &draft,
             &options(stamp, form, flags)?,
             |draft, _, _, _| Ok(draft.again()),
@@ -107,9 +108,9 @@ pub extern "C" fn accp_session_encode_json(
     frame: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let frame: &mut accp_str = required(frame)?;
-        *frame = kept.text(session.encode_json(json.bytes()?, &options(stamp, form, flags)?)?);
+    call(session, error, |session, results| {
+        let frame = required(frame)?;
+        *frame = results.text(session.encode_json(json.bytes()?, &options(stamp, form, flags)?)?);
         Ok(())
     })
 }
@@ -125,13 +126,13 @@ pub extern "C" fn accp_session_decode(
     gap: Option<&mut accp_gap>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let document: &mut accp_document = accp_document::emptied(document)?;
-        let found: accp_gap;
-        (*document, found) =
+    call(session, error, |session, results| {
+        let document = accp_document::emptied(document)?;
+        let (decoded, found) =
             session.decode_with(input.bytes()?, &decode_options(flags)?, |frame, gap| {
-                (kept.document((*frame).into()), gap.into())
+                (results.document((*frame).into()), accp_gap::from(gap))
             })?;
+        *document = decoded;
         if let Some(gap) = gap {
             *gap = found;
         }
@@ -160,9 +161,9 @@ pub extern "C" fn accp_session_message(
     document: Option<&mut accp_document>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let document: &mut accp_document = accp_document::emptied(document)?;
-        *document = session.read_message(number, |frame| kept.document((*frame).into()))?;
+    call(session, error, |session, results| {
+        let document = accp_document::emptied(document)?;
+        *document = session.read_message(number, |frame| results.document((*frame).into()))?;
         Ok(())
     })
 }
@@ -174,10 +175,10 @@ pub extern "C" fn accp_session_export(
     lines: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let line = (1..=session.status()?.messages)
+    call(session, error, |session, results| {
+        let messages = (1..=session.status()?.messages)
             .map(|number| session.message_json(number).map(|json| json + "\n"));
-        *required(lines)? = kept.text(line.collect::<Result<String, _>>()?);
+        *required(lines)? = results.text(messages.collect::<Result<String, _>>()?);
         Ok(())
     })
 }
@@ -192,15 +193,15 @@ pub extern "C" fn accp_session_audit_entry(
     entry: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let text: Option<String> = session.read_audit_entry(number, |entry| {
+    call(session, error, |session, results| {
+        let text = session.read_audit_entry(number, |entry| {
             if as_json {
                 entry.json().to_string()
             } else {
                 entry.to_string()
             }
         })?;
-        *required(entry)? = kept.text(text.unwrap_or_default());
+        *required(entry)? = results.text(text.unwrap_or_default());
         Ok(())
     })
 }

@@ -67,9 +67,10 @@ pub(super) fn summariser(
     summarise: impl Fn(&accp_summary_request, &mut accp_sink) + Send,
 ) -> impl FnMut(&SummaryRequest<'_>) -> Option<String> + Send {
     move |request| {
-        let mut sink: accp_sink = accp_sink::default();
-        let (text, max_tokens, tier) =
-            (request.text.into(), request.max_tokens, request.tier.into());
+        let mut sink = accp_sink::default();
+        let text = request.text.into();
+        let max_tokens = request.max_tokens;
+        let tier = request.tier.into();
         summarise(
             &accp_summary_request {
                 struct_size: size_of::<accp_summary_request>(),
@@ -125,7 +126,7 @@ impl Policy for accp_policy {
         let Some(check) = self.check else {
             return Ok(Verdict::Pass);
         };
-        let mut sink: accp_sink = accp_sink::default();
+        let mut sink = accp_sink::default();
         match check(
             self.context,
             &accp_document::lending((*frame).into()),
@@ -133,7 +134,7 @@ impl Policy for accp_policy {
         ) {
             ACCP_VERDICT_PASS => Ok(Verdict::Pass),
             ACCP_VERDICT_CHANGE => {
-                let len: usize = sink.bytes.len();
+                let len = sink.bytes.len();
                 out.get_mut(..len)
                     .ok_or(Error::new(ErrorKind::OutputTooSmall).needing(len))?
                     .copy_from_slice(&sink.bytes);

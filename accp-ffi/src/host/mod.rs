@@ -1,14 +1,14 @@
-//! All that needs a heap or files.
+//! All that needs a heap or files. Each call on a session goes through `session::call`.
 
 pub mod adapter;
 pub mod blocks;
 pub mod context;
+mod error;
 pub mod exchange;
 pub mod hooks;
-mod kept;
 pub mod options;
+mod results;
 pub mod schemas;
 pub mod session;
 mod shared;
-mod trouble;
 pub mod values;

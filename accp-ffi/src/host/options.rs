@@ -1,12 +1,12 @@
-//! How a session is opened.
+//! How a session is opened: `accp_session_options::open` turns the C struct into a host's session.
 
 use core::ffi::c_void;
 
 use accp_core::Error;
 use accp_host::session::{Audit, OpenOptions, Session, Settings, SidecarPath, Tokenizer};
 
+use super::error::HostError;
 use super::hooks::{Context, accp_sink, accp_summary_request, summariser};
-use super::trouble::Trouble;
 use crate::codec::settings::{accp_codec, codec_of, or_default};
 use crate::error::{accp_error, guard};
 use crate::growable::growable;
@@ -84,7 +84,7 @@ pub struct accp_session_options {
 growable!(accp_session_options);
 
 fn tokenizer_of(tokenizer: accp_tokenizer) -> Result<Tokenizer, Error> {
-    let found: Option<&Tokenizer> = Tokenizer::ALL.get(tokenizer as usize);
+    let found = Tokenizer::ALL.get(tokenizer as usize);
     found
         .copied()
         .ok_or_else(|| invalid_argument("the tokenizer is not an ACCP_TOKENIZER_ constant"))
@@ -92,19 +92,17 @@ fn tokenizer_of(tokenizer: accp_tokenizer) -> Result<Tokenizer, Error> {
 
 impl accp_session_options {
     /// Everything is checked before a file is made.
-    pub(super) fn open(&self) -> Result<Session, Trouble> {
-        let (codec, tokenizer, audit) = (
-            codec_of(self.codec)?,
-            tokenizer_of(self.tokenizer)?,
-            self.audit()?,
-        );
-        let mut session: Session = match self.path.optional()? {
+    pub(super) fn open(&self) -> Result<Session, HostError> {
+        let codec = codec_of(self.codec)?;
+        let tokenizer = tokenizer_of(self.tokenizer)?;
+        let audit = self.audit()?;
+        let mut session = match self.path.optional()? {
             Some(path) => Session::open_with(path, &self.file_options()?)?,
             None => Session::new(),
         };
         session.set_codec(&codec);
-        let settings: &mut Settings = session.settings_mut();
-        let base: Settings = if self.favours_caching {
+        let settings = session.settings_mut();
+        let base = if self.favours_caching {
             Settings::CACHED
         } else {
             Settings::DEFAULT
@@ -114,9 +112,10 @@ impl accp_session_options {
         settings.rollup_tokens = or_default(self.rollup_tokens, base.rollup_tokens);
         settings.repeat_window = or_default(self.repeat_window, base.repeat_window);
         settings.pin_system_prompts = !self.unpins_system_prompts;
-        (settings.tokenizer, settings.audit) = (tokenizer, audit.unwrap_or(settings.audit));
+        settings.tokenizer = tokenizer;
+        settings.audit = audit.unwrap_or(settings.audit);
 
-        let context: Context = Context::new(self.context);
+        let context = Context::new(self.context);
         if let Some(now) = self.now {
             session.set_clock(move || now(context.get()));
         }
@@ -144,7 +143,7 @@ impl accp_session_options {
     }
 
     fn file_options(&self) -> Result<OpenOptions, Error> {
-        let mut options: OpenOptions = OpenOptions::default();
+        let mut options = OpenOptions::default();
         options.creates = !self.must_exist;
         Ok(match self.sidecar_path.optional()? {
             _ if self.omits_sidecar => options.with_sidecar(SidecarPath::Off),

@@ -3,7 +3,7 @@
 use accp_core::{Field, Registry, Schema};
 use accp_host::schemas::{SchemaError, Schemas};
 
-use super::trouble::Trouble;
+use super::error::HostError;
 use crate::codec::registry::{Packed, accp_registry};
 use crate::error::{accp_error, guard};
 use crate::memory::accp_str;
@@ -14,8 +14,8 @@ use crate::status::accp_status;
 fn extend(
     registry: &mut Packed,
     load: impl FnOnce(&mut Schemas) -> Result<(), SchemaError>,
-) -> Result<(), Trouble> {
-    let mut schemas: Schemas = Schemas::new();
+) -> Result<(), HostError> {
+    let mut schemas = Schemas::new();
     for known in registry
         .view()
         .schemas()
@@ -26,7 +26,7 @@ fn extend(
             &known.fields().collect::<Vec<Field<'_>>>(),
         ))?;
     }
-    let known_len: usize = schemas.registry().packed().len();
+    let known_len = schemas.registry().packed().len();
     load(&mut schemas)?;
     Ok(registry.append(&schemas.registry().packed()[known_len..])?)
 }
@@ -41,7 +41,8 @@ pub extern "C" fn accp_registry_add_toml(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let (name, toml): (&str, &str) = (name.text()?, toml.text()?);
+        let name = name.text()?;
+        let toml = toml.text()?;
         extend(accp_registry::held_mut(registry)?, |schemas| {
             schemas.load_toml(name, toml)
         })
@@ -56,7 +57,7 @@ pub extern "C" fn accp_registry_add_path(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
-        let path: &str = path.text()?;
+        let path = path.text()?;
         extend(accp_registry::held_mut(registry)?, |schemas| {
             schemas.load(path)
         })

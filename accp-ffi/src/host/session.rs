@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::{fs, io, ptr};
 
 use accp_core::{Error, ErrorKind};
-use accp_host::session::{self, Session, Status};
+use accp_host::session::{self, Session};
 
-use super::kept::Kept;
+use super::error::HostError;
 use super::options::accp_session_options;
-use super::trouble::Trouble;
+use super::results::Results;
 use crate::error::{accp_error, guard};
 use crate::growable::{Growable, growable};
 use crate::memory::required;
@@ -25,11 +25,11 @@ pub struct accp_session {
 }
 
 /// An adapter holds the session too. After closing, it is empty.
-pub(super) type Shared = Arc<Mutex<Option<Open>>>;
+pub(super) type Shared = Arc<Mutex<Option<OpenSession>>>;
 
-pub(super) struct Open {
+pub(super) struct OpenSession {
     pub(super) session: Session,
-    pub(super) kept: Kept,
+    pub(super) results: Results,
     path: Option<PathBuf>,
 }
 
@@ -53,14 +53,15 @@ pub(super) fn closed() -> Error {
 pub(super) fn call(
     session: *mut accp_session,
     error: Option<&mut accp_error>,
-    body: impl FnOnce(&mut Session, &mut Kept) -> Result<(), Trouble>,
+    body: impl FnOnce(&mut Session, &mut Results) -> Result<(), HostError>,
 ) -> accp_status {
     guard(error, || {
         // SAFETY: the pointer is NULL or came from `accp_session_open`.
-        let mut state: MutexGuard<'_, Option<Open>> =
-            enter(&required(unsafe { session.as_ref() })?.shared)?;
-        let Open { session, kept, .. } = state.as_mut().ok_or_else(closed)?;
-        body(session, kept)
+        let mut state = enter(&required(unsafe { session.as_ref() })?.shared)?;
+        let OpenSession {
+            session, results, ..
+        } = state.as_mut().ok_or_else(closed)?;
+        body(session, results)
     })
 }
 
@@ -72,20 +73,18 @@ pub extern "C" fn accp_session_open(
     session: Option<&mut *mut accp_session>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || -> Result<(), Trouble> {
-        let out: &mut *mut accp_session = required(session)?;
+    guard(error, || -> Result<(), HostError> {
+        let out = required(session)?;
         *out = ptr::null_mut();
-        let (session, path): (Session, Option<&str>) =
-            match accp_session_options::optional(options)? {
-                Some(options) => (options.open()?, options.path.optional()?),
-                None => (Session::new(), None),
-            };
+        let (session, path) = match accp_session_options::optional(options)? {
+            Some(options) => (options.open()?, options.path.optional()?),
+            None => (Session::new(), None),
+        };
         // The working directory may have changed by the time that the store is deleted.
-        let path: Option<PathBuf> =
-            path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
-        let shared: Shared = Arc::new(Mutex::new(Some(Open {
+        let path = path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
+        let shared = Arc::new(Mutex::new(Some(OpenSession {
             session,
-            kept: Kept::default(),
+            results: Results::default(),
             path,
         })));
         *out = Box::into_raw(Box::new(accp_session { shared }));
@@ -94,13 +93,13 @@ pub extern "C" fn accp_session_open(
 }
 
 /// Frees the handle, unless a call is running.
-fn take(session: *mut accp_session) -> Result<Option<Open>, Error> {
+fn take(session: *mut accp_session) -> Result<Option<OpenSession>, Error> {
     // SAFETY: the pointer is NULL or came from `accp_session_open`.
     let Some(handle) = (unsafe { session.as_ref() }) else {
         return Ok(None);
     };
     handle.shared.clear_poison();
-    let open: Option<Open> = enter(&handle.shared)?.take();
+    let open = enter(&handle.shared)?.take();
     // SAFETY: the C caller gives the handle up.
     drop(unsafe { Box::from_raw(session) });
     Ok(open)
@@ -113,8 +112,11 @@ pub extern "C" fn accp_session_close(
     session: *mut accp_session,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || -> Result<(), Trouble> {
-        Ok(take(session)?.map_or(Ok(()), |open| open.session.close())?)
+    guard(error, || -> Result<(), HostError> {
+        match take(session)? {
+            Some(open) => Ok(open.session.close()?),
+            None => Ok(()),
+        }
     })
 }
 
@@ -125,15 +127,15 @@ pub extern "C" fn accp_session_delete(
     session: *mut accp_session,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || -> Result<(), Trouble> {
-        let Some(Open {
+    guard(error, || -> Result<(), HostError> {
+        let Some(OpenSession {
             mut session, path, ..
         }) = take(session)?
         else {
             return Ok(());
         };
         // Publishing refuses to replace a file that is not ours.
-        let sidecar: Option<PathBuf> = session
+        let sidecar = session
             .publish()
             .ok()
             .and_then(|()| session.sidecar_path().map(PathBuf::from));
@@ -194,8 +196,8 @@ pub extern "C" fn accp_session_counts(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, _| {
-        let status: Status = session.status()?;
-        let found: accp_counts = accp_counts {
+        let status = session.status()?;
+        let found = accp_counts {
             struct_size: size_of::<accp_counts>(),
             messages: status.messages,
             checkpointed_messages: status.checkpointed_messages,

@@ -49,8 +49,9 @@ pub extern "C" fn accp_session_set(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, _| {
-        let (value, mut workspace) = (accp_draft::held_mut(value)?, Workspace::new());
-        let text: &str = workspace.write(|lent| value.write(Form::Canonical, lent.out))?;
+        let value = accp_draft::held_mut(value)?;
+        let mut workspace = Workspace::new();
+        let text = workspace.write(|lent| value.write(Form::Canonical, lent.out))?;
         Ok(session.set_encoded(
             name.text()?,
             text.as_bytes(),
@@ -88,17 +89,17 @@ pub extern "C" fn accp_session_get(
     document: Option<&mut accp_document>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
-        let document: &mut accp_document = accp_document::emptied(document)?;
-        let json: String = session.get_json(reference.text()?)?;
+    call(session, error, |session, results| {
+        let document = accp_document::emptied(document)?;
+        let json = session.get_json(reference.text()?)?;
         // The session has applied its own limits.
-        let codec: Codec<'_> = Codec::new().with_limits(
+        let codec = Codec::new().with_limits(
             Limits::DEFAULT
                 .with_size(usize::MAX)
                 .with_expanded_size(usize::MAX),
         );
         *document = Workspace::new().run(|lent| {
-            Ok(kept.document(
+            Ok(results.document(
                 codec
                     .decode_json(json.as_bytes(), lent.nodes, lent.scratch)?
                     .into(),
@@ -161,7 +162,7 @@ pub extern "C" fn accp_session_values(
     call(session, error, |session, _| {
         let visit = required(visit)?;
         for stored in session.values()? {
-            let value: accp_stored_value = accp_stored_value {
+            let value = accp_stored_value {
                 struct_size: size_of::<accp_stored_value>(),
                 name: stored.name.as_str().into(),
                 len: stored.len,
@@ -209,7 +210,7 @@ pub extern "C" fn accp_session_recall(
     page: *mut accp_recalled,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    call(session, error, |session, kept| {
+    call(session, error, |session, results| {
         let Recalled {
             text,
             content,
@@ -218,7 +219,8 @@ pub extern "C" fn accp_session_recall(
             is_too_large,
             ..
         } = session.recall_json(arguments.bytes()?, max_bytes)?;
-        let ([text, content], next) = (kept.texts([text, content]), next.unwrap_or(0));
+        let [text, content] = results.texts([text, content]);
+        let next = next.unwrap_or(0);
         Ok(accp_recalled {
             struct_size: size_of::<accp_recalled>(),
             text,

@@ -40,7 +40,7 @@ pub struct accp_any {
 impl accp_any {
     /// `found` was read from `document`.
     pub(crate) fn read(document: *const accp_document, found: Option<Dynamic<'_>>) -> Self {
-        let (value, source): (accp_value, accp_source) = match found {
+        let (value, source) = match found {
             Some(Dynamic::Decoded(value)) => (accp_value::new(document, value), ACCP_SOURCE_VALUE),
             _ => (accp_value::MISSING, ACCP_SOURCE_NONE),
         };

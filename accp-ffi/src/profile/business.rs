@@ -4,7 +4,7 @@ use accp_core::profile::{Report, Task, Transaction};
 use accp_core::{Draft, Error, Number};
 
 use super::any::accp_any;
-use super::message::{Lent, Source, accp_message, read};
+use super::message::{Drafting, Source, accp_message, read};
 use crate::codec::document::accp_document;
 use crate::error::accp_error;
 use crate::growable::{Growable, growable};
@@ -31,13 +31,13 @@ pub struct accp_transaction {
 growable!(accp_transaction);
 
 impl Source for accp_transaction {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let base: Transaction<'_> = Transaction::new(
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let base = Transaction::new(
             given.transaction_id.text()?,
             Number::new(given.amount.text()?)?,
         );
-        lent.draft(&Transaction {
+        drafting.draft(&Transaction {
             currency: given.currency.or(base.currency)?,
             account: given.account.optional()?,
             status: given.status.or(base.status)?,
@@ -93,10 +93,10 @@ pub struct accp_task {
 growable!(accp_task);
 
 impl Source for accp_task {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let base: Task<'_> = Task::new(given.assignee.text()?, given.task.text()?);
-        lent.draft(&Task {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let base = Task::new(given.assignee.text()?, given.task.text()?);
+        drafting.draft(&Task {
             priority: given.priority.or(base.priority)?,
             deadline: given.deadline.optional()?,
             deps: given.deps.checked()?.unwrap_or(base.deps),
@@ -148,10 +148,10 @@ pub struct accp_report {
 growable!(accp_report);
 
 impl Source for accp_report {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let base: Report<'_> = Report::new(Number::new(given.revenue.text()?)?);
-        lent.draft(&Report {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let base = Report::new(Number::new(given.revenue.text()?)?);
+        drafting.draft(&Report {
             period: given.period.or(base.period)?,
             growth_pct: given.growth_pct.optional()?.map(Number::new).transpose()?,
             segments: given.segments.checked()?,

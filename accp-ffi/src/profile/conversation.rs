@@ -5,7 +5,7 @@ use accp_core::{Draft, Dynamic, Error};
 
 use super::any::accp_any;
 use super::failure::checked_code;
-use super::message::{Lent, Source, accp_message, read};
+use super::message::{Drafting, Source, accp_message, read};
 use crate::codec::document::accp_document;
 use crate::error::accp_error;
 use crate::growable::{Growable, growable};
@@ -34,10 +34,10 @@ pub struct accp_chat {
 growable!(accp_chat);
 
 impl Source for accp_chat {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let base: Chat<'_> = Chat::new(given.content.text()?);
-        lent.draft(&Chat {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let base = Chat::new(given.content.text()?);
+        drafting.draft(&Chat {
             role: given.role.or(base.role)?,
             lang: given.lang.or(base.lang)?,
             reply_to: given.reply_to.optional()?,
@@ -87,9 +87,9 @@ pub struct accp_tool_call {
 growable!(accp_tool_call);
 
 impl Source for accp_tool_call {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        lent.draft(&ToolCall {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        drafting.draft(&ToolCall {
             tool_name: given.tool_name.text()?,
             arguments: given.arguments.checked()?,
         })
@@ -142,14 +142,14 @@ pub struct accp_tool_result {
 growable!(accp_tool_result);
 
 impl Source for accp_tool_result {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let tool_name: &str = given.tool_name.text()?;
-        let base: ToolResult<'_> = match given.error_code {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let tool_name = given.tool_name.text()?;
+        let base = match given.error_code {
             ACCP_OK => ToolResult::new(tool_name, Dynamic::Null),
             code => ToolResult::failed(tool_name, checked_code(code)?),
         };
-        lent.draft(&ToolResult {
+        drafting.draft(&ToolResult {
             result: given.result.checked()?,
             status: given.status.or(base.status)?,
             ..base

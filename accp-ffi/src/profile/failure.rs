@@ -3,7 +3,7 @@
 use accp_core::profile::Failure;
 use accp_core::{Draft, Error, ErrorCode};
 
-use super::message::{Lent, Source, accp_message, read};
+use super::message::{Drafting, Source, accp_message, read};
 use crate::codec::document::accp_document;
 use crate::error::accp_error;
 use crate::growable::{Growable, growable};
@@ -40,9 +40,9 @@ pub struct accp_failure {
 growable!(accp_failure);
 
 impl Source for accp_failure {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        lent.draft(&Failure {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        drafting.draft(&Failure {
             error_code: checked_code(given.error_code)?,
             message: given.message.text()?,
             retryable: given.retryable,
@@ -81,9 +81,9 @@ pub extern "C" fn accp_failure_read(
 }
 
 impl Source for accp_error {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
         // SAFETY: the C caller vouches for the error.
-        lent.draft(required(unsafe { this.as_ref() })?.error()?)
+        drafting.draft(required(unsafe { this.as_ref() })?.error()?)
     }
 }
 

@@ -27,33 +27,32 @@ pub struct accp_message {
 }
 
 /// What a draft is made with.
-pub(crate) struct Lent<'a> {
+pub(crate) struct Drafting<'a> {
     codec: Codec<'a>,
     agent_id: &'a str,
     nodes: &'a mut [Node],
     scratch: &'a mut [u8],
 }
 
-impl<'a> Lent<'a> {
+impl<'a> Drafting<'a> {
     /// `message` holds only texts of the C caller's.
     pub(crate) fn draft(self, message: &dyn Message) -> Result<Draft<'a>, Error> {
-        let draft: Draft<'_> =
-            message.draft(&self.codec, self.agent_id, self.nodes, self.scratch)?;
+        let draft = message.draft(&self.codec, self.agent_id, self.nodes, self.scratch)?;
         // SAFETY: a draft copies the payload. It borrows the route's and the envelope's texts, but not `message`.
         Ok(unsafe { mem::transmute::<Draft<'_>, Draft<'a>>(draft) })
     }
 }
 
 /// A function for each kind of source, so that firmware links only the profiles that it uses.
-type Drafter = for<'a> fn(*const c_void, Lent<'a>) -> Result<Draft<'a>, Error>;
+type Drafter = for<'a> fn(*const c_void, Drafting<'a>) -> Result<Draft<'a>, Error>;
 
 /// A C struct that stands for a message.
 pub(crate) trait Source: Sized {
     /// `this` is a C caller's argument.
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error>;
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error>;
 
     fn message(this: *const Self) -> accp_message {
-        let drafter: Drafter = |source, lent| Self::draft(source.cast(), lent);
+        let drafter: Drafter = |source, drafting| Self::draft(source.cast(), drafting);
         accp_message {
             private_source: this.cast(),
             private_drafter: drafter as *const c_void,
@@ -70,13 +69,13 @@ impl Message for accp_message {
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
         // SAFETY: the pointer is NULL, or was set by `Source::message`.
-        let drafter: Option<Drafter> =
-            unsafe { mem::transmute::<*const c_void, _>(self.private_drafter) };
-        let drafter: Drafter = drafter
+        let drafter =
+            unsafe { mem::transmute::<*const c_void, Option<Drafter>>(self.private_drafter) };
+        let drafter = drafter
             .ok_or_else(|| invalid_argument("no `_as_message` function made the message"))?;
         drafter(
             self.private_source,
-            Lent {
+            Drafting {
                 codec: *codec,
                 agent_id,
                 nodes,
@@ -115,19 +114,20 @@ pub extern "C" fn accp_draft_from_message(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let (draft, (nodes, scratch)) = (accp_draft::emptied(draft)?, workspace.lend()?);
-        let lent: Lent<'static> = Lent {
+        let draft = accp_draft::emptied(draft)?;
+        let (nodes, scratch) = workspace.lend()?;
+        let drafting = Drafting {
             codec: codec_of(codec)?,
             agent_id: agent_id.text()?,
             nodes,
             scratch,
         };
-        lent.draft(&message).map(|drafted| draft.hold(drafted))
+        drafting.draft(&message).map(|drafted| draft.hold(drafted))
     })
 }
 
 impl Source for accp_draft {
-    fn draft(this: *const Self, _: Lent<'_>) -> Result<Draft<'_>, Error> {
+    fn draft(this: *const Self, _: Drafting<'_>) -> Result<Draft<'_>, Error> {
         // SAFETY: `accp_draft_as_message` took the pointer without const.
         Self::held_mut(unsafe { this.cast_mut().as_mut() }).map(Self::reborrow)
     }
@@ -157,12 +157,11 @@ pub struct accp_plain {
 growable!(accp_plain);
 
 impl Source for accp_plain {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let payload: Dynamic<'_> = given.payload.checked()?.unwrap_or(Dynamic::Map(&[]));
-        let plain: Plain<'_> =
-            Plain::new(intent_of(given.intent)?, given.operation.text()?, payload);
-        lent.draft(
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let payload = given.payload.checked()?.unwrap_or(Dynamic::Map(&[]));
+        let plain = Plain::new(intent_of(given.intent)?, given.operation.text()?, payload);
+        drafting.draft(
             &given
                 .schema_code
                 .optional()?

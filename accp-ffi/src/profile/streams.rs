@@ -5,7 +5,7 @@ use core::ffi::c_void;
 use accp_core::profile::{Chunk, Reassembler, split};
 use accp_core::{Draft, Error};
 
-use super::message::{Lent, Source, accp_message, read};
+use super::message::{Drafting, Source, accp_message, read};
 use crate::codec::document::accp_document;
 use crate::error::{accp_error, guard};
 use crate::growable::{Growable, growable};
@@ -34,14 +34,14 @@ pub struct accp_chunk {
 growable!(accp_chunk);
 
 impl Source for accp_chunk {
-    fn draft(this: *const Self, lent: Lent<'_>) -> Result<Draft<'_>, Error> {
-        let given: &Self = Self::argument(this)?;
-        let base: Chunk<'_> = Chunk::new(
+    fn draft(this: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        let given = Self::argument(this)?;
+        let base = Chunk::new(
             given.operation.text()?,
             given.chunk_index,
             given.data.text()?,
         );
-        lent.draft(&Chunk {
+        drafting.draft(&Chunk {
             total_chunks: Some(given.total_chunks).filter(|&total| total > 0),
             is_final: given.is_final,
             ..base
@@ -117,10 +117,10 @@ pub extern "C" fn accp_reassembler_init(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let reassembler: &mut accp_reassembler = accp_reassembler::emptied(reassembler)?;
+        let reassembler = accp_reassembler::emptied(reassembler)?;
         buffer
             .bytes()
-            .map(|bytes| reassembler.hold(Reassembler::new(Storage::Lent(bytes))))
+            .map(|bytes| reassembler.hold(Reassembler::new(Storage::Borrowed(bytes))))
     })
 }
 
@@ -167,12 +167,13 @@ pub extern "C" fn accp_reassembler_accept(
     text: Option<&mut accp_str>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    let mut is_whole: bool = false;
-    let status: accp_status = guard(error, || -> Result<(), Error> {
-        let text: &mut accp_str = required(text)?;
-        let whole: Option<&str> =
+    let mut is_whole = false;
+    let status = guard(error, || -> Result<(), Error> {
+        let text = required(text)?;
+        let whole =
             accp_reassembler::held_mut(reassembler)?.accept(accp_document::frame(document)?)?;
-        (*text, is_whole) = (whole.into(), whole.is_some());
+        *text = whole.into();
+        is_whole = whole.is_some();
         Ok(())
     });
     if status == ACCP_OK && !is_whole {
@@ -214,7 +215,7 @@ pub extern "C" fn accp_reassembler_unfinished(
     else {
         return false;
     };
-    let unfinished: accp_unfinished = accp_unfinished {
+    let unfinished = accp_unfinished {
         struct_size: size_of::<accp_unfinished>(),
         sender: found.sender.into(),
         stream_id: found.stream_id.into(),

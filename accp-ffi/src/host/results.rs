@@ -6,15 +6,16 @@ use accp_core::raw::Decoded;
 use crate::codec::document::accp_document;
 use crate::memory::accp_str;
 
+/// Owns what a call gives to C by pointer. Each method takes the place of the last result of its kind.
 #[derive(Default)]
-pub(crate) struct Kept {
+pub(crate) struct Results {
     nodes: Vec<Node>,
     texts: [String; 4],
     strings: Vec<String>,
     numbers: Vec<u64>,
 }
 
-impl Kept {
+impl Results {
     /// The call that is ending may have been given the earlier results, so they go only now.
     pub(crate) fn texts<const N: usize>(&mut self, texts: [String; N]) -> [accp_str; N] {
         self.strings.clear();
@@ -23,8 +24,8 @@ impl Kept {
     }
 
     pub(crate) fn text(&mut self, text: String) -> accp_str {
-        let [kept] = self.texts([text]);
-        kept
+        let [results] = self.texts([text]);
+        results
     }
 
     pub(crate) fn numbers(&mut self, numbers: Vec<u64>) -> *const u64 {

@@ -7,7 +7,8 @@ use accp_host::session;
 use crate::error::{Report, accp_error};
 use crate::status::{ACCP_FILE_ERROR, ACCP_LOCKED, ACCP_TYPE_MISMATCH, accp_status};
 
-pub(crate) enum Trouble {
+/// What the body of an exported function fails with, where the core's error is too small to say it all.
+pub(crate) enum HostError {
     Core(Error),
     Explained {
         status: accp_status,
@@ -16,15 +17,15 @@ pub(crate) enum Trouble {
     },
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for HostError {
     fn from(error: Error) -> Self {
         Self::Core(error)
     }
 }
 
-impl From<session::Error> for Trouble {
+impl From<session::Error> for HostError {
     fn from(error: session::Error) -> Self {
-        let status: accp_status = match error {
+        let status = match error {
             session::Error::Protocol(error) => return Self::Core(error),
             session::Error::Locked { .. } => ACCP_LOCKED,
             _ => ACCP_FILE_ERROR,
@@ -37,11 +38,12 @@ impl From<session::Error> for Trouble {
     }
 }
 
-impl From<SchemaError> for Trouble {
+impl From<SchemaError> for HostError {
     fn from(error: SchemaError) -> Self {
-        let (status, kind): (accp_status, ErrorKind) = match error.is_io() {
-            true => (ACCP_FILE_ERROR, ErrorKind::Storage),
-            false => (ACCP_TYPE_MISMATCH, ErrorKind::InvalidSchema),
+        let (status, kind) = if error.is_io() {
+            (ACCP_FILE_ERROR, ErrorKind::Storage)
+        } else {
+            (ACCP_TYPE_MISMATCH, ErrorKind::InvalidSchema)
         };
         Self::Explained {
             status,
@@ -51,7 +53,7 @@ impl From<SchemaError> for Trouble {
     }
 }
 
-impl Report for Trouble {
+impl Report for HostError {
     fn report(&self, out: Option<&mut accp_error>) -> accp_status {
         match self {
             Self::Core(error) => error.report(out),
