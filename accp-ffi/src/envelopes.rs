@@ -1,5 +1,7 @@
 //! The session that keeps envelopes and no history, and needs no heap.
 
+use core::mem::MaybeUninit;
+
 use accp_core::session::{EnvelopeSession, Gap, Origin, Stamp};
 use accp_core::{Error, ErrorKind, Form};
 
@@ -7,7 +9,7 @@ use crate::codec::document::accp_document;
 use crate::codec::draft::accp_draft;
 use crate::error::{accp_error, guard};
 use crate::growable::{Growable, growable};
-use crate::memory::{accp_buffer, accp_str};
+use crate::memory::{accp_buffer, accp_str, offer};
 use crate::opaque::{Opaque, opaque};
 use crate::status::accp_status;
 
@@ -88,8 +90,8 @@ impl From<Option<Gap>> for accp_gap {
 /// of the last 4 senders. It borrows nothing and needs no freeing. One thread at a time.
 #[repr(C)]
 pub struct accp_envelope_session {
-    private_mark: u64,
-    private_words: [u64; 168],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[u64; 168]>,
 }
 
 opaque!(accp_envelope_session holds EnvelopeSession<4, 32>, "the session was not initialised");
@@ -127,7 +129,7 @@ pub extern "C" fn accp_envelope_session_encode(
     stamp: *const accp_stamp,
     now: u64,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
@@ -150,15 +152,13 @@ pub extern "C" fn accp_envelope_session_accept(
     session: Option<&mut accp_envelope_session>,
     document: Option<&accp_document>,
     now: u64,
-    gap: Option<&mut accp_gap>,
+    gap: Option<&mut MaybeUninit<accp_gap>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let found = accp_envelope_session::held_mut(session)?
             .accept(&accp_document::frame(document)?.header(), now)?;
-        if let Some(gap) = gap {
-            *gap = found.into();
-        }
+        offer(gap, found.into());
         Ok(())
     })
 }

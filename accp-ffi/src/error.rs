@@ -1,6 +1,7 @@
 //! Errors, and the guard that every fallible function runs in.
 
 use core::fmt::{self, Write};
+use core::mem::MaybeUninit;
 
 use accp_core::{Error, ErrorKind};
 
@@ -13,15 +14,15 @@ use crate::status::{ACCP_INVALID_ARGUMENT, ACCP_OK, accp_status, status_of};
 #[repr(C)]
 pub struct accp_error {
     /// What the call returned.
-    pub status: accp_status,
+    pub status: MaybeUninit<accp_status>,
     /// Whether `offset` is known.
-    pub has_offset: bool,
+    pub has_offset: MaybeUninit<bool>,
     /// The byte of the input at which the fault was found.
-    pub offset: usize,
+    pub offset: MaybeUninit<usize>,
     /// For a buffer that is too small, a length that is enough.
-    pub needed: usize,
-    private_mark: u64,
-    private_words: [usize; 48],
+    pub needed: MaybeUninit<usize>,
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 48]>,
 }
 
 /// The core's error, and the fuller words of a host's error where there are any.
@@ -34,15 +35,18 @@ pub(crate) struct Failure {
 opaque!(accp_error holds Failure, "the error was not set by a call");
 
 impl accp_error {
+    /// An error that no call has set.
+    pub(crate) const EMPTY: Self = Self {
+        status: MaybeUninit::new(ACCP_OK),
+        has_offset: MaybeUninit::new(false),
+        offset: MaybeUninit::new(0),
+        needed: MaybeUninit::new(0),
+        private_mark: MaybeUninit::new(0),
+        private_words: MaybeUninit::zeroed(),
+    };
+
     pub(crate) fn of(error: &Error) -> Self {
-        let mut this = Self {
-            status: 0,
-            has_offset: false,
-            offset: 0,
-            needed: 0,
-            private_mark: 0,
-            private_words: [0; 48],
-        };
+        let mut this = Self::EMPTY;
         error.report(Some(&mut this));
         this
     }
@@ -81,10 +85,10 @@ impl Report for Error {
         let status = status_of(self);
         if let Some(out) = out {
             let offset = self.offset().filter(|_| status != ACCP_INVALID_ARGUMENT);
-            out.status = status;
-            out.has_offset = offset.is_some();
-            out.offset = offset.unwrap_or(0);
-            out.needed = self.needed().unwrap_or(0);
+            out.status.write(status);
+            out.has_offset.write(offset.is_some());
+            out.offset.write(offset.unwrap_or(0));
+            out.needed.write(self.needed().unwrap_or(0));
             out.hold(Failure {
                 error: *self,
                 #[cfg(feature = "host")]

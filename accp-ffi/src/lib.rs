@@ -25,6 +25,7 @@ pub mod status;
 mod storage;
 #[cfg(feature = "tape")]
 pub mod tape;
+mod uninitialised;
 
 use core::ffi::c_char;
 

@@ -1,11 +1,13 @@
-//! The caller's memory: text, buffers, arrays and structs that can grow.
+//! The caller's memory: text, buffers and arrays, checked and turned into slices, and the places for results.
 
 use core::ffi::c_char;
-use core::ptr;
+use core::mem::MaybeUninit;
+use core::ptr::{self, NonNull};
 
 use accp_core::{Error, Node, raw};
 
 use crate::status::invalid_argument;
+use crate::uninitialised::initialise;
 
 /// Borrowed UTF-8 text, not ended by NUL. `data` may be NULL if `len` is 0. Where a member is optional,
 /// empty text means absent. Text from the library never has a NULL or dangling `data`.
@@ -16,7 +18,7 @@ pub struct accp_str {
     pub(crate) len: usize,
 }
 
-/// Bytes that a call may write. `data` may be NULL if `size` is 0, which asks for the size needed.
+/// Bytes that a call may write, and that need no initialising. `data` may be NULL if `size` is 0, which asks for the size needed.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct accp_buffer {
@@ -53,14 +55,8 @@ fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], Error> {
             "a pointer is NULL but its length is not 0, or the length is impossible",
         ));
     }
-    Ok(ptr::slice_from_raw_parts_mut(
-        if data.is_null() {
-            ptr::dangling_mut()
-        } else {
-            data
-        },
-        len,
-    ))
+    let first = NonNull::new(data).unwrap_or(NonNull::dangling());
+    Ok(ptr::slice_from_raw_parts_mut(first.as_ptr(), len))
 }
 
 /// # Safety
@@ -69,6 +65,17 @@ fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], Error> {
 pub(crate) unsafe fn items<'a, T>(data: *const T, len: usize) -> Result<&'a [T], Error> {
     // SAFETY: the pointer is not NULL, and the caller vouches for the rest.
     array(data.cast_mut(), len).map(|array| unsafe { &*array })
+}
+
+/// The items, with arbitrary values.
+///
+/// # Safety
+/// Any bits are a `T`. `data` is NULL, or points to room for `len` items that nothing else uses for `'a`.
+#[inline(always)]
+unsafe fn items_to_fill<'a, T>(data: *mut T, len: usize) -> Result<&'a mut [T], Error> {
+    let items = array(data.cast::<MaybeUninit<T>>(), len)?;
+    // SAFETY: the pointer is not NULL, and the caller vouches for the rest.
+    Ok(unsafe { initialise(&mut *items) })
 }
 
 impl accp_str {
@@ -126,10 +133,11 @@ impl From<Option<&str>> for accp_str {
 }
 
 impl accp_buffer {
+    /// The bytes, to be filled afresh: what they held is lost.
     #[inline]
     pub(crate) fn bytes<'a>(self) -> Result<&'a mut [u8], Error> {
         // SAFETY: the C caller lends the buffer, and it overlaps no other argument.
-        array(self.data.cast(), self.size).map(|array| unsafe { &mut *array })
+        unsafe { items_to_fill(self.data.cast(), self.size) }
     }
 
     pub(crate) fn after(self, len: usize) -> Self {
@@ -150,35 +158,45 @@ impl accp_buffer {
     #[inline(always)]
     pub(crate) fn fill(
         self,
-        len: Option<&mut usize>,
+        len: Option<&mut MaybeUninit<usize>>,
         write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
     ) -> Result<(), Error> {
-        let len = required(len)?;
-        *len = 0;
+        let len = required(len)?.write(0);
         *len = write(self.bytes()?)?;
         Ok(())
     }
 }
 
 impl accp_workspace {
+    /// The nodes and the scratch, to be filled afresh: what they held is lost.
     #[inline(always)]
     pub(crate) fn lend<'a>(&self) -> Result<(&'a mut [Node], &'a mut [u8]), Error> {
-        let nodes = array(self.nodes.cast(), self.node_count)?;
         // SAFETY: the C caller lends the nodes, they overlap no other argument, and any bits are a node.
-        Ok((
-            unsafe { &mut *nodes },
-            accp_buffer {
-                data: self.scratch,
-                size: self.scratch_size,
-            }
-            .bytes()?,
-        ))
+        let nodes = unsafe { items_to_fill(self.nodes.cast(), self.node_count) }?;
+        // SAFETY: so it is with the scratch.
+        let scratch = unsafe { items_to_fill(self.scratch.cast(), self.scratch_size) }?;
+        Ok((nodes, scratch))
     }
 }
 
 #[inline(always)]
 pub(crate) fn required<T>(pointer: Option<T>) -> Result<T, Error> {
     pointer.ok_or_else(|| invalid_argument("a required pointer is NULL"))
+}
+
+/// Stores a result for which the C caller must give a place.
+#[inline(always)]
+pub(crate) fn give<T>(out: Option<&mut MaybeUninit<T>>, result: T) -> Result<(), Error> {
+    required(out)?.write(result);
+    Ok(())
+}
+
+/// Stores a result whose place may be NULL.
+#[inline(always)]
+pub(crate) fn offer<T>(out: Option<&mut MaybeUninit<T>>, result: T) {
+    if let Some(out) = out {
+        out.write(result);
+    }
 }
 
 /// `text`, which is shorter than `N`, and then NUL.

@@ -1,4 +1,9 @@
 //! Rust values kept in storage that the caller allocates, with a mark that says whether one is there.
+//!
+//! `opaque!` makes a struct such a holder. Its members are all `MaybeUninit`, so a reference to it is sound even
+//! before the call that fills it.
+
+use core::mem::MaybeUninit;
 
 use accp_core::Error;
 
@@ -15,14 +20,14 @@ pub(crate) unsafe trait Opaque: Sized {
     /// Says what must be done before the object is used.
     const NOT_READY: &'static str;
 
-    fn storage(&self) -> (u64, *const Self::Held);
+    fn storage(&self) -> (&MaybeUninit<u64>, *const Self::Held);
 
-    fn storage_mut(&mut self) -> (&mut u64, *mut Self::Held);
+    fn storage_mut(&mut self) -> (&mut MaybeUninit<u64>, *mut Self::Held);
 
     #[inline(always)]
     fn hold(&mut self, value: Self::Held) {
         let (mark, storage) = self.storage_mut();
-        *mark = HELD;
+        mark.write(HELD);
         // SAFETY: there is room for the value.
         unsafe { storage.write(value) };
     }
@@ -31,22 +36,27 @@ pub(crate) unsafe trait Opaque: Sized {
     #[inline(always)]
     fn emptied(this: Option<&mut Self>) -> Result<&mut Self, Error> {
         let this = required(this)?;
-        *this.storage_mut().0 = 0;
+        this.storage_mut().0.write(0);
         Ok(this)
     }
 
     #[inline(always)]
+    fn is_held(&self) -> bool {
+        // SAFETY: an object that a C caller gives to be read was zeroed, or has been through a call that fills it.
+        unsafe { self.storage().0.assume_init() == HELD }
+    }
+
+    #[inline(always)]
     fn get(&self) -> Option<&Self::Held> {
-        let (mark, storage) = self.storage();
         // SAFETY: only `hold` sets the mark.
-        (mark == HELD).then(|| unsafe { &*storage })
+        self.is_held().then(|| unsafe { &*self.storage().1 })
     }
 
     #[inline(always)]
     fn get_mut(&mut self) -> Option<&mut Self::Held> {
-        let (mark, storage) = self.storage_mut();
         // SAFETY: only `hold` sets the mark.
-        (*mark == HELD).then(|| unsafe { &mut *storage })
+        self.is_held()
+            .then(|| unsafe { &mut *self.storage_mut().1 })
     }
 
     #[inline(always)]
@@ -65,16 +75,18 @@ pub(crate) unsafe trait Opaque: Sized {
 
     #[inline(always)]
     fn take(this: Option<&mut Self>) -> Result<Self::Held, Error> {
-        let (mark, storage) = required(this)?.storage_mut();
-        if core::mem::take(mark) != HELD {
+        let this = required(this)?;
+        if !this.is_held() {
             return Err(out_of_order(Self::NOT_READY));
         }
+        let (mark, storage) = this.storage_mut();
+        mark.write(0);
         // SAFETY: the value was there, and with the mark gone it is not read again.
         Ok(unsafe { storage.read() })
     }
 }
 
-/// Lets a struct that ends in `private_mark: u64` and `private_words` hold a value.
+/// Lets a struct that ends in `private_mark` and `private_words` hold a value.
 macro_rules! opaque {
     ($name:ident holds $held:ty, $not_ready:literal) => {
         const _: () = {
@@ -89,16 +101,14 @@ macro_rules! opaque {
             const NOT_READY: &'static str = $not_ready;
 
             #[inline(always)]
-            fn storage(&self) -> (u64, *const Self::Held) {
-                (self.private_mark, self.private_words.as_ptr().cast())
+            fn storage(&self) -> (&MaybeUninit<u64>, *const Self::Held) {
+                (&self.private_mark, self.private_words.as_ptr().cast())
             }
 
             #[inline(always)]
-            fn storage_mut(&mut self) -> (&mut u64, *mut Self::Held) {
-                (
-                    &mut self.private_mark,
-                    self.private_words.as_mut_ptr().cast(),
-                )
+            fn storage_mut(&mut self) -> (&mut MaybeUninit<u64>, *mut Self::Held) {
+                let storage = self.private_words.as_mut_ptr().cast();
+                (&mut self.private_mark, storage)
             }
         }
     };

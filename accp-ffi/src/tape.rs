@@ -3,6 +3,8 @@
 //! A call through cgo costs as much as a small message, so Go reads the decoded nodes itself, and hands over all
 //! that it would ask of a builder as one script.
 
+use core::mem::MaybeUninit;
+
 use accp_core::raw;
 use accp_core::{Builder, Codec, Draft, Error, Header, Number};
 
@@ -11,7 +13,7 @@ use crate::codec::draft::accp_draft;
 use crate::codec::header::accp_header;
 use crate::codec::settings::{accp_codec, accp_form, accp_shape, codec_of, form_of};
 use crate::error::{accp_error, guard};
-use crate::memory::{accp_buffer, accp_node, accp_str, accp_workspace, required};
+use crate::memory::{accp_buffer, accp_node, accp_str, accp_workspace, give, required};
 use crate::opaque::Opaque;
 use crate::status::{accp_status, invalid_argument};
 
@@ -183,18 +185,18 @@ pub extern "C" fn accp_tape_decode(
     shape: accp_shape,
     input: accp_str,
     workspace: accp_workspace,
-    tape: Option<&mut accp_tape>,
+    tape: Option<&mut MaybeUninit<accp_tape>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let tape = required(tape)?;
         decode(codec, shape, input, &workspace, |decoded| {
             let [_, scratch, _, schema] = *decoded.texts();
-            *tape = accp_tape {
+            tape.write(accp_tape {
                 node_count: decoded.nodes().len(),
                 scratch_len: scratch.len(),
                 schema: schema.into(),
-            };
+            });
         })
     })
 }
@@ -214,19 +216,17 @@ pub struct accp_tape_parts {
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_tape_of_document(
     document: Option<&accp_document>,
-    parts: Option<&mut accp_tape_parts>,
+    parts: Option<&mut MaybeUninit<accp_tape_parts>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let decoded = accp_document::held(document)?;
-        let nodes: *const accp_node = decoded.nodes().as_ptr().cast();
-        let node_count = decoded.nodes().len();
-        *required(parts)? = accp_tape_parts {
-            nodes,
-            node_count,
+        let found = accp_tape_parts {
+            nodes: decoded.nodes().as_ptr().cast(),
+            node_count: decoded.nodes().len(),
             texts: decoded.texts().map(accp_str::from),
         };
-        Ok(())
+        give(parts, found)
     })
 }
 
@@ -238,7 +238,7 @@ pub extern "C" fn accp_tape_encode(
     script: accp_str,
     workspace: accp_workspace,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {

@@ -1,6 +1,7 @@
 //! The calls that an adapter's user makes.
 
 use core::ffi::c_char;
+use core::mem::MaybeUninit;
 
 use accp_core::adapter::{Answer, MessageId};
 use accp_core::profile::{Failure, Message, split};
@@ -10,7 +11,7 @@ use accp_core::{Dynamic, Error};
 use super::state::{Handle, accp_adapter, with_adapter};
 use crate::envelopes::{accp_stamp, stamp_of};
 use crate::error::{accp_error, guard};
-use crate::memory::{accp_str, terminated};
+use crate::memory::{accp_str, offer, terminated};
 use crate::profile::any::accp_any;
 use crate::profile::failure::checked_code;
 use crate::profile::message::accp_message;
@@ -30,10 +31,9 @@ fn send(adapter: Handle, message: &dyn Message, stamp: &Stamp<'_>) -> Result<Mes
     )
 }
 
-fn store(id: &MessageId, out: Option<&mut accp_message_id>) {
-    if let Some(out) = out {
-        out.text = terminated(id.as_str());
-    }
+fn store(id: &MessageId, out: Option<&mut MaybeUninit<accp_message_id>>) {
+    let text = terminated(id.as_str());
+    offer(out, accp_message_id { text });
 }
 
 fn answer(adapter: *mut accp_adapter, call_id: u64, answer: Answer<'_>) -> Result<(), Error> {
@@ -83,7 +83,7 @@ pub extern "C" fn accp_adapter_send(
     adapter: *mut accp_adapter,
     message: accp_message,
     stamp: *const accp_stamp,
-    id: Option<&mut accp_message_id>,
+    id: Option<&mut MaybeUninit<accp_message_id>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
@@ -100,7 +100,7 @@ pub extern "C" fn accp_adapter_send_stream(
     text: accp_str,
     max_bytes: usize,
     stamp: *const accp_stamp,
-    id: Option<&mut accp_message_id>,
+    id: Option<&mut MaybeUninit<accp_message_id>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {

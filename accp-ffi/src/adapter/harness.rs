@@ -1,7 +1,6 @@
 //! The callbacks, and what they are given.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
 
 use accp_core::adapter::{Answer, Harness, Incoming, Outbox, Reply};
 use accp_core::profile::ToolCall;
@@ -113,15 +112,15 @@ impl Callbacks {
             call_id,
             has_stream: message.stream.is_some(),
         };
-        let mut error = MaybeUninit::<accp_error>::zeroed();
+        let mut error = accp_error::EMPTY;
         let status = self
             .handle
-            .lending(outbox, || callback(&incoming, error.as_mut_ptr()));
-        // SAFETY: any bits are an `accp_error`.
-        let error = unsafe { error.assume_init_ref() };
+            .lending(outbox, || callback(&incoming, &mut error));
+        // SAFETY: it started as `ACCP_OK`.
+        let error_status = unsafe { error.status.assume_init() };
         match (status, error.get()) {
             (ACCP_OK | ACCP_LATER, _) => Ok(status == ACCP_LATER),
-            (_, Some(failure)) if error.status == status => Err(failure.error),
+            (_, Some(failure)) if error_status == status => Err(failure.error),
             _ => Err(kind_of(status).into()),
         }
     }

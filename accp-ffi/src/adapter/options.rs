@@ -82,7 +82,7 @@ pub(crate) fn table_of(harness: *const accp_harness) -> Result<accp_harness, Err
     let table = accp_harness::argument(harness)?;
     table
         .on_message_out
-        .map(|_| *table)
+        .map(|_| table)
         .ok_or_else(|| invalid_argument("`on_message_out` is NULL"))
 }
 

@@ -1,5 +1,7 @@
 //! Building a payload or a lone value one item at a time.
 
+use core::mem::MaybeUninit;
+
 use accp_core::{Builder, Error, Number};
 
 use super::draft::accp_draft;
@@ -17,8 +19,8 @@ use crate::status::accp_status;
 /// is reported by the finish. It needs no freeing. One thread at a time.
 #[repr(C)]
 pub struct accp_builder {
-    private_mark: u64,
-    private_words: [usize; 36],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 36]>,
 }
 
 opaque!(accp_builder holds Builder<'static>, "the builder was not initialised, or is already finished");

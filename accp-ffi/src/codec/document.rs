@@ -1,5 +1,7 @@
 //! Decoding text into an `accp_document`. Every way in goes through `decode`.
 
+use core::mem::MaybeUninit;
+
 use accp_core::raw::{self, Decoded};
 use accp_core::{Codec, Error, Frame, Header, Needs};
 
@@ -8,7 +10,7 @@ use super::settings::{accp_codec, accp_shape, codec_of, configure, is_frame};
 use super::value::accp_value;
 use crate::error::{accp_error, guard};
 use crate::growable::Growable;
-use crate::memory::{accp_buffer, accp_str, accp_workspace, required};
+use crate::memory::{accp_buffer, accp_str, accp_workspace, give, required};
 use crate::opaque::{Opaque, opaque};
 use crate::status::{accp_status, out_of_order};
 
@@ -16,8 +18,8 @@ use crate::status::{accp_status, out_of_order};
 /// freeing. Its values point to it, so it must not move while they are used. Threads may share it.
 #[repr(C)]
 pub struct accp_document {
-    private_mark: u64,
-    private_words: [usize; 16],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 16]>,
 }
 
 opaque!(accp_document holds Decoded<'static>, "nothing was decoded into the document");
@@ -26,8 +28,8 @@ impl accp_document {
     /// A document that may be used only for as long as `decoded` lives.
     pub(crate) fn lending(decoded: Decoded<'_>) -> Self {
         let mut document = Self {
-            private_mark: 0,
-            private_words: [0; 16],
+            private_mark: MaybeUninit::uninit(),
+            private_words: MaybeUninit::uninit(),
         };
         // SAFETY: only C reads the document, and the function that hands it over says for how long.
         document.hold(unsafe { core::mem::transmute::<Decoded<'_>, Decoded<'static>>(decoded) });
@@ -135,12 +137,11 @@ impl From<Needs> for accp_needs {
 pub extern "C" fn accp_decode_needs(
     codec: *const accp_codec,
     input: accp_str,
-    needs: Option<&mut accp_needs>,
+    needs: Option<&mut MaybeUninit<accp_needs>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        *required(needs)? = codec_of(codec)?.decode_needs(input.bytes()?).into();
-        Ok(())
+        give(needs, codec_of(codec)?.decode_needs(input.bytes()?).into())
     })
 }
 
@@ -178,7 +179,7 @@ pub extern "C" fn accp_document_header(
 pub extern "C" fn accp_document_write_json(
     document: Option<&accp_document>,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
@@ -201,7 +202,7 @@ pub extern "C" fn accp_to_json(
     input: accp_str,
     workspace: accp_workspace,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {

@@ -1,5 +1,7 @@
 //! Writing: an `accp_draft_from_` function makes a draft, and `accp_draft_write` spells it.
 
+use core::mem::MaybeUninit;
+
 use accp_core::{Codec, Draft, Error, Form};
 
 use super::document::accp_needs;
@@ -7,7 +9,7 @@ use super::header::accp_header;
 use super::settings::{accp_codec, accp_form, accp_shape, codec_of, form_of, is_frame};
 use crate::error::{accp_error, guard};
 use crate::growable::Growable;
-use crate::memory::{accp_buffer, accp_str, accp_workspace, required};
+use crate::memory::{accp_buffer, accp_str, accp_workspace, give};
 use crate::opaque::{Opaque, opaque};
 use crate::status::accp_status;
 
@@ -15,8 +17,8 @@ use crate::status::accp_status;
 /// the registry, and the input or header texts that it came from. It needs no freeing. One thread at a time.
 #[repr(C)]
 pub struct accp_draft {
-    private_mark: u64,
-    private_words: [usize; 64],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 64]>,
 }
 
 opaque!(accp_draft holds Draft<'static>, "nothing was drafted");
@@ -109,7 +111,7 @@ pub extern "C" fn accp_draft_write(
     draft: Option<&mut accp_draft>,
     form: accp_form,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
@@ -124,7 +126,7 @@ pub extern "C" fn accp_draft_write(
 pub extern "C" fn accp_draft_write_canonical(
     draft: Option<&mut accp_draft>,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
@@ -143,7 +145,7 @@ pub extern "C" fn accp_from_json(
     json: accp_str,
     workspace: accp_workspace,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {
@@ -157,11 +159,10 @@ pub extern "C" fn accp_from_json(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_json_needs(
     json: accp_str,
-    needs: Option<&mut accp_needs>,
+    needs: Option<&mut MaybeUninit<accp_needs>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        *required(needs)? = Codec::new().json_needs(json.bytes()?).into();
-        Ok(())
+        give(needs, Codec::new().json_needs(json.bytes()?).into())
     })
 }

@@ -1,10 +1,12 @@
 //! All of a message but its payload.
 
+use core::mem::MaybeUninit;
+
 use accp_core::{Envelope, Error, ErrorKind, Header, Intent};
 
 use crate::error::{accp_error, guard};
 use crate::growable::growable;
-use crate::memory::{accp_str, required};
+use crate::memory::{accp_str, give};
 use crate::status::accp_status;
 
 /// What a message is for.
@@ -141,14 +143,13 @@ pub extern "C" fn accp_intent_name(intent: accp_intent) -> accp_str {
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_intent_parse(
     word: accp_str,
-    intent: Option<&mut accp_intent>,
+    intent: Option<&mut MaybeUninit<accp_intent>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
         let word = word.text()?;
         let found =
             Intent::parse(word).ok_or_else(|| Error::new(ErrorKind::UnknownIntent).about(word))?;
-        *required(intent)? = found as accp_intent;
-        Ok(())
+        give(intent, found as accp_intent)
     })
 }

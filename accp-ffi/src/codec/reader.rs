@@ -1,5 +1,7 @@
 //! Cutting a stream into frames or lone values.
 
+use core::mem::MaybeUninit;
+
 use accp_core::{Error, Position, StreamReader};
 
 use super::settings::{accp_codec, accp_shape, codec_of, is_frame};
@@ -13,8 +15,8 @@ use crate::storage::Storage;
 /// One thread at a time.
 #[repr(C)]
 pub struct accp_reader {
-    private_mark: u64,
-    private_words: [usize; 24],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 24]>,
 }
 
 opaque!(accp_reader holds StreamReader<Storage>, "the reader was not initialised");
@@ -89,13 +91,12 @@ pub extern "C" fn accp_reader_release(reader: Option<&mut accp_reader>) {
 pub extern "C" fn accp_reader_advance(
     reader: Option<&mut accp_reader>,
     input: accp_str,
-    taken: Option<&mut usize>,
+    taken: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     let mut has_item = false;
     let status = guard(error, || -> Result<(), Error> {
-        let taken = required(taken)?;
-        *taken = 0;
+        let taken = required(taken)?.write(0);
         let mut rest = input.bytes()?;
         let outcome = accp_reader::held_mut(reader)?.advance(&mut rest);
         *taken = input.len - rest.len();

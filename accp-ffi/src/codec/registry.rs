@@ -1,12 +1,13 @@
 //! Schemas from C data. `accp_registry_add` packs each into the caller's storage, where a codec reads it.
 
 use core::fmt;
+use core::mem::MaybeUninit;
 
 use accp_core::{Error, ErrorKind, Field, RegisteredSchema, Registry, Schema};
 use accp_schemas::{MAX_PAYLOAD_FIELDS, packed};
 
 use crate::error::{CountingWriter, accp_error, guard};
-use crate::memory::{self, accp_buffer, accp_str, required};
+use crate::memory::{self, accp_buffer, accp_str, give};
 use crate::opaque::{Opaque, opaque};
 use crate::status::accp_status;
 
@@ -14,8 +15,8 @@ use crate::status::accp_status;
 /// once nothing more is added. Functions that only read one take NULL for the built-in schemas alone.
 #[repr(C)]
 pub struct accp_registry {
-    private_mark: u64,
-    private_words: [usize; 8],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 8]>,
 }
 
 pub(crate) struct Packed {
@@ -145,7 +146,7 @@ pub extern "C" fn accp_registry_version() -> u32 {
 pub extern "C" fn accp_registry_hash(
     registry: Option<&accp_registry>,
     code: accp_str,
-    hash: Option<&mut accp_hash>,
+    hash: Option<&mut MaybeUninit<accp_hash>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
@@ -157,8 +158,8 @@ pub extern "C" fn accp_registry_hash(
                 .hash(),
             None => registry.hash(),
         };
-        required(hash)?.digits = memory::terminated(found.as_str());
-        Ok(())
+        let digits = memory::terminated(found.as_str());
+        give(hash, accp_hash { digits })
     })
 }
 

@@ -1,5 +1,6 @@
 //! Reading one decoded value.
 
+use core::mem::MaybeUninit;
 use core::ptr;
 
 use accp_core::raw::{self, Decoded, Fields};
@@ -8,7 +9,7 @@ use accp_core::{Error, ErrorKind, Node, Value};
 use super::digits;
 use super::document::accp_document;
 use crate::error::{accp_error, guard};
-use crate::memory::{accp_buffer, accp_node, accp_str, required};
+use crate::memory::{accp_buffer, accp_node, accp_str, give};
 use crate::opaque::Opaque;
 use crate::status::{ACCP_OK, accp_status};
 
@@ -109,7 +110,7 @@ impl accp_value {
     #[inline(always)]
     fn read_integer<T: Integer>(
         self,
-        out: Option<&mut T>,
+        out: Option<&mut MaybeUninit<T>>,
         error: Option<&mut accp_error>,
     ) -> accp_status {
         let short = self
@@ -117,7 +118,7 @@ impl accp_value {
             .and_then(|number| T::try_from(number).ok());
         match (short, out) {
             (Some(number), Some(out)) => {
-                *out = number;
+                out.write(number);
                 ACCP_OK
             }
             (_, out) => self.read_any_integer(out, error),
@@ -128,7 +129,7 @@ impl accp_value {
     #[inline(never)]
     extern "C" fn read_any_integer<T: Integer>(
         self,
-        out: Option<&mut T>,
+        out: Option<&mut MaybeUninit<T>>,
         error: Option<&mut accp_error>,
     ) -> accp_status {
         self.read(out, error, Value::as_integer)
@@ -137,13 +138,12 @@ impl accp_value {
     #[inline(always)]
     fn read<T>(
         self,
-        out: Option<&mut T>,
+        out: Option<&mut MaybeUninit<T>>,
         error: Option<&mut accp_error>,
         convert: impl FnOnce(Value<'static, 'static>) -> Result<T, Error>,
     ) -> accp_status {
         guard(error, || -> Result<(), Error> {
-            *required(out)? = convert(self.require()?)?;
-            Ok(())
+            give(out, convert(self.require()?)?)
         })
     }
 }
@@ -201,7 +201,7 @@ pub extern "C" fn accp_value_at(array: accp_value, index: usize) -> accp_value {
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_bool(
     value: accp_value,
-    out: Option<&mut bool>,
+    out: Option<&mut MaybeUninit<bool>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read(out, error, Value::as_bool)
@@ -211,7 +211,7 @@ pub extern "C" fn accp_value_as_bool(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_text(
     value: accp_value,
-    out: Option<&mut accp_str>,
+    out: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read(out, error, |value| value.as_str().map(accp_str::from))
@@ -221,7 +221,7 @@ pub extern "C" fn accp_value_as_text(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_reference(
     value: accp_value,
-    out: Option<&mut accp_str>,
+    out: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read(out, error, |value| value.as_reference().map(accp_str::from))
@@ -231,7 +231,7 @@ pub extern "C" fn accp_value_as_reference(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_number(
     value: accp_value,
-    out: Option<&mut accp_str>,
+    out: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read(out, error, |value| {
@@ -243,7 +243,7 @@ pub extern "C" fn accp_value_as_number(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_int64(
     value: accp_value,
-    out: Option<&mut i64>,
+    out: Option<&mut MaybeUninit<i64>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read_integer(out, error)
@@ -253,7 +253,7 @@ pub extern "C" fn accp_value_as_int64(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_uint64(
     value: accp_value,
-    out: Option<&mut u64>,
+    out: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read_integer(out, error)
@@ -263,7 +263,7 @@ pub extern "C" fn accp_value_as_uint64(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_double(
     value: accp_value,
-    out: Option<&mut f64>,
+    out: Option<&mut MaybeUninit<f64>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read(out, error, Value::as_f64)
@@ -273,7 +273,7 @@ pub extern "C" fn accp_value_as_double(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_float(
     value: accp_value,
-    out: Option<&mut f32>,
+    out: Option<&mut MaybeUninit<f32>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read(out, error, Value::as_f32)
@@ -284,7 +284,7 @@ pub extern "C" fn accp_value_as_float(
 pub extern "C" fn accp_value_write_json(
     value: accp_value,
     out: accp_buffer,
-    len: Option<&mut usize>,
+    len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || {

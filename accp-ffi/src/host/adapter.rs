@@ -102,17 +102,16 @@ pub extern "C" fn accp_adapter_open(
     harness: *const accp_harness,
     options: *const accp_adapter_options,
     session: *mut accp_session,
-    adapter: Option<&mut *mut accp_adapter>,
+    adapter: Option<&mut MaybeUninit<*mut accp_adapter>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        let out = required(adapter)?;
-        *out = ptr::null_mut();
+        let out = required(adapter)?.write(ptr::null_mut());
         let mut table = table_of(harness)?;
         table.now = table.now.or(Some(system_now));
         // SAFETY: the pointer is NULL or came from `accp_session_open`.
         let session = unsafe { session.as_ref() };
-        let engine = engine(accp_adapter_options::argument(options)?, session)?;
+        let engine = engine(&accp_adapter_options::argument(options)?, session)?;
         *out = Box::into_raw(Box::<accp_adapter>::new_uninit()).cast();
         Handle::new(*out).map(|handle| handle.start(table, engine))
     })

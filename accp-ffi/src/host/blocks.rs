@@ -1,5 +1,7 @@
 //! Checkpoints and roll-ups.
 
+use core::mem::MaybeUninit;
+
 use accp_host::session::Block;
 
 use super::error::HostError;
@@ -7,7 +9,7 @@ use super::results::Results;
 use super::session::{accp_session, call};
 use crate::error::accp_error;
 use crate::growable::{Growable, growable};
-use crate::memory::accp_str;
+use crate::memory::{accp_str, offer};
 use crate::status::accp_status;
 
 /// A checkpoint or a roll-up.
@@ -71,11 +73,14 @@ fn store(block: Block, results: &mut Results, out: *mut accp_block) -> Result<()
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_session_checkpoint(
     session: *mut accp_session,
-    number: Option<&mut u64>,
+    number: Option<&mut MaybeUninit<u64>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, _| {
-        *number.unwrap_or(&mut 0) = session.checkpoint()?.map_or(0, |block| block.number);
+        offer(
+            number,
+            session.checkpoint()?.map_or(0, |block| block.number),
+        );
         Ok(())
     })
 }

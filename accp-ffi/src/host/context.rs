@@ -1,12 +1,13 @@
 //! What to give a model.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use accp_host::session::MessageKind;
 
 use super::session::{accp_session, call};
 use crate::error::accp_error;
-use crate::memory::{accp_str, required};
+use crate::memory::{accp_str, give, required};
 use crate::status::accp_status;
 
 /// A short text that teaches a model to read compact frames. It is static.
@@ -19,12 +20,11 @@ pub extern "C" fn accp_primer() -> accp_str {
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_session_context(
     session: *mut accp_session,
-    text: Option<&mut accp_str>,
+    text: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, results| {
-        *required(text)? = results.text(session.context()?);
-        Ok(())
+        Ok(give(text, results.text(session.context()?))?)
     })
 }
 

@@ -64,7 +64,7 @@ impl Report for HostError {
             } => {
                 if let Some(out) = out {
                     *out = accp_error::of(&Error::new(*kind));
-                    out.status = *status;
+                    out.status.write(*status);
                     out.explain(words);
                 }
                 *status

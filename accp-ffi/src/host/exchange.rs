@@ -1,5 +1,7 @@
 //! Messages through a session, and the history that they leave.
 
+use core::mem::MaybeUninit;
+
 use accp_core::{Draft, Error, ErrorKind, Form};
 use accp_host::session::{DecodeOptions, EncodeOptions};
 
@@ -9,7 +11,7 @@ use crate::codec::draft::accp_draft;
 use crate::codec::settings::{accp_form, form_of};
 use crate::envelopes::{accp_gap, accp_stamp, stamp_of};
 use crate::error::accp_error;
-use crate::memory::{accp_str, required};
+use crate::memory::{accp_str, give, offer, required};
 use crate::opaque::Opaque;
 use crate::status::{accp_status, invalid_argument};
 
@@ -79,7 +81,7 @@ pub extern "C" fn accp_session_encode(
     stamp: *const accp_stamp,
     form: accp_form,
     flags: accp_flags,
-    frame: Option<&mut accp_str>,
+    frame: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, results| {
@@ -88,11 +90,9 @@ pub extern "C" fn accp_session_encode(
         if form_of(form)? == Form::Compact {
             draft.check_spare_nodes()?;
         }
-        *frame = results.text(session.encode_draft(
-            &draft,
-            &options(stamp, form, flags)?,
-            |draft, _, _, _| Ok(draft.again()),
-        )?);
+        let options = options(stamp, form, flags)?;
+        let text = session.encode_draft(&draft, &options, |draft, _, _, _| Ok(draft.again()))?;
+        frame.write(results.text(text));
         Ok(())
     })
 }
@@ -105,12 +105,13 @@ pub extern "C" fn accp_session_encode_json(
     stamp: *const accp_stamp,
     form: accp_form,
     flags: accp_flags,
-    frame: Option<&mut accp_str>,
+    frame: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, results| {
         let frame = required(frame)?;
-        *frame = results.text(session.encode_json(json.bytes()?, &options(stamp, form, flags)?)?);
+        let text = session.encode_json(json.bytes()?, &options(stamp, form, flags)?)?;
+        frame.write(results.text(text));
         Ok(())
     })
 }
@@ -123,7 +124,7 @@ pub extern "C" fn accp_session_decode(
     input: accp_str,
     flags: accp_flags,
     document: Option<&mut accp_document>,
-    gap: Option<&mut accp_gap>,
+    gap: Option<&mut MaybeUninit<accp_gap>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, results| {
@@ -133,9 +134,7 @@ pub extern "C" fn accp_session_decode(
                 (results.document((*frame).into()), accp_gap::from(gap))
             })?;
         *document = decoded;
-        if let Some(gap) = gap {
-            *gap = found;
-        }
+        offer(gap, found);
         Ok(())
     })
 }
@@ -172,14 +171,16 @@ pub extern "C" fn accp_session_message(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_session_export(
     session: *mut accp_session,
-    lines: Option<&mut accp_str>,
+    lines: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, results| {
         let messages = (1..=session.status()?.messages)
             .map(|number| session.message_json(number).map(|json| json + "\n"));
-        *required(lines)? = results.text(messages.collect::<Result<String, _>>()?);
-        Ok(())
+        Ok(give(
+            lines,
+            results.text(messages.collect::<Result<String, _>>()?),
+        )?)
     })
 }
 
@@ -190,7 +191,7 @@ pub extern "C" fn accp_session_audit_entry(
     session: *mut accp_session,
     number: u64,
     as_json: bool,
-    entry: Option<&mut accp_str>,
+    entry: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, results| {
@@ -201,7 +202,6 @@ pub extern "C" fn accp_session_audit_entry(
                 entry.to_string()
             }
         })?;
-        *required(entry)? = results.text(text.unwrap_or_default());
-        Ok(())
+        Ok(give(entry, results.text(text.unwrap_or_default()))?)
     })
 }

@@ -163,7 +163,7 @@ pub extern "C" fn accp_session_add_policy(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, _| {
-        Ok(accp_policy::argument(policy).map(|policy| session.add_policy(*policy))?)
+        Ok(accp_policy::argument(policy).map(|policy| session.add_policy(policy))?)
     })
 }
 

@@ -1,6 +1,7 @@
 //! How a session is opened: `accp_session_options::open` turns the C struct into a host's session.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use accp_core::Error;
 use accp_host::session::{Audit, OpenOptions, Session, Settings, SidecarPath, Tokenizer};
@@ -10,7 +11,7 @@ use super::hooks::{Context, accp_sink, accp_summary_request, summariser};
 use crate::codec::settings::{accp_codec, codec_of, or_default};
 use crate::error::{accp_error, guard};
 use crate::growable::growable;
-use crate::memory::{accp_str, required};
+use crate::memory::{accp_str, give};
 use crate::status::{accp_status, invalid_argument};
 
 /// Whose tokens a session estimates.
@@ -158,11 +159,10 @@ impl accp_session_options {
 pub extern "C" fn accp_tokenizer_estimate(
     tokenizer: accp_tokenizer,
     text: accp_str,
-    tokens: Option<&mut usize>,
+    tokens: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), Error> {
-        *required(tokens)? = tokenizer_of(tokenizer)?.estimate(text.text()?);
-        Ok(())
+        give(tokens, tokenizer_of(tokenizer)?.estimate(text.text()?))
     })
 }

@@ -1,5 +1,6 @@
 //! A session's life, and the way into it for every call.
 
+use core::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::{fs, io, ptr};
@@ -70,12 +71,11 @@ pub(super) fn call(
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_session_open(
     options: *const accp_session_options,
-    session: Option<&mut *mut accp_session>,
+    session: Option<&mut MaybeUninit<*mut accp_session>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     guard(error, || -> Result<(), HostError> {
-        let out = required(session)?;
-        *out = ptr::null_mut();
+        let out = required(session)?.write(ptr::null_mut());
         let (session, path) = match accp_session_options::optional(options)? {
             Some(options) => (options.open()?, options.path.optional()?),
             None => (Session::new(), None),

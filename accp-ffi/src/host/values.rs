@@ -1,6 +1,7 @@
 //! Named values in tiers, and the recall tool.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use accp_core::{Codec, Error, Form, Limits};
 use accp_host::Workspace;
@@ -11,7 +12,7 @@ use crate::codec::document::accp_document;
 use crate::codec::draft::accp_draft;
 use crate::error::accp_error;
 use crate::growable::{Growable, growable};
-use crate::memory::{accp_str, required};
+use crate::memory::{accp_str, offer, required};
 use crate::opaque::Opaque;
 use crate::status::{accp_status, invalid_argument};
 
@@ -127,11 +128,11 @@ pub extern "C" fn accp_session_demote(
 pub extern "C" fn accp_session_remove(
     session: *mut accp_session,
     name: accp_str,
-    existed: Option<&mut bool>,
+    existed: Option<&mut MaybeUninit<bool>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     call(session, error, |session, _| {
-        *existed.unwrap_or(&mut false) = session.remove(name.text()?)?;
+        offer(existed, session.remove(name.text()?)?);
         Ok(())
     })
 }

@@ -1,6 +1,7 @@
 //! Chunks, and their reassembly.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use accp_core::profile::{Chunk, Reassembler, split};
 use accp_core::{Draft, Error};
@@ -103,8 +104,8 @@ pub extern "C" fn accp_chunk_split(
 /// bytes, its sender's name and its id, and each chunk 8 bytes beside its data. One thread at a time.
 #[repr(C)]
 pub struct accp_reassembler {
-    private_mark: u64,
-    private_words: [usize; 12],
+    private_mark: MaybeUninit<u64>,
+    private_words: MaybeUninit<[usize; 12]>,
 }
 
 opaque!(accp_reassembler holds Reassembler<Storage>, "the reassembler was not initialised");
@@ -164,7 +165,7 @@ pub extern "C" fn accp_reassembler_set_bounds(
 pub extern "C" fn accp_reassembler_accept(
     reassembler: Option<&mut accp_reassembler>,
     document: Option<&accp_document>,
-    text: Option<&mut accp_str>,
+    text: Option<&mut MaybeUninit<accp_str>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
     let mut is_whole = false;
@@ -172,7 +173,7 @@ pub extern "C" fn accp_reassembler_accept(
         let text = required(text)?;
         let whole =
             accp_reassembler::held_mut(reassembler)?.accept(accp_document::frame(document)?)?;
-        *text = whole.into();
+        text.write(whole.into());
         is_whole = whole.is_some();
         Ok(())
     });
