@@ -10,7 +10,7 @@ cargo build -q --release -p accp-ffi
 export ACCP_RUST_AGENT=$ROOT/target/debug/pipe-agent
 [ -x "$ACCP_RUST_AGENT" ] || cargo build -q -p accp-example-agents --bin pipe-agent
 
-unformatted=$(gofmt -l go benches/go)
+unformatted=$(gofmt -l go benches/go .ci/checks)
 [ -z "$unformatted" ] || { echo "gofmt would change: $unformatted"; exit 1; }
 
 # Go's cache does not watch the header, but it does watch the flags.
