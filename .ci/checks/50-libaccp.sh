@@ -33,3 +33,4 @@ cc examples/c/reply.c $(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --lib
 "$work/both" | diff -u examples/c/reply.out -
 
 accp-ffi/tests/run "$work/prefix"
+accp-ffi/tests/run-released "$work/prefix"
