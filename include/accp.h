@@ -32,7 +32,7 @@
 #define ACCP_ABI_MAJOR 1
 
 // Rises when functions, constants or members of sized structs are added.
-#define ACCP_ABI_MINOR 0
+#define ACCP_ABI_MINOR 1
 
 #if defined(ACCP_HOST)
 // A conversation's state: its messages, named values, checkpoints and audit log. It owns its buffers.
@@ -123,7 +123,8 @@ typedef struct accp_document {
 } accp_document;
 
 // A place in a document, passed by value and valid for as long as the document is. All zeros is a missing
-// value, which every function accepts, so look-ups can be chained and checked once.
+// value, which every function accepts, so look-ups can be chained and checked once. The error then names the
+// first key that was not found.
 typedef struct accp_value {
     const struct accp_node *private_node;
     const struct accp_document *private_document;
@@ -342,7 +343,7 @@ typedef struct accp_needs {
     size_t scratch_size;
 } accp_needs;
 
-// Bytes that a call may write. `data` may be NULL if `size` is 0, which asks for the size needed.
+// Bytes that a call may write, and that need no initialising. `data` may be NULL if `size` is 0, which asks for the size needed.
 typedef struct accp_buffer {
     char *data;
     size_t size;
@@ -1390,7 +1391,14 @@ struct accp_str accp_intent_name(accp_intent intent);
 // Finds the intent with this word.
 accp_status accp_intent_parse(struct accp_str word, accp_intent *intent, struct accp_error *error);
 
-// Starts a loop over an array's items or a map's entries, in the order of the text. Other values have none.
+// Starts a loop over an array's items. Any other value is refused, as by `accp_value_as_bool`.
+accp_status accp_value_as_array(struct accp_value value, struct accp_items *out, struct accp_error *error);
+
+// Starts a loop over a map's entries, in the order of the text. Any other value is refused.
+accp_status accp_value_as_map(struct accp_value value, struct accp_items *out, struct accp_error *error);
+
+// Starts a loop over whatever a value holds, for code that walks values of every kind: a scalar or a missing value
+// gives no items and no error. Where you expect an array or a map, use `accp_value_as_array` or `accp_value_as_map`.
 struct accp_items accp_value_items(struct accp_value container);
 
 // As `accp_value_items`, at every depth: an array or a map is followed by its own `count` items, each with theirs.
@@ -1488,7 +1496,8 @@ struct accp_value accp_value_get(struct accp_value map, struct accp_str key);
 // The item at `index`, or a missing value. It steps over the items before it, so loop with `accp_value_items`.
 struct accp_value accp_value_at(struct accp_value array, size_t index);
 
-// Reads a boolean. As with each `accp_value_as_` function, another kind is `ACCP_TYPE_MISMATCH` and leaves `out` alone.
+// Reads a boolean. As with each `accp_value_as_` function, another kind or a missing value is `ACCP_TYPE_MISMATCH`
+// and leaves `out` alone. The error names the value's key or, for an array's item, the key of the array.
 accp_status accp_value_as_bool(struct accp_value value, bool *out, struct accp_error *error);
 
 // Reads a string, with its escapes resolved. It lives as long as the document's input and workspace.
@@ -1500,11 +1509,18 @@ accp_status accp_value_as_reference(struct accp_value value, struct accp_str *ou
 // Reads a number as it was spelled, so that no digit is lost.
 accp_status accp_value_as_number(struct accp_value value, struct accp_str *out, struct accp_error *error);
 
-// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
+// Reads a number that is exactly whole, such as `10`, `10.0` or `1e1`. One that does not fit is refused.
 accp_status accp_value_as_int64(struct accp_value value, int64_t *out, struct accp_error *error);
 
-// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
+// Reads a number that is exactly whole, such as `10`, `10.0` or `1e1`. One that does not fit is refused.
 accp_status accp_value_as_uint64(struct accp_value value, uint64_t *out, struct accp_error *error);
+
+// Reads an integer from `least` to `most`, as for a narrower type. Another is refused.
+accp_status accp_value_as_int_between(struct accp_value value,
+                                      int64_t least,
+                                      int64_t most,
+                                      int64_t *out,
+                                      struct accp_error *error);
 
 // Reads the nearest double. A number that would become infinite, or become zero, is refused.
 accp_status accp_value_as_double(struct accp_value value, double *out, struct accp_error *error);

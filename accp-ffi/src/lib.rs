@@ -32,7 +32,7 @@ use core::ffi::c_char;
 /// Changes when a program built for an earlier library would break. It is the number in the soname.
 pub const ACCP_ABI_MAJOR: u32 = 1;
 /// Rises when functions, constants or members of sized structs are added.
-pub const ACCP_ABI_MINOR: u32 = 0;
+pub const ACCP_ABI_MINOR: u32 = 1;
 
 /// The library's ABI version, as `major << 16 | minor`. See `accp_abi_is_compatible`.
 #[unsafe(no_mangle)]

@@ -10,6 +10,7 @@
 
 namespace accp::detail {
 
+// The nodes and scratch that a Document or a Draft lends to the library.
 class Workspace {
 public:
     // Repeats `attempt(workspace, error)` for as long as it asks for more room.
@@ -43,7 +44,10 @@ Result<void> fill(std::string &out, Write &&write) {
     size_t len = 0;
     out.resize(std::max<size_t>(out.size(), 256));
     while (write(accp_buffer{out.data(), out.size()}, &len, &error)) {
-        if (error.status != ACCP_OUTPUT_TOO_SMALL) return out.clear(), Error(error);
+        if (error.status != ACCP_OUTPUT_TOO_SMALL) {
+            out.clear();
+            return Error(error);
+        }
         out.resize(std::max(error.needed, out.size() + 1));
     }
     out.resize(len);

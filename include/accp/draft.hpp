@@ -15,18 +15,19 @@ class Builder {
 public:
     explicit Builder(accp_builder *builder) noexcept : builder_(builder) {}
 
-    Builder &begin_map() noexcept { return accp_builder_begin_map(builder_), *this; }
-    Builder &begin_array() noexcept { return accp_builder_begin_array(builder_), *this; }
-    Builder &end() noexcept { return accp_builder_end(builder_), *this; }
-    Builder &key(std::string_view key) noexcept { return accp_builder_key(builder_, str(key)), *this; }
-    Builder &number(std::string_view spelling) noexcept { return accp_builder_number(builder_, str(spelling)), *this; }
-    Builder &reference(std::string_view name) noexcept { return accp_builder_reference(builder_, str(name)), *this; }
-    Builder &json(std::string_view json) noexcept { return accp_builder_json(builder_, str(json)), *this; }
+    Builder &begin_map() noexcept { return step(accp_builder_begin_map); }
+    Builder &begin_array() noexcept { return step(accp_builder_begin_array); }
+    Builder &end() noexcept { return step(accp_builder_end); }
+    Builder &key(std::string_view key) noexcept { return step(accp_builder_key, str(key)); }
+    Builder &number(std::string_view spelling) noexcept { return step(accp_builder_number, str(spelling)); }
+    Builder &reference(std::string_view name) noexcept { return step(accp_builder_reference, str(name)); }
+    Builder &json(std::string_view json) noexcept { return step(accp_builder_json, str(json)); }
 
     // Adds nullptr, a boolean, an integer, a float, a double, text or a Value.
     template <typename T>
     Builder &add(const T &item) noexcept {
         static_assert(!std::is_same_v<T, char>, "add a character as text, or cast it to an integer");
+        constexpr bool is_integer = std::is_integral_v<T> && sizeof(T) <= sizeof(int64_t);
         if constexpr (std::is_same_v<T, std::nullptr_t>) {
             accp_builder_null(builder_);
         } else if constexpr (std::is_same_v<T, bool>) {
@@ -35,9 +36,10 @@ public:
             accp_builder_float(builder_, item);
         } else if constexpr (std::is_same_v<T, double>) {
             accp_builder_double(builder_, item);
-        } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(int64_t)) {
-            std::is_signed_v<T> ? accp_builder_int64(builder_, int64_t(item))
-                                : accp_builder_uint64(builder_, uint64_t(item));
+        } else if constexpr (is_integer && std::is_signed_v<T>) {
+            accp_builder_int64(builder_, int64_t(item));
+        } else if constexpr (is_integer) {
+            accp_builder_uint64(builder_, uint64_t(item));
         } else if constexpr (std::is_same_v<T, Value>) {
             accp_builder_value(builder_, item.get());
         } else {
@@ -52,6 +54,12 @@ public:
     accp_builder *get() const noexcept { return builder_; }
 
 private:
+    template <typename Function, typename... Operands>
+    Builder &step(Function function, Operands... operands) noexcept {
+        function(builder_, operands...);
+        return *this;
+    }
+
     accp_builder *builder_;
 };
 
@@ -160,7 +168,8 @@ private:
             if (!text) return text.error();
             own_text_.assign(text->begin(), text->end());
             workspace_.grow(*outcome.error().get());
-            if (outcome = from_text({own_text_.data(), own_text_.size()}, shape_); !outcome) return outcome;
+            outcome = from_text({own_text_.data(), own_text_.size()}, shape_);
+            if (!outcome) return outcome;
         }
     }
 

@@ -36,9 +36,20 @@ struct Header {
     std::optional<uint64_t> time_to_live{};
 
     accp_header to_c() const noexcept {
-        return {sizeof(accp_header),      str(agent_id),     str(operation), str(schema_code), intent,
-                time_to_live.has_value(), str(msg_id),       sequence,       timestamp,        time_to_live.value_or(0),
-                str(correlation_id),      str(causation_id), str(session_id)};
+        auto c = sized<accp_header>();
+        c.agent_id = str(agent_id);
+        c.intent = intent;
+        c.operation = str(operation);
+        c.schema_code = str(schema_code);
+        c.msg_id = str(msg_id);
+        c.sequence = sequence;
+        c.timestamp = timestamp;
+        c.correlation_id = str(correlation_id);
+        c.causation_id = str(causation_id);
+        c.session_id = str(session_id);
+        c.has_time_to_live = time_to_live.has_value();
+        c.time_to_live = time_to_live.value_or(0);
+        return c;
     }
     static Header from_c(const accp_header &c) noexcept {
         return {view(c.agent_id),

@@ -88,8 +88,14 @@ public:
     // After a success, its status is ACCP_OK.
     Error error() const noexcept { return *this ? Error(ACCP_OK) : *std::get_if<1>(&held_); }
 
-    T &value() & { return require(), *std::get_if<0>(&held_); }
-    const T &value() const & { return require(), *std::get_if<0>(&held_); }
+    T &value() & {
+        require();
+        return *std::get_if<0>(&held_);
+    }
+    const T &value() const & {
+        require();
+        return *std::get_if<0>(&held_);
+    }
     T value() && { return std::move(value()); }
     T value_or(T fallback) const { return *this ? value() : std::move(fallback); }
     T &operator*() & { return value(); }

@@ -68,7 +68,8 @@ public:
     // `hooks` stand in for the context and the callbacks of `options`.
     static Result<Session> open(accp_session_options options, Hooks hooks = {}) {
         Session session;
-        Hooks &kept = session.state_->hooks = std::move(hooks);
+        session.state_->hooks = std::move(hooks);
+        Hooks &kept = session.state_->hooks;
         options.context = &kept;
         options.now = kept.now ? now : nullptr;
         options.count_tokens = kept.count_tokens ? count_tokens : nullptr;
@@ -189,6 +190,7 @@ private:
         });
     }
 
+    // What the library calls back. Each starts from the answer that stands if the user's function throws.
     static uint64_t now(void *hooks) noexcept {
         uint64_t time = 0;
         detail::Trap::run([&] { time = static_cast<Hooks *>(hooks)->now(); });
@@ -214,11 +216,15 @@ private:
         return is_allowed;
     }
     static void collect(void *messages, const accp_context_message *c) noexcept {
-        const auto copy = [](accp_str text) { return std::string(view(text)); };
         detail::Trap::run([&] {
-            static_cast<std::vector<ContextMessage> *>(messages)->push_back({copy(c->role), copy(c->content),
-                                                                             copy(c->call_id), copy(c->tool_name),
-                                                                             copy(c->text), c->kind, c->is_error});
+            ContextMessage &message = static_cast<std::vector<ContextMessage> *>(messages)->emplace_back();
+            message.role = view(c->role);
+            message.content = view(c->content);
+            message.call_id = view(c->call_id);
+            message.tool_name = view(c->tool_name);
+            message.text = view(c->text);
+            message.kind = c->kind;
+            message.is_error = c->is_error;
         });
     }
 

@@ -9,9 +9,13 @@ namespace accp {
 
 namespace detail {
 
+// Deletes a C object that must first give back its own memory.
 template <typename T, void (*release)(T *)>
 struct Release {
-    void operator()(T *object) const noexcept { release(object), delete object; }
+    void operator()(T *object) const noexcept {
+        release(object);
+        delete object;
+    }
 };
 
 template <typename T, void (*release)(T *)>

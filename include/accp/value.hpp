@@ -12,6 +12,7 @@
 
 namespace accp {
 
+class Items;
 class Iterator;
 
 // A place in a document, valid for as long as that is. Look-ups in a missing value are missing, so they can be chained.
@@ -27,12 +28,21 @@ public:
     size_t size() const noexcept { return accp_value_count(value_); }
 
     Value operator[](std::string_view key) const noexcept { return accp_value_get(value_, str(key)); }
-    // It steps over the items before `index`, so loop with range-for.
+    // It steps over the items before `index`, so loop with as_array().
     Value at(size_t index) const noexcept { return accp_value_at(value_, index); }
 
-    // An array's items or a map's entries: for (auto [key, value] : map).
+    // An array's items, for a range-for. Any other value is refused.
+    Result<Items> as_array() const;
+    // A map's entries: for (auto [key, value] : map.as_map().value()). Any other value is refused.
+    Result<Items> as_map() const;
+    // Whatever the value holds, for code that walks values of every kind: a scalar or a missing value has no items.
+    Items items() const noexcept;
+
+    // A range-for over the value itself is one over items(), and so cannot tell an empty array from a mistake.
+#ifndef ACCP_CHECKED_LOOPS
     Iterator begin() const noexcept;
     Iterator end() const noexcept;
+#endif
 
     // T is bool, std::string_view, std::string, float, double or an integer type. A value that does not fit is refused.
     template <typename T>
@@ -43,10 +53,8 @@ public:
             return read(accp_value_as_float);
         } else if constexpr (std::is_same_v<T, double>) {
             return read(accp_value_as_double);
-        } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
-            return narrowed<T>(read(accp_value_as_int64));
         } else if constexpr (std::is_integral_v<T>) {
-            return narrowed<T>(read(accp_value_as_uint64));
+            return integer<T>();
         } else {
             static_assert(std::is_same_v<T, std::string_view> || std::is_same_v<T, std::string>, "no such conversion");
             return text<T>(accp_value_as_text);
@@ -75,12 +83,18 @@ private:
         return check(convert, value_, &out).transform([&] { return Text(view(out)); });
     }
 
-    template <typename T, typename Wide>
-    static Result<T> narrowed(const Result<Wide> &wide) {
-        static_assert(sizeof(T) <= sizeof(Wide), "read a wider integer with as_number()");
-        if (!wide) return wide.error();
-        if (Wide(T(*wide)) != *wide) return Error(ACCP_TYPE_MISMATCH);
-        return T(*wide);
+    template <typename T>
+    Result<T> integer() const {
+        static_assert(sizeof(T) <= sizeof(int64_t), "read a wider integer with as_number()");
+        if constexpr (std::is_unsigned_v<T> && sizeof(T) == sizeof(uint64_t)) {
+            uint64_t out = 0;
+            return check(accp_value_as_uint64, value_, &out).transform([&] { return T(out); });
+        } else {
+            constexpr int64_t least = std::numeric_limits<T>::min();
+            constexpr int64_t most = std::numeric_limits<T>::max();
+            int64_t out = 0;
+            return check(accp_value_as_int_between, value_, least, most, &out).transform([&] { return T(out); });
+        }
     }
 
     accp_value value_;
@@ -114,7 +128,8 @@ public:
     }
     Iterator operator++(int) noexcept {
         const Iterator before = *this;
-        return ++*this, before;
+        ++*this;
+        return before;
     }
     bool operator==(const Iterator &other) const noexcept { return number_ == other.number_; }
     bool operator!=(const Iterator &other) const noexcept { return number_ != other.number_; }
@@ -126,8 +141,35 @@ private:
     size_t number_ = 0;
 };
 
-inline Iterator Value::begin() const noexcept { return Iterator(accp_value_items(value_)); }
-inline Iterator Value::end() const noexcept { return Iterator(); }
+// The items of an array or a map, valid for as long as the document is.
+class Items {
+public:
+    Items() noexcept = default;
+    explicit Items(accp_items items) noexcept : items_(items) {}
+
+    Iterator begin() const noexcept { return Iterator(items_); }
+    Iterator end() const noexcept { return Iterator(); }
+
+private:
+    accp_items items_{};
+};
+
+inline Result<Items> Value::as_array() const {
+    accp_items out{};
+    return check(accp_value_as_array, value_, &out).transform([&] { return Items(out); });
+}
+
+inline Result<Items> Value::as_map() const {
+    accp_items out{};
+    return check(accp_value_as_map, value_, &out).transform([&] { return Items(out); });
+}
+
+inline Items Value::items() const noexcept { return Items(accp_value_items(value_)); }
+
+#ifndef ACCP_CHECKED_LOOPS
+inline Iterator Value::begin() const noexcept { return items().begin(); }
+inline Iterator Value::end() const noexcept { return items().end(); }
+#endif
 
 }  // namespace accp
 

@@ -1,6 +1,7 @@
 //! Loops over arrays and maps: one item to a call, or many.
 
 use core::hint::select_unpredictable;
+use core::mem::MaybeUninit;
 use core::ptr;
 
 use accp_core::Node;
@@ -8,8 +9,10 @@ use accp_core::raw::Fields;
 
 use super::document::accp_document;
 use super::value::{accp_kind, accp_value, kind_of};
+use crate::error::accp_error;
 use crate::memory::{accp_node, accp_str};
 use crate::opaque::Opaque;
+use crate::status::accp_status;
 
 /// A loop over what an array or a map holds, valid for as long as the document is. All zeros is an empty loop.
 #[repr(C)]
@@ -37,6 +40,11 @@ pub struct accp_item {
 
 #[inline(always)]
 fn start(container: accp_value, descends: bool) -> accp_items {
+    let container = match container.get() {
+        Some(_) => container,
+        // One that is missing may hold a key in place of its pointers.
+        None => accp_value::MISSING,
+    };
     // A container's items are the nodes after its own. Any other value spans one node, so its loop is empty.
     let extent = container.fields().map_or(1, |fields| fields.extent);
     accp_items {
@@ -47,7 +55,32 @@ fn start(container: accp_value, descends: bool) -> accp_items {
     }
 }
 
-/// Starts a loop over an array's items or a map's entries, in the order of the text. Other values have none.
+/// Starts a loop over an array's items. Any other value is refused, as by `accp_value_as_bool`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_array(
+    value: accp_value,
+    out: Option<&mut MaybeUninit<accp_items>>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, |found| {
+        found.as_array().map(|_| start(value, false))
+    })
+}
+
+/// Starts a loop over a map's entries, in the order of the text. Any other value is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_map(
+    value: accp_value,
+    out: Option<&mut MaybeUninit<accp_items>>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, |found| {
+        found.as_map().map(|_| start(value, false))
+    })
+}
+
+/// Starts a loop over whatever a value holds, for code that walks values of every kind: a scalar or a missing value
+/// gives no items and no error. Where you expect an array or a map, use `accp_value_as_array` or `accp_value_as_map`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_items(container: accp_value) -> accp_items {
     start(container, false)

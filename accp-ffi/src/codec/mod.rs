@@ -4,6 +4,7 @@ pub mod builder;
 mod digits;
 pub mod document;
 pub mod draft;
+mod field;
 pub mod header;
 pub mod items;
 pub mod reader;

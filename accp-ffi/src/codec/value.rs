@@ -8,6 +8,7 @@ use accp_core::{Error, ErrorKind, Node, Value};
 
 use super::digits;
 use super::document::accp_document;
+use super::field::IS_MISSING;
 use crate::error::{accp_error, guard};
 use crate::memory::{accp_buffer, accp_node, accp_str, give};
 use crate::opaque::Opaque;
@@ -35,7 +36,8 @@ pub const ACCP_KIND_ARRAY: accp_kind = 7;
 pub const ACCP_KIND_MAP: accp_kind = 8;
 
 /// A place in a document, passed by value and valid for as long as the document is. All zeros is a missing
-/// value, which every function accepts, so look-ups can be chained and checked once.
+/// value, which every function accepts, so look-ups can be chained and checked once. The error then names the
+/// first key that was not found.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct accp_value {
@@ -65,6 +67,9 @@ impl accp_value {
     /// The document, and the node's index in it.
     #[inline(always)]
     pub(super) fn place(self) -> Option<(&'static Decoded<'static>, usize)> {
+        if self.private_document.addr() & IS_MISSING != 0 {
+            return None;
+        }
         // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.
         let decoded = unsafe { self.private_document.as_ref() }?.get()?;
         let first = decoded.nodes().as_ptr();
@@ -80,8 +85,7 @@ impl accp_value {
 
     #[inline(always)]
     pub(crate) fn require(self) -> Result<Value<'static, 'static>, Error> {
-        self.get()
-            .ok_or_else(|| Error::new(ErrorKind::MissingField))
+        self.get().ok_or_else(|| self.missing_error())
     }
 
     #[inline(always)]
@@ -89,11 +93,18 @@ impl accp_value {
         self.get().map(|value| raw::node_of(value).into())
     }
 
+    /// What `find` finds in this value, or else `missing`. A value that is itself missing stays as it is.
     #[inline(always)]
-    pub(crate) fn sibling(self, found: Option<Value<'_, '_>>) -> Self {
-        found.map_or(Self::MISSING, |value| {
-            Self::new(self.private_document, value)
-        })
+    fn look_up(
+        self,
+        find: impl FnOnce(Value<'static, 'static>) -> Option<Value<'static, 'static>>,
+        missing: impl FnOnce() -> Self,
+    ) -> Self {
+        match self.get().map(find) {
+            Some(Some(found)) => Self::new(self.private_document, found),
+            Some(None) => missing(),
+            None => self,
+        }
     }
 
     /// The quick way to up to 16 plain digits, on processors whose words hold eight at once.
@@ -135,15 +146,19 @@ impl accp_value {
         self.read(out, error, Value::as_integer)
     }
 
+    /// The body of each `accp_value_as_` function.
     #[inline(always)]
-    fn read<T>(
+    pub(super) fn read<T>(
         self,
         out: Option<&mut MaybeUninit<T>>,
         error: Option<&mut accp_error>,
         convert: impl FnOnce(Value<'static, 'static>) -> Result<T, Error>,
     ) -> accp_status {
-        guard(error, || -> Result<(), Error> {
-            give(out, convert(self.require()?)?)
+        let is_reported = error.is_some();
+        guard(error, || match convert(self.require()?) {
+            Ok(converted) => give(out, converted),
+            Err(refusal) if is_reported => Err(self.named(refusal)),
+            Err(refusal) => Err(refusal),
         })
     }
 }
@@ -174,30 +189,28 @@ pub extern "C" fn accp_value_count(value: accp_value) -> usize {
 /// The value under `key`, the last if it stands twice. It is missing if `map` is no map or lacks the key.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_get(map: accp_value, key: accp_str) -> accp_value {
-    let find = || -> Option<Value<'_, '_>> {
-        let key = key.bytes().ok()?;
-        map.get()?
-            .as_map()
-            .ok()?
-            .iter()
-            .filter(|(name, _)| name.as_bytes() == key)
-            .last()
-            .map(|(_, value)| value)
+    let Ok(key) = key.bytes() else {
+        return accp_value::MISSING;
     };
-    map.sibling(find())
+    let find = |map: Value<'static, 'static>| {
+        let entries = map.as_map().ok()?.iter();
+        let (_, value) = entries.filter(|(name, _)| name.as_bytes() == key).last()?;
+        Some(value)
+    };
+    map.look_up(find, || accp_value::missing(key))
 }
 
 /// The item at `index`, or a missing value. It steps over the items before it, so loop with `accp_value_items`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_at(array: accp_value, index: usize) -> accp_value {
-    array.sibling(
-        array
-            .get()
-            .and_then(|array| array.as_array().ok()?.get(index)),
+    array.look_up(
+        |array| array.as_array().ok()?.get(index),
+        || accp_value::missing_item(index),
     )
 }
 
-/// Reads a boolean. As with each `accp_value_as_` function, another kind is `ACCP_TYPE_MISMATCH` and leaves `out` alone.
+/// Reads a boolean. As with each `accp_value_as_` function, another kind or a missing value is `ACCP_TYPE_MISMATCH`
+/// and leaves `out` alone. The error names the value's key or, for an array's item, the key of the array.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_bool(
     value: accp_value,
@@ -239,7 +252,7 @@ pub extern "C" fn accp_value_as_number(
     })
 }
 
-/// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
+/// Reads a number that is exactly whole, such as `10`, `10.0` or `1e1`. One that does not fit is refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_int64(
     value: accp_value,
@@ -249,7 +262,7 @@ pub extern "C" fn accp_value_as_int64(
     value.read_integer(out, error)
 }
 
-/// Reads an integer. One that does not fit, or has a point or an exponent, is refused.
+/// Reads a number that is exactly whole, such as `10`, `10.0` or `1e1`. One that does not fit is refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_value_as_uint64(
     value: accp_value,
@@ -257,6 +270,21 @@ pub extern "C" fn accp_value_as_uint64(
     error: Option<&mut accp_error>,
 ) -> accp_status {
     value.read_integer(out, error)
+}
+
+/// Reads an integer from `least` to `most`, as for a narrower type. Another is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_value_as_int_between(
+    value: accp_value,
+    least: i64,
+    most: i64,
+    out: Option<&mut MaybeUninit<i64>>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    value.read(out, error, |value| match value.as_integer()? {
+        number if (least..=most).contains(&number) => Ok(number),
+        _ => Err(value.locate(ErrorKind::OutOfRange.into())),
+    })
 }
 
 /// Reads the nearest double. A number that would become infinite, or become zero, is refused.

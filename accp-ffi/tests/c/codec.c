@@ -49,6 +49,48 @@ static void values_are_exact_or_refused(void) {
     CHECK(!accp_items_next(&loop, items));
 }
 
+static void a_refusal_names_its_field(void) {
+    const accp_value root = accp_document_root(decode(
+        ACCP_SHAPE_FRAME, ACCP_STR("@a>req:op{pri:high|tags:one|grid:[[1],[2,x]]|rows:[{id,n}|1,300|2,y]|none:~}")));
+    int64_t number;
+    accp_items items;
+#define REFUSED(call, field) (STATUS(call, ACCP_TYPE_MISMATCH), IS(accp_error_subject(&error), field))
+#define NO_INTEGER(value, field) REFUSED(accp_value_as_int64(value, &number, &error), field)
+    NO_INTEGER(member(root, "priority"), "priority");
+    CHECK(error_says("wrong type: `priority` (expected a number) at byte 14"));
+    NO_INTEGER(accp_value_at(accp_value_at(member(root, "grid"), 1), 1), "grid");
+    NO_INTEGER(member(accp_value_at(member(root, "rows"), 1), "n"), "n");
+    NO_INTEGER(root, "");
+
+    NO_INTEGER(accp_value_at(member(member(root, "price"), "net"), 0), "price");
+    CHECK(error_says("missing: `price`"));
+    NO_INTEGER(member(accp_value_at(member(root, "rows"), 120), "n"), "[120]");
+    if (sizeof(void *) == 8) {
+        NO_INTEGER(member(root, "fifteen_bytes_k"), "fifteen_bytes_k");
+        NO_INTEGER(member(root, "departure_airport"), "departure_airpo…");
+        NO_INTEGER(member(root, "éééééééé"), "ééééééé…");
+    }
+
+    const accp_value wide = member(accp_value_at(member(root, "rows"), 0), "n");
+    REFUSED(accp_value_as_int_between(wide, 0, 299, &number, &error), "n");
+    REFUSED(accp_value_as_int_between(wide, 301, 400, &number, &error), "n");
+    OK(accp_value_as_int_between(wide, 300, 300, &number, &error));
+    CHECK(number == 300);
+
+    REFUSED(accp_value_as_array(member(root, "tags"), &items, &error), "tags");
+    REFUSED(accp_value_as_array(member(root, "none"), &items, &error), "none");
+    REFUSED(accp_value_as_array(member(root, "absent"), &items, &error), "absent");
+    REFUSED(accp_value_as_array(root, &items, &error), "");
+    REFUSED(accp_value_as_map(member(root, "grid"), &items, &error), "grid");
+    accp_item found[8];
+    OK(accp_value_as_array(member(root, "rows"), &items, &error));
+    CHECK(accp_items_read(&items, found, 8) == 2);
+    OK(accp_value_as_map(root, &items, &error));
+    CHECK(accp_items_read(&items, found, 8) == 5);
+    items = accp_value_descendants(member(root, "absent"));
+    CHECK(accp_items_read(&items, found, 8) == 0 && accp_value_count(member(root, "absent")) == 0);
+}
+
 static accp_status build(accp_workspace room, accp_draft *draft) {
     accp_builder builder;
     accp_builder_init(&builder, room);
@@ -230,6 +272,7 @@ static void an_envelope_session_stamps_and_refuses_repeats(void) {
 
 int main(void) {
     values_are_exact_or_refused();
+    a_refusal_names_its_field();
     a_short_buffer_says_what_is_enough();
     the_builder_reports_its_first_mistake();
     an_error_has_its_code_offset_and_words();

@@ -1,5 +1,6 @@
 // What the C++ classes add: growth, ownership, conversions and exceptions. It is built with those on and off.
 
+#define ACCP_CHECKED_LOOPS
 #include "check.hpp"
 
 void values_convert_exactly_and_outlive_a_move() {
@@ -12,10 +13,31 @@ void values_convert_exactly_and_outlive_a_move() {
     CHECK(root["n"].as<uint8_t>().status() == ACCP_TYPE_MISMATCH && !root["minus"].as<unsigned>() &&
           !root["t"].as<double>());
     CHECK(root["no"]["such"].at(3).is_missing() && root["no"].as<int>().value_or(5) == 5);
-    CHECK(std::distance(root["l"].begin(), root["l"].end()) == 3 && root["n"].begin() == root["n"].end());
+    const accp::Items list = *root["l"].as_array();
+    CHECK(std::distance(list.begin(), list.end()) == 3 && root["n"].items().begin() == root["n"].items().end());
     CHECK(*root["l"].to_json() == "[1,2,3]");
     const accp::Error error = accp::to_json("@a>req:op{k}").error();
     CHECK(error.offset() == 11u && contains(error.message(), "E1001: expected `:`"));
+}
+
+template <typename T, typename = void>
+constexpr bool is_range = false;
+template <typename T>
+constexpr bool is_range<T, std::void_t<decltype(std::declval<T>().begin())>> = true;
+static_assert(is_range<accp::Items> && !is_range<accp::Value>, "ACCP_CHECKED_LOOPS refuses a loop that cannot fail");
+
+void a_refusal_names_its_field() {
+    accp::Document document;
+    document.decode_value("{tags:urgent,level:300,stock:{desk:0,lamp:3}}").value();
+    CHECK(contains(document["tags"].as_array().error().message(), "`tags` (expected an array)"));
+    CHECK(contains(document["tgas"].as_array().error().message(), "missing: `tgas`"));
+    CHECK(contains(document["level"].as<uint8_t>().error().message(), "does not fit its type: `level` at byte 19"));
+    CHECK(document["stock"].as_array().error().subject() == "stock" && !document["level"].as_map());
+    std::string seen;
+    for (const auto &[name, count] : document["stock"].as_map().value()) {
+        seen += std::string(name) + std::to_string(*count.as<unsigned long long>());
+    }
+    CHECK(seen == "desk0lamp3");
 }
 
 // Some of these sizes leave the first buffers too few spare nodes for the compact form.
@@ -161,6 +183,7 @@ void an_adapter_runs_its_harness() {
 
 int main() {
     values_convert_exactly_and_outlive_a_move();
+    a_refusal_names_its_field();
     buffers_grow_for_a_table_of_any_size();
     profiles_keep_each_member();
     a_session_runs_its_hooks();
