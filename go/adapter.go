@@ -58,7 +58,9 @@ func (a *Adapter) Receive(data []byte) (err error) {
 		failed := a.call(func(adapter *C.accp_adapter, failure *C.accp_error) C.accp_status {
 			return C.accp_adapter_receive(adapter, lendBytes(line), failure)
 		})
-		if err, data = firstError(err, failed), data[end:]; len(data) == 0 {
+		err = firstError(err, failed)
+		data = data[end:]
+		if len(data) == 0 {
 			return err
 		}
 	}
@@ -76,9 +78,10 @@ func (a *Adapter) Send(message Routed) (id string, err error) {
 		return "", invalidArgument("the message is nil")
 	}
 	var sent C.accp_message_id
-	err = withScript(a.link.codec, a.own(message), a.enter, func(script C.accp_go_script, failure *C.accp_error) C.accp_status {
-		return C.accp_go_adapter_send(a.link.native, script, &sent, failure)
-	})
+	send := func(steps C.accp_go_script, failure *C.accp_error) C.accp_status {
+		return C.accp_go_adapter_send(a.link.native, steps, &sent, failure)
+	}
+	err = withScript(a.link.codec, a.own(message), a.enter, send)
 	return C.GoString(&sent.text[0]), a.sending(err)
 }
 
@@ -113,7 +116,7 @@ func (a *Adapter) OnSessionEnd() (err error) {
 	err = firstError(err, a.call(func(adapter *C.accp_adapter, failure *C.accp_error) C.accp_status {
 		return C.accp_adapter_on_session_end(adapter, failure)
 	}))
-	return firstError(err, a.link.outbox.wait())
+	return firstError(err, a.link.outbox.Wait())
 }
 
 // Close frees the adapter. It sends nothing, so call OnSessionEnd first, and it leaves the session open.
@@ -143,7 +146,10 @@ func (a *Adapter) enter(body func() error) error {
 func (a *Adapter) call(body func(adapter *C.accp_adapter, failure *C.accp_error) C.accp_status) error {
 	var events []event
 	err := a.sending(a.enter(func() error {
-		defer func() { events, a.link.events = a.link.events, nil }()
+		defer func() {
+			events = a.link.events
+			a.link.events = nil
+		}()
 		return check(func(failure *C.accp_error) C.accp_status { return body(a.link.native, failure) })
 	}))
 	for _, event := range events {
@@ -157,7 +163,7 @@ func (a *Adapter) sending(outcome error) error {
 	if outcome == errCalledByHook {
 		return outcome
 	}
-	return firstError(outcome, a.link.outbox.flush(a.harness))
+	return firstError(outcome, a.link.outbox.Flush(a.harness.OnMessageOut))
 }
 
 func firstError(first, second error) error {

@@ -9,6 +9,8 @@ import (
 	"runtime/cgo"
 	"slices"
 	"time"
+
+	"accp/internal/outbox"
 )
 
 // AdapterOptions set up an [Adapter]. A field that is zero takes its default.
@@ -47,7 +49,7 @@ type link struct {
 	native *C.accp_adapter
 	handle cgo.Handle
 	events []event
-	outbox outbox
+	outbox *outbox.Outbox
 }
 
 // An event is a message, a tool call, or else a refusal.
@@ -60,8 +62,7 @@ type event struct {
 
 func openLink(agentID string, options AdapterOptions) (*link, error) {
 	defer runtime.KeepAlive(options)
-	l := &link{gate: new(gate), codec: options.Codec, now: options.Now}
-	l.outbox.isIdle.L = &l.outbox.mutex
+	l := &link{gate: new(gate), codec: options.Codec, now: options.Now, outbox: outbox.New()}
 	native := C.accp_adapter_options{
 		struct_size:           C.sizeof_accp_adapter_options,
 		agent_id:              lendString(agentID),
@@ -87,7 +88,9 @@ func openLink(agentID string, options AdapterOptions) (*link, error) {
 	}
 	var err error
 	if session := options.Session; session != nil {
-		if l.gate, l.codec = &session.state.gate, session.state.options.Codec; l.now == nil {
+		l.gate = &session.state.gate
+		l.codec = session.state.options.Codec
+		if l.now == nil {
 			l.now = session.state.options.Now
 		}
 		err = session.call(open)
@@ -120,7 +123,7 @@ func linkOf(handle C.uintptr_t) *link {
 
 //export accpGoMessageOut
 func accpGoMessageOut(handle C.uintptr_t, frame C.accp_str) {
-	linkOf(handle).outbox.add(slices.Clone(borrowBytes(frame)))
+	linkOf(handle).outbox.Add(slices.Clone(borrowBytes(frame)))
 }
 
 //export accpGoMessageIn
@@ -137,7 +140,8 @@ func accpGoMessageIn(handle C.uintptr_t, incoming *C.accp_incoming) {
 //export accpGoError
 func accpGoError(handle C.uintptr_t, failure *C.accp_error, raw C.accp_str) {
 	l := linkOf(handle)
-	l.events = append(l.events, event{err: l.gate.withDenial(newError(failure)), raw: slices.Clone(borrowBytes(raw))})
+	err := l.gate.withDenial(newError(failure))
+	l.events = append(l.events, event{err: err, raw: slices.Clone(borrowBytes(raw))})
 }
 
 //export accpGoLinkNow

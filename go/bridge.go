@@ -22,10 +22,12 @@ import (
 	"runtime"
 	"slices"
 	"unsafe"
+
+	"accp/internal/tape"
 )
 
 func init() {
-	if !C.accp_abi_is_compatible() || C.accp_tape_version() != tapeVersion {
+	if !C.accp_abi_is_compatible() || C.accp_tape_version() != tape.Version {
 		panic("accp: this module does not match libaccp " + Version() + ": build both from one release, with go build -a")
 	}
 }
@@ -59,8 +61,8 @@ func pinString(pinner *runtime.Pinner, text string) C.accp_str {
 	return lendString(text)
 }
 
-func lendBuffer(room []byte) C.accp_buffer {
-	return C.accp_buffer{data: (*C.char)(unsafe.Pointer(unsafe.SliceData(room))), size: C.size_t(len(room))}
+func lendBuffer(buffer []byte) C.accp_buffer {
+	return C.accp_buffer{data: (*C.char)(unsafe.Pointer(unsafe.SliceData(buffer))), size: C.size_t(len(buffer))}
 }
 
 func borrowBytes(text C.accp_str) []byte {
@@ -86,7 +88,7 @@ func allocate[T any]() *T {
 
 // A workspace is the memory that calls to the library are lent. It grows to what they ask for.
 type workspace struct {
-	nodes   []node
+	nodes   []tape.Node
 	scratch []byte
 	result  C.accp_go_result
 }
@@ -95,7 +97,7 @@ type workspace struct {
 const maxPooledBytes = 4 << 20
 
 func (w *workspace) size() int {
-	return len(w.nodes)*int(unsafe.Sizeof(node{})) + len(w.scratch)
+	return len(w.nodes)*int(unsafe.Sizeof(tape.Node{})) + len(w.scratch)
 }
 
 func (w *workspace) lend() C.accp_workspace {
@@ -113,7 +115,7 @@ func (w *workspace) grow(status C.accp_status, out *[]byte) bool {
 	needed := int(w.result.error.needed)
 	switch {
 	case status == C.ACCP_NODES_TOO_FEW && needed > len(w.nodes):
-		w.nodes = make([]node, max(needed, 2*len(w.nodes), 64))
+		w.nodes = make([]tape.Node, max(needed, 2*len(w.nodes), 64))
 	case status == C.ACCP_SCRATCH_TOO_SMALL && needed > len(w.scratch):
 		w.scratch = make([]byte, max(needed, 2*len(w.scratch), 512))
 	case status == C.ACCP_OUTPUT_TOO_SMALL && out != nil && needed > cap(*out)-len(*out):
@@ -125,7 +127,7 @@ func (w *workspace) grow(status C.accp_status, out *[]byte) bool {
 }
 
 // appendOutput runs a call that writes text, into the spare capacity of out.
-func (w *workspace) appendOutput(out []byte, call func(room C.accp_buffer) C.accp_status) ([]byte, error) {
+func (w *workspace) appendOutput(out []byte, call func(buffer C.accp_buffer) C.accp_status) ([]byte, error) {
 	for {
 		status := call(lendBuffer(out[len(out):cap(out)]))
 		if status == C.ACCP_OK {
@@ -137,7 +139,7 @@ func (w *workspace) appendOutput(out []byte, call func(room C.accp_buffer) C.acc
 	}
 }
 
-func (w *workspace) decode(codec *Codec, shape shape, input []byte) (tape, error) {
+func (w *workspace) decode(codec *Codec, shape shape, input []byte) (tape.Tape, error) {
 	// The input may be a string from the last decode, such as a frame within a frame.
 	if startsWithin(input, w.scratch) {
 		w.scratch = make([]byte, len(w.scratch))
@@ -146,38 +148,43 @@ func (w *workspace) decode(codec *Codec, shape shape, input []byte) (tape, error
 		status := C.accp_go_decode(codec.address(), shape, lendBytes(input), w.lend(), &w.result)
 		runtime.KeepAlive(codec)
 		if status == C.ACCP_OK {
-			used, schema := w.scratch[:w.result.len], w.scratch[w.result.len:][:w.result.schema_len]
-			return tape{w.nodes[:w.result.node_count], [4][]byte{input, used, builtInNames, schema}}, nil
+			used := w.scratch[:w.result.len]
+			schema := w.scratch[len(used):][:w.result.schema_len]
+			return tape.Tape{
+				Nodes: w.nodes[:w.result.node_count],
+				Texts: [4][]byte{input, used, builtInNames, schema},
+			}, nil
 		}
 		if !w.grow(status, nil) {
-			return tape{}, newError(&w.result.error)
+			return tape.Tape{}, newError(&w.result.error)
 		}
 	}
 }
 
 func startsWithin(part, whole []byte) bool {
+	// A part that starts before the whole wraps around to a large offset.
 	offset := uintptr(unsafe.Pointer(unsafe.SliceData(part))) - uintptr(unsafe.Pointer(unsafe.SliceData(whole)))
 	return offset < uintptr(len(whole))
 }
 
-func (w *workspace) appendScript(out []byte, codec *Codec, script []byte) ([]byte, error) {
+func (w *workspace) appendScript(out []byte, codec *Codec, steps []byte) ([]byte, error) {
 	defer runtime.KeepAlive(codec)
-	return w.appendOutput(out, func(room C.accp_buffer) C.accp_status {
-		return C.accp_go_encode(codec.address(), codec.form(), lendBytes(script), w.lend(), room, &w.result)
+	return w.appendOutput(out, func(buffer C.accp_buffer) C.accp_status {
+		return C.accp_go_encode(codec.address(), codec.form(), lendBytes(steps), w.lend(), buffer, &w.result)
 	})
 }
 
 func (w *workspace) appendFromJSON(out []byte, codec *Codec, shape shape, json []byte) ([]byte, error) {
 	defer runtime.KeepAlive(codec)
-	return w.appendOutput(out, func(room C.accp_buffer) C.accp_status {
-		return C.accp_go_from_json(codec.address(), shape, codec.form(), lendBytes(json), w.lend(), room, &w.result)
+	return w.appendOutput(out, func(buffer C.accp_buffer) C.accp_status {
+		return C.accp_go_from_json(codec.address(), shape, codec.form(), lendBytes(json), w.lend(), buffer, &w.result)
 	})
 }
 
 func (w *workspace) appendToJSON(out []byte, codec *Codec, shape shape, input []byte) ([]byte, error) {
 	defer runtime.KeepAlive(codec)
-	return w.appendOutput(out, func(room C.accp_buffer) C.accp_status {
-		return C.accp_go_to_json(codec.address(), shape, lendBytes(input), w.lend(), room, &w.result)
+	return w.appendOutput(out, func(buffer C.accp_buffer) C.accp_status {
+		return C.accp_go_to_json(codec.address(), shape, lendBytes(input), w.lend(), buffer, &w.result)
 	})
 }
 

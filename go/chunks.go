@@ -40,8 +40,9 @@ func Split(operation, text string, maxBytes int) []Chunk {
 		text = text[end:]
 	}
 	for index := range chunks {
-		chunks[index].TotalChunks, chunks[index].IsFinal = uint32(len(chunks)), index == len(chunks)-1
+		chunks[index].TotalChunks = uint32(len(chunks))
 	}
+	chunks[len(chunks)-1].IsFinal = true
 	return chunks
 }
 
@@ -78,9 +79,11 @@ func (r *Reassembler) Accept(frame *View) (text string, isWhole bool, err error)
 	if w.out, err = w.append(w.out[:0], frame.codec, frame); err != nil {
 		return "", false, err
 	}
-	for failure := &w.workspace.result.error; ; {
+	failure := &w.workspace.result.error
+	for {
 		var whole C.accp_str
-		status := C.accp_go_reassembler_accept(r.held.native, frame.codec.address(), lendBytes(w.out), w.workspace.lend(), &whole, failure)
+		status := C.accp_go_reassembler_accept(
+			r.held.native, frame.codec.address(), lendBytes(w.out), w.workspace.lend(), &whole, failure)
 		if status == C.ACCP_OK || status == C.ACCP_INCOMPLETE {
 			return copyString(whole), status == C.ACCP_OK, nil
 		}
@@ -101,7 +104,9 @@ func (r *Reassembler) prepare() error {
 		}
 		r.held = held
 	}
-	C.accp_reassembler_set_bounds(r.held.native, C.size_t(cmp.Or(r.MaxStreams, 256)), C.size_t(cmp.Or(r.MaxHeldBytes, 64<<20)))
+	maxStreams := cmp.Or(r.MaxStreams, 256)
+	maxHeldBytes := cmp.Or(r.MaxHeldBytes, 64<<20)
+	C.accp_reassembler_set_bounds(r.held.native, C.size_t(maxStreams), C.size_t(maxHeldBytes))
 	return nil
 }
 
@@ -126,8 +131,11 @@ func (r *Reassembler) Unfinished() (streams []Unfinished) {
 	stream := C.accp_unfinished{struct_size: C.sizeof_accp_unfinished}
 	for r.held != nil && C.accp_reassembler_unfinished(r.held.native, C.size_t(len(streams)), &stream) {
 		streams = append(streams, Unfinished{
-			copyString(stream.sender), copyString(stream.stream_id),
-			uint32(stream.first_missing), uint32(stream.received), uint32(stream.total),
+			Sender:       copyString(stream.sender),
+			StreamID:     copyString(stream.stream_id),
+			FirstMissing: uint32(stream.first_missing),
+			Received:     uint32(stream.received),
+			Total:        uint32(stream.total),
 		})
 	}
 	return streams

@@ -109,7 +109,8 @@ func (c *Codec) writesQuickly() bool {
 		return true
 	}
 	options := &c.options
-	return options.Form == Canonical && options.MaxDepth|options.MaxFields|options.MaxSize|options.MaxExpandedSize == 0
+	setsLimit := options.MaxDepth > 0 || options.MaxFields > 0 || options.MaxSize > 0 || options.MaxExpandedSize > 0
+	return options.Form == Canonical && !setsLimit
 }
 
 // defaults returns what a reader fills in where a frame with this schema lacks a key.

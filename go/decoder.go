@@ -136,6 +136,7 @@ func (d *Decoder) fill() error {
 
 // start makes the reader, once it is known what the stream holds.
 func (d *Decoder) start() error {
+	// So far there is nothing but blanks, and perhaps the start of a byte order mark.
 	isUndecided := func() bool { return bytes.HasPrefix([]byte("\uFEFF"), skipBlank(d.pending)) }
 	for !d.expectsFrames && isUndecided() {
 		if len(d.pending) == len(d.buffer) {
@@ -149,7 +150,8 @@ func (d *Decoder) start() error {
 			return err
 		}
 	}
-	if d.shape = shapeOf(d.pending); d.expectsFrames {
+	d.shape = shapeOf(d.pending)
+	if d.expectsFrames {
 		d.shape = shapeFrame
 	}
 	reader := allocate[C.accp_reader]()
@@ -172,7 +174,8 @@ func releaseReader(reader *C.accp_reader) {
 func (d *Decoder) locate(err *Error) *Error {
 	position := C.accp_reader_position(d.reader, C.size_t(max(err.Offset, 0)))
 	runtime.KeepAlive(d)
-	err.Line, err.Column = int(position.line), int(position.column)
+	err.Line = int(position.line)
+	err.Column = int(position.column)
 	return err
 }
 

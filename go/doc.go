@@ -8,3 +8,10 @@
 // The package's functions, [Codec], [Registry], [Session], [Adapter] and [Call] are safe for concurrent use.
 // Every other type is for one goroutine at a time.
 package accp
+
+// Inside, a value is written by the quick writer (quick.go) or, where that declines, as a script that the library
+// runs (marshal.go). It is read from the nodes that the library decodes (view.go, unmarshal.go). Both ways follow
+// a plan that is made once for each type (plan.go).
+//
+// cgo gives each package C types of its own, so whatever passes one to the library stays in this package, beside the
+// exported types that hold them. What needs neither is in internal/.

@@ -1,20 +1,17 @@
 package accp
 
-// #include "host.h"
-import "C"
-
 import (
 	"fmt"
 	"sync"
-	"sync/atomic"
+
+	"accp/internal/thread"
 )
 
 // A gate lets one call at a time into a session and its adapters, and stands between the library and Go's hooks.
 type gate struct {
 	mutex sync.Mutex
-	// hookThread is the thread on which a hook is running. A callback's goroutine has its thread to itself,
-	// so a call from that thread comes from the hook.
-	hookThread atomic.Uintptr
+	// hookThread is marked while a hook is running, so a call from that thread comes from the hook.
+	hookThread thread.Mark
 	// What the current call's hooks have left for its caller.
 	panicked any
 	denial   error
@@ -23,12 +20,13 @@ type gate struct {
 var errCalledByHook = fmt.Errorf("%w: a hook cannot call its own session or adapter", ErrOutOfOrder)
 
 func (g *gate) run(call func() error) error {
-	if thread := g.hookThread.Load(); thread != 0 && thread == uintptr(C.accp_go_thread()) {
+	if g.hookThread.IsCurrent() {
 		return errCalledByHook
 	}
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	g.panicked, g.denial = nil, nil
+	g.panicked = nil
+	g.denial = nil
 	err := call()
 	if g.panicked != nil {
 		panic(g.panicked)
@@ -39,7 +37,8 @@ func (g *gate) run(call func() error) error {
 // withDenial lets errors.Is and errors.As find the error with which a policy denied a message.
 func (g *gate) withDenial(err error) error {
 	if known, ok := err.(*Error); ok && known.Code == ErrPolicyDenied && g.denial != nil {
-		known.message, known.cause = known.Code.Error()+": denied by a policy: "+g.denial.Error(), g.denial
+		known.message = known.Code.Error() + ": denied by a policy: " + g.denial.Error()
+		known.cause = g.denial
 		g.denial = nil
 	}
 	return err
@@ -47,9 +46,9 @@ func (g *gate) withDenial(err error) error {
 
 // hook runs the user's code. A panic must not unwind through the library, so it waits until that has returned.
 func (g *gate) hook(body func()) {
-	g.hookThread.Store(uintptr(C.accp_go_thread()))
+	g.hookThread.Set()
 	defer func() {
-		g.hookThread.Store(0)
+		g.hookThread.Clear()
 		if cause := recover(); cause != nil && g.panicked == nil {
 			g.panicked = cause
 		}

@@ -100,9 +100,10 @@ func toolFailure(code Code, words string) Failure {
 func (c *Call) give(answer any) error {
 	adapter := c.Request.adapter
 	_, isFrame := answer.(*Message)
-	return withScript(adapter.link.codec, answer, adapter.enter, func(script C.accp_go_script, failure *C.accp_error) C.accp_status {
-		return C.accp_go_adapter_answer(adapter.link.native, c.id, script, C.bool(isFrame), failure)
-	})
+	send := func(steps C.accp_go_script, failure *C.accp_error) C.accp_status {
+		return C.accp_go_adapter_answer(adapter.link.native, c.id, steps, C.bool(isFrame), failure)
+	}
+	return withScript(adapter.link.codec, answer, adapter.enter, send)
 }
 
 // deliver gives the harness one event. An error is this side's own.
@@ -115,7 +116,12 @@ func (a *Adapter) deliver(event event) error {
 	message.adapter = a
 	if event.callID != 0 {
 		payload := message.Frame.Root()
-		call := &Call{string(payload.Get("tool_name").Bytes()), payload.Get("arguments"), message, event.callID}
+		call := &Call{
+			ToolName:  string(payload.Get("tool_name").Bytes()),
+			Arguments: payload.Get("arguments"),
+			Request:   message,
+			id:        event.callID,
+		}
 		result, err := a.harness.OnToolCall(call)
 		if errors.Is(err, ErrLater) {
 			return nil

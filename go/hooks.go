@@ -101,7 +101,11 @@ func accpGoCountTokens(handle C.uintptr_t, text C.accp_str) (tokens C.size_t) {
 func accpGoSummarise(handle C.uintptr_t, request *C.accp_summary_request, sink *C.accp_sink) {
 	state := cgo.Handle(handle).Value().(*sessionState)
 	state.hook(func() {
-		summary, err := state.options.Summarise(SummaryRequest{copyString(request.text), int(request.max_tokens), int(request.tier)})
+		summary, err := state.options.Summarise(SummaryRequest{
+			Text:      copyString(request.text),
+			MaxTokens: int(request.max_tokens),
+			Tier:      int(request.tier),
+		})
 		if err == nil && strings.TrimSpace(summary) != "" {
 			C.accp_sink_write(sink, lendString(summary))
 		}

@@ -2,11 +2,6 @@
 
 #include "_cgo_export.h"
 
-uintptr_t accp_go_thread(void) {
-    static _Thread_local char marker;
-    return (uintptr_t)&marker;
-}
-
 static uint64_t now(void *hooks) {
     return accpGoNow((uintptr_t)hooks);
 }
@@ -83,14 +78,17 @@ static void on_message_out(void *link, accp_str frame) {
 }
 
 static accp_status on_message_in(void *link, accp_adapter *adapter, const accp_incoming *message, accp_error *error) {
-    (void)adapter, (void)error;
+    (void)adapter;
+    (void)error;
     accpGoMessageIn((uintptr_t)link, (accp_incoming *)message);
     return ACCP_OK;
 }
 
 static accp_status on_tool_call(void *link, accp_adapter *adapter, const accp_incoming *request,
                                 const accp_tool_call *call, accp_error *error) {
-    (void)adapter, (void)call, (void)error;
+    (void)adapter;
+    (void)call;
+    (void)error;
     accpGoMessageIn((uintptr_t)link, (accp_incoming *)request);
     return ACCP_LATER;
 }

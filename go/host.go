@@ -9,10 +9,12 @@ import (
 	"slices"
 	"time"
 	"unsafe"
+
+	"accp/internal/tape"
 )
 
 // A scriptCall gives a script to a session or an adapter.
-type scriptCall func(script C.accp_go_script, failure *C.accp_error) C.accp_status
+type scriptCall func(steps C.accp_go_script, failure *C.accp_error) C.accp_status
 
 // withScript makes the script of v, which may run the user's methods, before enter takes the lock for call.
 func withScript(codec *Codec, v any, enter func(func() error) error, call scriptCall) error {
@@ -23,13 +25,18 @@ func withScript(codec *Codec, v any, enter func(func() error) error, call script
 		return err
 	}
 	return enter(func() error {
-		for failure := &w.workspace.result.error; ; {
-			status := call(C.accp_go_script{codec: codec.address(), steps: lendBytes(w.script), workspace: w.workspace.lend()}, failure)
+		failure := &w.workspace.result.error
+		for {
+			status := call(C.accp_go_script{
+				codec:     codec.address(),
+				steps:     lendBytes(w.script),
+				workspace: w.workspace.lend(),
+			}, failure)
 			if status == C.ACCP_OK {
 				return nil
 			}
 			if !w.workspace.grow(status, nil) {
-				return w.script.explain(newError(failure))
+				return w.explain(newError(failure))
 			}
 		}
 	})
@@ -48,9 +55,9 @@ func copyDocument(codec *Codec, document *C.accp_document, shape shape) *View {
 		return view
 	}
 	view.isFrame = shape == shapeFrame
-	view.nodes = slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(parts.nodes)), parts.node_count))
+	view.tape.Nodes = slices.Clone(unsafe.Slice((*tape.Node)(unsafe.Pointer(parts.nodes)), parts.node_count))
 	for source, text := range parts.texts {
-		view.texts[source] = slices.Clone(borrowBytes(text))
+		view.tape.Texts[source] = slices.Clone(borrowBytes(text))
 	}
 	return view
 }

@@ -5,9 +5,6 @@
 
 #include "bridge.h"
 
-// A number that no other living thread has.
-uintptr_t accp_go_thread(void);
-
 accp_status accp_go_session_open(accp_session_options options, uintptr_t hooks, bool has_clock, bool has_counter,
                                  bool has_summariser, accp_session **session, accp_error *error);
 accp_status accp_go_session_add_policy(accp_session *session, uintptr_t policy, bool checks, bool allows,

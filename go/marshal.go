@@ -5,6 +5,9 @@ import (
 	"reflect"
 	"sync"
 	"unsafe"
+
+	"accp/internal/script"
+	"accp/internal/typeinfo"
 )
 
 // Marshaler is a type that stands for another value when it is written.
@@ -49,7 +52,7 @@ func (c *Codec) Append(out []byte, v any) ([]byte, error) {
 
 // A writer turns Go values into a script, and has the library run it.
 type writer struct {
-	script script
+	script script.Script
 	// depth counts containers, pointers and marshalers, to stop at a cycle.
 	depth     int
 	out       []byte
@@ -76,14 +79,16 @@ func takeWriter() *writer {
 
 func (w *writer) release() {
 	w.codec = nil
-	if cap(w.script)+cap(w.out)+16*cap(w.keys)+w.workspace.size() <= maxPooledBytes {
+	const stringSize = int(unsafe.Sizeof(""))
+	if cap(w.script)+cap(w.out)+stringSize*cap(w.keys)+w.workspace.size() <= maxPooledBytes {
 		writers.Put(w)
 	}
 }
 
 // keep takes back the writer's own buffer, and returns a copy of what was written to it.
 func (w *writer) keep(out []byte, err error) ([]byte, error) {
-	if w.out = out; err != nil {
+	w.out = out
+	if err != nil {
 		return nil, err
 	}
 	kept := make([]byte, len(out))
@@ -104,21 +109,24 @@ func (w *writer) appendByLibrary(out []byte, codec *Codec, v any) ([]byte, error
 	}
 	out, err := w.workspace.appendScript(out, codec, w.script)
 	if err != nil {
-		return out, w.script.explain(err)
+		return out, w.explain(err)
 	}
 	return out, nil
 }
 
 // start makes the script of a whole frame or lone value.
 func (w *writer) start(codec *Codec, v any) (err error) {
-	w.script, w.depth, w.codec, w.schemaCode = w.script[:0], 0, codec, ""
+	w.script = w.script[:0]
+	w.depth = 0
+	w.codec = codec
+	w.schemaCode = ""
 	if message, isFrame := asMessage(v); isFrame {
 		view, isView := v.(*View)
 		err = w.frame(&message, isView && view.showsTimeToLive())
 	} else {
 		err = w.dynamic(v)
 	}
-	if err == nil && uint64(len(w.script)) > maxScriptSize {
+	if err == nil && uint64(len(w.script)) > script.MaxSize {
 		return errorf(ErrLimitExceeded, "the message is larger than the size limit")
 	}
 	return err
@@ -142,31 +150,40 @@ func asMessage(v any) (message Message, isFrame bool) {
 	return message, false
 }
 
-func (w *writer) frame(message *Message, showsTimeToLive bool) (err error) {
-	if w.script, err = w.script.header(message, showsTimeToLive); err != nil {
+func (w *writer) frame(message *Message, showsTimeToLive bool) error {
+	if err := w.header(message, showsTimeToLive); err != nil {
 		return err
 	}
-	start := len(w.script)
-	w.schemaCode, w.payloadStart = message.SchemaCode, start
-	if err = w.dynamic(message.Payload); err == nil && w.script[start] == stepNull {
-		w.script = w.script[:start].step(stepMap).step(stepEnd)
+	w.schemaCode = message.SchemaCode
+	w.payloadStart = len(w.script)
+	if err := w.dynamic(message.Payload); err != nil {
+		return err
 	}
-	return err
+	// A nil payload stands for an empty one.
+	if w.script[w.payloadStart] == script.Null {
+		w.script = w.script[:w.payloadStart].Step(script.Map).Step(script.End)
+	}
+	return nil
+}
+
+// isAtSchemaPayload reports whether the next value is the payload of a frame that has a schema, and so defaults.
+func (w *writer) isAtSchemaPayload() bool {
+	return w.schemaCode != "" && len(w.script) == w.payloadStart
 }
 
 // dynamic writes a value whose type is known only now. What JSON decodes to needs no plan.
 func (w *writer) dynamic(v any) error {
 	switch v := v.(type) {
 	case nil:
-		w.script = w.script.step(stepNull)
+		w.script = w.script.Step(script.Null)
 	case string:
-		w.script = w.script.text(stepText, v)
+		w.script = w.script.Text(script.Text, v)
 	case bool:
-		w.script = w.script.bool(v)
+		w.script = w.script.Bool(v)
 	case int:
-		w.script = w.script.word(stepInt64, uint64(v))
+		w.script = w.script.Word(script.Int64, uint64(v))
 	case float64:
-		w.script = w.script.word(stepDouble, math.Float64bits(v))
+		w.script = w.script.Word(script.Double, math.Float64bits(v))
 	case Number:
 		w.number(v)
 	case []any:
@@ -192,7 +209,8 @@ func (w *writer) planned(value reflect.Value) error {
 func (w *writer) locate(value reflect.Value) (plan *plan, source unsafe.Pointer, holder *reflect.Value) {
 	isPointer := value.Kind() == reflect.Pointer
 	if typ := value.Type(); typ != w.lastType {
-		if w.lastType = typ; isPointer {
+		w.lastType = typ
+		if isPointer {
 			typ = typ.Elem()
 		}
 		w.lastPlan = planOf(typ)
@@ -202,14 +220,14 @@ func (w *writer) locate(value reflect.Value) (plan *plan, source unsafe.Pointer,
 	}
 	holder = w.lastPlan.takeHolder()
 	holder.Set(value)
-	return w.lastPlan, addressOf(*holder), holder
+	return w.lastPlan, typeinfo.AddressOf(*holder), holder
 }
 
 func (w *writer) dynamicItems(items []any) error {
 	if items == nil {
 		return w.dynamic(nil)
 	}
-	if err := w.open(stepArray); err != nil {
+	if err := w.open(script.Array); err != nil {
 		return err
 	}
 	for index, item := range items {
@@ -224,11 +242,11 @@ func (w *writer) dynamicFields(fields map[string]any) error {
 	if fields == nil {
 		return w.dynamic(nil)
 	}
-	if err := w.open(stepMap); err != nil {
+	if err := w.open(script.Map); err != nil {
 		return err
 	}
 	for key, value := range fields {
-		w.script = w.script.text(stepKey, key)
+		w.script = w.script.Text(script.Key, key)
 		if err := w.dynamic(value); err != nil {
 			return inField(err, key)
 		}
@@ -241,31 +259,32 @@ func (w *writer) number(number Number) {
 	if number == "" {
 		number = "0"
 	}
-	w.script = w.script.text(stepNumber, string(number))
+	w.script = w.script.Text(script.Number, string(number))
 }
 
 func (w *writer) decoded(value Value) error {
 	if value.Kind() == KindMissing {
 		return value.mismatch("a value")
 	}
-	w.script = w.script.value(value)
+	w.script = appendValue(w.script, value)
 	return nil
 }
 
 func (w *writer) descend() error {
-	if w.depth++; w.depth > maxWriterDepth {
+	w.depth++
+	if w.depth > maxWriterDepth {
 		return errorf(ErrLimitExceeded, "the value nests too deep, or holds a cycle")
 	}
 	return nil
 }
 
-func (w *writer) open(container byte) error {
-	w.script = w.script.step(container)
+func (w *writer) open(container script.Step) error {
+	w.script = w.script.Step(container)
 	return w.descend()
 }
 
 func (w *writer) close() error {
-	w.script = w.script.step(stepEnd)
+	w.script = w.script.Step(script.End)
 	w.depth--
 	return nil
 }

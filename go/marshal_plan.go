@@ -7,8 +7,12 @@ import (
 	"reflect"
 	"strconv"
 	"unsafe"
+
+	"accp/internal/script"
+	"accp/internal/typeinfo"
 )
 
+// writer returns the function that adds a value of this type to a script.
 func (p planner) writer(typ reflect.Type) writeFunc {
 	if write := specialWriter(typ); write != nil {
 		return write
@@ -27,7 +31,8 @@ func (p planner) writer(typ reflect.Type) writeFunc {
 	case reflect.Slice:
 		return p.sliceWriter(typ)
 	case reflect.Array:
-		item, length := p.plan(typ.Elem()), typ.Len()
+		item := p.plan(typ.Elem())
+		length := typ.Len()
 		return func(w *writer, source unsafe.Pointer) error { return w.items(item, source, length) }
 	case reflect.Pointer:
 		pointee := p.plan(typ.Elem())
@@ -36,7 +41,9 @@ func (p planner) writer(typ reflect.Type) writeFunc {
 		if typ.NumMethod() == 0 {
 			return func(w *writer, source unsafe.Pointer) error { return w.dynamic(*(*any)(source)) }
 		}
-		return func(w *writer, source unsafe.Pointer) error { return w.dynamic(valueAt(typ, source).Interface()) }
+		return func(w *writer, source unsafe.Pointer) error {
+			return w.dynamic(typeinfo.ValueAt(typ, source).Interface())
+		}
 	}
 	return func(*writer, unsafe.Pointer) error { return unsupported(typ) }
 }
@@ -49,19 +56,22 @@ func unsupported(typ reflect.Type) error {
 func specialWriter(typ reflect.Type) writeFunc {
 	switch {
 	case typ == numberType:
-		return func(w *writer, source unsafe.Pointer) error { w.number(*(*Number)(source)); return nil }
+		return func(w *writer, source unsafe.Pointer) error {
+			w.number(*(*Number)(source))
+			return nil
+		}
 	case typ == referenceType:
 		return func(w *writer, source unsafe.Pointer) error {
-			w.script = w.script.text(stepReference, *(*string)(source))
+			w.script = w.script.Text(script.Reference, *(*string)(source))
 			return nil
 		}
 	case typ == valueType:
 		return func(w *writer, source unsafe.Pointer) error { return w.decoded(*(*Value)(source)) }
 	case typ == viewType:
 		return func(w *writer, source unsafe.Pointer) error { return w.decoded((*View)(source).Root()) }
-	case has[Marshaler](typ):
+	case typeinfo.Has[Marshaler](typ):
 		return func(w *writer, source unsafe.Pointer) error {
-			substitute, err := methodsAt[Marshaler](typ, source).MarshalACCP()
+			substitute, err := typeinfo.MethodsAt[Marshaler](typ, source).MarshalACCP()
 			if err != nil {
 				return methodFailed(typ, err)
 			}
@@ -72,21 +82,21 @@ func specialWriter(typ reflect.Type) writeFunc {
 			w.depth--
 			return err
 		}
-	case has[json.Marshaler](typ):
-		return methodWriter(typ, stepJSON, json.Marshaler.MarshalJSON)
-	case has[encoding.TextMarshaler](typ):
-		return methodWriter(typ, stepText, encoding.TextMarshaler.MarshalText)
+	case typeinfo.Has[json.Marshaler](typ):
+		return methodWriter(typ, script.JSON, json.Marshaler.MarshalJSON)
+	case typeinfo.Has[encoding.TextMarshaler](typ):
+		return methodWriter(typ, script.Text, encoding.TextMarshaler.MarshalText)
 	}
 	return nil
 }
 
-func methodWriter[I any](typ reflect.Type, step byte, method func(I) ([]byte, error)) writeFunc {
+func methodWriter[I any](typ reflect.Type, step script.Step, method func(I) ([]byte, error)) writeFunc {
 	return func(w *writer, source unsafe.Pointer) error {
-		text, err := method(methodsAt[I](typ, source))
+		text, err := method(typeinfo.MethodsAt[I](typ, source))
 		if err != nil {
 			return methodFailed(typ, err)
 		}
-		w.script = w.script.text(step, borrowString(text))
+		w.script = w.script.Text(step, borrowString(text))
 		return nil
 	}
 }
@@ -101,19 +111,19 @@ var scalarWriters = map[reflect.Kind]writeFunc{
 	reflect.Uint: writeUnsigned[uint], reflect.Uint8: writeUnsigned[uint8], reflect.Uint16: writeUnsigned[uint16],
 	reflect.Uint32: writeUnsigned[uint32], reflect.Uint64: writeUnsigned[uint64], reflect.Uintptr: writeUnsigned[uintptr],
 	reflect.Bool: func(w *writer, source unsafe.Pointer) error {
-		w.script = w.script.bool(*(*bool)(source))
+		w.script = w.script.Bool(*(*bool)(source))
 		return nil
 	},
 	reflect.String: func(w *writer, source unsafe.Pointer) error {
-		w.script = w.script.text(stepText, *(*string)(source))
+		w.script = w.script.Text(script.Text, *(*string)(source))
 		return nil
 	},
 	reflect.Float32: func(w *writer, source unsafe.Pointer) error {
-		w.script = w.script.float32(*(*float32)(source))
+		w.script = w.script.Float32(*(*float32)(source))
 		return nil
 	},
 	reflect.Float64: func(w *writer, source unsafe.Pointer) error {
-		w.script = w.script.word(stepDouble, math.Float64bits(*(*float64)(source)))
+		w.script = w.script.Word(script.Double, math.Float64bits(*(*float64)(source)))
 		return nil
 	},
 }
@@ -128,12 +138,12 @@ type (
 )
 
 func writeSigned[T signed](w *writer, source unsafe.Pointer) error {
-	w.script = w.script.word(stepInt64, uint64(*(*T)(source)))
+	w.script = w.script.Word(script.Int64, uint64(*(*T)(source)))
 	return nil
 }
 
 func writeUnsigned[T unsigned](w *writer, source unsafe.Pointer) error {
-	w.script = w.script.word(stepUint64, uint64(*(*T)(source)))
+	w.script = w.script.Word(script.Uint64, uint64(*(*T)(source)))
 	return nil
 }
 
@@ -150,7 +160,7 @@ func (w *writer) pointee(plan *plan, pointer unsafe.Pointer) error {
 }
 
 func (w *writer) items(item *plan, first unsafe.Pointer, length int) error {
-	if err := w.open(stepArray); err != nil {
+	if err := w.open(script.Array); err != nil {
 		return err
 	}
 	size := item.typ.Size()
@@ -166,12 +176,12 @@ func (p planner) sliceWriter(typ reflect.Type) writeFunc {
 	item := p.plan(typ.Elem())
 	isBase64 := item.typ.Kind() == reflect.Uint8 && specialWriter(item.typ) == nil
 	return func(w *writer, source unsafe.Pointer) error {
-		first, length := sliceAt(source)
+		first, length := typeinfo.SliceAt(source)
 		switch {
 		case first == nil:
 			return w.dynamic(nil)
 		case isBase64:
-			w.script = w.script.base64(*(*[]byte)(source))
+			w.script = w.script.Base64(*(*[]byte)(source))
 			return nil
 		}
 		return w.items(item, first, length)
@@ -181,7 +191,7 @@ func (p planner) sliceWriter(typ reflect.Type) writeFunc {
 func (p planner) structWriter(typ reflect.Type) writeFunc {
 	type member struct {
 		field
-		key       script
+		key       script.Script
 		plan      *plan
 		isOmitted func(unsafe.Pointer) bool
 	}
@@ -191,23 +201,28 @@ func (p planner) structWriter(typ reflect.Type) writeFunc {
 		return func(*writer, unsafe.Pointer) error { return errorf(ErrTypeMismatch, "%w", err) }
 	}
 	for _, f := range fields {
-		members = append(members, member{f, script{}.text(stepKey, f.name), p.fieldPlan(f), f.omission()})
+		members = append(members, member{f, script.Script{}.Text(script.Key, f.Name), p.fieldPlan(f), f.Omission()})
 	}
 	return func(w *writer, source unsafe.Pointer) error {
-		hasSchema := w.schemaCode != "" && len(w.script) == w.payloadStart
-		if err := w.open(stepMap); err != nil {
+		hasSchema := w.isAtSchemaPayload()
+		if err := w.open(script.Map); err != nil {
 			return err
 		}
 		for index := range members {
 			member := &members[index]
-			address := member.find(source)
-			if address == nil || member.isOmitted != nil && member.isOmitted(address) &&
-				!(hasSchema && !member.meansDefault(address) && w.codec.hasDefault(w.schemaCode, member.name)) {
+			address := member.Find(source)
+			if address == nil {
 				continue
+			}
+			if member.isOmitted != nil && member.isOmitted(address) {
+				wouldChange := hasSchema && !member.meansDefault(address) && w.codec.hasDefault(w.schemaCode, member.Name)
+				if !wouldChange {
+					continue
+				}
 			}
 			w.script = append(w.script, member.key...)
 			if err := member.plan.write(w, address); err != nil {
-				return inField(err, member.name)
+				return inField(err, member.Name)
 			}
 		}
 		return w.close()
@@ -218,17 +233,18 @@ func (p planner) mapWriter(typ reflect.Type) writeFunc {
 	if typ.ConvertibleTo(reflect.TypeFor[map[string]any]()) {
 		return func(w *writer, source unsafe.Pointer) error { return w.dynamicFields(*(*map[string]any)(source)) }
 	}
-	keyPlan, valuePlan, writeKey := p.plan(typ.Key()), p.plan(typ.Elem()), keyWriter(typ.Key())
-	keysMayCollide := typ.Key().Kind() != reflect.String && has[encoding.TextMarshaler](typ.Key())
+	keyPlan, valuePlan := p.plan(typ.Key()), p.plan(typ.Elem())
+	writeKey := keyWriter(typ.Key())
+	keysMayCollide := typ.Key().Kind() != reflect.String && typeinfo.Has[encoding.TextMarshaler](typ.Key())
 	if writeKey == nil {
 		return func(*writer, unsafe.Pointer) error { return unsupported(typ) }
 	}
 	return func(w *writer, source unsafe.Pointer) error {
-		entries := valueAt(typ, source)
+		entries := typeinfo.ValueAt(typ, source)
 		if entries.IsNil() {
 			return w.dynamic(nil)
 		}
-		if err := w.open(stepMap); err != nil {
+		if err := w.open(script.Map); err != nil {
 			return err
 		}
 		key, value := keyPlan.takeHolder(), valuePlan.takeHolder()
@@ -245,14 +261,14 @@ func (p planner) mapWriter(typ reflect.Type) writeFunc {
 			if err := writeKey(w, *key); err != nil {
 				return err
 			}
-			name := w.script[start+textHeadSize:]
+			name := w.script[start+script.TextHeadSize:]
 			if keysMayCollide {
 				if names[string(name)] {
 					return errorf(ErrTypeMismatch, "two keys of a %s are both %.48q", typ, name)
 				}
 				names[string(name)] = true
 			}
-			if err := valuePlan.write(w, addressOf(*value)); err != nil {
+			if err := valuePlan.write(w, typeinfo.AddressOf(*value)); err != nil {
 				return inField(err, string(name))
 			}
 		}
@@ -264,18 +280,21 @@ func keyWriter(typ reflect.Type) func(w *writer, key reflect.Value) error {
 	zero := reflect.Zero(typ)
 	switch {
 	case typ.Kind() == reflect.String:
-		return func(w *writer, key reflect.Value) error { w.script = w.script.text(stepKey, key.String()); return nil }
-	case has[encoding.TextMarshaler](typ):
-		write := methodWriter(typ, stepKey, encoding.TextMarshaler.MarshalText)
-		return func(w *writer, key reflect.Value) error { return write(w, addressOf(key)) }
+		return func(w *writer, key reflect.Value) error {
+			w.script = w.script.Text(script.Key, key.String())
+			return nil
+		}
+	case typeinfo.Has[encoding.TextMarshaler](typ):
+		write := methodWriter(typ, script.Key, encoding.TextMarshaler.MarshalText)
+		return func(w *writer, key reflect.Value) error { return write(w, typeinfo.AddressOf(key)) }
 	case zero.CanInt():
 		return func(w *writer, key reflect.Value) error {
-			w.script = w.script.text(stepKey, string(strconv.AppendInt(make([]byte, 0, 20), key.Int(), 10)))
+			w.script = w.script.Text(script.Key, string(strconv.AppendInt(make([]byte, 0, 20), key.Int(), 10)))
 			return nil
 		}
 	case zero.CanUint():
 		return func(w *writer, key reflect.Value) error {
-			w.script = w.script.text(stepKey, string(strconv.AppendUint(make([]byte, 0, 20), key.Uint(), 10)))
+			w.script = w.script.Text(script.Key, string(strconv.AppendUint(make([]byte, 0, 20), key.Uint(), 10)))
 			return nil
 		}
 	}

@@ -69,6 +69,7 @@ type Envelope struct {
 }
 
 func (e *Envelope) isZero() bool {
+	// An OR is 0 only if all of its parts are. It is quicker than comparing the struct, which is a call.
 	ids := len(e.MsgID) | len(e.CorrelationID) | len(e.CausationID) | len(e.SessionID)
 	return ids == 0 && e.Sequence|e.Timestamp|e.TimeToLive == 0
 }
@@ -101,7 +102,11 @@ func NewMessage(agentID string, payload Routed) *Message {
 	}
 	route := payload.Route()
 	return &Message{
-		AgentID: agentID, Intent: route.Intent, Operation: route.Operation, SchemaCode: route.SchemaCode, Payload: payload,
+		AgentID:    agentID,
+		Intent:     route.Intent,
+		Operation:  route.Operation,
+		SchemaCode: route.SchemaCode,
+		Payload:    payload,
 	}
 }
 
@@ -113,7 +118,8 @@ func (m *Message) Route() Route {
 // InReplyTo ties m to the request with this envelope, and returns m.
 func (m *Message) InReplyTo(request Envelope) *Message {
 	reply := request.Reply()
-	m.Envelope.CorrelationID, m.Envelope.CausationID = reply.CorrelationID, reply.CausationID
+	m.Envelope.CorrelationID = reply.CorrelationID
+	m.Envelope.CausationID = reply.CausationID
 	m.Envelope.SessionID = cmp.Or(m.Envelope.SessionID, reply.SessionID)
 	return m
 }

@@ -59,11 +59,13 @@ func (p planner) plan(typ reflect.Type) *plan {
 		return &holder
 	}
 	p[typ] = made
-	made.quick, made.nestedLayout = quickKind(typ), sync.OnceValue(func() *layout { return made.newLayout(nil, nil) })
+	made.quick = quickKind(typ)
+	made.nestedLayout = sync.OnceValue(func() *layout { return made.newLayout(nil, nil) })
 	if kind := typ.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array {
 		made.item = p.plan(typ.Elem())
 	}
-	made.write, made.read = p.writer(typ), p.reader(typ)
+	made.write = p.writer(typ)
+	made.read = p.reader(typ)
 	return made
 }
 
@@ -74,30 +76,6 @@ func (p *plan) takeHolder() *reflect.Value {
 func (p *plan) releaseHolder(holder *reflect.Value) {
 	holder.SetZero()
 	p.holders.Put(holder)
-}
-
-func addressOf(value reflect.Value) unsafe.Pointer {
-	return unsafe.Pointer(value.UnsafeAddr())
-}
-
-func valueAt(typ reflect.Type, address unsafe.Pointer) reflect.Value {
-	return reflect.NewAt(typ, address).Elem()
-}
-
-// sliceAt views a slice of any type as one of bytes, for its address and its length in items.
-func sliceAt(address unsafe.Pointer) (first unsafe.Pointer, length int) {
-	slice := *(*[]byte)(address)
-	return unsafe.Pointer(unsafe.SliceData(slice)), len(slice)
-}
-
-// has reports whether the type, or a pointer to it, has the methods of I.
-func has[I any](typ reflect.Type) bool {
-	return reflect.PointerTo(typ).Implements(reflect.TypeFor[I]())
-}
-
-// methodsAt returns the value at address as an I, which [has] has vouched for.
-func methodsAt[I any](typ reflect.Type, address unsafe.Pointer) I {
-	return reflect.NewAt(typ, address).Interface().(I)
 }
 
 var (

@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"time"
 	"unsafe"
+
+	"accp/internal/spell"
+	"accp/internal/typeinfo"
 )
 
 // The quick writer makes the canonical text of common values in Go, since handing a small message to the library
@@ -57,8 +60,9 @@ func (w *writer) quick(out []byte, codec *Codec, v any) []byte {
 	case Message:
 		out = w.quickFrame(out, codec, &v)
 	default:
-		// A lone string has a rule of its own.
-		if out = w.quickDynamic(out, v, 0); out != nil && out[start] == '@' {
+		out = w.quickDynamic(out, v, 0)
+		// A lone string that starts with @ must be quoted, so that it is not taken for a frame.
+		if out != nil && out[start] == '@' {
 			return nil
 		}
 	}
@@ -86,6 +90,30 @@ func (w *writer) quickFrame(out []byte, codec *Codec, message *Message) []byte {
 	return appendEnvelope(out, &message.Envelope)
 }
 
+func appendEnvelope(out []byte, envelope *Envelope) []byte {
+	if !spell.IsBareName(envelope.MsgID) {
+		return nil
+	}
+	out = append(append(out, "[mid:"...), envelope.MsgID...)
+	out = spell.Uint(append(out, ",seq:"...), envelope.Sequence)
+	out = spell.Uint(append(out, ",ts:"...), envelope.Timestamp)
+	for _, member := range [...]struct{ key, id string }{
+		{",cid:", envelope.CorrelationID},
+		{",aid:", envelope.CausationID},
+		{",sid:", envelope.SessionID},
+	} {
+		if spell.IsBareName(member.id) {
+			out = append(append(out, member.key...), member.id...)
+		} else if member.id != "" {
+			return nil
+		}
+	}
+	if envelope.TimeToLive != 0 {
+		out = spell.Uint(append(out, ",ttl:"...), envelope.TimeToLive)
+	}
+	return append(out, ']')
+}
+
 // A spelledRoute is the start of the last frame, which is most often that of the next too.
 type spelledRoute struct {
 	agentID, operation string
@@ -97,12 +125,16 @@ func (r *spelledRoute) set(message *Message) bool {
 	if r.agentID == message.AgentID && r.intent == message.Intent && r.operation == message.Operation {
 		return r.text != nil
 	}
-	if !isBareName(message.AgentID) || !isBareName(message.Operation) || !slices.Contains(intents, message.Intent) {
+	if !spell.IsBareName(message.AgentID) || !spell.IsBareName(message.Operation) || !slices.Contains(intents, message.Intent) {
 		return false
 	}
-	r.agentID, r.intent, r.operation = message.AgentID, message.Intent, message.Operation
-	r.text = append(append(append(r.text[:0], '@'), r.agentID...), '>')
-	r.text = append(append(append(r.text, r.intent...), ':'), r.operation...)
+	r.agentID = message.AgentID
+	r.intent = message.Intent
+	r.operation = message.Operation
+	r.text = r.text[:0]
+	for _, part := range [...]string{"@", r.agentID, ">", string(r.intent), ":", r.operation} {
+		r.text = append(r.text, part...)
+	}
 	return true
 }
 
@@ -111,9 +143,9 @@ func (w *writer) quickDynamic(out []byte, v any, depth int) []byte {
 	case nil:
 		return append(out, '~')
 	case string:
-		return appendText(out, v)
+		return spell.Text(out, v)
 	case Number:
-		return appendNumber(out, v)
+		return spell.Number(out, string(v))
 	case map[string]any:
 		return quickMap(w, out, v, depth, (*writer).quickDynamic)
 	}
@@ -121,7 +153,8 @@ func (w *writer) quickDynamic(out []byte, v any, depth int) []byte {
 	if source == nil {
 		return append(out, '~')
 	}
-	if out = w.quickValue(out, plan, source, depth); holder != nil {
+	out = w.quickValue(out, plan, source, depth)
+	if holder != nil {
 		plan.releaseHolder(holder)
 	}
 	return out
@@ -130,35 +163,35 @@ func (w *writer) quickDynamic(out []byte, v any, depth int) []byte {
 func (w *writer) quickValue(out []byte, plan *plan, source unsafe.Pointer, depth int) []byte {
 	switch plan.quick {
 	case reflect.String:
-		return appendText(out, *(*string)(source))
+		return spell.Text(out, *(*string)(source))
 	case reflect.Bool:
 		return strconv.AppendBool(out, *(*bool)(source))
 	case reflect.Int:
-		return appendInt(out, int64(*(*int)(source)))
+		return spell.Int(out, int64(*(*int)(source)))
 	case reflect.Int8:
-		return appendInt(out, int64(*(*int8)(source)))
+		return spell.Int(out, int64(*(*int8)(source)))
 	case reflect.Int16:
-		return appendInt(out, int64(*(*int16)(source)))
+		return spell.Int(out, int64(*(*int16)(source)))
 	case reflect.Int32:
-		return appendInt(out, int64(*(*int32)(source)))
+		return spell.Int(out, int64(*(*int32)(source)))
 	case reflect.Int64:
-		return appendInt(out, *(*int64)(source))
+		return spell.Int(out, *(*int64)(source))
 	case reflect.Uint:
-		return appendUint(out, uint64(*(*uint)(source)))
+		return spell.Uint(out, uint64(*(*uint)(source)))
 	case reflect.Uint8:
-		return appendUint(out, uint64(*(*uint8)(source)))
+		return spell.Uint(out, uint64(*(*uint8)(source)))
 	case reflect.Uint16:
-		return appendUint(out, uint64(*(*uint16)(source)))
+		return spell.Uint(out, uint64(*(*uint16)(source)))
 	case reflect.Uint32:
-		return appendUint(out, uint64(*(*uint32)(source)))
+		return spell.Uint(out, uint64(*(*uint32)(source)))
 	case reflect.Uint64:
-		return appendUint(out, *(*uint64)(source))
+		return spell.Uint(out, *(*uint64)(source))
 	case reflect.Float32:
-		return appendFloat32(out, *(*float32)(source))
+		return spell.Float32(out, *(*float32)(source))
 	case reflect.Float64:
-		return appendFloat64(out, *(*float64)(source))
+		return spell.Float64(out, *(*float64)(source))
 	case quickNumber:
-		return appendNumber(out, *(*Number)(source))
+		return spell.Number(out, *(*string)(source))
 	case quickTime:
 		// RFC 3339 is always bare text.
 		if out, err := (*time.Time)(source).AppendText(out); err == nil {
@@ -166,7 +199,8 @@ func (w *writer) quickValue(out []byte, plan *plan, source unsafe.Pointer, depth
 		}
 		return nil
 	}
-	if depth++; depth > maxQuickDepth {
+	depth++
+	if depth > maxQuickDepth {
 		return nil
 	}
 	switch plan.quick {
@@ -178,7 +212,7 @@ func (w *writer) quickValue(out []byte, plan *plan, source unsafe.Pointer, depth
 		}
 		return w.quickValue(out, plan.item, source, depth)
 	case reflect.Slice:
-		first, length := sliceAt(source)
+		first, length := typeinfo.SliceAt(source)
 		if first == nil {
 			return append(out, '~')
 		}
@@ -190,11 +224,13 @@ func (w *writer) quickValue(out []byte, plan *plan, source unsafe.Pointer, depth
 	case quickAnyMap:
 		return w.quickDynamic(out, *(*map[string]any)(source), depth)
 	case quickTextMap:
-		return quickMap(w, out, *(*map[string]string)(source), depth, func(_ *writer, out []byte, text string, _ int) []byte {
-			return appendText(out, text)
-		})
+		return quickMap(w, out, *(*map[string]string)(source), depth, quickText)
 	}
 	return nil
+}
+
+func quickText(_ *writer, out []byte, text string, _ int) []byte {
+	return spell.Text(out, text)
 }
 
 // enclose takes items that each start with a separator, and puts the opening bracket in place of the first.
@@ -207,7 +243,8 @@ func enclose(out []byte, start int, opening, closing byte) []byte {
 }
 
 func (w *writer) quickItems(out []byte, item *plan, first unsafe.Pointer, length, depth int) []byte {
-	start, size := len(out), item.typ.Size()
+	start := len(out)
+	size := item.typ.Size()
 	for index := range length {
 		if out = w.quickValue(append(out, ','), item, unsafe.Add(first, uintptr(index)*size), depth); out == nil {
 			return nil
@@ -227,13 +264,18 @@ func (w *writer) quickStruct(out []byte, layout *layout, source unsafe.Pointer, 
 			out = slot.appendKey(out)
 			continue
 		}
-		address := slot.find(source)
-		if address == nil || slot.isOmitted != nil && slot.isOmitted(address) && (slot.byDefault == "" || slot.meansDefault(address)) {
+		address := slot.Find(source)
+		if address == nil {
+			continue
+		}
+		// An empty field stays where a reader would put another value in its place.
+		if slot.isOmitted != nil && slot.isOmitted(address) && (slot.byDefault == "" || slot.meansDefault(address)) {
 			continue
 		}
 		before := len(out)
-		if out = slot.appendKey(out); slot.plan.quick == reflect.String {
-			out = appendText(out, *(*string)(address))
+		out = slot.appendKey(out)
+		if slot.plan.quick == reflect.String {
+			out = spell.Text(out, *(*string)(address))
 		} else {
 			out = w.quickValue(out, slot.plan, address, depth)
 		}
@@ -251,18 +293,20 @@ func quickMap[V any](w *writer, out []byte, entries map[string]V, depth int, wri
 	if entries == nil {
 		return append(out, '~')
 	}
-	if depth++; depth > maxQuickDepth {
+	depth++
+	if depth > maxQuickDepth {
 		return nil
 	}
 	// The maps that are open share one stack of keys.
-	start, base := len(out), len(w.keys)
+	base := len(w.keys)
+	start := len(out)
 	for key := range entries {
 		w.keys = append(w.keys, key)
 	}
 	keys := w.keys[base:]
 	slices.Sort(keys)
 	for _, key := range keys {
-		if out = appendKey(append(out, ','), key); out == nil {
+		if out = spell.Key(append(out, ','), key); out == nil {
 			break
 		}
 		if out = write(w, append(out, ':'), entries[key], depth); out == nil {
@@ -270,7 +314,8 @@ func quickMap[V any](w *writer, out []byte, entries map[string]V, depth int, wri
 		}
 	}
 	clear(w.keys[base:])
-	if w.keys = w.keys[:base]; out == nil {
+	w.keys = w.keys[:base]
+	if out == nil {
 		return nil
 	}
 	return enclose(out, start, '{', '}')

@@ -55,57 +55,75 @@ func (p *plan) payloadLayout(codec *Codec, schemaCode string) *layout {
 		}
 	}
 	made := p.newLayout(codec, &Message{AgentID: "a", Intent: IntentReq, Operation: "a", SchemaCode: schemaCode})
-	all := append([]payloadLayout{{schemas, strings.Clone(schemaCode), made}}, known[:min(len(known), maxPayloadLayouts-1)]...)
+	newest := []payloadLayout{{schemas, strings.Clone(schemaCode), made}}
+	all := append(newest, known[:min(len(known), maxPayloadLayouts-1)]...)
 	p.payloadLayouts.Store(&all)
 	return made
 }
 
+// sampleMark follows the index that is each field's value in a sample. No default will be spelled so.
+const sampleMark = "e-0000"
+
 // newLayout is for the payload of frame or, without one, for a nested struct. It is nil where the library must write.
 func (p *plan) newLayout(codec *Codec, frame *Message) *layout {
 	fields, err := fieldsOf(p.typ)
-	// Each field's value is its index, spelled as no default will be.
-	const mark = "e-0000"
+	if err != nil {
+		return nil
+	}
 	values := map[string]any{}
 	for index, f := range fields {
-		if values[f.name] = Number(strconv.Itoa(index) + mark); f.isQuoted {
+		if f.isQuoted {
 			return nil
 		}
+		values[f.Name] = Number(strconv.Itoa(index) + sampleMark)
 	}
 	var sample any = values
-	separator, schema, defaults := ",", "", map[string]any(nil)
+	separator := ","
+	// schema is the frame's own field, until it has its slot.
+	var schema string
+	var defaults map[string]any
 	if frame != nil {
-		frame.Payload, sample, separator = values, frame, "|"
+		frame.Payload = values
+		sample = frame
+		separator = "|"
 		if frame.SchemaCode != "" {
-			schema, defaults = "schema:"+frame.SchemaCode, codec.defaults(frame.SchemaCode)
+			schema = "schema:" + frame.SchemaCode
+			defaults = codec.defaults(frame.SchemaCode)
 		}
 	}
-	text, writeErr := new(writer).appendByLibrary(nil, codec, sample)
+	text, err := new(writer).appendByLibrary(nil, codec, sample)
 	view := codec.NewView()
-	if err != nil || writeErr != nil || view.Decode(text) != nil {
+	if err != nil || view.Decode(text) != nil {
 		return nil
 	}
 
-	made, next, placed := new(layout), strings.IndexByte(string(text), '{')+1, 0
+	// Each key is the text between the last value and the next.
+	made := new(layout)
+	keyStart := strings.IndexByte(string(text), '{') + 1
+	placed := 0
 	for name, value := range view.Root().Fields() {
-		digits, isMarked := strings.CutSuffix(string(value.Bytes()), mark)
-		offset := value.node().offset()
+		digits, isMarked := strings.CutSuffix(string(value.Bytes()), sampleMark)
+		offset := value.node().Offset()
 		if !isMarked || offset < 0 {
 			continue
 		}
-		key := string(text[next:offset])
+		key := string(text[keyStart:offset])
 		if rest, follows := strings.CutPrefix(key, schema+separator); follows && schema != "" {
-			made.slots, key, schema = append(made.slots, slot{key: separator + schema}), rest, ""
+			made.slots = append(made.slots, slot{key: separator + schema})
+			key = rest
+			schema = ""
 		}
 		index, _ := strconv.Atoi(digits)
 		f := fields[index]
-		var byDefault string
+		next := slot{key: separator + key, plan: planOf(f.Type), isOmitted: f.Omission(), field: f}
 		if value, exists := defaults[string(name)]; exists {
-			if byDefault, err = nestedText(value); err != nil {
+			if next.byDefault, err = nestedText(value); err != nil {
 				return nil
 			}
 		}
-		made.slots = append(made.slots, slot{key: separator + key, plan: planOf(f.typ), isOmitted: f.omission(), byDefault: byDefault, field: f})
-		next, placed = offset+len(value.Bytes())+1, placed+1
+		made.slots = append(made.slots, next)
+		keyStart = offset + len(value.Bytes()) + len(separator)
+		placed++
 	}
 	if schema != "" {
 		made.slots = append(made.slots, slot{key: separator + schema})

@@ -40,7 +40,8 @@ func (r *Registry) Add(schema Schema) error {
 	defer pinner.Unpin()
 	fields := make([]C.accp_field, len(schema.Fields))
 	for index, field := range schema.Fields {
-		fields[index].name, fields[index].abbreviation = pinString(&pinner, field.Name), pinString(&pinner, field.Abbrev)
+		fields[index].name = pinString(&pinner, field.Name)
+		fields[index].abbreviation = pinString(&pinner, field.Abbrev)
 		if field.Default != nil {
 			text, err := nestedText(field.Default)
 			if err != nil {
@@ -115,11 +116,13 @@ func (r *Registry) extend(add func(*C.accp_registry, *C.accp_error) C.accp_statu
 	old := r.current.Load()
 	defer runtime.KeepAlive(old)
 	for size := C.size_t(1024); ; {
-		set, storage := &schemaSet{allocate[C.accp_registry]()}, C.malloc(size)
+		set := &schemaSet{allocate[C.accp_registry]()}
+		storage := C.malloc(size)
 		runtime.AddCleanup(set, free, unsafe.Pointer(set.native))
 		runtime.AddCleanup(set, free, storage)
 		var failure C.accp_error
-		status := C.accp_registry_init(set.native, C.accp_buffer{data: (*C.char)(storage), size: size}, old.pointer(), &failure)
+		buffer := C.accp_buffer{data: (*C.char)(storage), size: size}
+		status := C.accp_registry_init(set.native, buffer, old.pointer(), &failure)
 		if status == C.ACCP_OK {
 			status = add(set.native, &failure)
 		}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+
+	"accp/internal/tape"
 )
 
 // Bool reads a boolean. As with each of these methods, another kind is [ErrTypeMismatch].
@@ -11,7 +13,7 @@ func (v Value) Bool() (bool, error) {
 	if v.Kind() != KindBool {
 		return false, v.mismatch(KindBool.String())
 	}
-	return v.node().kind() == nodeTrue, nil
+	return v.node().Kind() == tape.True, nil
 }
 
 // Text returns a copy of a string. [Value.Bytes] makes none.
@@ -48,8 +50,8 @@ func (v Value) Float64() (float64, error) {
 }
 
 func (v Value) bytesOf(kind Kind) ([]byte, error) {
-	if n := v.node(); n != nil && kindOfNode[n.kind()] == kind {
-		return v.view.text(n), nil
+	if n := v.node(); n != nil && kindOfNode[n.Kind()] == kind {
+		return v.view.tape.Text(n), nil
 	}
 	return nil, v.mismatch(kind.String())
 }
@@ -107,7 +109,7 @@ func (v Value) doesNotFit(family string, bits int) error {
 func (v Value) errorf(format string, operands ...any) *Error {
 	err := errorf(ErrTypeMismatch, format, operands...)
 	if n := v.node(); n != nil {
-		err.Offset = n.offset()
+		err.Offset = n.Offset()
 	}
 	return err
 }

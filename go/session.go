@@ -93,9 +93,9 @@ func (s *Session) Encode(message *Message, flags ...Flag) (frame []byte, err err
 		return nil, invalidArgument("the message is nil")
 	}
 	codec := s.state.options.Codec
-	err = withScript(codec, message, s.enter, func(script C.accp_go_script, failure *C.accp_error) C.accp_status {
+	err = withScript(codec, message, s.enter, func(steps C.accp_go_script, failure *C.accp_error) C.accp_status {
 		var text C.accp_str
-		status := C.accp_go_session_encode(s.state.native, script, codec.form(), joinFlags(flags), &text, failure)
+		status := C.accp_go_session_encode(s.state.native, steps, codec.form(), joinFlags(flags), &text, failure)
 		frame = slices.Clone(borrowBytes(text))
 		return status
 	})

@@ -54,9 +54,13 @@ type ContextMessage struct {
 func (s *Session) ContextMessages() (messages []ContextMessage, err error) {
 	add := func(entry *C.accp_context_message) {
 		messages = append(messages, ContextMessage{
-			Kind: EntryKind(entry.kind), Role: copyString(entry.role), Content: copyString(entry.content),
-			CallID: copyString(entry.call_id), ToolName: copyString(entry.tool_name),
-			IsError: bool(entry.is_error), Text: copyString(entry.text),
+			Kind:     EntryKind(entry.kind),
+			Role:     copyString(entry.role),
+			Content:  copyString(entry.content),
+			CallID:   copyString(entry.call_id),
+			ToolName: copyString(entry.tool_name),
+			IsError:  bool(entry.is_error),
+			Text:     copyString(entry.text),
 		})
 	}
 	err = s.enter(func() error {

@@ -31,10 +31,15 @@ func (s *Session) Counts() (Counts, error) {
 		return C.accp_session_counts(session, &counts, failure)
 	})
 	return Counts{
-		Messages: uint64(counts.messages), CheckpointedMessages: uint64(counts.checkpointed_messages),
-		HotTokens: uint64(counts.hot_tokens), Pins: uint64(counts.pins),
-		Checkpoints: uint64(counts.checkpoints), Blocks: uint64(counts.blocks), Values: uint64(counts.values),
-		AuditEntries: uint64(counts.audit_entries), AuditDropped: uint64(counts.audit_dropped),
+		Messages:             uint64(counts.messages),
+		CheckpointedMessages: uint64(counts.checkpointed_messages),
+		HotTokens:            uint64(counts.hot_tokens),
+		Pins:                 uint64(counts.pins),
+		Checkpoints:          uint64(counts.checkpoints),
+		Blocks:               uint64(counts.blocks),
+		Values:               uint64(counts.values),
+		AuditEntries:         uint64(counts.audit_entries),
+		AuditDropped:         uint64(counts.audit_dropped),
 	}, err
 }
 
@@ -133,12 +138,18 @@ func (s *Session) readBlock(read func(*C.accp_session, *C.accp_block, *C.accp_er
 		status := read(session, &block, failure)
 		if status == C.ACCP_OK && block.number != 0 {
 			found = &Block{
-				Number: uint64(block.number), Name: copyString(block.name), Tier: int(block.tier),
-				Summary: copyString(block.summary), IsInContext: bool(block.is_in_context), Parent: uint64(block.parent),
-				Children:     slices.Clone(unsafe.Slice((*uint64)(unsafe.Pointer(block.children)), block.child_count)),
-				FirstMessage: uint64(block.first_message), MessageCount: uint64(block.message_count),
-				CompressedTokens: uint64(block.compressed_tokens), SummaryTokens: uint64(block.summary_tokens),
-				CreatedAt: timeOf(uint64(block.created_at)),
+				Number:           uint64(block.number),
+				Name:             copyString(block.name),
+				Tier:             int(block.tier),
+				Summary:          copyString(block.summary),
+				IsInContext:      bool(block.is_in_context),
+				Parent:           uint64(block.parent),
+				Children:         slices.Clone(unsafe.Slice((*uint64)(unsafe.Pointer(block.children)), block.child_count)),
+				FirstMessage:     uint64(block.first_message),
+				MessageCount:     uint64(block.message_count),
+				CompressedTokens: uint64(block.compressed_tokens),
+				SummaryTokens:    uint64(block.summary_tokens),
+				CreatedAt:        timeOf(uint64(block.created_at)),
 			}
 		}
 		return status

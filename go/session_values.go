@@ -34,9 +34,10 @@ func (s *Session) Set(name string, value any, tier Tier, timeToLive time.Duratio
 		return invalidArgument("the time to live is negative")
 	}
 	seconds := C.uint64_t(wholeSeconds(timeToLive))
-	return withScript(s.state.options.Codec, loneValue{value}, s.enter, func(script C.accp_go_script, failure *C.accp_error) C.accp_status {
-		return C.accp_go_session_set(s.state.native, lendString(name), script, C.accp_tier(tier), seconds, failure)
-	})
+	set := func(steps C.accp_go_script, failure *C.accp_error) C.accp_status {
+		return C.accp_go_session_set(s.state.native, lendString(name), steps, C.accp_tier(tier), seconds, failure)
+	}
+	return withScript(s.state.options.Codec, loneValue{value}, s.enter, set)
 }
 
 // Get reads the value under a reference such as "$warm.x", with the references inside it resolved, into
@@ -84,7 +85,12 @@ type StoredValue struct {
 // Values returns the names that have a value, expired ones too, in the order in which they first got one.
 func (s *Session) Values() (values []StoredValue, err error) {
 	add := func(value *C.accp_stored_value) {
-		values = append(values, StoredValue{copyString(value.name), Tier(value.tier), int(value.len), timeOf(uint64(value.expires_at))})
+		values = append(values, StoredValue{
+			Name:      copyString(value.name),
+			Tier:      Tier(value.tier),
+			Len:       int(value.len),
+			ExpiresAt: timeOf(uint64(value.expires_at)),
+		})
 	}
 	err = s.enter(func() error {
 		return visitAll(add, func(visit C.uintptr_t, failure *C.accp_error) C.accp_status {
@@ -122,7 +128,13 @@ func (s *Session) Recall(arguments []byte, maxBytes int) (recalled Recalled, err
 	err = s.call(func(session *C.accp_session, failure *C.accp_error) C.accp_status {
 		page := C.accp_recalled{struct_size: C.sizeof_accp_recalled}
 		status := C.accp_session_recall(session, lendBytes(arguments), C.size_t(max(maxBytes, 0)), &page, failure)
-		recalled = Recalled{copyString(page.text), copyString(page.content), int(page.total), int(page.next), bool(page.is_too_large)}
+		recalled = Recalled{
+			Text:       copyString(page.text),
+			Content:    copyString(page.content),
+			Total:      int(page.total),
+			Next:       int(page.next),
+			IsTooLarge: bool(page.is_too_large),
+		}
 		return status
 	})
 	return recalled, err

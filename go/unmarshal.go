@@ -53,7 +53,8 @@ func (v *View) readHeader(message *Message) {
 	reuse(&message.AgentID, v.AgentID())
 	reuse(&message.Operation, v.Operation())
 	reuse(&message.SchemaCode, v.SchemaCode())
-	message.Intent, message.Envelope = v.Intent(), v.envelope()
+	message.Intent = v.Intent()
+	message.Envelope = v.Envelope()
 }
 
 // reuse spares an allocation where a message that is used again already has the text.

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"accp/internal/typeinfo"
 )
 
 type fieldReader struct {
@@ -29,7 +31,7 @@ func (p planner) structReader(typ reflect.Type) readFunc {
 	}
 	for index, f := range fields {
 		reader.fields = append(reader.fields, fieldReader{f, p.fieldPlan(f)})
-		reader.byName[f.name] = index
+		reader.byName[f.Name] = index
 	}
 	return reader.read
 }
@@ -38,17 +40,20 @@ func (r *structReader) read(v Value, target unsafe.Pointer) error {
 	if v.Kind() != KindMap {
 		return v.mismatch(KindMap.String())
 	}
-	var room [64]bool
-	hasExactKey := slices.Grow(room[:0], len(r.fields))[:len(r.fields)]
+	// A key in another case must not overwrite what the exact key gave. Most structs' marks fit the stack.
+	var onStack [64]bool
+	hasExactKey := slices.Grow(onStack[:0], len(r.fields))[:len(r.fields)]
 	next := 0
 	for key, value := range v.Fields() {
 		// Keys most often come sorted, as the fields are.
-		index, isExact := next, next < len(r.fields) && r.fields[next].name == string(key)
+		index := next
+		isExact := next < len(r.fields) && r.fields[next].Name == string(key)
 		if !isExact {
 			index, isExact = r.byName[string(key)]
 		}
 		if isExact {
-			hasExactKey[index], next = true, index+1
+			hasExactKey[index] = true
+			next = index + 1
 		} else if index = r.findIgnoringCase(borrowString(key)); index < 0 || hasExactKey[index] {
 			if v.view.codec.refusesUnknownFields() {
 				return value.at(value.index-1).errorf("unknown field %.48q", key)
@@ -56,8 +61,8 @@ func (r *structReader) read(v Value, target unsafe.Pointer) error {
 			continue
 		}
 		f := &r.fields[index]
-		if err := f.plan.read(value, f.reach(target)); err != nil {
-			return inField(err, f.name)
+		if err := f.plan.read(value, f.Reach(target)); err != nil {
+			return inField(err, f.Name)
 		}
 	}
 	return nil
@@ -65,7 +70,7 @@ func (r *structReader) read(v Value, target unsafe.Pointer) error {
 
 func (r *structReader) findIgnoringCase(key string) int {
 	for index := range r.fields {
-		if strings.EqualFold(r.fields[index].name, key) {
+		if strings.EqualFold(r.fields[index].Name, key) {
 			return index
 		}
 	}
@@ -73,7 +78,8 @@ func (r *structReader) findIgnoringCase(key string) int {
 }
 
 func (p planner) mapReader(typ reflect.Type) readFunc {
-	keyPlan, valuePlan, readKey := p.plan(typ.Key()), p.plan(typ.Elem()), keyReader(typ.Key())
+	keyPlan, valuePlan := p.plan(typ.Key()), p.plan(typ.Elem())
+	readKey := keyReader(typ.Key())
 	isDynamic := typ.ConvertibleTo(reflect.TypeFor[map[string]any]())
 	return func(v Value, target unsafe.Pointer) error {
 		switch {
@@ -84,7 +90,7 @@ func (p planner) mapReader(typ reflect.Type) readFunc {
 		case isDynamic && *(*map[string]any)(target) == nil:
 			return store(target, v.Interface().(map[string]any), nil)
 		}
-		entries := valueAt(typ, target)
+		entries := typeinfo.ValueAt(typ, target)
 		if entries.IsNil() {
 			entries.Set(reflect.MakeMapWithSize(typ, v.Len()))
 		}
@@ -97,7 +103,7 @@ func (p planner) mapReader(typ reflect.Type) readFunc {
 			if err := readKey(string(name), *key); err != nil {
 				return item.at(item.index-1).errorf("the key %.48q is no %s: %w", name, typ.Key(), err)
 			}
-			if err := valuePlan.read(item, addressOf(*value)); err != nil {
+			if err := valuePlan.read(item, typeinfo.AddressOf(*value)); err != nil {
 				return inField(err, string(name))
 			}
 			entries.SetMapIndex(*key, *value)
@@ -109,12 +115,15 @@ func (p planner) mapReader(typ reflect.Type) readFunc {
 func keyReader(typ reflect.Type) func(name string, key reflect.Value) error {
 	zero := reflect.Zero(typ)
 	switch {
-	case has[encoding.TextUnmarshaler](typ):
+	case typeinfo.Has[encoding.TextUnmarshaler](typ):
 		return func(name string, key reflect.Value) error {
-			return methodsAt[encoding.TextUnmarshaler](typ, addressOf(key)).UnmarshalText([]byte(name))
+			return typeinfo.MethodsAt[encoding.TextUnmarshaler](typ, typeinfo.AddressOf(key)).UnmarshalText([]byte(name))
 		}
 	case typ.Kind() == reflect.String:
-		return func(name string, key reflect.Value) error { key.SetString(name); return nil }
+		return func(name string, key reflect.Value) error {
+			key.SetString(name)
+			return nil
+		}
 	case zero.CanInt():
 		return func(name string, key reflect.Value) error {
 			number, err := strconv.ParseInt(name, 10, typ.Bits())

@@ -6,20 +6,24 @@ import (
 	"encoding/json"
 	"reflect"
 	"unsafe"
+
+	"accp/internal/tape"
+	"accp/internal/typeinfo"
 )
 
+// reader returns the function that reads a decoded value into one of this type.
 func (p planner) reader(typ reflect.Type) readFunc {
 	switch {
 	case typ == valueType || typ == viewType:
 		// It would outlive the view that it points into.
 		return func(Value, unsafe.Pointer) error { return unsupported(typ) }
-	case has[Unmarshaler](typ):
+	case typeinfo.Has[Unmarshaler](typ):
 		return func(v Value, target unsafe.Pointer) error {
-			return v.fromMethod(typ, methodsAt[Unmarshaler](typ, target).UnmarshalACCP(v))
+			return v.fromMethod(typ, typeinfo.MethodsAt[Unmarshaler](typ, target).UnmarshalACCP(v))
 		}
-	case has[json.Unmarshaler](typ):
+	case typeinfo.Has[json.Unmarshaler](typ):
 		return func(v Value, target unsafe.Pointer) error {
-			return v.fromMethod(typ, methodsAt[json.Unmarshaler](typ, target).UnmarshalJSON(v.appendJSON(nil)))
+			return v.fromMethod(typ, typeinfo.MethodsAt[json.Unmarshaler](typ, target).UnmarshalJSON(v.appendJSON(nil)))
 		}
 	}
 	read := p.nonNullReader(typ)
@@ -27,7 +31,7 @@ func (p planner) reader(typ reflect.Type) readFunc {
 	case reflect.Pointer, reflect.Map, reflect.Slice, reflect.Interface:
 		return func(v Value, target unsafe.Pointer) error {
 			if v.isNull() {
-				valueAt(typ, target).SetZero()
+				typeinfo.ValueAt(typ, target).SetZero()
 				return nil
 			}
 			return read(v, target)
@@ -42,7 +46,7 @@ func (p planner) reader(typ reflect.Type) readFunc {
 }
 
 func (v Value) isNull() bool {
-	return v.view.nodes[v.index].kind() == nodeNull
+	return v.view.tape.Nodes[v.index].Kind() == tape.Null
 }
 
 func (v Value) fromMethod(typ reflect.Type, err error) error {
@@ -58,13 +62,13 @@ func (p planner) nonNullReader(typ reflect.Type) readFunc {
 		return readWith(Value.Number)
 	case typ == referenceType:
 		return readWith(Value.Reference)
-	case has[encoding.TextUnmarshaler](typ):
+	case typeinfo.Has[encoding.TextUnmarshaler](typ):
 		return func(v Value, target unsafe.Pointer) error {
 			text, err := v.Text()
 			if err != nil {
 				return err
 			}
-			return v.fromMethod(typ, methodsAt[encoding.TextUnmarshaler](typ, target).UnmarshalText([]byte(text)))
+			return v.fromMethod(typ, typeinfo.MethodsAt[encoding.TextUnmarshaler](typ, target).UnmarshalText([]byte(text)))
 		}
 	}
 	if read := scalarReaders[typ.Kind()]; read != nil {
@@ -81,7 +85,9 @@ func (p planner) nonNullReader(typ reflect.Type) readFunc {
 		return p.arrayReader(typ)
 	case reflect.Pointer:
 		pointee := p.plan(typ.Elem())
-		return func(v Value, target unsafe.Pointer) error { return pointee.read(v, pointeeAt(pointee.typ, target)) }
+		return func(v Value, target unsafe.Pointer) error {
+			return pointee.read(v, typeinfo.PointeeAt(pointee.typ, target))
+		}
 	case reflect.Interface:
 		return interfaceReader(typ)
 	}
@@ -132,7 +138,7 @@ func interfaceReader(typ reflect.Type) readFunc {
 	return func(v Value, target unsafe.Pointer) error {
 		if hasMethods || *(*any)(target) != nil {
 			// A pointer to another interface could lead back to this one.
-			held := valueAt(typ, target).Elem()
+			held := typeinfo.ValueAt(typ, target).Elem()
 			if isTarget(held) && held.Elem().Kind() != reflect.Interface {
 				return v.Unmarshal(held.Interface())
 			}
@@ -155,7 +161,7 @@ func (p planner) sliceReader(typ reflect.Type) readFunc {
 		if v.Kind() != KindArray {
 			return v.mismatch(KindArray.String())
 		}
-		slice := valueAt(typ, target)
+		slice := typeinfo.ValueAt(typ, target)
 		if slice.Cap() >= v.Len() && !slice.IsNil() {
 			slice.SetLen(v.Len())
 			slice.Clear()

@@ -3,6 +3,9 @@ package accp
 import (
 	"iter"
 	"strconv"
+
+	"accp/internal/spell"
+	"accp/internal/tape"
 )
 
 // A Kind is what a [Value] holds.
@@ -40,11 +43,11 @@ type Value struct {
 	generation uint32
 }
 
-func (v Value) node() *node {
+func (v Value) node() *tape.Node {
 	if v.view == nil || v.view.generation != v.generation {
 		return nil
 	}
-	return &v.view.nodes[v.index]
+	return &v.view.tape.Nodes[v.index]
 }
 
 func (v Value) at(index uint32) Value {
@@ -54,23 +57,23 @@ func (v Value) at(index uint32) Value {
 // Kind returns what the value holds.
 func (v Value) Kind() Kind {
 	if n := v.node(); n != nil {
-		return kindOfNode[n.kind()]
+		return kindOfNode[n.Kind()]
 	}
 	return KindMissing
 }
 
 // Len returns how many items an array or a map holds, and 0 for any other value.
 func (v Value) Len() int {
-	if n := v.node(); n != nil && n.kind() >= nodeArray {
-		return n.count()
+	if n := v.node(); n != nil && n.Kind() >= tape.Array {
+		return n.Count()
 	}
 	return 0
 }
 
 // Bytes returns text, a reference or a number's spelling without copying it, and nil for any other value.
 func (v Value) Bytes() []byte {
-	if n := v.node(); n != nil && n.kind() >= nodeNumber && n.kind() <= nodeReference {
-		return v.view.text(n)
+	if n := v.node(); n != nil && n.Kind() >= tape.Number && n.Kind() <= tape.Reference {
+		return v.view.tape.Text(n)
 	}
 	return nil
 }
@@ -99,12 +102,15 @@ func (v Value) Index(index int) Value {
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
 		n := v.node()
-		if n == nil || n.kind() != nodeArray {
+		if n == nil || n.Kind() != tape.Array {
 			return
 		}
-		for place, count, next := 0, n.count(), v.index+1; place < count && v.view.generation == v.generation; place++ {
+		count := n.Count()
+		next := v.index + 1
+		// The loop's body may decode another message into the view.
+		for place := 0; place < count && v.view.generation == v.generation; place++ {
 			item := v.at(next)
-			next += v.view.nodes[next].extent()
+			next += v.view.tape.Nodes[next].Extent()
 			if !yield(place, item) {
 				return
 			}
@@ -116,12 +122,14 @@ func (v Value) Items() iter.Seq2[int, Value] {
 func (v Value) Fields() iter.Seq2[[]byte, Value] {
 	return func(yield func([]byte, Value) bool) {
 		n := v.node()
-		if n == nil || n.kind() != nodeMap {
+		if n == nil || n.Kind() != tape.Map {
 			return
 		}
-		for next, end := v.index+1, v.index+n.extent(); next < end && v.view.generation == v.generation; {
-			key, value := v.view.text(&v.view.nodes[next]), v.at(next+1)
-			next += 1 + v.view.nodes[next+1].extent()
+		end := v.index + n.Extent()
+		for next := v.index + 1; next < end && v.view.generation == v.generation; {
+			key := v.view.tape.Text(&v.view.tape.Nodes[next])
+			value := v.at(next + 1)
+			next += 1 + v.view.tape.Nodes[next+1].Extent()
 			if !yield(key, value) {
 				return
 			}
@@ -134,7 +142,7 @@ func (v Value) Fields() iter.Seq2[[]byte, Value] {
 func (v Value) Interface() any {
 	switch v.Kind() {
 	case KindBool:
-		return v.node().kind() == nodeTrue
+		return v.node().Kind() == tape.True
 	case KindNumber:
 		return Number(v.Bytes())
 	case KindText:
@@ -168,11 +176,11 @@ func (v Value) MarshalJSON() ([]byte, error) {
 func (v Value) appendJSON(out []byte) []byte {
 	switch v.Kind() {
 	case KindBool:
-		return strconv.AppendBool(out, v.node().kind() == nodeTrue)
+		return strconv.AppendBool(out, v.node().Kind() == tape.True)
 	case KindNumber:
 		return append(out, v.Bytes()...)
 	case KindText, KindReference:
-		return appendQuoted(out, borrowString(v.Bytes()))
+		return spell.Quoted(out, borrowString(v.Bytes()))
 	case KindArray:
 		out = append(out, '[')
 		for place, item := range v.Items() {
@@ -189,7 +197,8 @@ func (v Value) appendJSON(out []byte) []byte {
 			if len(out) > start {
 				out = append(out, ',')
 			}
-			out = value.appendJSON(append(appendQuoted(out, borrowString(key)), ':'))
+			out = append(spell.Quoted(out, borrowString(key)), ':')
+			out = value.appendJSON(out)
 		}
 		return append(out, '}')
 	}

@@ -3,6 +3,8 @@ package accp
 import (
 	"bytes"
 	"sync"
+
+	"accp/internal/tape"
 )
 
 // A View reads a frame or a lone value without copying it. Used again, it allocates nothing.
@@ -11,7 +13,7 @@ import (
 // Its values, and the byte slices that they give, point into the input and into the view. Do not change
 // them, and do not keep them past the next Decode. Goroutines may read one view at the same time.
 type View struct {
-	tape
+	tape    tape.Tape
 	codec   *Codec
 	isFrame bool
 	// generation tells a Value of an earlier message from one of this.
@@ -44,7 +46,8 @@ func (v *View) decode(shape shape, data []byte) (err error) {
 
 func (v *View) clear() {
 	v.generation++
-	v.tape, v.isFrame = tape{}, false
+	v.tape = tape.Tape{}
+	v.isFrame = false
 }
 
 // skipBlank returns data from where its first message starts.
@@ -72,8 +75,8 @@ func (v *View) IsFrame() bool {
 func (v *View) Root() Value {
 	switch {
 	case v.isFrame:
-		return Value{v, payloadNode, v.generation}
-	case len(v.nodes) > 0:
+		return Value{v, tape.PayloadNode, v.generation}
+	case len(v.tape.Nodes) > 0:
 		return Value{v, 0, v.generation}
 	}
 	return Value{}
@@ -81,7 +84,7 @@ func (v *View) Root() Value {
 
 // AgentID returns the sender.
 func (v *View) AgentID() []byte {
-	return v.headerText(agentNode)
+	return v.headerText(tape.AgentNode)
 }
 
 // Intent returns what the frame is for.
@@ -89,17 +92,17 @@ func (v *View) Intent() Intent {
 	if !v.isFrame {
 		return ""
 	}
-	return v.intent()
+	return intents[v.tape.Intent()]
 }
 
 // Operation returns the action that the frame is about.
 func (v *View) Operation() []byte {
-	return v.headerText(operationNode)
+	return v.headerText(tape.OperationNode)
 }
 
 // SchemaCode returns the code of the frame's schema, or nil.
 func (v *View) SchemaCode() []byte {
-	return v.headerText(schemaNode)
+	return v.headerText(tape.SchemaNode)
 }
 
 // Envelope returns a copy of the frame's envelope, which is zero if there is none.
@@ -107,14 +110,33 @@ func (v *View) Envelope() Envelope {
 	if !v.isFrame {
 		return Envelope{}
 	}
-	return v.envelope()
+	members := v.tape.Envelope()
+	if len(members) == 0 {
+		return Envelope{}
+	}
+	id := func(member int) string { return string(v.tape.OptionalText(&members[member])) }
+	return Envelope{
+		MsgID:         id(tape.MsgID),
+		Sequence:      members[tape.Sequence].EnvelopeNumber(),
+		Timestamp:     members[tape.Timestamp].EnvelopeNumber(),
+		CorrelationID: id(tape.CorrelationID),
+		CausationID:   id(tape.CausationID),
+		SessionID:     id(tape.SessionID),
+		TimeToLive:    members[tape.TimeToLive].EnvelopeNumber(),
+	}
+}
+
+// showsTimeToLive tells a frame with ttl:0 from one without it.
+func (v *View) showsTimeToLive() bool {
+	members := v.tape.Envelope()
+	return len(members) > 0 && members[tape.TimeToLive].Kind() == tape.Number
 }
 
 func (v *View) headerText(index int) []byte {
 	if !v.isFrame {
 		return nil
 	}
-	return v.optionalText(&v.nodes[index])
+	return v.tape.OptionalText(&v.tape.Nodes[index])
 }
 
 var views = sync.Pool{New: func() any { return new(View) }}

@@ -1,4 +1,6 @@
-package accp
+// Package spell writes scalars and keys as libaccp's canonical form has them, for the quick writer.
+// Each function appends to out. One that declines returns nil, and the library then writes the whole message.
+package spell
 
 import (
 	"strings"
@@ -33,7 +35,11 @@ var byteClasses = func() (classes [256]uint8) {
 	return classes
 }()
 
-func isLetter(char byte) bool { return char|0x20-'a' < 26 }
+// lowerCaseBit is all that tells an ASCII letter from its capital: 'E'|lowerCaseBit is 'e'.
+const lowerCaseBit = 'a' - 'A'
+
+// isLetter needs one comparison, since a byte below 'a' wraps around to a large one. So it is with isDigit.
+func isLetter(char byte) bool { return (char|lowerCaseBit)-'a' < 26 }
 
 func isDigit(char byte) bool { return char-'0' < 10 }
 
@@ -54,7 +60,8 @@ func classify(text string) (class uint8) {
 	return class | classes[last[0]] | classes[last[1]] | classes[last[2]] | classes[last[3]]
 }
 
-func isBareName(name string) bool {
+// IsBareName reports whether an agent, an operation or an id is written without quotes.
+func IsBareName(name string) bool {
 	return name != "" && classify(name)&isNoName == 0
 }
 
@@ -66,7 +73,8 @@ func isPlainUnicode(text string) bool {
 			continue
 		}
 		char, size := utf8.DecodeRuneInString(text[index:])
-		if size == 1 || char == '\u0085' || char == '\u2028' || char == '\u2029' || char == '\uFEFF' {
+		isInvalid := size == 1
+		if isInvalid || char == '\u0085' || char == '\u2028' || char == '\u2029' || char == '\uFEFF' {
 			return false
 		}
 		index += size
@@ -99,7 +107,7 @@ func looksLikeNumber(text string) bool {
 }
 
 func isExponentOrEnd(text string) bool {
-	if text == "" || text[0]|0x20 != 'e' {
+	if text == "" || text[0]|lowerCaseBit != 'e' {
 		return text == ""
 	}
 	rest, digits := cutDigits(withoutSign(text[1:]))
@@ -120,17 +128,21 @@ func cutDigits(text string) (rest string, count int) {
 	return text[count:], count
 }
 
-func appendText(out []byte, text string) []byte {
+// Text appends a string, bare where it can be, or declines.
+func Text(out []byte, text string) []byte {
 	class := classify(text)
-	if class&(needsQuotes|isWide) == 0 && hasBareEnds(text) && !posesAsValue(text) {
+	isBare := class&needsQuotes == 0 && hasBareEnds(text) && !posesAsValue(text)
+	if isBare && class&isWide == 0 {
 		return append(out, text...)
 	}
-	return appendSpelled(out, text, class, class&needsQuotes == 0 && hasBareEnds(text) && !posesAsValue(text))
+	return appendSpelled(out, text, class, isBare)
 }
 
-func appendKey(out []byte, key string) []byte {
+// Key appends a map's key, bare where it can be, or declines.
+func Key(out []byte, key string) []byte {
 	class := classify(key)
-	return appendSpelled(out, key, class, class&(needsQuotes|endsKey) == 0 && hasBareEnds(key))
+	isBare := class&(needsQuotes|endsKey) == 0 && hasBareEnds(key)
+	return appendSpelled(out, key, class, isBare)
 }
 
 func appendSpelled(out []byte, text string, class uint8, isBare bool) []byte {
@@ -140,14 +152,19 @@ func appendSpelled(out []byte, text string, class uint8, isBare bool) []byte {
 	case isBare:
 		return append(out, text...)
 	case class&needsEscape == 0:
-		return append(append(append(out, '"'), text...), '"')
+		out = append(out, '"')
+		out = append(out, text...)
+		return append(out, '"')
 	}
-	return appendQuoted(out, text)
+	return Quoted(out, text)
 }
 
-// appendQuoted writes a JSON string. It escapes only what it must, where encoding/json also escapes U+2028 and U+2029.
-func appendQuoted(out []byte, text string) []byte {
-	const hexDigits, shortEscapes = "0123456789abcdef", "\x00\x00\x00\x00\x00\x00\x00\x00btn\x00fr"
+// shortEscapes holds the letter for each control character that has one, and 0 for the others.
+var shortEscapes = [' ']byte{'\b': 'b', '\t': 't', '\n': 'n', '\f': 'f', '\r': 'r'}
+
+// Quoted appends a JSON string. It escapes only what it must, where encoding/json also escapes U+2028 and U+2029.
+func Quoted(out []byte, text string) []byte {
+	const hexDigits = "0123456789abcdef"
 	out = append(out, '"')
 	copied := 0
 	for index := range len(text) {
@@ -155,35 +172,17 @@ func appendQuoted(out []byte, text string) []byte {
 		if byteClasses[char]&needsEscape == 0 {
 			continue
 		}
-		out, copied = append(out, text[copied:index]...), index+1
+		out = append(out, text[copied:index]...)
+		copied = index + 1
 		switch {
 		case char >= ' ':
 			out = append(out, '\\', char)
-		case int(char) < len(shortEscapes) && shortEscapes[char] != 0:
+		case shortEscapes[char] != 0:
 			out = append(out, '\\', shortEscapes[char])
 		default:
-			out = append(out, '\\', 'u', '0', '0', hexDigits[char>>4], hexDigits[char&15])
+			out = append(out, '\\', 'u', '0', '0', hexDigits[char/16], hexDigits[char%16])
 		}
 	}
-	return append(append(out, text[copied:]...), '"')
-}
-
-func appendEnvelope(out []byte, envelope *Envelope) []byte {
-	if !isBareName(envelope.MsgID) {
-		return nil
-	}
-	out = append(append(out, "[mid:"...), envelope.MsgID...)
-	out = appendUint(append(out, ",seq:"...), envelope.Sequence)
-	out = appendUint(append(out, ",ts:"...), envelope.Timestamp)
-	for _, member := range [...][2]string{{",cid:", envelope.CorrelationID}, {",aid:", envelope.CausationID}, {",sid:", envelope.SessionID}} {
-		if key, id := member[0], member[1]; isBareName(id) {
-			out = append(append(out, key...), id...)
-		} else if id != "" {
-			return nil
-		}
-	}
-	if envelope.TimeToLive != 0 {
-		out = appendUint(append(out, ",ttl:"...), envelope.TimeToLive)
-	}
-	return append(out, ']')
+	out = append(out, text[copied:]...)
+	return append(out, '"')
 }
