@@ -19,5 +19,7 @@ export CGO_CFLAGS
 go -C benches/go vet
 cd go
 go vet ./...
+refusal=$(! CGO_ENABLED=0 go build . 2>&1)
+[[ $refusal = *'accp needs cgo'* && $refusal != *undefined* ]] || { echo "without cgo: $refusal"; exit 1; }
 go test -count=1 -parallel=8 ./...
 GOEXPERIMENT=cgocheck2 go test -count=1 -race -short .
