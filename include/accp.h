@@ -1592,6 +1592,23 @@ accp_status accp_adapter_close(struct accp_adapter *adapter, struct accp_error *
 #endif
 
 #if defined(ACCP_HOST)
+// Starts a batch, such as a turn with parallel tool calls. The calls that follow see each other's work, but nothing
+// is stored until `accp_session_commit_batch`, so hold their frames back till then. One commit is also far faster
+// than one for each call. Batches do not nest, and closing the session abandons one.
+accp_status accp_session_begin_batch(struct accp_session *session, struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
+// Stores all that the batch did, and ends it. After a failure none of it has taken effect.
+accp_status accp_session_commit_batch(struct accp_session *session, struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
+// Takes back all that the batch stored, and ends it. With no batch it does nothing.
+accp_status accp_session_abandon_batch(struct accp_session *session, struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
 // Moves all that it can of hot state to a checkpoint. `number`, which may be NULL, gets the new block's number,
 // or 0 if there was nothing to move.
 accp_status accp_session_checkpoint(struct accp_session *session, uint64_t *number, struct accp_error *error);

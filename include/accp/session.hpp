@@ -84,6 +84,17 @@ public:
     // Closes the session, and removes its store and its sidecar.
     Result<void> delete_store() { return end(accp_session_delete); }
 
+    // Runs `calls()`, which returns a Result<void>, and stores all that it did to this session in one commit. If it
+    // fails or throws, or the commit fails, none of it has taken effect. So hold its frames back until this returns.
+    template <typename Calls>
+    Result<void> batch(Calls &&calls) {
+        if (const Result<void> begun = call(accp_session_begin_batch); !begun) return begun;
+        // After the commit there is no batch left to abandon.
+        const Abandon unless_committed{*state_};
+        if (const Result<void> outcome = calls(); !outcome) return outcome;
+        return call(accp_session_commit_batch);
+    }
+
     // Records a message under a new envelope, and gives its frame.
     Result<std::string> encode(Draft &draft, const EncodeOptions &options = {}) {
         const accp_stamp stamp = options.stamp.to_c();
@@ -160,6 +171,12 @@ private:
         std::list<Policy> policies;
 
         ~State() { accp_session_close(session, nullptr); }
+    };
+
+    struct Abandon {
+        State &state;
+
+        ~Abandon() { accp_session_abandon_batch(state.session, nullptr); }
     };
 
     Session() = default;

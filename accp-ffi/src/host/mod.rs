@@ -1,6 +1,7 @@
 //! All that needs a heap or files. Each call on a session goes through `session::call`.
 
 pub mod adapter;
+pub mod batch;
 pub mod blocks;
 pub mod context;
 mod error;

@@ -31,7 +31,17 @@ pub(super) type Shared = Arc<Mutex<Option<OpenSession>>>;
 pub(super) struct OpenSession {
     pub(super) session: Session,
     pub(super) results: Results,
+    pub(super) is_in_batch: bool,
     path: Option<PathBuf>,
+}
+
+impl OpenSession {
+    pub(super) fn abandon_batch(&mut self) -> Result<(), session::Error> {
+        if std::mem::take(&mut self.is_in_batch) {
+            self.session.abandon_batch()?;
+        }
+        Ok(())
+    }
 }
 
 /// Never waits, since the holder may be a caller further up this thread's stack.
@@ -56,13 +66,22 @@ pub(super) fn call(
     error: Option<&mut accp_error>,
     body: impl FnOnce(&mut Session, &mut Results) -> Result<(), HostError>,
 ) -> accp_status {
+    call_on_state(session, error, |state| {
+        body(&mut state.session, &mut state.results)
+    })
+}
+
+/// As `call`, for a body that needs all that the handle holds.
+pub(super) fn call_on_state(
+    session: *mut accp_session,
+    error: Option<&mut accp_error>,
+    body: impl FnOnce(&mut OpenSession) -> Result<(), HostError>,
+) -> accp_status {
     guard(error, || {
         // SAFETY: the pointer is NULL or came from `accp_session_open`.
-        let mut state = enter(&required(unsafe { session.as_ref() })?.shared)?;
-        let OpenSession {
-            session, results, ..
-        } = state.as_mut().ok_or_else(closed)?;
-        body(session, results)
+        let handle = required(unsafe { session.as_ref() })?;
+        let mut state = enter(&handle.shared)?;
+        body(state.as_mut().ok_or_else(closed)?)
     })
 }
 
@@ -85,6 +104,7 @@ pub extern "C" fn accp_session_open(
         let shared = Arc::new(Mutex::new(Some(OpenSession {
             session,
             results: Results::default(),
+            is_in_batch: false,
             path,
         })));
         *out = Box::into_raw(Box::new(accp_session { shared }));
@@ -92,16 +112,19 @@ pub extern "C" fn accp_session_open(
     })
 }
 
-/// Frees the handle, unless a call is running.
-fn take(session: *mut accp_session) -> Result<Option<OpenSession>, Error> {
+/// Frees the handle, unless a call is running, and abandons a batch that has not ended.
+fn take(session: *mut accp_session) -> Result<Option<OpenSession>, HostError> {
     // SAFETY: the pointer is NULL or came from `accp_session_open`.
     let Some(handle) = (unsafe { session.as_ref() }) else {
         return Ok(None);
     };
     handle.shared.clear_poison();
-    let open = enter(&handle.shared)?.take();
+    let mut open = enter(&handle.shared)?.take();
     // SAFETY: the C caller gives the handle up.
     drop(unsafe { Box::from_raw(session) });
+    if let Some(open) = &mut open {
+        open.abandon_batch()?;
+    }
     Ok(open)
 }
 

@@ -49,6 +49,16 @@ static void values_are_exact_or_refused(void) {
     CHECK(!accp_items_next(&loop, items));
 }
 
+static void an_integer_takes_a_number_that_is_exactly_whole(void) {
+    const accp_value list = accp_document_root(decode(ACCP_SHAPE_VALUE, ACCP_STR("[10.0,-1.5e1,10.5]")));
+    int64_t number;
+    uint64_t natural;
+    OK(accp_value_as_uint64(accp_value_at(list, 0), &natural, &error));
+    OK(accp_value_as_int64(accp_value_at(list, 1), &number, &error));
+    STATUS(accp_value_as_int64(accp_value_at(list, 2), &number, &error), ACCP_TYPE_MISMATCH);
+    CHECK(natural == 10 && number == -15);
+}
+
 static void a_refusal_names_its_field(void) {
     const accp_value root = accp_document_root(decode(
         ACCP_SHAPE_FRAME, ACCP_STR("@a>req:op{pri:high|tags:one|grid:[[1],[2,x]]|rows:[{id,n}|1,300|2,y]|none:~}")));
@@ -272,6 +282,7 @@ static void an_envelope_session_stamps_and_refuses_repeats(void) {
 
 int main(void) {
     values_are_exact_or_refused();
+    an_integer_takes_a_number_that_is_exactly_whole();
     a_refusal_names_its_field();
     a_short_buffer_says_what_is_enough();
     the_builder_reports_its_first_mistake();

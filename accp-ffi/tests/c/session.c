@@ -164,6 +164,31 @@ static void a_durable_session_survives_a_restart(void) {
     STATUS(accp_session_open(&again, &second, &error), ACCP_FILE_ERROR);
 }
 
+static void a_batch_is_stored_whole_or_not_at_all(void) {
+    const accp_session_options options = {.path = ACCP_STR("batch.accp")};
+    accp_session *session = open_session(options);
+    STATUS(accp_session_commit_batch(session, &error), ACCP_OUT_OF_ORDER);
+    OK(accp_session_begin_batch(session, &error));
+    STATUS(accp_session_begin_batch(session, &error), ACCP_OUT_OF_ORDER);
+    say(session, "user", "One.", 0);
+    say(session, "user", "Two.", 0);
+    OK(accp_session_commit_batch(session, &error));
+    OK(accp_session_abandon_batch(session, &error));
+
+    OK(accp_session_begin_batch(session, &error));
+    say(session, "user", "Abandoned.", 0);
+    CHECK(counts_of(session).messages == 3);
+    OK(accp_session_abandon_batch(session, &error));
+    CHECK(counts_of(session).messages == 2);
+
+    OK(accp_session_begin_batch(session, &error));
+    say(session, "user", "Never committed.", 0);
+    OK(accp_session_close(session, &error));
+    session = open_session(options);
+    CHECK(counts_of(session).messages == 2);
+    OK(accp_session_delete(session, &error));
+}
+
 static void schemas_come_from_toml(void) {
     const char *toml =
         "[[schema]]\ncode = \"IR\"\nname = \"incident\"\nfields = [{ name = \"severity\", abbrev = \"sev\" }]\n";
@@ -204,6 +229,7 @@ int main(void) {
     values_move_down_and_expire();
     a_policy_changes_or_denies_and_the_audit_says_so();
     a_durable_session_survives_a_restart();
+    a_batch_is_stored_whole_or_not_at_all();
     schemas_come_from_toml();
     tokenizers_differ_as_their_names_say();
     release_all();

@@ -134,6 +134,31 @@ void a_session_runs_its_hooks() {
     CHECK(session.delete_store() && session.context().status() == ACCP_INVALID_ARGUMENT);
 }
 
+void a_batch_is_stored_whole_or_not_at_all() {
+    accp::Session session = *accp::Session::open();
+    const auto set = [&](const char *name, const char *json) { return session.set_json(name, json, ACCP_TIER_WARM); };
+    const auto two = [&](const char *second) {
+        return session.batch([&] {
+            set("first", "1").value();
+            return set("second", second);
+        });
+    };
+    CHECK(two("{").status() == ACCP_PARSE_ERROR && !session.get("$warm.first"));
+#ifdef __cpp_exceptions
+    try {
+        (void)session.batch([&]() -> accp::Result<void> {
+            set("first", "1").value();
+            throw std::logic_error("a bug");
+        });
+        CHECK(false);
+    } catch (const std::logic_error &) {
+        CHECK(!session.get("$warm.first"));
+    }
+#endif
+    CHECK(session.batch([&] { return two("2"); }).status() == ACCP_OUT_OF_ORDER);
+    CHECK(two("2") && session.get("$warm.first") && session.get("$warm.second"));
+}
+
 struct Bot : accp::Harness {
     std::string sent, stream;
     uint64_t put_off = 0;
@@ -187,5 +212,6 @@ int main() {
     buffers_grow_for_a_table_of_any_size();
     profiles_keep_each_member();
     a_session_runs_its_hooks();
+    a_batch_is_stored_whole_or_not_at_all();
     an_adapter_runs_its_harness();
 }
