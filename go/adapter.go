@@ -160,7 +160,7 @@ func (a *Adapter) call(body func(adapter *C.accp_adapter, failure *C.accp_error)
 
 // sending sends what a call has queued, whatever its outcome.
 func (a *Adapter) sending(outcome error) error {
-	if outcome == errCalledByHook {
+	if outcome == errCalledByHook || outcome == errCalledByBatch {
 		return outcome
 	}
 	return firstError(outcome, a.link.outbox.Flush(a.harness.OnMessageOut))

@@ -4,6 +4,7 @@ package accp
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -96,13 +97,15 @@ type Error struct {
 	Path string
 
 	message string
-	cause   error
+	// key is that of the Value at fault, for an error that has no Path.
+	key   string
+	cause error
 }
 
 func (e *Error) Error() string {
 	text := "accp: " + e.message
-	if e.Path != "" {
-		text += " in " + e.Path
+	if place := cmp.Or(e.Path, e.key); place != "" {
+		text += " in " + place
 	}
 	if e.Line > 0 {
 		text += fmt.Sprintf(" (line %d, column %d)", e.Line, e.Column)

@@ -42,7 +42,9 @@ func Example() {
 func ExampleView() {
 	var view accp.View
 	check(view.Decode([]byte("@shop>done:tool{res:[{id,name}|1,Desk lamp|2,Shelf]}")))
-	for _, item := range view.Root().Get("result").Items() {
+	items, err := view.Root().Get("result").Array()
+	check(err)
+	for _, item := range items {
 		id, err := item.Get("id").Int64()
 		check(err)
 		fmt.Printf("%d %s\n", id, item.Get("name").Bytes())
@@ -161,4 +163,23 @@ func ExampleAdapter() {
 	// Output:
 	// @bot>sync:registry{hash:a6ff64|version:2}
 	// @bot>done:tool{res:[1,2]|schema:TC|tool:echo}
+}
+
+func ExampleSession_Batch() {
+	session, err := accp.NewSession(accp.SessionOptions{})
+	check(err)
+	defer session.Close()
+	check(session.Batch(func(batch *accp.Session) error {
+		for _, city := range []string{"Oslo", "Rome"} {
+			call := accp.ToolCall{ToolName: "weather", Arguments: map[string]string{"city": city}}
+			if _, err := batch.Encode(accp.NewMessage("bot", call)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+	counts, err := session.Counts()
+	check(err)
+	fmt.Println(counts.Messages)
+	// Output: 2
 }

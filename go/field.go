@@ -17,6 +17,10 @@ type field struct {
 
 func fieldsOf(typ reflect.Type) ([]field, error) {
 	found, err := typeinfo.Fields(typ)
+	return withOwnRules(found), err
+}
+
+func withOwnRules(found []typeinfo.Field) []field {
 	fields := make([]field, len(found))
 	for index, f := range found {
 		fields[index] = field{
@@ -25,7 +29,7 @@ func fieldsOf(typ reflect.Type) ([]field, error) {
 			isProfile: f.Owner.PkgPath() == valueType.PkgPath(),
 		}
 	}
-	return fields, err
+	return fields
 }
 
 // meansDefault reports whether the empty field stands for no value, rather than for 0, false or "".

@@ -82,6 +82,8 @@ func specialWriter(typ reflect.Type) writeFunc {
 			w.depth--
 			return err
 		}
+	case typeinfo.Has[json.Marshaler](typ) && typ.Kind() == reflect.Struct:
+		return keepingZeros(typ, methodWriter(typ, script.JSON, json.Marshaler.MarshalJSON))
 	case typeinfo.Has[json.Marshaler](typ):
 		return methodWriter(typ, script.JSON, json.Marshaler.MarshalJSON)
 	case typeinfo.Has[encoding.TextMarshaler](typ):

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"accp"
 )
@@ -117,6 +118,62 @@ func TestAnOmittedZeroDoesNotComeBackAsTheDefault(t *testing.T) {
 	message := request(&job{Jobs: []job{{}}})
 	message.SchemaCode = "JB"
 	equal(t, string(must(codec.Marshal(message))), "@a>req:op{jobs:[{}]|notify:false|retries:0|schema:JB}")
+}
+
+type amplifier struct {
+	On    bool    `json:"on,omitempty" accp:"ignored"`
+	Gain  float64 `json:"gain,omitempty"`
+	Label string  `json:"label,omitzero"`
+	Steps int     `json:"steps,omitempty,string"`
+	Limit *int    `json:"limit,omitempty"`
+	Note  string  `json:"note,omitempty"`
+}
+
+func (a amplifier) MarshalJSON() ([]byte, error) {
+	type plain amplifier
+	return json.MarshalIndent(plain(a), " ", " ")
+}
+
+// A timer's method copies its fields into another struct, one of them as another type.
+type timer struct {
+	On    bool
+	Label time.Duration
+}
+
+func (t *timer) MarshalJSON() ([]byte, error) {
+	var wire struct {
+		On    bool   `json:"on,omitempty"`
+		Label string `json:"label,omitempty"`
+	}
+	if wire.On = t.On; t.Label > 0 {
+		wire.Label = t.Label.String()
+	}
+	return json.Marshal(wire)
+}
+
+func TestAZeroThatMarshalJSONOmitsDoesNotComeBackAsTheDefault(t *testing.T) {
+	codec := codecWith(accp.Schema{Code: "AM", Fields: []accp.Field{
+		{Name: "on", Default: true}, {Name: "gain", Default: 1.5}, {Name: "label", Default: "main"},
+		{Name: "steps", Default: "4"}, {Name: "limit", Default: 9},
+	}})
+	frame := func(payload any) []byte {
+		message := request(payload)
+		message.SchemaCode = "AM"
+		return must(codec.Marshal(message))
+	}
+	nine := 9
+	for _, sent := range []amplifier{{}, {On: true}, {Gain: 1.5, Note: "n"}, {true, 2, "l", 3, &nine, "n"}} {
+		var received json.RawMessage
+		succeeds(t, codec.Unmarshal(frame(sent), &received))
+		var got amplifier
+		succeeds(t, json.Unmarshal(received, &got))
+		sent.Limit = &nine
+		equal(t, got, sent)
+	}
+	equal(t, string(frame(&amplifier{})), `@a>req:op{gain:0|label:""|on:false|schema:AM|steps:"0"}`)
+	equal(t, string(frame(timer{})), "@a>req:op{on:false|schema:AM}")
+	equal(t, string(frame(map[string]any{"inner": amplifier{}})), "@a>req:op{inner:{}|schema:AM}")
+	equal(t, text(request(amplifier{})), "@a>req:op{}")
 }
 
 type celsius float64

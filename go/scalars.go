@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 
 	"accp/internal/tape"
 )
@@ -34,12 +35,12 @@ func (v Value) Number() (Number, error) {
 	return Number(text), err
 }
 
-// Int64 reads an integer. One that does not fit, or has a point or an exponent, is refused.
+// Int64 reads a number that is exactly whole, such as 10, 10.0 or 1e1. One that does not fit is refused.
 func (v Value) Int64() (int64, error) {
 	return v.signed(64)
 }
 
-// Uint64 reads an integer. One that does not fit, or has a point or an exponent, is refused.
+// Uint64 is like Int64, for a number that is not negative.
 func (v Value) Uint64() (uint64, error) {
 	return v.unsigned(64)
 }
@@ -63,6 +64,9 @@ func (v Value) signed(bits int) (int64, error) {
 	}
 	number, err := strconv.ParseInt(borrowString(text), 10, bits)
 	if err != nil {
+		number, err = strconv.ParseInt(plainDigits(borrowString(text)), 10, bits)
+	}
+	if err != nil {
 		return 0, v.doesNotFit("int", bits)
 	}
 	return number, nil
@@ -70,14 +74,41 @@ func (v Value) signed(bits int) (int64, error) {
 
 func (v Value) unsigned(bits int) (uint64, error) {
 	text, err := v.bytesOf(KindNumber)
-	if err != nil || string(text) == "-0" {
+	if err != nil {
 		return 0, err
 	}
 	number, err := strconv.ParseUint(borrowString(text), 10, bits)
 	if err != nil {
+		number, err = strconv.ParseUint(plainDigits(borrowString(text)), 10, bits)
+	}
+	if err != nil {
 		return 0, v.doesNotFit("uint", bits)
 	}
 	return number, nil
+}
+
+// plainDigits respells a whole number without a point or an exponent: -1.50e2 is -150. It works on the digits, so
+// nothing is rounded. It returns "" for a fraction, and for a number with more digits than any integer.
+func plainDigits(number string) string {
+	const mostDigits = len("18446744073709551615")
+	unsigned, isNegative := strings.CutPrefix(number, "-")
+	mantissa, exponentText, _ := strings.Cut(strings.ToLower(unsigned), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	// An absent exponent gives 0. One out of range gives the nearest limit, which is past the length of any text.
+	exponent, _ := strconv.ParseInt(exponentText, 10, 48)
+
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	zeros := exponent + int64(len(digits)-len(significant)-len(fraction))
+	switch {
+	case significant == "":
+		return "0"
+	case zeros < 0 || zeros > int64(mostDigits-len(significant)):
+		return ""
+	case isNegative:
+		significant = "-" + significant
+	}
+	return significant + strings.Repeat("0", int(zeros))
 }
 
 func (v Value) float(bits int) (float64, error) {
@@ -110,6 +141,7 @@ func (v Value) errorf(format string, operands ...any) *Error {
 	err := errorf(ErrTypeMismatch, format, operands...)
 	if n := v.node(); n != nil {
 		err.Offset = n.Offset()
+		err.key = v.key()
 	}
 	return err
 }

@@ -16,6 +16,8 @@ import (
 // session gets [ErrOutOfOrder]. A hook's panic reaches the caller when the call has ended.
 type Session struct {
 	state *sessionState
+	// batch is nil unless Batch has lent this Session.
+	batch *batch
 }
 
 // sessionState is apart from the Session, so that the library's hold on it does not keep the Session alive.
@@ -46,7 +48,7 @@ func openSession(path string, options SessionOptions) (*Session, error) {
 		state.releaseHandles()
 		return nil, err
 	}
-	session := &Session{state}
+	session := &Session{state: state}
 	runtime.AddCleanup(session, func(state *sessionState) { go state.end(false) }, state)
 	return session, nil
 }
@@ -54,6 +56,9 @@ func openSession(path string, options SessionOptions) (*Session, error) {
 // Close waits for a call that is running, brings the sidecar up to date and releases the store.
 // Later calls get [ErrClosed], but closing again does nothing.
 func (s *Session) Close() error {
+	if s.batch != nil {
+		return errInBatch
+	}
 	if err := s.state.end(false); err != ErrClosed {
 		return err
 	}
@@ -62,6 +67,9 @@ func (s *Session) Close() error {
 
 // Delete is like Close, and removes the store and its sidecar. On a closed session it is [ErrClosed].
 func (s *Session) Delete() error {
+	if s.batch != nil {
+		return errInBatch
+	}
 	defer runtime.KeepAlive(s)
 	return s.state.end(true)
 }
@@ -151,12 +159,19 @@ func (s *Session) Decode(frame []byte, flags ...Flag) (received Received, err er
 // enter runs body while the session is open and no other call is running.
 func (s *Session) enter(body func() error) error {
 	defer runtime.KeepAlive(s)
-	return s.state.run(func() error {
-		if s.state.native == nil {
+	ifOpen := func() error {
+		switch {
+		case s.batch != nil && s.batch.hasEnded:
+			return errBatchHasEnded
+		case s.state.native == nil:
 			return ErrClosed
 		}
 		return body()
-	})
+	}
+	if s.batch != nil {
+		return s.state.runInTurn(ifOpen)
+	}
+	return s.state.run(ifOpen)
 }
 
 // call is for one call of the library. What that gives lives only until the next, so body copies it.

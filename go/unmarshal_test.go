@@ -1,6 +1,7 @@
 package accp_test
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 	"strings"
@@ -20,7 +21,7 @@ func TestNoValueIsChangedToFit(t *testing.T) {
 		"-129 does not fit int8":            errorOf(read[int8]("-129")),
 		"-1 does not fit uint":              errorOf(read[uint]("-1")),
 		"1.5 does not fit":                  errorOf(read[int]("1.5")),
-		"1e3 does not fit":                  errorOf(read[int]("1e3")),
+		"1e19 does not fit":                 errorOf(read[int64]("1e19")),
 		"9223372036854775808 does not fit":  errorOf(read[int64]("9223372036854775808")),
 		"18446744073709551616 does not fit": errorOf(read[uint64]("18446744073709551616")),
 		"1e400 does not fit float64":        errorOf(read[float64]("1e400")),
@@ -45,6 +46,28 @@ func TestIntegersStayExact(t *testing.T) {
 	equal(t, must(read[[]int64]("[-9223372036854775808,9223372036854775807,-0]")), []int64{math.MinInt64, math.MaxInt64, 0})
 	equal(t, must(read[uint64]("18446744073709551615")), math.MaxUint64)
 	equal(t, must(read[any]("9007199254740993")), any(accp.Number("9007199254740993")))
+}
+
+func TestAnIntegerTakesANumberThatIsExactlyWhole(t *testing.T) {
+	for spelling, want := range map[string]int64{
+		"10.0": 10, "1e3": 1000, "1.5E+1": 15, "-1.50e2": -150, "1200e-2": 12, "0.007e3": 7, "-0.0": 0,
+		"0e99999999999999999999": 0, "9007199254740993.0": 9007199254740993, "-9.223372036854775808e18": math.MinInt64,
+		"0." + strings.Repeat("0", 400) + "1e401": 1,
+	} {
+		equal(t, must(read[int64](spelling)), want)
+	}
+	equal(t, must(read[[]uint64]("[1.8446744073709551615e19,-0,-0.0]")), []uint64{math.MaxUint64, 0, 0})
+	for _, spelling := range []string{
+		"10.5", "1e-1", "1.0000000000000000000001", "128.0", "-1.29e2", "1e99999999999999999999", "1e-99999999999999999999",
+	} {
+		fails(t, errorOf(read[int8](spelling)), accp.ErrTypeMismatch, "does not fit int8")
+	}
+	fails(t, errorOf(read[uint]("-1.0")), accp.ErrTypeMismatch)
+
+	var loose map[string]any
+	succeeds(t, json.Unmarshal([]byte(`{"Limit":10}`), &loose))
+	equal(t, text(loose), "{Limit:10.0}")
+	equal(t, must(read[struct{ Limit int }](text(loose))).Limit, 10)
 }
 
 func TestAnErrorSaysWhere(t *testing.T) {

@@ -1,6 +1,7 @@
 package accp
 
 import (
+	"fmt"
 	"iter"
 	"strconv"
 
@@ -54,6 +55,18 @@ func (v Value) at(index uint32) Value {
 	return Value{v.view, index, v.generation}
 }
 
+// key returns the start of the key under which a value that is not missing stands, or "" outside a map.
+func (v Value) key() string {
+	if v.index == v.view.Root().index {
+		return ""
+	}
+	before := &v.view.tape.Nodes[v.index-1]
+	if !before.IsKey() {
+		return ""
+	}
+	return fmt.Sprintf("%.48q", v.view.tape.Text(before))
+}
+
 // Kind returns what the value holds.
 func (v Value) Kind() Kind {
 	if n := v.node(); n != nil {
@@ -98,7 +111,23 @@ func (v Value) Index(index int) Value {
 	return Value{}
 }
 
-// Items ranges over an array. Other values have no items.
+// Array is like Items, but any other value than an array is [ErrTypeMismatch].
+func (v Value) Array() (iter.Seq2[int, Value], error) {
+	if v.Kind() != KindArray {
+		return v.Items(), v.mismatch(KindArray.String())
+	}
+	return v.Items(), nil
+}
+
+// Map is like Fields, but any other value than a map is [ErrTypeMismatch].
+func (v Value) Map() (iter.Seq2[[]byte, Value], error) {
+	if v.Kind() != KindMap {
+		return v.Fields(), v.mismatch(KindMap.String())
+	}
+	return v.Fields(), nil
+}
+
+// Items ranges over an array. Other values have no items, so use [Value.Array] where one is expected.
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
 		n := v.node()

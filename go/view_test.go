@@ -26,6 +26,23 @@ func TestViewReadsTablesEscapesAndDefaults(t *testing.T) {
 	equal(t, must(viewOf("{k:1,k:2}").Root().Get("k").Int64()), 2)
 }
 
+func TestALoopCanRefuseAnotherKindAndNamesItsField(t *testing.T) {
+	root := viewOf("@a>req:op{tags:urgent|list:[1,x]|stock:{desk:0}}").Root()
+	fails(t, errorOf(root.Get("tags").Array()), accp.ErrTypeMismatch, `expected an array, found text in "tags"`)
+	fails(t, errorOf(root.Get("list").Map()), accp.ErrTypeMismatch, `expected a map, found an array in "list"`)
+	fails(t, errorOf(root.Get("absent").Array()), accp.ErrTypeMismatch, "found nothing")
+	fails(t, errorOf(root.Get("stock").Get("desk").Text()), accp.ErrTypeMismatch, `in "desk"`)
+	equal(t, errorOf(root.Array()).Error(), "accp: E1903: expected an array, found a map")
+	var seen []string
+	for _, item := range must(root.Get("list").Array()) {
+		seen = append(seen, string(item.Bytes()))
+	}
+	for key := range must(root.Get("stock").Map()) {
+		seen = append(seen, string(key))
+	}
+	equal(t, seen, []string{"1", "x", "desk"})
+}
+
 func TestAValueOfAnEarlierMessageIsMissing(t *testing.T) {
 	view := viewOf("[1,2,3]")
 	first := view.Root().Index(0)

@@ -37,10 +37,20 @@ type embedding struct {
 }
 
 // Fields returns a struct's fields, those of embedded structs included, in the order of their names.
+// It reads accp tags, else json tags. The error names two fields of one struct that have one key.
 func Fields(typ reflect.Type) ([]Field, error) {
-	all := appendFields(nil, Field{Type: typ}, nil)
+	return visibleFields(appendFields(nil, Field{Type: typ}, nil, "accp"))
+}
+
+// JSONFields is like [Fields] as encoding/json has it: by json tags alone, and without fields that have one key.
+func JSONFields(typ reflect.Type) []Field {
+	fields, _ := visibleFields(appendFields(nil, Field{Type: typ}, nil, "json"))
+	return fields
+}
+
+func visibleFields(all []Field) (visible []Field, clash error) {
 	slices.SortStableFunc(all, func(a, b Field) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.rank()-b.rank()) })
-	var visible []Field
+
 	for index, f := range all {
 		if isHidden := index > 0 && all[index-1].Name == f.Name; isHidden {
 			continue
@@ -51,10 +61,10 @@ func Fields(typ reflect.Type) ([]Field, error) {
 		}
 		// Rivals from two embedded structs hide each other. Within one struct they can only be a mistake.
 		if rival := all[index+1]; rival.Owner == f.Owner && rival.goName != f.goName {
-			return nil, fmt.Errorf("%s and %s of %s both have the key %q", f.goName, rival.goName, f.Owner, f.Name)
+			clash = fmt.Errorf("%s and %s of %s both have the key %q", f.goName, rival.goName, f.Owner, f.Name)
 		}
 	}
-	return visible, nil
+	return visible, clash
 }
 
 // rank is least for the field that hides the others of its name: the shallowest, and of those a tagged one.
@@ -65,7 +75,7 @@ func (f *Field) rank() int {
 	return 2*f.depth + 1
 }
 
-func appendFields(all []Field, parent Field, ancestors []reflect.Type) []Field {
+func appendFields(all []Field, parent Field, ancestors []reflect.Type, tagName string) []Field {
 	if slices.Contains(ancestors, parent.Type) {
 		return all
 	}
@@ -77,7 +87,7 @@ func appendFields(all []Field, parent Field, ancestors []reflect.Type) []Field {
 			pointee = pointee.Elem()
 		}
 		embedsStruct := member.Anonymous && pointee.Kind() == reflect.Struct
-		name, options, isLeftOut := readTags(member.Tag)
+		name, options, isLeftOut := readTags(member.Tag, tagName)
 		if isLeftOut || !member.IsExported() && !embedsStruct {
 			continue
 		}
@@ -103,15 +113,15 @@ func appendFields(all []Field, parent Field, ancestors []reflect.Type) []Field {
 			f.Type = pointee
 			f.offset = 0
 		}
-		all = appendFields(all, f, ancestors)
+		all = appendFields(all, f, ancestors, tagName)
 	}
 	return all
 }
 
-// readTags reads the accp tag, else the json tag. An accp tag with no name keeps that of the json tag.
-func readTags(tags reflect.StructTag) (name string, options []string, isLeftOut bool) {
+// readTags reads the tag called tagName, else the json tag. One that names no key keeps that of the json tag.
+func readTags(tags reflect.StructTag, tagName string) (name string, options []string, isLeftOut bool) {
 	jsonTag := tags.Get("json")
-	tag, hasOwnTag := tags.Lookup("accp")
+	tag, hasOwnTag := tags.Lookup(tagName)
 	if !hasOwnTag {
 		tag = jsonTag
 	}

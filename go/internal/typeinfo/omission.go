@@ -19,6 +19,11 @@ func (f *Field) Omission() func(unsafe.Pointer) bool {
 	return nil
 }
 
+// IsEmpty reports whether omitempty or omitzero would leave out the field at address, whatever its tag says.
+func (f *Field) IsEmpty(address unsafe.Pointer) bool {
+	return emptiness(f.Type)(address) || zeroness(f.Type)(address)
+}
+
 // IsNil reports whether the field at address is a nil pointer, interface, map or slice.
 func (f *Field) IsNil(address unsafe.Pointer) bool {
 	switch f.Type.Kind() {
