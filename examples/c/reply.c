@@ -21,9 +21,11 @@ int main(void) {
     const accp_value payload = accp_document_root(&document);
     const accp_value values = accp_value_get(accp_value_get(payload, ACCP_STR("arguments")), ACCP_STR("values"));
 
+    accp_items items;
+    if (accp_value_as_array(values, &items, &error)) return fail(&error);
     int64_t sum = 0;
     accp_item item;
-    for (accp_items items = accp_value_items(values); accp_items_next(&items, &item);) {
+    while (accp_items_next(&items, &item)) {
         int64_t number;
         if (accp_value_as_int64(item.value, &number, &error)) return fail(&error);
         sum += number;

@@ -33,7 +33,7 @@ struct Planner : Agent {
             return {};
         }
         const accp::ToolResult found = message.document.read<accp::ToolResult>().value();
-        for (const auto &[key, hit] : found.result.value()) {
+        for (const auto &[key, hit] : found.result.value().as_array().value()) {
             std::cout << *hit["name"].as<std::string_view>() << " costs " << *hit["price"].as_number() << '\n';
         }
         outbox.send(accp::Chat{"Thank you."}, message.reply_stamp).value();
