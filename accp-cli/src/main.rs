@@ -3,10 +3,12 @@
 mod blocks;
 mod decode;
 mod encode;
+mod fold;
 mod indent;
 mod input;
 mod manual;
 mod mcp;
+mod replay;
 mod report;
 mod schema;
 mod session;
@@ -22,6 +24,12 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "accp", version)]
 enum Command {
+    /// Shorten requests to a model's API
+    Fold(fold::Arguments),
+    /// Answer a model's call for something that folding left out
+    Recall(fold::recall::Arguments),
+    /// Show what folding would save and hide on recorded requests
+    Replay(replay::Arguments),
     /// Turn JSON messages into frames
     Encode(encode::Arguments),
     /// Turn frames into JSON messages
@@ -46,6 +54,9 @@ enum Command {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Fold(arguments) => fold::run(arguments),
+        Command::Recall(arguments) => fold::recall::run(arguments),
+        Command::Replay(arguments) => replay::run(arguments),
         Command::Encode(arguments) => encode::run(arguments),
         Command::Decode(arguments) => decode::run(arguments),
         Command::Stats(arguments) => stats::run(arguments),

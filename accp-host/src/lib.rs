@@ -19,6 +19,7 @@ pub mod contract;
 pub mod schemas;
 pub mod session;
 
+pub use accp_fold as fold;
 pub use session::{MemoryStore, Message, Session};
 #[cfg(feature = "tokenizer")]
 pub use tokenizer::{Cost, Savings, count_o200k_tokens};

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use accp_core::Error;
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 pub(crate) use split::{FrameSplitter, JsonSplitter, Splitter};
 
@@ -24,6 +24,8 @@ pub(crate) type Stdout = BufWriter<StdoutLock<'static>>;
 pub(crate) enum Failure {
     /// The message is bad, and the next may be good.
     Message(Error),
+    /// A request to a model is bad. Outputs are told apart by their order, so none may follow.
+    Request(accp_fold::Error),
     /// Nothing more can be done.
     Fatal(anyhow::Error),
 }
@@ -31,6 +33,12 @@ pub(crate) enum Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Message(error)
+    }
+}
+
+impl From<accp_fold::Error> for Failure {
+    fn from(error: accp_fold::Error) -> Self {
+        Self::Request(error)
     }
 }
 
@@ -68,6 +76,10 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    pub(crate) fn of(file: PathBuf) -> Self {
+        Self { file: Some(file) }
+    }
+
     fn open(&self) -> anyhow::Result<(String, Box<dyn Read>)> {
         let Some(path) = self.file.as_deref().filter(|&path| path != Path::new("-")) else {
             return Ok(("<stdin>".into(), Box::new(io::stdin())));
@@ -126,6 +138,11 @@ impl Input {
                     Ok(true) => match handler.handle(splitter.message().0, &mut out) {
                         Ok(()) => continue,
                         Err(Failure::Message(error)) => error,
+                        Err(Failure::Request(error)) => {
+                            let (text, start) = splitter.message();
+                            let at = start.after(&text[..error.offset().unwrap_or(0)]);
+                            bail!("{name}:{}:{}: {}", at.line, at.column, error.cause());
+                        }
                         Err(Failure::Fatal(error)) => return Err(error),
                     },
                 };

@@ -6,7 +6,7 @@
 use accp_core::{Limits, Nesting};
 
 /// A message's own object and its payload's containers. One more is enough for the parser to refuse it.
-const MAX_DEPTH: usize = Limits::DEFAULT.depth() + 1;
+pub(super) const MESSAGE_DEPTH: usize = Limits::DEFAULT.depth() + 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
@@ -28,11 +28,13 @@ pub(super) struct Brackets {
     column: u64,
     /// Whether the document is an item of an array of messages.
     is_item: bool,
+    max_depth: usize,
 }
 
 impl Brackets {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(max_depth: usize) -> Self {
         Self {
+            max_depth,
             len: 0,
             is_quoted: false,
             strings: Nesting::OUTSIDE,
@@ -87,7 +89,7 @@ impl Brackets {
         if self.awaited.is_empty() && (is_blank || opens || matches!(byte, b']' | b',')) {
             return Some(End::Closed);
         }
-        if byte == b'\n' && self.awaited.len() > MAX_DEPTH {
+        if byte == b'\n' && self.awaited.len() > self.max_depth {
             return Some(End::Broken);
         }
         if opens && !self.can_start(byte) && self.is_outdented(text) {
@@ -105,7 +107,7 @@ impl Brackets {
             b'[' | b'{' => {
                 self.awaited.extend(closer(byte));
                 // The next item of an array may be on this line, and only the brackets can lead to it.
-                (self.awaited.len() > MAX_DEPTH && !self.is_item).then_some(End::Broken)
+                (self.awaited.len() > self.max_depth && !self.is_item).then_some(End::Broken)
             }
             b']' | b'}' if self.awaited.pop() != Some(byte) => Some(End::Broken),
             b']' | b'}' => self.awaited.is_empty().then_some(End::Closed),

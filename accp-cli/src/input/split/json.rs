@@ -6,7 +6,7 @@
 use accp_core::{Error, ErrorCode, ErrorKind, Limits, Position};
 
 use super::Splitter;
-use super::brackets::{Brackets, End};
+use super::brackets::{Brackets, End, MESSAGE_DEPTH};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
@@ -44,6 +44,7 @@ enum InArray {
 
 pub(crate) struct JsonSplitter {
     holds_values: bool,
+    max_bytes: usize,
     buffer: Vec<u8>,
     /// Where the current document starts, in the buffer and in the input.
     start: usize,
@@ -57,12 +58,22 @@ impl JsonSplitter {
     pub(crate) fn new(holds_values: bool) -> Self {
         Self {
             holds_values,
+            max_bytes: Limits::DEFAULT.size(),
             buffer: Vec::new(),
             start: 0,
             position: Position::START,
             state: State::Between,
             array: InArray::No,
-            brackets: Brackets::new(),
+            brackets: Brackets::new(MESSAGE_DEPTH),
+        }
+    }
+
+    /// For documents that the codec does not read, so that its limits do not apply.
+    pub(crate) fn up_to(max_bytes: usize) -> Self {
+        Self {
+            max_bytes,
+            brackets: Brackets::new(usize::MAX),
+            ..Self::new(false)
         }
     }
 
@@ -183,7 +194,7 @@ impl Splitter for JsonSplitter {
             }
         }
         let end = self.brackets.follow(&self.buffer[self.start..]);
-        let is_too_large = self.brackets.len > Limits::DEFAULT.size();
+        let is_too_large = self.brackets.len > self.max_bytes;
         self.state = match end {
             Some(end) => State::Ended(end),
             None if is_last || is_too_large => State::Ended(End::Broken),
