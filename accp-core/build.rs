@@ -15,7 +15,7 @@ use accp_schemas::codegen::builtin_tables;
 
 fn main() -> ExitCode {
     choose_scanner();
-    let tables: Tables = match Tables::load(FILES) {
+    let tables = match Tables::load(FILES) {
         Ok(tables) => tables,
         Err(mistake) => {
             eprintln!("{mistake}");
@@ -36,10 +36,10 @@ fn choose_scanner() {
             .split(',')
             .any(|name| name == feature)
     };
-    let is_little_endian: bool = setting("CARGO_CFG_TARGET_ENDIAN") == "little";
+    let is_little_endian = setting("CARGO_CFG_TARGET_ENDIAN") == "little";
     // Lets a host test the code that a microcontroller runs.
-    let is_forced_portable: bool = setting("ACCP_SCANNER") == "portable";
-    let scanner: &str = match setting("CARGO_CFG_TARGET_ARCH").as_str() {
+    let is_forced_portable = setting("ACCP_SCANNER") == "portable";
+    let scanner = match setting("CARGO_CFG_TARGET_ARCH").as_str() {
         _ if is_forced_portable => "portable",
         "x86_64" if has("sse2") => "x86",
         "aarch64" if has("neon") && is_little_endian => "neon",
@@ -50,7 +50,7 @@ fn choose_scanner() {
     println!("cargo::rustc-check-cfg=cfg(for_speed, simd_blocks)");
     println!(r#"cargo::rustc-cfg=scanner="{scanner}""#);
     // Forced inlining and wide copies buy speed with flash, which a microcontroller lacks.
-    let is_small: bool = setting("CARGO_CFG_TARGET_OS") == "none"
+    let is_small = setting("CARGO_CFG_TARGET_OS") == "none"
         || matches!(setting("OPT_LEVEL").as_str(), "s" | "z");
     if !is_small && !is_forced_portable {
         println!("cargo::rustc-cfg=for_speed");

@@ -49,7 +49,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let schemas: Schemas = arguments.schemas.load()?;
+    let schemas = arguments.schemas.load()?;
     let key_order = if arguments.keep_order {
         KeyOrder::Source
     } else {
@@ -59,13 +59,13 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         .codec()
         .with_json_references(arguments.refs)
         .with_key_order(key_order);
-    let form: Form = if arguments.compact {
+    let form = if arguments.compact {
         Form::Compact
     } else {
         Form::Canonical
     };
     if let Some(path) = &arguments.session {
-        let mut options: EncodeOptions<'_> = EncodeOptions::default().with_form(form);
+        let mut options = EncodeOptions::default().with_form(form);
         options.pins = arguments.pin;
         return arguments.store.with_session(path, true, |session| {
             session.set_codec(&codec);
@@ -81,13 +81,13 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             )
         });
     }
-    let mut workspace: Workspace = Workspace::new();
-    let mut stamper: Stamper = Stamper::new();
+    let mut workspace = Workspace::new();
+    let mut stamper = Stamper::new();
     arguments.input.for_each(
         JsonSplitter::new(arguments.value),
         arguments.keep_going,
         |json, out| {
-            let text: &str = if arguments.value {
+            let text = if arguments.value {
                 workspace.json_to_value(&codec, json, form)?
             } else {
                 stamper.encode(&mut workspace, &codec, json, form, !arguments.no_envelope)?
@@ -121,13 +121,12 @@ impl Stamper {
         form: Form,
         has_envelope: bool,
     ) -> Result<&'w str, accp_core::Error> {
-        let id: String = format!("{:016x}", self.next_id);
+        let id = format!("{:016x}", self.next_id);
         self.next_id = self.next_id.wrapping_add(1);
-        let fresh: Envelope<'_> =
-            Envelope::new(&id, self.sequence.saturating_add(1), system_time());
+        let fresh = Envelope::new(&id, self.sequence.saturating_add(1), system_time());
         workspace.write(|lent| {
-            let mut draft: Draft<'_> = codec.draft_json(json, lent.nodes, lent.scratch)?;
-            let envelope: Envelope<'_> = draft.envelope().unwrap_or_default().or(&fresh);
+            let mut draft = codec.draft_json(json, lent.nodes, lent.scratch)?;
+            let envelope = draft.envelope().unwrap_or_default().or(&fresh);
             draft.set_envelope(has_envelope.then_some(envelope));
             draft
                 .write(form, lent.out)

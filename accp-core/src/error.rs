@@ -51,7 +51,7 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn described(kind: ErrorKind, subject: &str, detail: &'static str) -> Self {
-        let mut error: Self = Self::BLANK;
+        let mut error = Self::BLANK;
         error.describe(kind, subject, detail);
         error
     }
@@ -95,7 +95,7 @@ impl Error {
     #[inline(never)]
     pub(crate) fn name(&mut self, subject: &str) {
         if self.subject_len == 0 {
-            let len: usize = subject.floor_char_boundary(SUBJECT_CAPACITY);
+            let len = subject.floor_char_boundary(SUBJECT_CAPACITY);
             self.subject
                 .iter_mut()
                 .zip(subject.bytes())

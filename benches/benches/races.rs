@@ -8,10 +8,10 @@ use criterion::{Criterion, Throughput};
 
 fn main() -> std::io::Result<()> {
     // Cargo runs benchmarks in their package's folder, and people give paths from the workspace's.
-    let workspace: PathBuf = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..");
+    let workspace = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..");
     let folder: PathBuf =
         workspace.join(env::var_os("ACCP_BENCH_FOLDER").unwrap_or(SAMPLE_FOLDER.into()));
-    let mut criterion: Criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default().configure_from_args();
     for race in races(&folder)? {
         let mut group = criterion.benchmark_group(format!("{}/{}", race.name, race.case));
         group.throughput(Throughput::Elements(race.messages as u64));

@@ -20,7 +20,7 @@ pub fn chart(rows: &[Row]) -> String {
         .filter_map(|row| Some((row, row.aim?.1)))
         .collect();
     let bottom: usize = 40 + ROW_HEIGHT * bars.len();
-    let mut svg: String = format!(
+    let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{}" font-family="sans-serif" font-size="13">
 <rect width="100%" height="100%" fill="#fff"/>
 <text x="12" y="22" font-weight="bold">The peer's time over ours. Further right is faster; a black mark is the target.</text>
@@ -41,8 +41,9 @@ pub fn chart(rows: &[Row]) -> String {
         );
     }
     for (index, (row, target)) in bars.into_iter().enumerate() {
-        let (y, ratio): (usize, f64) = (52 + ROW_HEIGHT * index, row.ratio());
-        let colour: &str = if ratio >= target {
+        let y: usize = 52 + ROW_HEIGHT * index;
+        let ratio = row.ratio();
+        let colour = if ratio >= target {
             "#3b7dd8"
         } else {
             "#e0a030"

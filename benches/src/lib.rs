@@ -21,7 +21,7 @@ pub const SAMPLE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../example
 
 /// Every race on the JSON Lines files in `folder`, and on the typed messages.
 pub fn races(folder: &Path) -> std::io::Result<Vec<Race>> {
-    let mut races: Vec<Race> = traffic::races(folder)?;
+    let mut races = traffic::races(folder)?;
     races.extend(typed::races());
     Ok(races)
 }

@@ -45,18 +45,18 @@ pub fn races() -> Vec<Race> {
     let mut races: Vec<Race> = Vec::new();
     for (shape, size, build) in SHAPES {
         for form in [Form::Canonical, Form::Compact] {
-            let case: String = format!("{shape}, {form:?}");
+            let case = format!("{shape}, {form:?}");
             let [mut encode, mut decode, mut stream] =
                 ["encode", "decode", "stream"].map(|name| Race::new(name, &case, 1));
             for (role, name, size) in [(Ours, "a tenth", size / 10), (Rival, "all", size)] {
-                let payload: String = build(size);
-                let json: &[String] =
+                let payload = build(size);
+                let json            =
                     vec![format!(r#"{{"agent_id":"a","intent":"req","operation":"op","payload":{{"x":{payload}}}}}"#)]
                         .leak();
-                let mut encoder: Lent = Lent::new(json);
-                let frames: &[String] = encoder.frames(json, form);
-                let mut decoder: Lent = encoder.clone();
-                let mut reader: StreamReader<Vec<u8>> = StreamReader::frames(Vec::new());
+                let mut encoder = Lent::new(json);
+                let frames = encoder.frames(json, form);
+                let mut decoder = encoder.clone();
+                let mut reader = StreamReader::frames(Vec::new());
                 encode = encode.with(role, name, bytes(frames), move || {
                     encoder.encode(&json[0], form).len() as u64
                 });

@@ -14,7 +14,7 @@ fn fields(frame: &Frame<'_, '_>) -> u64 {
 
 /// Decodes `frames`, and returns the session and how many fields they had.
 fn through_session(frames: &[String]) -> (Session, u64) {
-    let mut session: Session = Session::new();
+    let mut session = Session::new();
     session.settings_mut().audit = Audit::Off;
     let decode = |frame: &String| -> u64 {
         session
@@ -29,13 +29,13 @@ fn through_session(frames: &[String]) -> (Session, u64) {
 
 /// Both sides decode the same frames, which have envelopes, and read no value.
 pub(crate) fn race(case: &str, json: &[String]) -> Race {
-    let mut sender: Session = Session::new();
+    let mut sender = Session::new();
     let stamp = |json: &String| {
         sender
             .encode_json(json.as_bytes(), &EncodeOptions::default())
             .expect("a message")
     };
-    let frames: &'static [String] = json.iter().map(stamp).collect::<Vec<String>>().leak();
+    let frames = json.iter().map(stamp).collect::<Vec<String>>().leak();
     let fields_in = |json: &String| -> u64 {
         let message: serde_json::Value = serde_json::from_str(json).expect("JSON");
         message["payload"]
@@ -43,7 +43,8 @@ pub(crate) fn race(case: &str, json: &[String]) -> Race {
             .map_or(0, |payload| payload.len() as u64)
     };
     let answer: u64 = json.iter().map(fields_in).sum();
-    let (codec, mut workspace): (Codec<'static>, Workspace) = (Codec::new(), Workspace::new());
+    let codec = Codec::new();
+    let mut workspace = Workspace::new();
     let mut bare = move |frame: &String| -> u64 {
         workspace
             .decode(&codec, frame.as_bytes(), fields)

@@ -109,7 +109,7 @@ impl Row {
             let twin = outcomes
                 .iter()
                 .find(|other| other.case == *case && SAME_FRAMES.contains(&(name, &other.name)));
-            let floor: Option<(String, Role, f64)> = twin.and_then(Outcome::floor).cloned();
+            let floor = twin.and_then(Outcome::floor).cloned();
             outcomes[index].times.extend(floor);
         }
         let place = |name: &str| -> Option<usize> { WORK.iter().position(|work| work.0 == name) };
@@ -124,8 +124,7 @@ impl Row {
             match rows.last_mut() {
                 Some(row) if row.name == outcome.name => row.outcomes.push(outcome),
                 _ => {
-                    let aim: Option<(&str, f64)> =
-                        place(&outcome.name).map(|place| (WORK[place].1, WORK[place].2));
+                    let aim = place(&outcome.name).map(|place| (WORK[place].1, WORK[place].2));
                     rows.push(Self {
                         name: outcome.name.clone(),
                         aim,
@@ -145,8 +144,7 @@ impl Row {
     /// A Markdown table of every case and entrant.
     pub fn details(&self) -> String {
         let entrants: &[(String, Role, f64)] = &self.outcomes[0].times;
-        let mut table: String =
-            format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
+        let mut table = format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
         table.extend(
             entrants
                 .iter()
@@ -180,18 +178,21 @@ pub fn summary(rows: &[Row]) -> String {
         let (Some((peers, target)), Some(lowest)) = (row.aim, lowest) else {
             continue;
         };
-        let ours: f64 = geometric_mean(row.outcomes.iter().map(|outcome| outcome.best(Role::Ours)));
+        let ours = geometric_mean(row.outcomes.iter().map(|outcome| outcome.best(Role::Ours)));
         let floors: Vec<f64> = row
             .outcomes
             .iter()
             .filter_map(|outcome| Some(outcome.floor()?.2))
             .collect();
-        let floor: String = if floors.is_empty() {
+        let floor = if floors.is_empty() {
             String::new()
         } else {
             format!("{:.0}", geometric_mean(floors.into_iter()))
         };
-        let (name, ratio, case, least) = (&row.name, row.ratio(), &lowest.case, lowest.ratio());
+        let name = &row.name;
+        let ratio = row.ratio();
+        let case = &lowest.case;
+        let least = lowest.ratio();
         let _ = writeln!(
             table,
             "| {name} | {peers} | {target} | {ratio:.2} | {least:.2}, {case} | {ours:.0} | {floor} |"
@@ -201,6 +202,6 @@ pub fn summary(rows: &[Row]) -> String {
 }
 
 fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count: f64 = values.len() as f64;
+    let count = values.len() as f64;
     (values.map(f64::ln).sum::<f64>() / count).exp()
 }

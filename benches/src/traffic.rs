@@ -28,7 +28,7 @@ impl Lent {
         let needs = messages
             .iter()
             .map(|json| CODEC.json_needs(json.as_bytes()));
-        let nodes: usize = needs.map(|needs: Needs| needs.nodes).max().unwrap_or(0) + 1024;
+        let nodes = needs.map(|needs: Needs| needs.nodes).max().unwrap_or(0) + 1024;
         let bytes: usize = 2 * messages.iter().map(String::len).max().unwrap_or(0) + 1024;
         Self {
             nodes: vec![Node::EMPTY; nodes],
@@ -41,7 +41,7 @@ impl Lent {
         let mut draft = CODEC
             .draft_json(json.as_bytes(), &mut self.nodes, &mut self.scratch)
             .expect("a message");
-        let len: usize = draft
+        let len = draft
             .write(form, &mut self.out)
             .expect("room for the frame");
         &self.out[..len]
@@ -51,7 +51,7 @@ impl Lent {
         let frame = CODEC
             .decode(frame.as_bytes(), &mut self.nodes, &mut self.scratch)
             .expect("a frame");
-        let len: usize = frame.write_json(&mut self.out).expect("room for the JSON");
+        let len = frame.write_json(&mut self.out).expect("room for the JSON");
         &self.out[..len]
     }
 
@@ -66,7 +66,7 @@ impl Lent {
     /// The frames of `messages`, each checked to hold its message.
     pub(crate) fn frames(&mut self, messages: &[String], form: Form) -> Messages {
         let checked = |json: &String| -> String {
-            let frame: String = String::from_utf8_lossy(self.encode(json, form)).into_owned();
+            let frame = String::from_utf8_lossy(self.encode(json, form)).into_owned();
             assert!(
                 Json::parse(&String::from_utf8_lossy(self.decode(&frame))) == Json::parse(json),
                 "a value changed"
@@ -90,7 +90,7 @@ fn parsed(json: &str) -> serde_json::Value {
 }
 
 pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)?
+    let mut paths = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<_>>()?;
     paths.retain(|path| {
@@ -103,12 +103,12 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
     }
     let mut races: Vec<Race> = Vec::new();
     for path in paths {
-        let text: String = fs::read_to_string(&path)?;
+        let text = fs::read_to_string(&path)?;
         let lines = text
             .trim_start_matches('\u{FEFF}')
             .lines()
             .filter(|line| !line.trim().is_empty());
-        let messages: Messages = lines
+        let messages = lines
             .map(prepared)
             .collect::<io::Result<Vec<String>>>()?
             .leak();
@@ -130,22 +130,22 @@ fn prepared(line: &str) -> io::Result<String> {
     let mut draft = CODEC
         .draft_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch)
         .map_err(io::Error::other)?;
-    let is_plain: bool = draft.envelope().is_none()
+    let is_plain = draft.envelope().is_none()
         && draft
             .route()
             .is_some_and(|route| route.schema_code.is_none());
     if !is_plain {
         draft.set_envelope(None);
-        let len: usize = draft
+        let len = draft
             .write(Form::Canonical, &mut lent.out)
             .map_err(io::Error::other)?;
-        let frame: String = String::from_utf8_lossy(&lent.out[..len]).into_owned();
+        let frame = String::from_utf8_lossy(&lent.out[..len]).into_owned();
         return Ok(String::from_utf8_lossy(lent.decode(&frame)).into_owned());
     }
     let message = CODEC
         .decode_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch)
         .map_err(io::Error::other)?;
-    let len: usize = message
+    let len = message
         .root()
         .write_json(&mut lent.out)
         .map_err(io::Error::other)?;
@@ -153,16 +153,14 @@ fn prepared(line: &str) -> io::Result<String> {
 }
 
 fn file_races(case: &str, json: Messages) -> [Race; 4] {
-    let mut lent: Lent = Lent::new(json);
-    let (canonical, compact): (Messages, Messages) = (
-        lent.frames(json, Form::Canonical),
-        lent.frames(json, Form::Compact),
-    );
+    let mut lent = Lent::new(json);
+    let canonical = lent.frames(json, Form::Canonical);
+    let compact = lent.frames(json, Form::Compact);
     let race = |name: &'static str| -> Race { Race::new(name, case, json.len()) };
     let encode = |form: Form, mut lent: Lent| {
         move || total(json, |json| lent.encode(json, form).len() as u64)
     };
-    let mut decoder: Lent = lent.clone();
+    let mut decoder = lent.clone();
     let decode = move || total(canonical, |frame| decoder.decode(frame).len() as u64);
     let toon = |json: &str| {
         toon_format::encode_default(&parsed(json))
@@ -198,17 +196,17 @@ fn tape_decode(
     compact: Messages,
     lent: &Lent,
 ) -> Race {
-    let answer: u64 = total(json, |json| walk::serde(&parsed(json)));
-    let our_answer: u64 = answer - total(json, |json| walk::member_names(&parsed(json)));
+    let answer = total(json, |json| walk::serde(&parsed(json)));
+    let our_answer = answer - total(json, |json| walk::member_names(&parsed(json)));
     let ours = |frames: Messages, mut lent: Lent| move || total(frames, |frame| lent.read(frame));
     let (mut copy, mut buffers): (Vec<u8>, simd_json::Buffers) = Default::default();
     let mut spare: Option<simd_json::Tape<'static>> = None;
     let mut simd = move |json: &str| -> u64 {
         // simd-json unescapes in place, so it needs the input to itself.
         json.as_bytes().clone_into(&mut copy);
-        let mut tape: simd_json::Tape<'_> = spare.take().unwrap_or_else(simd_json::Tape::null);
+        let mut tape = spare.take().unwrap_or_else(simd_json::Tape::null);
         simd_json::fill_tape(&mut copy, &mut buffers, &mut tape).expect("JSON");
-        let sum: u64 = walk::simd(&tape.0);
+        let sum = walk::simd(&tape.0);
         spare = Some(tape.reset());
         sum
     };
@@ -238,14 +236,14 @@ fn tape_decode(
 /// Adds the peers that parse the JSON and write it again. They respell numbers, so each is checked by value once.
 fn with_rewriters(race: Race, json: Messages) -> Race {
     type Rewrite = fn(&[u8], &mut Vec<u8>);
-    let sonic: Rewrite = |json, out| {
+    let sonic = |json, out| {
         sonic_rs::to_writer(
             out,
             &sonic_rs::from_slice::<sonic_rs::Value>(json).expect("JSON"),
         )
         .expect("room")
     };
-    let serde: Rewrite = |json, out| {
+    let serde = |json, out| {
         serde_json::to_writer(
             out,
             &serde_json::from_slice::<serde_json::Value>(json).expect("JSON"),
@@ -256,7 +254,7 @@ fn with_rewriters(race: Race, json: Messages) -> Race {
         .into_iter()
         .fold(race, |race, (role, name, rewrite)| {
             let mut out: Vec<u8> = Vec::new();
-            let answer: u64 = total(json, |json| {
+            let answer = total(json, |json| {
                 out.clear();
                 rewrite(json.as_bytes(), &mut out);
                 assert_eq!(

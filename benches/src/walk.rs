@@ -19,8 +19,7 @@ fn number<T>(value: T) -> u64 {
 }
 
 pub(crate) fn frame(frame: &Frame<'_, '_>) -> u64 {
-    let route: u64 =
-        text(frame.agent_id()) + text(frame.intent().as_str()) + text(frame.operation());
+    let route = text(frame.agent_id()) + text(frame.intent().as_str()) + text(frame.operation());
     route + frame.schema_code().map_or(0, text) + accp(frame.payload().as_value())
 }
 

@@ -1,7 +1,7 @@
 fn main() {
     println!("cargo::rerun-if-changed=.");
     println!("cargo::rerun-if-changed=../../include/accp.h");
-    let sources: [&str; 3] = ["run.c", "codec.c", "host.c"];
+    let sources = ["run.c", "codec.c", "host.c"];
     cc::Build::new()
         .files(sources)
         .include("../../include")

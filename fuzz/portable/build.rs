@@ -7,7 +7,7 @@ use accp_schemas::codegen::builtin_tables;
 fn main() {
     println!(r#"cargo::rustc-cfg=scanner="portable""#);
     let folder: PathBuf = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR").into();
-    let tables: Tables = Tables::load(FILES).expect("accp-core builds from the same definitions");
+    let tables = Tables::load(FILES).expect("accp-core builds from the same definitions");
     for (name, code) in builtin_tables(&tables) {
         fs::write(folder.join(name), code.to_string()).expect("OUT_DIR is writable");
     }

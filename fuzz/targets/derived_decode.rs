@@ -92,9 +92,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     check!(Everything, input);
     check!(Sparse, input);
 
-    let (codec, mut own_scratch): (Codec<'_>, Vec<u8>) = (Codec::new(), vec![0; input.len()]);
-    let (mut nodes, mut scratch): (Vec<Node>, Vec<u8>) = buffers(codec.decode_needs(input));
-    let header: Result<Header<'_>, Error> = decode_header(input, &mut own_scratch);
+    let codec = Codec::new();
+    let mut own_scratch: Vec<u8> = vec![0; input.len()];
+    let (mut nodes, mut scratch) = buffers(codec.decode_needs(input));
+    let header = decode_header(input, &mut own_scratch);
     if let Ok(frame) = codec.decode(input, &mut nodes, &mut scratch) {
         assert_eq!(header, Ok(frame.header()));
     } else if let Err(error) = header {

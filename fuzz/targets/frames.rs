@@ -19,14 +19,14 @@ fn check(input: &[u8], is_frame: bool) {
         }
     };
     let from_json = if is_frame { encode } else { encode_value };
-    let outcome: Result<String, Error> = to_json(input);
+    let outcome = to_json(input);
     check_small_buffers(input, is_frame, outcome.as_ref().err());
-    let json: String = match outcome {
+    let json = match outcome {
         Ok(json) => json,
         Err(error) => return assert_blames(&error, input),
     };
-    let value: Json = Json::parse(&json);
-    let [canonical, compact]: [String; 2] = FORMS.map(|form| rewrite(input, is_frame, form));
+    let value = Json::parse(&json);
+    let [canonical, compact] = FORMS.map(|form| rewrite(input, is_frame, form));
     assert!(
         compact.len() <= canonical.len() && !canonical.contains('\n') && !compact.contains("\n@")
     );
@@ -42,7 +42,7 @@ fn check(input: &[u8], is_frame: bool) {
         );
     }
     // JSON has no references, so the way through it is compared by value.
-    let again: String = from_json(CODEC, &json, Form::Compact).unwrap();
+    let again = from_json(CODEC, &json, Form::Compact).unwrap();
     assert_eq!(
         Json::parse(&to_json(again.as_bytes()).unwrap()),
         value,
@@ -54,7 +54,7 @@ fn check(input: &[u8], is_frame: bool) {
 fn rewrite(input: &[u8], is_frame: bool, form: Form) -> String {
     let (mut nodes, mut scratch): (Vec<Node>, Vec<u8>) = Default::default();
     for _ in 0..4 {
-        let draft: Result<Draft<'_>, Error> = if is_frame {
+        let draft = if is_frame {
             CODEC.draft_frame(input, &mut nodes, &mut scratch)
         } else {
             CODEC.draft_value(input, &mut nodes, &mut scratch)
@@ -71,11 +71,12 @@ fn rewrite(input: &[u8], is_frame: bool, form: Form) -> String {
 
 /// Too little room is a status, and never changes the verdict on the input.
 fn check_small_buffers(input: &[u8], is_frame: bool, verdict: Option<&Error>) {
-    let (mut nodes, mut scratch): (Vec<Node>, Vec<u8>) = buffers(CODEC.decode_needs(input));
+    let (mut nodes, mut scratch) = buffers(CODEC.decode_needs(input));
     nodes.truncate(input.len() % 37);
     scratch.truncate(input.len() % 23);
-    let (mut nodes, mut scratch): (Box<[Node]>, Box<[u8]>) = (nodes.into(), scratch.into());
-    let error: Option<Error> = if is_frame {
+    let mut nodes: Box<[Node]> = nodes.into();
+    let mut scratch: Box<[u8]> = scratch.into();
+    let error = if is_frame {
         CODEC.decode(input, &mut nodes, &mut scratch).err()
     } else {
         CODEC.decode_value(input, &mut nodes, &mut scratch).err()

@@ -17,8 +17,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let seed: u8 = input
         .iter()
         .fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
-    let [values, _]: [Vec<Report>; 2] = [true, false].map(|holds_values| {
-        let whole: Vec<Report> = documents(holds_values, &[input]);
+    let [values, _] = [true, false].map(|holds_values| {
+        let whole = documents(holds_values, &[input]);
         assert_eq!(whole, documents(holds_values, &pieces(input, seed)));
         whole
     });
@@ -40,7 +40,7 @@ fn parse(json: &[u8]) -> Result<(), Error> {
 
 /// What `--keep-going` would report.
 fn documents(holds_values: bool, pieces: &[&[u8]]) -> Vec<Report> {
-    let mut splitter: JsonSplitter = JsonSplitter::new(holds_values);
+    let mut splitter = JsonSplitter::new(holds_values);
     let mut reports: Vec<Report> = Vec::new();
     for (mut piece, is_last) in pieces
         .iter()
@@ -48,11 +48,11 @@ fn documents(holds_values: bool, pieces: &[&[u8]]) -> Vec<Report> {
         .chain([(&[][..], true)])
     {
         loop {
-            let outcome: Result<(), Error> = match splitter.advance(&mut piece, is_last) {
+            let outcome = match splitter.advance(&mut piece, is_last) {
                 Ok(false) => break,
                 found => found.and_then(|_| parse(splitter.message().0)),
             };
-            let (text, position): (&[u8], Position) = splitter.message();
+            let (text, position) = splitter.message();
             reports.push((
                 position,
                 outcome
@@ -92,9 +92,8 @@ fn check_documents(text: &str, reports: &[Report]) {
 }
 
 fn check_value(text: &str) {
-    let unmarked: &str = text.trim_start_matches([' ', '\t', '\r', '\n', '\u{FEFF}']);
-    let [canonical, compact]: [String; 2] = match FORMS.map(|form| encode_value(CODEC, text, form))
-    {
+    let unmarked = text.trim_start_matches([' ', '\t', '\r', '\n', '\u{FEFF}']);
+    let [canonical, compact] = match FORMS.map(|form| encode_value(CODEC, text, form)) {
         [Ok(canonical), Ok(compact)] => [canonical, compact],
         [Err(error), Err(_)] if is_found_only_in_values(error.kind()) => {
             return assert!(serde_json::from_str::<serde_json::Value>(unmarked).is_err());
@@ -102,7 +101,7 @@ fn check_value(text: &str) {
         [Err(error), Err(_)] => return assert!(Json::try_parse(unmarked).is_err(), "{error}"),
         results => panic!("the forms disagree: {results:?}"),
     };
-    let value: Json = Json::parse(unmarked);
+    let value = Json::parse(unmarked);
     assert!(
         compact.len() <= canonical.len() && !canonical.contains('\n') && !compact.contains("\n@")
     );
@@ -113,9 +112,9 @@ fn check_value(text: &str) {
             "{written}"
         );
     }
-    let as_payload: String = message(unmarked);
+    let as_payload = message(unmarked);
     for form in FORMS.into_iter().filter(|_| matches!(value, Json::Map(_))) {
-        let frame: String = encode(CODEC, &as_payload, form).unwrap();
+        let frame = encode(CODEC, &as_payload, form).unwrap();
         assert_eq!(
             Json::parse(&decode(CODEC, &frame).unwrap()),
             Json::parse(&as_payload),

@@ -14,16 +14,16 @@ libfuzzer_sys::fuzz_target!(|stream: &[u8]| {
     let seed: u8 = stream
         .iter()
         .fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
-    let split: Vec<&[u8]> = pieces(stream, seed);
+    let split = pieces(stream, seed);
     for holds_frames in [true, false] {
         let growing = |pieces: &[&[u8]]| -> Vec<Report> {
             read(holds_frames, Vec::new(), Limits::DEFAULT, pieces)
         };
-        let whole: Vec<Report> = growing(&[stream]);
+        let whole = growing(&[stream]);
         assert_eq!(growing(&split), whole);
 
-        let size: usize = usize::from(seed / 2);
-        let limited: Vec<Report> = read(
+        let size = usize::from(seed / 2);
+        let limited = read(
             holds_frames,
             Vec::new(),
             Limits::DEFAULT.with_size(size),
@@ -40,14 +40,14 @@ libfuzzer_sys::fuzz_target!(|stream: &[u8]| {
         );
 
         if !stream.contains(&b'\r') {
-            let windows: Vec<u8> = stream
+            let windows = stream
                 .split(|&byte| byte == b'\n')
                 .collect::<Vec<&[u8]>>()
                 .join(&b"\r\n"[..]);
             assert_eq!(accepted(growing(&[&windows])), accepted(whole.clone()));
         }
         if holds_frames {
-            let mut longer: Vec<Report> = growing(&[stream, b"\n", NEXT_FRAME]);
+            let mut longer = growing(&[stream, b"\n", NEXT_FRAME]);
             assert_eq!(
                 longer.pop().unwrap().1.ok(),
                 decode(CODEC, NEXT_FRAME).ok(),
@@ -80,12 +80,12 @@ fn read<B: StreamBuffer>(
     limits: Limits,
     pieces: &[&[u8]],
 ) -> Vec<Report> {
-    let reader: StreamReader<B> = if holds_frames {
+    let reader = if holds_frames {
         StreamReader::frames(buffer)
     } else {
         StreamReader::values(buffer)
     };
-    let mut reader: StreamReader<B> = reader.with_limits(limits);
+    let mut reader = reader.with_limits(limits);
     let mut reports: Vec<Report> = Vec::new();
     for (mut piece, is_last) in pieces
         .iter()
@@ -93,7 +93,7 @@ fn read<B: StreamBuffer>(
         .chain([(&[][..], true)])
     {
         loop {
-            let json: Result<String, Error> = match reader.advance(&mut piece) {
+            let json = match reader.advance(&mut piece) {
                 Ok(false) if !(is_last && reader.finish()) => break,
                 Ok(_) => {
                     to_json(holds_frames, reader.text()).inspect_err(|error| reader.reject(error))

@@ -49,7 +49,7 @@ impl<'b> Builder<'b> {
     /// A builder that takes one node for each key and value, and scratch for all their text.
     #[inline]
     pub fn new(nodes: &'b mut [Node], scratch: &'b mut [u8]) -> Self {
-        let tape: Tape<'b, 'b> = Tape::new(nodes, scratch);
+        let tape = Tape::new(nodes, scratch);
         Self {
             tape,
             lost_nodes: 0,
@@ -104,7 +104,7 @@ impl<'b> Builder<'b> {
 
     #[inline]
     fn store(&mut self, tag: u32, text: &[u8]) -> Node {
-        let start: usize = self.tape.scratch.len();
+        let start = self.tape.scratch.len();
         self.tape.scratch.extend(text);
         Node::span(
             tag & !tag::SOURCE | tag::IN_SCRATCH,
@@ -114,7 +114,7 @@ impl<'b> Builder<'b> {
     }
 
     fn store_display(&mut self, tag: u32, text: &dyn fmt::Display) -> Node {
-        let start: usize = self.tape.scratch.len();
+        let start = self.tape.scratch.len();
         if write!(self.tape.scratch, "{text}").is_err() {
             self.fail(Error::new(ErrorKind::InvalidValue).with_detail("its `Display` failed"));
         }
@@ -123,20 +123,20 @@ impl<'b> Builder<'b> {
 
     fn scalar(&mut self, kind: u32, text: &str) -> &mut Self {
         self.begin_item();
-        let node: Node = self.store(kind, text.as_bytes());
+        let node = self.store(kind, text.as_bytes());
         self.push(node);
         self
     }
 
     /// Gives the key of the open map's next value.
     pub fn key(&mut self, key: &str) -> &mut Self {
-        let node: Node = self.store(tag::TEXT | tag::KEY, key.as_bytes());
+        let node = self.store(tag::TEXT | tag::KEY, key.as_bytes());
         self.push_key(node)
     }
 
     /// As [`key`](Self::key), for the text that `key` displays.
     pub fn display_key(&mut self, key: &dyn fmt::Display) -> &mut Self {
-        let node: Node = self.store_display(tag::TEXT | tag::KEY, key);
+        let node = self.store_display(tag::TEXT | tag::KEY, key);
         self.push_key(node)
     }
 
@@ -167,7 +167,7 @@ impl<'b> Builder<'b> {
     /// Adds the text that `text` displays, as a string.
     pub fn display(&mut self, text: &dyn fmt::Display) -> &mut Self {
         self.begin_item();
-        let node: Node = self.store_display(tag::TEXT, text);
+        let node = self.store_display(tag::TEXT, text);
         self.push(node);
         self
     }
@@ -175,7 +175,7 @@ impl<'b> Builder<'b> {
     /// Adds `more` to the end of the key or string that was added last.
     pub(crate) fn append(&mut self, more: &str) {
         self.tape.scratch.extend(more.as_bytes());
-        let last: usize = if self.is_counting() {
+        let last = if self.is_counting() {
             usize::MAX
         } else {
             self.tape.len.wrapping_sub(1)
@@ -217,8 +217,7 @@ impl<'b> Builder<'b> {
         if spelling::is_reference(reference.as_bytes()) {
             return self.scalar(tag::REFERENCE, reference);
         }
-        let expected: &str =
-            "expected `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`";
+        let expected = "expected `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`";
         self.fail(
             Error::new(ErrorKind::InvalidValue)
                 .about(reference)
@@ -263,9 +262,10 @@ impl<'b> Builder<'b> {
     /// Adds a copy of a decoded value.
     pub fn value(&mut self, value: Value<'_, '_>) -> &mut Self {
         self.begin_item();
-        let (first, texts): (usize, RawTexts<'_>) = (self.tape.len, raw(value.texts));
+        let first = self.tape.len;
+        let texts = raw(value.texts);
         for &node in core::iter::once(value.node).chain(value.inner()) {
-            let copy: Node = if node.is_container() {
+            let copy = if node.is_container() {
                 node
             } else {
                 self.store(node.tag, node.bytes(&texts))
@@ -283,8 +283,9 @@ impl<'b> Builder<'b> {
                 Ok(content) => content,
                 Err(fault) => return self.fail(fault.into()),
             };
-        let (first, open, depth): (usize, usize, usize) =
-            (self.tape.len, self.tape.open, self.tape.depth);
+        let first = self.tape.len;
+        let open = self.tape.open;
+        let depth = self.tape.depth;
         if let Err(fault) = json::document(
             text.as_bytes(),
             start,
@@ -301,10 +302,9 @@ impl<'b> Builder<'b> {
             };
         }
         for index in first..self.tape.len {
-            let node: Node = Node::at(self.tape.nodes, index);
+            let node = Node::at(self.tape.nodes, index);
             if node.offset().is_some() {
-                let copy: Node =
-                    self.store(node.tag, text.as_bytes().get(node.range()).unwrap_or(&[]));
+                let copy = self.store(node.tag, text.as_bytes().get(node.range()).unwrap_or(&[]));
                 Node::update(self.tape.nodes, index, |node| *node = copy);
             }
         }
@@ -313,7 +313,8 @@ impl<'b> Builder<'b> {
 
     /// Notes how deep the complete value at `first` nests.
     fn measure_depth(&mut self, first: usize) -> &mut Self {
-        let (mut open, mut depth): (usize, usize) = (first, 0);
+        let mut open = first;
+        let mut depth = 0;
         for index in first..if self.is_counting() {
             first
         } else {
@@ -339,7 +340,7 @@ impl<'b> Builder<'b> {
     /// Ends a frame whose payload is the map that was built.
     #[inline]
     pub fn finish_frame(self, codec: &Codec<'b>, header: &Header<'b>) -> Result<Draft<'b>, Error> {
-        let filled: Filled<'b, 'b> = self.finish(codec)?;
+        let filled = self.finish(codec)?;
         if Node::at(filled.nodes, 0).kind() != tag::MAP {
             return Err(Error::new(ErrorKind::WrongType).with_detail("a payload is a map"));
         }
@@ -356,15 +357,15 @@ impl<'b> Builder<'b> {
     fn finish(self, codec: &Codec<'_>) -> Result<Filled<'b, 'b>, Error> {
         self.check(&codec.limits)?;
         // A node without text stands for at most six bytes of JSON, as a byte of text does.
-        let text_len: usize = self.tape.scratch.len().saturating_add(self.tape.len);
-        let filled: Filled<'b, 'b> = Filled::new(self.tape, "", "")?;
+        let text_len = self.tape.scratch.len().saturating_add(self.tape.len);
+        let filled = Filled::new(self.tape, "", "")?;
         expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits)
             .map(|()| filled)
     }
 
     fn check(&self, limits: &Limits) -> Result<(), Error> {
-        let scratch: usize = self.tape.scratch.len().saturating_add(self.lost_scratch);
-        let nodes: usize = self.tape.len.saturating_add(self.lost_nodes);
+        let scratch = self.tape.scratch.len().saturating_add(self.lost_scratch);
+        let nodes = self.tape.len.saturating_add(self.lost_nodes);
         Err(match self.mistake {
             Some(mistake) => mistake,
             None if self.deepest > limits.depth => Error::new(ErrorKind::TooDeep),

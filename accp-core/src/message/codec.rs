@@ -119,7 +119,7 @@ impl<'r> Codec<'r> {
     where
         'r: 'a,
     {
-        let filled: Filled<'t, 'a> = decode::frame(self, input, nodes, scratch)?;
+        let filled = decode::frame(self, input, nodes, scratch)?;
         Ok(Frame {
             texts: filled.texts,
             nodes: filled.into_used(),
@@ -224,8 +224,8 @@ impl<'r> Codec<'r> {
     where
         'r: 'a,
     {
-        let filled: Filled<'a, 'a> = decode::frame(self, input, nodes, scratch)?;
-        let header: Header<'a> = Frame {
+        let filled = decode::frame(self, input, nodes, scratch)?;
+        let header = Frame {
             nodes: filled.used(),
             texts: filled.texts,
         }

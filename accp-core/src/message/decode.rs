@@ -30,7 +30,7 @@ pub(super) struct Filled<'t, 'a> {
 impl<'t, 'a> Filled<'t, 'a> {
     #[inline]
     pub(super) fn new(tape: Tape<'t, 'a>, input: &'a str, schema: &'a str) -> Result<Self, Error> {
-        let len: usize = tape.len;
+        let len = tape.len;
         tape.freeze().map(|(nodes, scratch)| Self {
             nodes,
             len,
@@ -78,16 +78,16 @@ pub(super) fn plain_value<'t, 'a>(
     input: &'a [u8],
     tape: Tape<'t, 'a>,
 ) -> Result<Filled<'t, 'a>, Error> {
-    let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
-    let mut parser: Parser<'t, 'a> = Parser::new(text.as_bytes(), tape, &codec.limits);
-    let end: Result<usize, Fault> = match parser.byte(start) {
+    let (text, start) = parse::content(input, &codec.limits)?;
+    let mut parser = Parser::new(text.as_bytes(), tape, &codec.limits);
+    let end = match parser.byte(start) {
         b'@' => Err(Fault::new(ErrorKind::FrameStartInside, start)),
         _ => parser.value(start),
     };
     end.and_then(|end| expect_end(&parser, end))
         .map_err(|fault| Needs::explain(fault, || Needs::of(input, false)))?;
-    let text_len: usize = text.len().saturating_add(parser.growth);
-    let filled: Filled<'t, 'a> = Filled::new(parser.tape, text, "")?;
+    let text_len = text.len().saturating_add(parser.growth);
+    let filled = Filled::new(parser.tape, text, "")?;
     expansion::check(filled.used(), &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
 }
 
@@ -112,9 +112,9 @@ pub(super) fn plain_frame<'t, 'a>(
     input: &'a [u8],
     tape: Tape<'t, 'a>,
 ) -> Result<Filled<'t, 'a>, Error> {
-    let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
-    let parser: Parser<'t, 'a> = Parser::new(text.as_bytes(), tape, &codec.limits);
-    let mut reader: FrameReader<'_, 't, 'a> = FrameReader {
+    let (text, start) = parse::content(input, &codec.limits)?;
+    let parser = Parser::new(text.as_bytes(), tape, &codec.limits);
+    let mut reader = FrameReader {
         parser,
         codec,
         schema: None,
@@ -123,10 +123,10 @@ pub(super) fn plain_frame<'t, 'a>(
     if let Err(fault) = reader.frame(start) {
         return Err(reader.explain(fault, input));
     }
-    let schema: &str = reader.schema.map_or("", |schema| schema.text);
-    let text_len: usize = (text.len() + schema.len()).saturating_add(reader.parser.growth);
-    let filled: Filled<'t, 'a> = Filled::new(reader.parser.tape, text, schema)?;
-    let payload: &[Node] = filled
+    let schema = reader.schema.map_or("", |schema| schema.text);
+    let text_len = (text.len() + schema.len()).saturating_add(reader.parser.growth);
+    let filled = Filled::new(reader.parser.tape, text, schema)?;
+    let payload = filled
         .nodes
         .get(PAYLOAD..PAYLOAD + Node::at(filled.nodes, PAYLOAD).extent())
         .unwrap_or(&[]);
@@ -144,8 +144,8 @@ pub(super) fn settle_payload(
     schema: Option<RegisteredSchema<'_>>,
     may_repeat: bool,
 ) -> Option<()> {
-    let len: usize = PAYLOAD + nodes.get(PAYLOAD)?.extent();
-    let tape: Tape<'_, '_> = Tape {
+    let len = PAYLOAD + nodes.get(PAYLOAD)?.extent();
+    let tape = Tape {
         floor: nodes.len(),
         nodes,
         len,
@@ -153,15 +153,15 @@ pub(super) fn settle_payload(
         depth: 1,
         scratch: scratch.resume(),
     };
-    let parser: Parser<'_, '_> = Parser::new(input, tape, &codec.limits);
-    let mut reader: FrameReader<'_, '_, '_> = FrameReader {
+    let parser = Parser::new(input, tape, &codec.limits);
+    let mut reader = FrameReader {
         parser,
         codec,
         schema,
         subject: Node::EMPTY,
     };
     reader.close_payload(0, may_repeat).ok()?;
-    let used: usize = reader.parser.tape.scratch.len();
+    let used = reader.parser.tape.scratch.len();
     scratch.truncate(used);
     Some(())
 }
@@ -191,13 +191,13 @@ impl<'a> FrameReader<'_, '_, 'a> {
     #[cold]
     #[inline(never)]
     fn explain(&self, fault: Fault, input: &[u8]) -> Error {
-        let texts: RawTexts<'_> = [
+        let texts = [
             input,
             self.parser.tape.scratch.written(),
             NAMES.as_bytes(),
             self.schema_bytes(),
         ];
-        let subject: &str = str::from_utf8(self.subject.bytes(&texts)).unwrap_or("");
+        let subject = str::from_utf8(self.subject.bytes(&texts)).unwrap_or("");
         Needs::explain(fault, || self.codec.decode_needs(input)).about(subject)
     }
 
@@ -209,7 +209,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[inline]
     fn frame(&mut self, at: usize) -> Result<(), Fault> {
-        let mut at: usize = self.route(at)?;
+        let mut at = self.route(at)?;
         at = self.payload(at)?;
         if self.parser.byte(at) == b'[' {
             at = self.envelope(at)?;
@@ -219,11 +219,10 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[inline]
     fn route(&mut self, at: usize) -> Result<usize, Fault> {
-        let (agent, at): (Node, usize) =
-            self.name(self.parser.expect(at, b'@', ErrorKind::ExpectedFrame)?)?;
-        let start: usize = self.parser.expect(at, b'>', ErrorKind::ExpectedIntent)?;
-        let end: usize = self.name_end(start);
-        let at: usize = self.parser.expect(end, b':', ErrorKind::ExpectedIntent)?;
+        let (agent, at) = self.name(self.parser.expect(at, b'@', ErrorKind::ExpectedFrame)?)?;
+        let start = self.parser.expect(at, b'>', ErrorKind::ExpectedIntent)?;
+        let end = self.name_end(start);
+        let at = self.parser.expect(end, b':', ErrorKind::ExpectedIntent)?;
         let Some(intent) = Intent::from_bytes(self.parser.bytes.get(start..end).unwrap_or(&[]))
         else {
             return Err(self.fault_about(
@@ -232,7 +231,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 start,
             ));
         };
-        let (operation, at): (Node, usize) = self.name(at)?;
+        let (operation, at) = self.name(at)?;
         self.parser.tape.push(Node {
             link: intent as u32,
             ..agent
@@ -256,7 +255,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[cfg_attr(for_speed, inline(always))]
     fn name(&mut self, at: usize) -> Result<(Node, usize), Fault> {
-        let (name, end): (Node, usize) = match self.name_end(at) {
+        let (name, end) = match self.name_end(at) {
             end if end == at && self.parser.byte(at) == b'"' => self.parser.quoted(at, 0)?,
             end => (Node::span(tag::TEXT | tag::JSON_CLEAN, at, end), end),
         };
@@ -269,13 +268,13 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[inline]
     fn payload(&mut self, start: usize) -> Result<usize, Fault> {
-        let mut at: usize = self
+        let mut at = self
             .parser
             .expect(start, b'{', ErrorKind::ExpectedPayload)?;
         self.parser.check_depth(start)?;
         self.parser.tape.open(tag::MAP)?;
-        let mut seen: KeyFilter = KeyFilter::default();
-        let mut room: usize = self.codec.limits.fields;
+        let mut seen = KeyFilter::default();
+        let mut room = self.codec.limits.fields;
         if self.parser.byte(at) != b'}' {
             loop {
                 room = room
@@ -288,7 +287,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 at += 1;
             }
         }
-        let end: usize = self
+        let end = self
             .parser
             .expect(at, b'}', ErrorKind::ExpectedPayloadEnd)?;
         self.close_payload(start, seen.may_repeat).map(|()| end)
@@ -309,9 +308,9 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[cfg_attr(for_speed, inline(always))]
     fn field(&mut self, start: usize, seen: &mut KeyFilter) -> Result<usize, Fault> {
-        let (mut key, end): (Node, usize) = self.parser.key(start)?;
-        let at: usize = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;
-        let mut name: &[u8] = self.parser.text_of(key);
+        let (mut key, end) = self.parser.key(start)?;
+        let at = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;
+        let mut name = self.parser.text_of(key);
         if key.has(tag::BARE) {
             if name == SCHEMA_KEY.as_bytes() {
                 return self.schema_field(key, at);
@@ -333,7 +332,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
         } else if self.parser.is_container(at) {
             return Err(Fault::new(ErrorKind::UnknownSchema, at));
         }
-        let (code, end): (Node, usize) = self.parser.scalar(at)?;
+        let (code, end) = self.parser.scalar(at)?;
         if end == self.parser.bytes.len() {
             return Err(self.parser.fault(ErrorKind::UnexpectedEnd, end));
         }
@@ -347,21 +346,22 @@ impl<'a> FrameReader<'_, '_, 'a> {
     /// Expands the schema's short forms, then restores its defaults. Returns whether any key changed.
     #[inline(never)]
     fn apply_schema(&mut self, schema: RegisteredSchema<'a>) -> Result<bool, Fault> {
-        let (input, fields_end): (&'a [u8], usize) = (self.parser.bytes, self.parser.tape.len);
-        let mut has_renamed: bool = false;
+        let input = self.parser.bytes;
+        let fields_end = self.parser.tape.len;
+        let mut has_renamed = false;
         for field in schema.fields() {
-            let full: Node = Node::within(
+            let full = Node::within(
                 tag::TEXT | tag::KEY | tag::IN_SCHEMA,
                 schema.text,
                 field.name,
             );
             let short: &[u8] = field.abbrev.map_or(&[], str::as_bytes);
-            let (mut is_present, mut index): (bool, usize) = (false, PAYLOAD + 1);
+            let mut is_present = false;
+            let mut index = PAYLOAD + 1;
             while index < fields_end {
-                let key: Node = Node::at(self.parser.tape.nodes, index);
-                let scratch: &[u8] = self.parser.tape.scratch.written();
-                let name: &[u8] =
-                    key.bytes(&[input, scratch, NAMES.as_bytes(), schema.text.as_bytes()]);
+                let key = Node::at(self.parser.tape.nodes, index);
+                let scratch = self.parser.tape.scratch.written();
+                let name = key.bytes(&[input, scratch, NAMES.as_bytes(), schema.text.as_bytes()]);
                 if key.has(tag::BARE) && name == short {
                     Node::update(self.parser.tape.nodes, index, |key| *key = full);
                     (is_present, has_renamed) = (true, true);
@@ -376,14 +376,14 @@ impl<'a> FrameReader<'_, '_, 'a> {
             if let (false, Some(default)) = (is_present, field.default) {
                 self.parser.tape.push(full)?;
                 self.parser.tape.count_item();
-                let span: Node = Node::within(0, schema.text, default);
+                let span = Node::within(0, schema.text, default);
                 self.parser.bytes = schema
                     .text
                     .as_bytes()
                     .get(..span.range().end)
                     .unwrap_or(&[]);
                 self.parser.source = tag::IN_SCHEMA;
-                let restored: Result<usize, Fault> = self.parser.value(span.start as usize);
+                let restored = self.parser.value(span.start as usize);
                 (self.parser.bytes, self.parser.source) = (input, tag::IN_INPUT);
                 restored.map_err(|fault| self.fault_about(full, fault.kind, 0))?;
             }
@@ -393,9 +393,9 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[cold]
     fn refuse_repeats(&mut self, payload_start: usize) -> Result<(), Fault> {
-        let schema: &[u8] = self.schema_bytes();
+        let schema = self.schema_bytes();
         let Parser { bytes, tape, .. } = &mut self.parser;
-        let texts: RawTexts<'_> = [bytes, tape.scratch.written(), NAMES.as_bytes(), schema];
+        let texts = [bytes, tape.scratch.written(), NAMES.as_bytes(), schema];
         match order::sort(tape.nodes.get_mut(PAYLOAD..).unwrap_or(&mut []), &texts) {
             Some(key) => Err(self.fault_about(
                 key,
@@ -408,17 +408,17 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[inline(never)]
     fn envelope(&mut self, start: usize) -> Result<usize, Fault> {
-        let first: usize = self.parser.tape.len;
+        let first = self.parser.tape.len;
         MEMBERS
             .iter()
             .try_for_each(|_| self.parser.tape.push(Node::EMPTY))?;
-        let mut at: usize = start;
+        let mut at = start;
         while at == start || self.parser.byte(at) == b',' {
-            let (key, end): (Node, usize) = self.parser.key(at + 1)?;
-            let value_start: usize = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;
+            let (key, end) = self.parser.key(at + 1)?;
+            let value_start = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;
             let value: Node;
             (value, at) = self.parser.scalar(value_start)?;
-            let name: &[u8] = if key.has(tag::BARE) {
+            let name = if key.has(tag::BARE) {
                 self.parser.text_of(key)
             } else {
                 &[]
@@ -434,7 +434,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 return Err(self.fault_about(key, ErrorKind::RepeatedKey, key.start as usize));
             }
             let Some(member) = self.envelope_member(value, *is_id) else {
-                let kind: ErrorKind = if *is_id {
+                let kind = if *is_id {
                     ErrorKind::EmptyId
                 } else {
                     ErrorKind::InvalidEnvelopeNumber
@@ -443,7 +443,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
             };
             Node::update(self.parser.tape.nodes, first + index, |node| *node = member);
         }
-        let end: usize = self.parser.expect(at, b']', ErrorKind::ExpectedArrayEnd)?;
+        let end = self.parser.expect(at, b']', ErrorKind::ExpectedArrayEnd)?;
         let lacks =
             |index: usize| -> bool { Node::at(self.parser.tape.nodes, index).kind() == tag::NULL };
         if (first..first + REQUIRED).any(lacks) {
@@ -461,7 +461,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 ..value
             });
         }
-        let number: u64 =
+        let number =
             digits::parse(self.parser.text_of(value)).filter(|_| value.kind() == tag::NUMBER)?;
         Some(Node {
             tag: tag::NUMBER,
@@ -482,11 +482,9 @@ struct KeyFilter {
 impl KeyFilter {
     #[inline(always)]
     fn add(&mut self, key: &[u8]) {
-        let fingerprint: u8 = fingerprint(key);
-        let (word, bit): (&mut u32, u32) = (
-            &mut self.fingerprints[usize::from(fingerprint / 32)],
-            1 << (fingerprint % 32),
-        );
+        let fingerprint = fingerprint(key);
+        let word = &mut self.fingerprints[usize::from(fingerprint / 32)];
+        let bit: u32 = 1 << (fingerprint % 32);
         self.may_repeat |= *word & bit != 0;
         *word |= bit;
     }

@@ -47,7 +47,7 @@ impl SourceOrder {
 
 #[inline]
 fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
-    let extent: usize = Node::at(nodes, 0).extent();
+    let extent = Node::at(nodes, 0).extent();
     nodes
         .split_at_mut_checked(extent)
         .unwrap_or((&mut [], &mut []))
@@ -84,8 +84,8 @@ impl<'a> Draft<'a> {
         }: Filled<'a, 'a>,
         root: usize,
     ) -> Result<Self, Error> {
-        let nodes: &'a mut [Node] = nodes.get_mut(root..).unwrap_or(&mut []);
-        let schema: Option<RegisteredSchema<'a>> = header
+        let nodes = nodes.get_mut(root..).unwrap_or(&mut []);
+        let schema = header
             .schema_code
             .map(|code| codec.schema(code))
             .transpose()?;
@@ -188,8 +188,8 @@ impl<'a> Draft<'a> {
 
     fn write_canonical<const KEEPS_ORDER: bool>(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         self.check_envelope()?;
-        let texts: RawTexts<'a> = raw(&self.texts);
-        let mut out: Output<'_> = Output::new(out);
+        let texts = raw(&self.texts);
+        let mut out = Output::new(out);
         write(
             &mut Writer {
                 out: &mut out,
@@ -204,10 +204,10 @@ impl<'a> Draft<'a> {
 
     fn write_compact<const KEEPS_ORDER: bool>(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         self.check_envelope()?;
-        let texts: RawTexts<'a> = raw(&self.texts);
-        let (nodes, spare): (&mut [Node], &mut [Node]) = split(self.nodes);
-        let needed: usize = self.skipped + nodes.len() + planning_nodes(nodes.len());
-        let mut out: Output<'_> = Output::new(out);
+        let texts = raw(&self.texts);
+        let (nodes, spare) = split(self.nodes);
+        let needed = self.skipped + nodes.len() + planning_nodes(nodes.len());
+        let mut out = Output::new(out);
         let mut writer = Writer {
             out: &mut out,
             nodes,
@@ -236,7 +236,7 @@ fn write<L: Layout>(
         payload::write(writer, header.schema_code);
         return Ok(header.write_end(writer.out)?);
     }
-    let root: Node = Node::at(writer.nodes, 0);
+    let root = Node::at(writer.nodes, 0);
     match root.bytes(writer.texts) {
         // Left bare, it would start a line as a frame does.
         string @ [b'@', ..] if root.kind() == tag::TEXT => {

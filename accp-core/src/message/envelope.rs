@@ -48,7 +48,10 @@ pub struct Envelope<'a> {
 impl<'a> Envelope<'a> {
     /// An envelope with only the required members.
     pub const fn new(msg_id: &'a str, sequence: u64, timestamp: u64) -> Self {
-        let (correlation_id, causation_id, session_id, time_to_live) = (None, None, None, None);
+        let correlation_id = None;
+        let causation_id = None;
+        let session_id = None;
+        let time_to_live = None;
         Self {
             msg_id,
             sequence,
@@ -106,7 +109,7 @@ impl<'a> Envelope<'a> {
     #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn write(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
         for (index, (short, full, _)) in MEMBERS.iter().enumerate() {
-            let member: Member<'_> = self.member(index);
+            let member = self.member(index);
             if !matches!(member, Member::Absent) {
                 out.push(if index == 0 { b'[' } else { b',' });
                 out.extend(short.as_bytes());
@@ -200,7 +203,9 @@ impl<'a> From<Envelope<'a>> for PartialEnvelope<'a> {
             session_id,
             time_to_live,
         } = envelope;
-        let (msg_id, sequence, timestamp) = (Some(msg_id), Some(sequence), Some(timestamp));
+        let msg_id = Some(msg_id);
+        let sequence = Some(sequence);
+        let timestamp = Some(timestamp);
         Self {
             msg_id,
             sequence,

@@ -80,7 +80,7 @@ impl<'a> Frame<'_, 'a> {
 
     fn envelope_at(&self, first: usize) -> Envelope<'a> {
         let number = |member: usize| -> Option<u64> {
-            let node: Node = Node::at(self.nodes, first + member);
+            let node = Node::at(self.nodes, first + member);
             (node.kind() == tag::NUMBER)
                 .then_some(u64::from(node.len) << 32 | u64::from(node.start))
         };
@@ -99,7 +99,7 @@ impl<'a> Frame<'_, 'a> {
     /// All but the payload.
     #[inline]
     pub fn header(&self) -> Header<'a> {
-        let route: Header<'a> = Header::new(self.agent_id(), self.intent(), self.operation());
+        let route = Header::new(self.agent_id(), self.intent(), self.operation());
         Header {
             schema_code: self.schema_code(),
             envelope: self.envelope(),
@@ -109,8 +109,8 @@ impl<'a> Frame<'_, 'a> {
 
     /// Writes the message as minified JSON, and returns its length. A reference becomes a string.
     pub fn write_json(&self, out: &mut [u8]) -> Result<usize, Error> {
-        let mut out: Output<'_> = Output::new(out);
-        let texts: [&[u8]; 4] = raw(&self.texts);
+        let mut out = Output::new(out);
+        let texts = raw(&self.texts);
         json_key(&mut out, b'{', member::AGENT_ID);
         json::scalar(&mut out, Node::at(self.nodes, AGENT), &texts);
         json_key(&mut out, b',', member::INTENT);
@@ -124,7 +124,7 @@ impl<'a> Frame<'_, 'a> {
             json::string(&mut out, code.as_bytes());
         }
         json_key(&mut out, b',', member::PAYLOAD);
-        let payload: Value<'_, '_> = self.payload().as_value();
+        let payload = self.payload().as_value();
         json::value(&mut out, *payload.node, payload.rest(), &texts);
         if let Some(envelope) = self.envelope() {
             json_key(&mut out, b',', member::ENVELOPE);
@@ -144,7 +144,7 @@ fn json_key(out: &mut Output<'_>, before: u8, name: &str) {
 
 fn json_envelope(out: &mut Output<'_>, envelope: &Envelope<'_>) {
     for (index, (_, name, _)) in MEMBERS.iter().enumerate() {
-        let before: u8 = if index == 0 { b'{' } else { b',' };
+        let before = if index == 0 { b'{' } else { b',' };
         match envelope.member(index) {
             Member::Absent => {}
             Member::Id(id) => {

@@ -22,7 +22,7 @@ pub(super) fn value<'a>(
     input: &'a [u8],
     tape: Tape<'a, 'a>,
 ) -> Result<Draft<'a>, Error> {
-    let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth)?;
+    let mut filled = fill(codec, input, tape, codec.limits.depth)?;
     settle(codec, &mut filled, 0)?;
     Draft::of_value(codec, filled)
 }
@@ -33,14 +33,14 @@ pub(super) fn message<'a>(
     input: &'a [u8],
     tape: Tape<'a, 'a>,
 ) -> Result<Draft<'a>, Error> {
-    let mut filled: Filled<'a, 'a> = fill(codec, input, tape, codec.limits.depth + 1)?;
+    let mut filled = fill(codec, input, tape, codec.limits.depth + 1)?;
     if let Some(steps) = codec.source_order {
         // The draft sees only the payload, but the message's own members must not repeat either.
         let used = filled.nodes.get_mut(..filled.len).unwrap_or(&mut []);
         (steps.sort)(used, &filled.texts)?;
     }
-    let root: Value<'_, 'a> = Value::first(filled.used(), &filled.texts);
-    let names: [&str; 6] = [
+    let root = Value::first(filled.used(), &filled.texts);
+    let names = [
         member::AGENT_ID,
         member::INTENT,
         member::OPERATION,
@@ -49,7 +49,7 @@ pub(super) fn message<'a>(
         member::ENVELOPE,
     ];
     let [agent, intent, operation, schema, payload, envelope] = members(root, names)?;
-    let mut header: Header<'a> = Header::new(
+    let mut header = Header::new(
         agent.require(text)?,
         intent.require(intent_of)?,
         operation.require(text)?,
@@ -59,15 +59,14 @@ pub(super) fn message<'a>(
             .as_str()
             .and_then(|code| codec.schema(code).map(|_| code))
     })?;
-    let payload: usize =
-        payload.require(|value| value.as_map().map(|_| filled.len - value.tape.len()))?;
-    let envelope: Option<PartialEnvelope<'a>> = envelope.read(envelope_of)?;
+    let payload = payload.require(|value| value.as_map().map(|_| filled.len - value.tape.len()))?;
+    let envelope = envelope.read(envelope_of)?;
     settle(codec, &mut filled, payload)?;
     // Most messages have no envelope, and their draft is then built in its final place.
     let Some(envelope) = envelope else {
         return Draft::of_frame(codec, &header, filled, payload);
     };
-    let mut draft: Draft<'a> = Draft::of_frame(codec, &header, filled, payload)?;
+    let mut draft = Draft::of_frame(codec, &header, filled, payload)?;
     draft.set_partial_envelope(&envelope);
     Ok(draft)
 }
@@ -94,7 +93,7 @@ pub(super) fn plain_fill<'t, 'a>(
     mut tape: Tape<'t, 'a>,
     depth: usize,
 ) -> Result<Filled<'t, 'a>, Error> {
-    let (text, start): (&str, usize) = parse::content(input, &codec.limits)?;
+    let (text, start) = parse::content(input, &codec.limits)?;
     json::document(text.as_bytes(), start, &mut tape, depth)
         .map_err(|fault| Needs::explain(fault, || codec.json_needs(input)))?;
     Filled::new(tape, text, "")
@@ -103,8 +102,8 @@ pub(super) fn plain_fill<'t, 'a>(
 /// Marks the references in the value at `root`, if the caller opted in, and checks its size.
 #[inline]
 fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result<(), Error> {
-    let end: usize = root + Node::at(filled.nodes, root).extent();
-    let nodes: &mut [Node] = filled.nodes.get_mut(root..end).unwrap_or(&mut []);
+    let end = root + Node::at(filled.nodes, root).extent();
+    let nodes = filled.nodes.get_mut(root..end).unwrap_or(&mut []);
     if codec.reads_json_references {
         for node in nodes
             .iter_mut()
@@ -136,7 +135,7 @@ impl<'t, 'a> Found<'t, 'a> {
     /// The key, whose place stands in for a value that has none, and the value.
     #[inline(always)]
     fn entry(self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
-        let tape: &'t [Node] = self
+        let tape = self
             .object
             .tape
             .get(self.place..)
@@ -177,11 +176,11 @@ fn members<'t, 'a, const N: usize>(
     names: [&'static str; N],
 ) -> Result<[Found<'t, 'a>; N], Error> {
     let mut places: [usize; N] = [0; N];
-    let mut entries: Entries<'t, 'a> = object.as_map()?.iter();
+    let mut entries = object.as_map()?.iter();
     while let Some((key, _)) = entries.next_pair() {
-        let name: &str = key.node.text(key.texts);
-        let slot: Option<usize> = names.iter().position(|&known| known == name);
-        let slot: usize =
+        let name = key.node.text(key.texts);
+        let slot = names.iter().position(|&known| known == name);
+        let slot =
             slot.ok_or_else(|| key.locate(Error::new(ErrorKind::UnknownField).about(name)))?;
         places[slot] = object.tape.len() - key.tape.len();
     }
@@ -199,13 +198,13 @@ fn text<'a>(value: Value<'_, 'a>) -> Result<&'a str, Error> {
 
 #[inline]
 fn intent_of(value: Value<'_, '_>) -> Result<Intent, Error> {
-    let word: &str = value.as_str()?;
+    let word = value.as_str()?;
     Intent::parse(word).ok_or_else(|| Error::new(ErrorKind::UnknownIntent).about(word))
 }
 
 fn envelope_of<'a>(value: Value<'_, 'a>) -> Result<PartialEnvelope<'a>, Error> {
-    let mut ids: [Option<&'a str>; MEMBERS.len()] = [None; MEMBERS.len()];
-    let mut numbers: [Option<u64>; MEMBERS.len()] = [None; MEMBERS.len()];
+    let mut ids = [None; MEMBERS.len()];
+    let mut numbers = [None; MEMBERS.len()];
     for (index, found) in members(value, MEMBERS.map(|(_, name, _)| name))?
         .into_iter()
         .enumerate()

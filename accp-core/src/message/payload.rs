@@ -18,7 +18,7 @@ pub(super) fn prepare(
     schema: Option<RegisteredSchema<'_>>,
     drops_defaults: bool,
 ) -> usize {
-    let mut index: usize = 1;
+    let mut index = 1;
     while let Some([key, value, ..]) = nodes.get_mut(index..) {
         *key = spell(*key, texts, schema);
         index += 1 + value.extent();
@@ -36,11 +36,11 @@ pub(super) fn prepare(
 /// The key as it is written, for the full key `key`.
 #[cfg_attr(for_speed, inline(always))]
 fn spell(key: Node, texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> Node {
-    let name: &str = key.text(texts);
+    let name = key.text(texts);
     if let Some(short) = abbreviations::shorten(name.as_bytes()) {
         return short;
     }
-    let mut is_short_form: bool = abbreviations::expand(name.as_bytes()).is_some();
+    let mut is_short_form = abbreviations::expand(name.as_bytes()).is_some();
     if let Some(schema) = schema {
         for field in schema.fields() {
             match field.abbrev {
@@ -51,7 +51,7 @@ fn spell(key: Node, texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> 
             }
         }
     }
-    let is_shadowed: bool = PayloadKey::new(name, None, is_short_form).shadowed;
+    let is_shadowed = PayloadKey::new(name, None, is_short_form).shadowed;
     if is_shadowed {
         Node {
             tag: key.tag & !tag::VERBATIM | tag::SHADOWED,
@@ -64,19 +64,19 @@ fn spell(key: Node, texts: &Texts<'_>, schema: Option<RegisteredSchema<'_>>) -> 
 
 #[inline(never)]
 fn drop_defaults(nodes: &mut [Node], texts: &Texts<'_>, schema: RegisteredSchema<'_>) {
-    let bytes: RawTexts<'_> = raw(texts);
+    let bytes = raw(texts);
     for field in schema.fields() {
         let Some(default) = field.default else {
             continue;
         };
-        let wanted: Node = spell(
+        let wanted = spell(
             Node::within(tag::TEXT | tag::IN_SCHEMA, schema.text, field.name),
             texts,
             Some(schema),
         );
-        let mut previous: usize = 0;
+        let mut previous = 0;
         while let Some(key) = next_key(nodes, 0, previous) {
-            let found: Node = Node::at(nodes, key);
+            let found = Node::at(nodes, key);
             let write = |out: &mut Output<'_>| {
                 Writer {
                     out,
@@ -101,8 +101,8 @@ fn drop_defaults(nodes: &mut [Node], texts: &Texts<'_>, schema: RegisteredSchema
 /// sorted ones, or else first.
 #[inline]
 pub(super) fn write<L: Layout>(writer: &mut Writer<'_, '_, L>, mut schema_code: Option<&str>) {
-    let start: usize = writer.out.len();
-    let mut next: Option<usize> = L::next_key(writer.nodes, 0, 0);
+    let start = writer.out.len();
+    let mut next = L::next_key(writer.nodes, 0, 0);
     while next.is_some() || schema_code.is_some() {
         if writer.out.len() != start {
             writer.out.push(b'|');

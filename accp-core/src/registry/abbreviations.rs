@@ -43,8 +43,8 @@ pub(crate) const COUNT: usize = PAIRS.len();
 /// A short form and its full key, for tables that are built at compile time.
 #[cfg(simd_blocks)]
 pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
-    let pair: &Pair = &PAIRS[index];
-    let (short, rest): (&[u8], &[u8]) = NAMES
+    let pair = &PAIRS[index];
+    let (short, rest) = NAMES
         .as_bytes()
         .split_at(pair.start as usize)
         .1

@@ -23,14 +23,14 @@ impl<'r> RegisteredSchema<'r> {
     /// The fields that have a short form or a default, sorted by name.
     #[inline]
     pub fn fields(self) -> impl Iterator<Item = Field<'r>> + Clone {
-        let mut rest: &'r str = self.text;
+        let mut rest = self.text;
         packed::take_piece(&mut rest);
         core::iter::from_fn(move || packed::take_field(&mut rest))
     }
 
     /// The hash of this schema alone.
     pub fn hash(self) -> RegistryHash {
-        let mut hasher: Hasher = Hasher::new();
+        let mut hasher = Hasher::new();
         hasher.piece(self.text);
         hasher.finish()
     }

@@ -35,7 +35,7 @@ impl Hasher {
 
     /// A hasher that has taken in the registry's version.
     pub(super) fn new() -> Self {
-        let mut hasher: Self = Self(Self::INITIAL);
+        let mut hasher = Self(Self::INITIAL);
         hasher.piece(itoa::Buffer::new().format(REGISTRY_VERSION));
         hasher
     }

@@ -42,9 +42,10 @@ impl<'r> Registry<'r> {
     /// Every schema: the built-in ones, then the others as they were registered.
     #[inline]
     pub fn schemas(self) -> impl Iterator<Item = RegisteredSchema<'r>> + Clone {
-        let (mut builtin, mut added): (&'r str, &'r str) = (BUILTIN_SCHEMAS, self.added);
+        let mut builtin = BUILTIN_SCHEMAS;
+        let mut added = self.added;
         core::iter::from_fn(move || {
-            let rest: &mut &'r str = if builtin.is_empty() {
+            let rest = if builtin.is_empty() {
                 &mut added
             } else {
                 &mut builtin
@@ -66,12 +67,12 @@ impl<'r> Registry<'r> {
 
     /// The hash of the whole registry, whatever the order of registration.
     pub fn hash(self) -> RegistryHash {
-        let mut hasher: Hasher = Hasher::new();
+        let mut hasher = Hasher::new();
         for (short, full) in abbreviations::abbreviations() {
             hasher.piece(short);
             hasher.piece(full);
         }
-        let mut previous: &str = "";
+        let mut previous = "";
         while let Some(next) = self
             .schemas()
             .filter(|next| next.code() > previous)

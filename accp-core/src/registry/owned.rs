@@ -36,7 +36,7 @@ impl<const N: usize> RegistryBuffer<N> {
         if !self.registry().lacks(schema)? {
             return Ok(());
         }
-        let len: usize = self.0.len();
+        let len = self.0.len();
         packed::pack(schema, &mut self.0).map_err(|fmt::Error| {
             self.0.truncate(len);
             Error::new(ErrorKind::StorageFull)
@@ -61,8 +61,7 @@ impl Registry<'_> {
                 .with_detail(problem.describe())
         };
         schema.check(is_builtin_key).map_err(|mistake| {
-            let field: Option<&Field<'_>> =
-                mistake.field.and_then(|index| schema.fields.get(index));
+            let field = mistake.field.and_then(|index| schema.fields.get(index));
             invalid(
                 field.map_or(schema.code, |field| field.name),
                 mistake.problem,

@@ -105,7 +105,8 @@ impl<'t, 'a> Iterator for Items<'t, 'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
-        let (node, tape): (&Node, &[Node]) = (self.nodes.first()?, self.nodes);
+        let node = self.nodes.first()?;
+        let tape = self.nodes;
         self.nodes = self.nodes.get(node.extent()..)?;
         Some(Value {
             node,
@@ -130,7 +131,8 @@ impl<'t, 'a> Entries<'t, 'a> {
     /// The next key as a value of its own, which knows its place in the input.
     #[inline(always)]
     pub(crate) fn next_pair(&mut self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
-        let (tape, node): (&[Node], &Node) = (self.0.nodes, self.0.nodes.split_off_first()?);
+        let tape = self.0.nodes;
+        let node = self.0.nodes.split_off_first()?;
         Some((
             Value {
                 node,

@@ -24,14 +24,16 @@ impl Needs {
     /// Counts separators, each of which brings one item: a node, or two with its key.
     #[inline(never)]
     pub(crate) fn of(bytes: &[u8], is_json: bool) -> Self {
-        let mut needs: Self = Self {
+        let mut needs = Self {
             nodes: FIXED_NODES,
             scratch: 0,
         };
-        let (mut items, mut rows, mut groups): (usize, usize, usize) = (0, 0, 0);
+        let mut items = 0;
+        let mut rows: usize = 0;
+        let mut groups = 0;
         // One bit for each of the innermost open containers, set where items have no keys.
         let mut keyless: u32 = 0;
-        let mut at: usize = scan::find::<SPECIAL>(bytes, 0);
+        let mut at = scan::find::<SPECIAL>(bytes, 0);
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 b'"' => at = needs.add_quoted(bytes, at),
@@ -46,7 +48,7 @@ impl Needs {
             if matches!(byte, b'[' | b'{' | b',') {
                 items += 1;
                 needs.nodes += 2 - (keyless & 1) as usize;
-                let before: u8 = byte_at(bytes, at.wrapping_sub(1));
+                let before = byte_at(bytes, at.wrapping_sub(1));
                 groups += usize::from(
                     byte == b'{' && !matches!(before, b':' | b'[' | b'{' | b',' | b'|' | b'\n'),
                 );
@@ -77,7 +79,7 @@ impl Needs {
 
     /// What restoring one default adds: its key and its value.
     pub(crate) fn of_default(text: &[u8]) -> Self {
-        let needs: Self = Self::of(text, true);
+        let needs = Self::of(text, true);
         Self {
             nodes: needs.nodes - FIXED_NODES + 2,
             ..needs

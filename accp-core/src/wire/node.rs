@@ -81,7 +81,7 @@ impl Node {
     /// A node for `part`, which lies within `source`.
     #[inline]
     pub(crate) fn within(tag: u32, source: &str, part: &str) -> Self {
-        let start: usize = part.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
+        let start = part.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
         Self::span(tag, start, start.wrapping_add(part.len()))
     }
 
@@ -137,8 +137,8 @@ impl Node {
     /// Where the input holds the node's ACCP spelling, if it is known to.
     #[inline(always)]
     pub(crate) fn verbatim(&self) -> Option<core::ops::Range<usize>> {
-        let quotes: usize = usize::from(!self.has(tag::UNBROKEN));
-        let is_verbatim: bool =
+        let quotes = usize::from(!self.has(tag::UNBROKEN));
+        let is_verbatim =
             cfg!(simd_blocks) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
         is_verbatim.then_some(
             self.range().start.wrapping_sub(quotes)..self.range().end.wrapping_add(quotes),

@@ -14,7 +14,7 @@ pub struct Number<'a>(pub(crate) &'a str);
 impl<'a> Number<'a> {
     /// Checks that `text` is a number by JSON's grammar.
     pub fn new(text: &'a str) -> Result<Self, Error> {
-        let is_number: bool = spelling::is_number(text.as_bytes());
+        let is_number = spelling::is_number(text.as_bytes());
         is_number
             .then_some(Self(text))
             .ok_or_else(|| Error::new(ErrorKind::InvalidNumber).about(text))
@@ -51,7 +51,7 @@ impl<'a> Number<'a> {
         let (is_negative, unsigned) = split_sign(self.0.as_bytes());
         // Only a type of 128 bits links arithmetic of that width.
         let converted = if size_of::<T>() > size_of::<u64>() {
-            let magnitude: u128 = whole_value(unsigned)?;
+            let magnitude = whole_value(unsigned)?;
             match 0i128.checked_sub_unsigned(magnitude) {
                 negated if is_negative => negated.and_then(|value| T::try_from(value).ok()),
                 _ => T::try_from(magnitude).ok(),
@@ -172,9 +172,10 @@ fn short_decimal(number: &[u8]) -> Option<f64> {
     const POWERS: [f64; 15] = [
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14,
     ];
-    let unsigned: &[u8] = number.strip_prefix(b"-").unwrap_or(number);
+    let unsigned = number.strip_prefix(b"-").unwrap_or(number);
     (unsigned.len() <= POWERS.len()).then_some(())?;
-    let (mut digits, mut places): (i64, usize) = (0, 0);
+    let mut digits: i64 = 0;
+    let mut places = 0;
     for (at, &byte) in unsigned.iter().enumerate() {
         match byte {
             b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
@@ -182,7 +183,7 @@ fn short_decimal(number: &[u8]) -> Option<f64> {
             _ => return None,
         }
     }
-    let magnitude: f64 = digits as f64 / POWERS.get(places)?;
+    let magnitude = digits as f64 / POWERS.get(places)?;
     Some(if unsigned.len() < number.len() {
         -magnitude
     } else {
@@ -202,11 +203,12 @@ fn integer_error(kind: ErrorKind) -> Error {
 /// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more flash.
 #[inline(never)]
 pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 21]) -> &[u8] {
-    let (mut high, mut low, mut start): (u32, u32, usize) =
-        ((magnitude >> 32) as u32, magnitude as u32, buffer.len());
+    let mut high = (magnitude >> 32) as u32;
+    let mut low = magnitude as u32;
+    let mut start = buffer.len();
     while let Some(digit) = buffer.get_mut(start.wrapping_sub(1)) {
-        let middle: u32 = (high % 10) << 16 | low >> 16;
-        let bottom: u32 = (middle % 10) << 16 | low & 0xffff;
+        let middle = (high % 10) << 16 | low >> 16;
+        let bottom = (middle % 10) << 16 | low & 0xffff;
         (high, low) = (high / 10, (middle / 10) << 16 | (bottom / 10));
         (*digit, start) = (b'0' + (bottom % 10) as u8, start - 1);
         if high | low == 0 {

@@ -38,14 +38,14 @@ pub(crate) fn sort_all_distinct(nodes: &mut [Node], texts: &Texts<'_>) -> Result
 /// Links the keys of the map at the start of `map`. Of equal keys only the last is linked.
 /// Returns the map's last repeat, which is the same however the runs were cut.
 pub(crate) fn sort(map: &mut [Node], texts: &RawTexts<'_>) -> Option<Node> {
-    let count: usize = Node::at(map, 0).len as usize;
-    let mut sorter: Sorter<'_, '_> = Sorter {
+    let count = Node::at(map, 0).len as usize;
+    let mut sorter = Sorter {
         map,
         texts,
         repeated: None,
         repeated_at: 0,
     };
-    let first: usize = sorter.sort_run(&mut 1, count);
+    let first = sorter.sort_run(&mut 1, count);
     sorter.link(0, first);
     sorter.repeated
 }
@@ -56,7 +56,7 @@ pub(crate) fn compare(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering
     if !cfg!(for_speed) {
         return compare_whole(left, right, texts);
     }
-    let is_twin: bool = left.len == right.len && (left.tag ^ right.tag) & tag::SHADOWED == 0;
+    let is_twin = left.len == right.len && (left.tag ^ right.tag) & tag::SHADOWED == 0;
     for skipped in [0, 8] {
         match prefix(left, skipped, texts).cmp(&prefix(right, skipped, texts)) {
             Ordering::Equal if is_twin && left.len <= skipped + 8 => return Ordering::Equal,
@@ -78,7 +78,7 @@ fn compare_whole(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering {
 /// Eight bytes of a key as a number in the same order. The key is at least `skipped` long.
 #[inline(always)]
 fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
-    let key: Node = Node {
+    let key = Node {
         start: key.start + skipped,
         len: key.len - skipped,
         ..key
@@ -115,8 +115,8 @@ impl Sorter<'_, '_> {
     /// Sorts the `count` keys from `*next` on, and moves `*next` past them. The recursion halves, so it is shallow.
     fn sort_run(&mut self, next: &mut usize, count: usize) -> usize {
         if count > SHORT_RUN {
-            let earlier: usize = self.sort_run(next, count / 2);
-            let later: usize = self.sort_run(next, count - count / 2);
+            let earlier = self.sort_run(next, count / 2);
+            let later = self.sort_run(next, count - count / 2);
             return self.merge(earlier, later);
         }
         if cfg!(for_speed)
@@ -124,7 +124,7 @@ impl Sorter<'_, '_> {
         {
             return first;
         }
-        let mut first: usize = 0;
+        let mut first = 0;
         for _ in 0..count {
             self.link(*next, 0);
             first = self.merge(first, *next);
@@ -137,13 +137,13 @@ impl Sorter<'_, '_> {
     /// Gives up on meeting two equal keys.
     #[inline(always)]
     fn sort_distinct(&mut self, next: &mut usize, count: usize) -> Option<usize> {
-        let (mut run, mut places): ([u64; SHORT_RUN], [u32; SHORT_RUN]) =
-            ([0; SHORT_RUN], [0; SHORT_RUN]);
-        let run: &mut [u64] = run.get_mut(..count)?;
-        let mut index: usize = *next;
+        let mut run: [u64; SHORT_RUN] = [0; SHORT_RUN];
+        let mut places: [u32; SHORT_RUN] = [0; SHORT_RUN];
+        let run = run.get_mut(..count)?;
+        let mut index = *next;
         for turn in 0..run.len() {
             let [key, value] = self.map.get(index..)?.first_chunk()?;
-            let mut rank: u64 = prefix(*key, 0, self.texts) & !0xFF | turn as u64;
+            let mut rank = prefix(*key, 0, self.texts) & !0xFF | turn as u64;
             // Every earlier rank is visited, since a branch on the order would be mispredicted.
             for earlier in &mut run[..turn] {
                 (*earlier, rank) = (rank.min(*earlier), rank.max(*earlier));
@@ -176,11 +176,11 @@ impl Sorter<'_, '_> {
     /// The map's own link serves as the head of the merged list.
     #[cfg_attr(for_speed, inline(always))]
     fn merge(&mut self, mut earlier: usize, mut later: usize) -> usize {
-        let mut last: usize = 0;
+        let mut last = 0;
         while earlier != 0 && later != 0 {
-            let (left, right): (Node, Node) =
-                (Node::at(self.map, earlier), Node::at(self.map, later));
-            let taken: usize = match compare(left, right, self.texts) {
+            let left = Node::at(self.map, earlier);
+            let right = Node::at(self.map, later);
+            let taken = match compare(left, right, self.texts) {
                 Ordering::Less => core::mem::replace(&mut earlier, left.link as usize),
                 Ordering::Greater => core::mem::replace(&mut later, right.link as usize),
                 Ordering::Equal => {

@@ -31,7 +31,7 @@ impl<'o> Output<'o> {
 
     /// Whether `write` writes exactly `expected`. Nothing is stored.
     pub(crate) fn matches(expected: &'o [u8], write: impl FnOnce(&mut Self)) -> bool {
-        let mut output: Self = Self {
+        let mut output = Self {
             buffer: &mut [],
             len: 0,
             expected: Some(expected),
@@ -128,7 +128,7 @@ impl<'o> Output<'o> {
     /// Appends a part of `source`, and may copy some of what follows it to be quick.
     #[inline(always)]
     pub(crate) fn extend_from(&mut self, source: &[u8], part: Range<usize>) {
-        let len: usize = part.end.wrapping_sub(part.start);
+        let len = part.end.wrapping_sub(part.start);
         if cfg!(for_speed)
             && len <= BLOCK
             && let Some(block) = source
@@ -159,7 +159,7 @@ impl<'o> Output<'o> {
     #[cold]
     #[inline(never)]
     fn overflow(&mut self, bytes: &[u8]) {
-        let end: usize = self.len.saturating_add(bytes.len());
+        let end = self.len.saturating_add(bytes.len());
         self.expected = self
             .expected
             .filter(|expected| expected.get(self.len..end) == Some(bytes));

@@ -26,7 +26,7 @@ impl Position {
                 column: self.column + characters(text),
             },
             breaks => {
-                let last_line: &[u8] = text.rsplit(|&byte| byte == b'\n').next().unwrap_or(&[]);
+                let last_line = text.rsplit(|&byte| byte == b'\n').next().unwrap_or(&[]);
                 Self {
                     line: self.line + breaks,
                     column: 1 + characters(last_line),

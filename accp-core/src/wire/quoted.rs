@@ -29,10 +29,10 @@ pub(crate) fn read(
     is_json: bool,
     scratch: &mut Output<'_>,
 ) -> Result<(Quoted, usize), Fault> {
-    let mut found: Quoted = Quoted::Clean;
-    let mut copied: usize = start;
+    let mut found = Quoted::Clean;
+    let mut copied = start;
     loop {
-        let (character, end): (char, usize) = match byte_at(bytes, stop) {
+        let (character, end) = match byte_at(bytes, stop) {
             b'"' => {
                 if found == Quoted::Unescaped {
                     scratch.extend_from(bytes, copied..stop);
@@ -67,7 +67,7 @@ pub(crate) fn read(
             _ => return Err(Fault::new(ErrorKind::ControlCharacter, stop)),
         };
         scratch.extend_from(bytes, copied..stop);
-        let mut word: u32 = utf8_word(character);
+        let mut word = utf8_word(character);
         loop {
             scratch.push(word as u8);
             word >>= 8;
@@ -84,7 +84,9 @@ pub(crate) fn read(
 #[cfg_attr(for_speed, inline(always))]
 pub(crate) fn utf8_word(character: char) -> u32 {
     // `room` is what the first byte's payload must stay under, and shrinks with each byte that follows it.
-    let (mut code, mut word, mut room): (u32, u32, u32) = (character.into(), 0, 0x40);
+    let mut code: u32 = character.into();
+    let mut word: u32 = 0;
+    let mut room: u32 = 0x40;
     if character.is_ascii() {
         return code;
     }

@@ -106,7 +106,7 @@ impl<B: StreamBuffer> StreamReader<B> {
     /// again with the rest of `input` to go on.
     pub fn advance(&mut self, input: &mut &[u8]) -> Result<bool, Error> {
         while let Some(&byte) = input.first() {
-            let starts_frame: bool = self.is_at_line_start && byte == b'@';
+            let starts_frame = self.is_at_line_start && byte == b'@';
             match self.state {
                 State::Between(mark_len) => self.between(input, byte, mark_len)?,
                 State::Stopped => *input = &[],
@@ -203,9 +203,9 @@ impl<B: StreamBuffer> StreamReader<B> {
 
     /// Takes the item's bytes up to the next line break. Returns whether that ends the item.
     fn inside(&mut self, input: &mut &[u8]) -> Result<bool, Error> {
-        let line_break: Option<usize> = self.follow_line(input);
-        let ends_item: bool = line_break.is_some() && self.nesting.is_outside();
-        let taken: &[u8] = input
+        let line_break = self.follow_line(input);
+        let ends_item = line_break.is_some() && self.nesting.is_outside();
+        let taken = input
             .split_off(..line_break.map_or(input.len(), |at| at + 1))
             .unwrap_or(&[]);
         self.is_at_line_start = false;
@@ -222,7 +222,7 @@ impl<B: StreamBuffer> StreamReader<B> {
 
     /// Tracks quotes and brackets up to the first line break, and returns its place.
     fn follow_line(&mut self, bytes: &[u8]) -> Option<usize> {
-        let mut at: usize = 0;
+        let mut at = 0;
         loop {
             at = self.nesting.next_stop(bytes, at);
             let byte = *bytes.get(at)?;
@@ -235,13 +235,12 @@ impl<B: StreamBuffer> StreamReader<B> {
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let wanted: usize = self.len.saturating_add(bytes.len()).min(self.max_size);
+        let wanted = self.len.saturating_add(bytes.len()).min(self.max_size);
         self.buffer.grow(wanted);
         let buffer: &mut [u8] = self.buffer.as_mut();
-        let end: usize = wanted.min(buffer.len());
-        let room: &mut [u8] = buffer.get_mut(self.len..end).unwrap_or(&mut []);
-        let (kept, lost): (&[u8], &[u8]) =
-            bytes.split_at_checked(room.len()).unwrap_or((&[], bytes));
+        let end = wanted.min(buffer.len());
+        let room = buffer.get_mut(self.len..end).unwrap_or(&mut []);
+        let (kept, lost) = bytes.split_at_checked(room.len()).unwrap_or((&[], bytes));
         room.iter_mut()
             .zip(kept)
             .for_each(|(slot, &byte)| *slot = byte);

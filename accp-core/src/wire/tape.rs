@@ -46,7 +46,7 @@ impl<'t, 'a> Tape<'t, 'a> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn open(&mut self, tag: u32) -> Result<(), Fault> {
-        let index: usize = self.len;
+        let index = self.len;
         self.push(Node {
             tag,
             start: 0,
@@ -91,10 +91,9 @@ impl<'t, 'a> Tape<'t, 'a> {
         is_json: bool,
         flags: u32,
     ) -> Result<(Node, usize), Fault> {
-        let mark: usize = self.scratch.len();
-        let (found, end): (Quoted, usize) =
-            quoted::read(bytes, start, stop, is_json, &mut self.scratch)?;
-        let node: Node = match found {
+        let mark = self.scratch.len();
+        let (found, end) = quoted::read(bytes, start, stop, is_json, &mut self.scratch)?;
+        let node = match found {
             Quoted::Clean => Node::span(flags | tag::JSON_CLEAN, start, end),
             Quoted::Raw => Node::span(flags, start, end),
             Quoted::Unescaped if self.scratch.is_overfull() => {
@@ -112,7 +111,7 @@ impl<'t, 'a> Tape<'t, 'a> {
     /// The whole node buffer, and the scratch that was used, as text.
     #[inline]
     pub(crate) fn freeze(self) -> Result<(&'t mut [Node], &'a str), Error> {
-        let needed: usize = self.scratch.len();
+        let needed = self.scratch.len();
         match self.scratch.split() {
             Some((used, _)) => Ok((self.nodes, scratch_text(used))),
             None => Err(Error::new(ErrorKind::ScratchTooSmall).needing(needed)),

@@ -41,7 +41,7 @@ impl<'t, 'a> Value<'t, 'a> {
     /// The value whose node is the first of `nodes`.
     #[inline]
     pub(crate) fn first(nodes: &'t [Node], texts: &'t Texts<'a>) -> Self {
-        let tape: &'t [Node] = if nodes.is_empty() {
+        let tape = if nodes.is_empty() {
             &[Node::EMPTY]
         } else {
             nodes
@@ -84,8 +84,7 @@ impl<'t, 'a> Value<'t, 'a> {
     /// is followed by its keys, as text, and its values by turns.
     #[inline]
     pub fn descend(self) -> impl Iterator<Item = Value<'t, 'a>> {
-        let mut left: core::slice::Iter<'t, Node> =
-            self.tape.get(..self.node.extent()).unwrap_or(&[]).iter();
+        let mut left = self.tape.get(..self.node.extent()).unwrap_or(&[]).iter();
         core::iter::from_fn(move || {
             Some(Self {
                 tape: left.as_slice(),
@@ -192,7 +191,7 @@ impl<'t, 'a> Value<'t, 'a> {
 
     /// Writes the value as minified JSON, and returns its length. A reference becomes a string.
     pub fn write_json(self, out: &mut [u8]) -> Result<usize, Error> {
-        let mut output: Output<'_> = Output::new(out);
+        let mut output = Output::new(out);
         json::value(&mut output, *self.node, self.rest(), &raw(self.texts));
         output.finish(usize::MAX)
     }

@@ -18,10 +18,13 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Box<dyn Error>> {
-    let (mut folder, mut only): (String, String) = (SAMPLE_FOLDER.into(), String::new());
-    let (mut prints_json, mut is_scaling, mut budget): (bool, bool, Duration) =
-        (false, false, Duration::from_secs(1));
-    let (mut outcomes, mut chart_path): (Vec<Outcome>, Option<String>) = (Vec::new(), None);
+    let mut folder: String = SAMPLE_FOLDER.into();
+    let mut only = String::new();
+    let mut prints_json = false;
+    let mut is_scaling = false;
+    let mut budget = Duration::from_secs(1);
+    let mut outcomes: Vec<Outcome> = Vec::new();
+    let mut chart_path: Option<String> = None;
     for argument in env::args().skip(1) {
         match argument.split_once('=').unwrap_or((&argument, "")) {
             ("--json", "") => prints_json = true,
@@ -39,7 +42,7 @@ fn run() -> Result<(), Box<dyn Error>> {
             _ => folder = argument,
         }
     }
-    let all: Vec<Race> = if is_scaling {
+    let all = if is_scaling {
         scaling_races()
     } else {
         races(Path::new(&folder)).map_err(|error| format!("{folder}: {error}"))?
@@ -49,7 +52,7 @@ fn run() -> Result<(), Box<dyn Error>> {
             .filter(|race| race.name.contains(&only))
             .map(|mut race| race.time(budget)),
     );
-    let rows: Vec<Row> = Row::group(outcomes);
+    let rows = Row::group(outcomes);
     if let Some(path) = chart_path {
         fs::write(path, chart(&rows))?;
     }

@@ -121,7 +121,7 @@ impl Dice {
 }
 
 fn batch<T>(make: fn(&mut Dice) -> T) -> &'static [T] {
-    let mut dice: Dice = Dice(1);
+    let mut dice = Dice(1);
     (0..BATCH)
         .map(|_| make(&mut dice))
         .collect::<Vec<T>>()

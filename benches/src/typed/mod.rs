@@ -47,12 +47,12 @@ impl Pair {
         let mut buffer: Vec<u8> = vec![0; BUFFER_LEN];
         let mut encoded: Vec<&'static [u8]> = Vec::new();
         for message in messages {
-            let len: usize = encode(message, &mut buffer);
-            let bytes: &'static [u8] = buffer[..len].to_vec().leak();
+            let len = encode(message, &mut buffer);
+            let bytes = buffer[..len].to_vec().leak();
             assert_eq!(decode(bytes), *message, "{name} changed a message");
             encoded.push(bytes);
         }
-        let encoded: &'static [&'static [u8]] = encoded.leak();
+        let encoded = encoded.leak();
         let total_len: u64 = encoded.iter().map(|bytes| bytes.len() as u64).sum();
         let encode_all = move || -> u64 {
             messages
@@ -68,7 +68,7 @@ impl Pair {
             }
             count
         };
-        let mut decode: Race = self
+        let mut decode = self
             .decode
             .with(role, name, messages.len() as u64, decode_all);
         if role == Role::Ours {
@@ -86,7 +86,7 @@ impl Pair {
     }
 
     fn with_peers<T: Message>(self, messages: &'static [T]) -> [Race; 2] {
-        let mut unescaped: [u8; 256] = [0; 256];
+        let mut unescaped = [0u8; 256];
         let pair: Self = self
             .with(
                 (Role::Rival, "sonic-rs"),
@@ -140,8 +140,8 @@ fn races_of<T>(
 where
     T: Message + AccpSchema + Decode<'static>,
 {
-    let (header, messages): (Header<'static>, &'static [T]) =
-        (Header::new("planner", intent, operation), batch());
+    let header = Header::new("planner", intent, operation);
+    let messages = batch();
     let ours = |encode: &'static str, decode: &'static str| -> Pair {
         let race = |name: &'static str| -> Race { Race::new(name, case, messages.len()) };
         Pair {
@@ -153,8 +153,7 @@ where
             messages,
             move |message, out| message.encode(black_box(&header), out).expect("room"),
             |bytes| {
-                let (header, message): (Header<'_>, T) =
-                    T::decode(bytes, &mut []).expect("a frame");
+                let (header, message) = T::decode(bytes, &mut []).expect("a frame");
                 black_box((header.agent_id, header.intent, header.operation));
                 message
             },
@@ -163,7 +162,7 @@ where
     let route = |message: &T| -> Routed<'static, T> {
         let copy: &'static [u8] =
             postcard::to_slice(message, vec![0; BUFFER_LEN].leak()).expect("room");
-        let payload: T = postcard::from_bytes(copy).expect("postcard");
+        let payload = postcard::from_bytes(copy).expect("postcard");
         Routed {
             agent_id: header.agent_id,
             intent: intent.as_str(),
@@ -171,9 +170,8 @@ where
             payload,
         }
     };
-    let routed: &'static [Routed<'static, T>] =
-        messages.iter().map(route).collect::<Vec<_>>().leak();
-    let bare: [Race; 2] = ours("derived-encode-bare", "derived-decode-bare").with_peers(messages);
+    let routed = messages.iter().map(route).collect::<Vec<_>>().leak();
+    let bare = ours("derived-encode-bare", "derived-decode-bare").with_peers(messages);
     ours("derived-encode", "derived-decode")
         .with_peers(routed)
         .into_iter()
@@ -182,7 +180,7 @@ where
 }
 
 pub(crate) fn races() -> Vec<Race> {
-    let cases: [Vec<Race>; 4] = [
+    let cases = [
         races_of("chat", Intent::Done, "chat", messages::chat_turns),
         races_of("tool-call", Intent::Req, "tool", messages::tool_calls),
         races_of(

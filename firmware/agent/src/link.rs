@@ -17,7 +17,7 @@ type Trailer = [u8; 9];
 static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 fn trailer(frame: &[u8]) -> Trailer {
-    let crc: u32 = CRC.checksum(frame);
+    let crc = CRC.checksum(frame);
     core::array::from_fn(|at| {
         if at == 0 {
             b'*'
@@ -38,7 +38,7 @@ pub fn send(serial: &mut Serial, frame: &[u8]) {
 pub fn serve(agent: &mut Agent<'_>, device: &mut Device) -> Result<(), Error> {
     let mut reader: StreamReader<[u8; MAX_FRAME + size_of::<Trailer>()]> =
         StreamReader::frames([0; _]);
-    let mut fifo: [u8; 16] = [0; _];
+    let mut fifo = [0u8; 16];
     while let mut piece @ [_, ..] = device.serial.read(&mut fifo) {
         while !piece.is_empty() {
             match reader.advance(&mut piece) {
@@ -72,7 +72,7 @@ fn refuse(
     line: &[u8],
     why: &dyn Message,
 ) -> Result<(), Error> {
-    let is_failure: bool = line
+    let is_failure = line
         .split(|&byte| byte == b'>')
         .nth(1)
         .is_some_and(|rest| rest.starts_with(b"fail:"));

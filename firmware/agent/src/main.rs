@@ -26,11 +26,12 @@ fn main() -> ! {
 /// Runs until the line closes. An error is the device's own: a peer's bad frame is answered.
 #[inline(never)]
 fn run() -> Result<(), Error> {
-    let (mut nodes, mut bytes): ([Node; 256], [u8; 8 * MAX_FRAME]) = ([Node::EMPTY; _], [0; _]);
+    let mut nodes = [Node::EMPTY; _];
+    let mut bytes = [0u8; 8 * MAX_FRAME];
     // With no clock and no entropy, the boot count keeps message ids from repeating.
-    let session: EnvelopeSession = EnvelopeSession::new(Origin::BootCount(board::count_boot()));
-    let mut agent: Agent<'_> = Adapter::new("edge", session, Buffers::lent(&mut nodes, &mut bytes));
-    let mut device: Device = Device {
+    let session = EnvelopeSession::new(Origin::BootCount(board::count_boot()));
+    let mut agent = Adapter::new("edge", session, Buffers::lent(&mut nodes, &mut bytes));
+    let mut device = Device {
         serial: Serial::open(),
         position: 0,
     };

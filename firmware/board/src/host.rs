@@ -32,7 +32,7 @@ pub enum Mode {
 impl File {
     pub fn open(name: &CStr, mode: Mode) -> Option<Self> {
         // SAFETY: the name is valid, and ends with NUL.
-        let handle: usize = unsafe {
+        let handle = unsafe {
             call(
                 OPEN,
                 &[name.as_ptr() as usize, mode as usize, name.count_bytes()],
@@ -43,8 +43,7 @@ impl File {
 
     pub fn read<'b>(&self, buffer: &'b mut [u8]) -> &'b [u8] {
         // SAFETY: the host writes at most the buffer's length.
-        let unfilled: usize =
-            unsafe { call(READ, &[self.0, buffer.as_mut_ptr() as usize, buffer.len()]) };
+        let unfilled = unsafe { call(READ, &[self.0, buffer.as_mut_ptr() as usize, buffer.len()]) };
         buffer
             .get(..buffer.len().wrapping_sub(unfilled))
             .unwrap_or(&[])

@@ -39,11 +39,11 @@ impl Serial {
 
 /// Counts this boot in the file `boots`, and returns its number.
 pub fn count_boot() -> u32 {
-    let mut stored: [u8; 4] = [0; 4];
+    let mut stored = [0u8; 4];
     if let Some(file) = File::open(c"boots", Mode::Read) {
         file.read(&mut stored);
     }
-    let boots: u32 = u32::from_le_bytes(stored) + 1;
+    let boots = u32::from_le_bytes(stored) + 1;
     if File::open(c"boots", Mode::Write).is_none_or(|file| file.write(&boots.to_le_bytes()) > 0) {
         halt();
     }

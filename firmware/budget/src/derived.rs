@@ -48,8 +48,7 @@ pub fn answer<T>(
 where
     T: for<'a> Decode<'a> + Copy + Default,
 {
-    let decoded: Result<(Header<'_>, Call<'_, T>), Error> =
-        Call::decode(input, &mut buffers.scratch);
+    let decoded = Call::decode(input, &mut buffers.scratch);
     let (header, call): &(Header<'_>, Call<'_, T>) = decoded.as_ref().map_err(|error| *error)?;
     reply(header, call, plus, &mut buffers.out)
 }
@@ -62,19 +61,19 @@ fn reply<T: Encode + Copy + Default>(
     plus: impl Fn(T, T) -> T,
     out: &mut [u8],
 ) -> Result<usize, Error> {
-    let total: T = call
+    let total = call
         .arguments
         .readings
         .iter()
         .map(|reading| reading.value)
         .fold(T::default(), plus);
-    let result: Outcome<'_, T> = Outcome {
+    let result = Outcome {
         label: call.arguments.label,
         total,
     };
     let request: &Envelope<'_> = header.envelope.as_ref().ok_or(ErrorKind::MissingEnvelope)?;
-    let envelope: Envelope<'_> = Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(request);
-    let header: Header<'_> = Header::new("edge", Intent::Done, "tool").with_envelope(envelope);
+    let envelope = Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(request);
+    let header = Header::new("edge", Intent::Done, "tool").with_envelope(envelope);
     Reply {
         tool_name: call.tool_name,
         status: call.status,

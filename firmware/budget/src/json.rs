@@ -62,27 +62,26 @@ pub fn answer<T>(input: &[u8], buffers: &mut Buffers, plus: impl Fn(T, T) -> T) 
 where
     T: for<'a> Deserialize<'a> + Serialize + Copy + Default,
 {
-    let call: Message<'_, Call<'_, T>> =
-        serde_json_core::from_slice_escaped(input, &mut buffers.scratch)
-            .ok()?
-            .0;
+    let call = serde_json_core::from_slice_escaped(input, &mut buffers.scratch)
+        .ok()?
+        .0;
     let Call {
         tool_name,
         status,
         arguments,
     } = &call.payload;
-    let total: T = arguments
+    let total = arguments
         .readings
         .iter()
         .map(|reading| reading.value)
         .fold(T::default(), plus);
-    let causation_id: Option<&str> = Some(call.envelope.msg_id);
-    let correlation_id: Option<&str> = call.envelope.correlation_id.or(causation_id);
-    let result: Outcome<'_, T> = Outcome {
+    let causation_id = Some(call.envelope.msg_id);
+    let correlation_id = call.envelope.correlation_id.or(causation_id);
+    let result = Outcome {
         label: &arguments.label,
         total,
     };
-    let reply: Message<'_, Reply<'_, T>> = Message {
+    let reply = Message {
         agent_id: "edge",
         intent: "done",
         operation: "tool",

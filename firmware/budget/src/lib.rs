@@ -33,16 +33,18 @@ pub struct Buffers {
 
 /// Reads one call and prints its reply, whose length `answer` returns.
 pub fn run(mut answer: impl FnMut(&[u8], &mut Buffers) -> Option<usize>) -> ! {
-    let (mut serial, mut input): (Serial, [u8; 512]) = (Serial::open(), [0; 512]);
-    let (nodes, reply_nodes) = ([Node::EMPTY; _], [Node::EMPTY; _]);
-    let mut buffers: Buffers = Buffers {
+    let mut serial = Serial::open();
+    let mut input = [0u8; 512];
+    let nodes = [Node::EMPTY; _];
+    let reply_nodes = [Node::EMPTY; _];
+    let mut buffers = Buffers {
         nodes,
         scratch: [0; _],
         reply_nodes,
         reply_scratch: [0; _],
         out: [0; _],
     };
-    let len: Option<usize> = answer(serial.read(&mut input), black_box(&mut buffers));
+    let len = answer(serial.read(&mut input), black_box(&mut buffers));
     serial.write(
         len.and_then(|len| buffers.out.get(..len))
             .unwrap_or_else(|| board::halt()),

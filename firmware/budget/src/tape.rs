@@ -13,7 +13,7 @@ pub const REPLY: Header<'_> = Header::new("edge", Intent::Done, "tool").with_sch
 
 /// Builds the reply's payload from the call's.
 pub fn add_up(call: Map<'_, '_>, reply: &mut Builder<'_>) -> Result<(), Error> {
-    let arguments: Map<'_, '_> = call.require("arguments")?.as_map()?;
+    let arguments = call.require("arguments")?.as_map()?;
     let mut total: i32 = 0;
     for reading in arguments.require("readings")?.as_array()? {
         total = total.saturating_add(reading.as_map()?.require("value")?.as_integer()?);
@@ -35,12 +35,11 @@ fn copy_text(map: Map<'_, '_>, key: &str, reply: &mut Builder<'_>) -> Result<(),
 /// The whole job, without a session.
 #[inline(never)]
 pub fn answer(input: &[u8], buffers: &mut Buffers) -> Result<usize, Error> {
-    let call: Frame<'_, '_> = CODEC.decode(input, &mut buffers.nodes, &mut buffers.scratch)?;
-    let mut reply: Builder<'_> = Builder::new(&mut buffers.reply_nodes, &mut buffers.reply_scratch);
+    let call = CODEC.decode(input, &mut buffers.nodes, &mut buffers.scratch)?;
+    let mut reply = Builder::new(&mut buffers.reply_nodes, &mut buffers.reply_scratch);
     add_up(call.payload(), &mut reply)?;
-    let request: Envelope<'_> = call.envelope().ok_or(ErrorKind::MissingEnvelope)?;
-    let header: Header<'_> =
-        REPLY.with_envelope(Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(&request));
-    let mut draft: Draft<'_> = reply.finish_frame(CODEC, &header)?;
+    let request = call.envelope().ok_or(ErrorKind::MissingEnvelope)?;
+    let header = REPLY.with_envelope(Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(&request));
+    let mut draft = reply.finish_frame(CODEC, &header)?;
     draft.write(Form::Canonical, &mut buffers.out)
 }

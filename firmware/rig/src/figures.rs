@@ -6,8 +6,8 @@ const TOLERANCE: usize = 5;
 /// Checks the numbers in the manual's table row that names `program`.
 pub fn assert_stated(program: &str, measured: &[usize]) {
     println!("{program}: {measured:?}");
-    let manual: &str = include_str!("../../../docs/firmware.md");
-    let row: &str = manual
+    let manual = include_str!("../../../docs/firmware.md");
+    let row = manual
         .lines()
         .find(|line| line.starts_with(&format!("| `{program}` |")))
         .unwrap_or_default();

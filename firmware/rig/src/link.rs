@@ -24,7 +24,7 @@ pub struct Device {
 impl Device {
     /// Starts `program`. What it keeps across boots is in `folder`.
     pub fn boot(program: &Program, folder: &Path) -> Self {
-        let mut qemu: Child = program
+        let mut qemu = program
             .qemu()
             .current_dir(folder)
             .spawn()
@@ -47,11 +47,11 @@ impl Device {
 
     /// The next frame, whose CRC must hold, or `None` once the agent has stopped.
     pub fn read(&mut self) -> Option<String> {
-        let mut line: String = String::new();
+        let mut line = String::new();
         self.frames
             .read_line(&mut line)
             .expect("the agent sends text");
-        let frame: &str = line.rsplit_once('*').map_or(&line, |(frame, _)| frame);
+        let frame = line.rsplit_once('*').map_or(&line, |(frame, _)| frame);
         (!line.is_empty())
             .then(|| frame.to_owned())
             .inspect(|frame| assert_eq!(seal(frame), line))

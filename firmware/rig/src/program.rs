@@ -9,7 +9,7 @@ pub struct Program(PathBuf);
 impl Program {
     /// The program of this name in the release folder.
     pub fn named(name: &str) -> Self {
-        let path: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR"))
+        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("../target/thumbv7em-none-eabihf/release")
             .join(name);
         assert!(
@@ -22,18 +22,18 @@ impl Program {
 
     /// Bytes of code, constants and initial data.
     pub fn flash(&self) -> usize {
-        let [text, data, _]: [usize; 3] = self.sections();
+        let [text, data, _] = self.sections();
         text + data
     }
 
     /// Bytes of RAM that are not stack.
     pub fn static_ram(&self) -> usize {
-        let [_, data, bss]: [usize; 3] = self.sections();
+        let [_, data, bss] = self.sections();
         data + bss
     }
 
     fn sections(&self) -> [usize; 3] {
-        let table: String = self.inspect("arm-none-eabi-size", "--format=berkeley");
+        let table = self.inspect("arm-none-eabi-size", "--format=berkeley");
         let mut sizes = table
             .split_whitespace()
             .filter_map(|word| word.parse().ok());
@@ -42,7 +42,7 @@ impl Program {
 
     /// The symbols whose names hold any of `words`.
     pub fn symbols_with(&self, words: &[&str]) -> Vec<String> {
-        let symbols: String = self.inspect("arm-none-eabi-nm", "--demangle");
+        let symbols = self.inspect("arm-none-eabi-nm", "--demangle");
         symbols
             .lines()
             .filter(|symbol| words.iter().any(|word| symbol.contains(word)))
@@ -51,7 +51,7 @@ impl Program {
     }
 
     fn inspect(&self, tool: &str, flag: &str) -> String {
-        let output: Output = Command::new(tool)
+        let output = Command::new(tool)
             .arg(flag)
             .arg(&self.0)
             .output()
@@ -66,7 +66,7 @@ impl Program {
 
     /// QEMU with this program, and pipes for its serial line. `timeout` ends a program that hangs.
     pub(crate) fn qemu(&self) -> Command {
-        let mut command: Command = Command::new("timeout");
+        let mut command = Command::new("timeout");
         command.args([
             "600",
             "qemu-system-arm",

@@ -19,19 +19,19 @@ pub struct Run {
 impl Program {
     /// Runs the program on `input`, one instruction at a time.
     pub fn trace(&self, input: &str) -> Run {
-        let mut command: Command = self.qemu();
+        let mut command = self.qemu();
         command
             .args(single_step())
             .args(["-d", "exec,cpu,nochain", "-D", "/dev/stderr"])
             .stderr(Stdio::piped());
-        let mut qemu: Child = command.spawn().expect("QEMU starts");
+        let mut qemu = command.spawn().expect("QEMU starts");
         qemu.stdin
             .take()
             .expect("it is piped")
             .write_all(input.as_bytes())
             .expect("QEMU reads");
-        let mut run: Run = follow(BufReader::new(qemu.stderr.take().expect("it is piped")));
-        let output: Output = qemu.wait_with_output().expect("QEMU ends");
+        let mut run = follow(BufReader::new(qemu.stderr.take().expect("it is piped")));
+        let output = qemu.wait_with_output().expect("QEMU ends");
         run.reply = output
             .status
             .success()
@@ -42,11 +42,11 @@ impl Program {
 
 /// QEMU 8.1 renamed the option.
 fn single_step() -> &'static [&'static str] {
-    let help: Output = Command::new("qemu-system-arm")
+    let help = Command::new("qemu-system-arm")
         .arg("-help")
         .output()
         .expect("QEMU is installed");
-    let is_renamed: bool = String::from_utf8_lossy(&help.stdout).contains("one-insn-per-tb");
+    let is_renamed = String::from_utf8_lossy(&help.stdout).contains("one-insn-per-tb");
     if is_renamed {
         &["-accel", "tcg,one-insn-per-tb=on"]
     } else {
@@ -59,7 +59,7 @@ fn follow(log: impl BufRead) -> Run {
         Default::default();
     // The stack pointer as `answer` starts, and the address that it returns to.
     let mut entry: Option<(usize, usize)> = None;
-    let mut has_returned: bool = false;
+    let mut has_returned = false;
     for line in log.lines().map_while(Result::ok) {
         if line.starts_with("Trace") {
             function = line.rsplit(' ').next().unwrap_or_default().to_owned();

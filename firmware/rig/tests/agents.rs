@@ -139,10 +139,8 @@ fn answers_and_recovers_within_its_ram(program: &str) {
     assert_eq!(device.power_off(), [""; 0]);
 
     // RAM starts as zeros, and the stack grows down towards the statics.
-    let (program_file, ram) = (
-        Program::named(program),
-        fs::read(folder.join("ram")).unwrap(),
-    );
+    let program_file = Program::named(program);
+    let ram = fs::read(folder.join("ram")).unwrap();
     let untouched = ram[program_file.static_ram() + 8..]
         .iter()
         .take_while(|&&byte| byte == 0)

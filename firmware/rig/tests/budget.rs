@@ -51,10 +51,8 @@ const FLOATS: [&str; 2] = ["21.5", "-1.25e1"];
 /// Checks the reply, and the flash and the stack that the manual states.
 fn measure(name: &str, call: &str, reply: &str) -> usize {
     let program = Program::named(name);
-    let (flash, run) = (
-        program.flash() - Program::named("empty").flash(),
-        program.trace(call),
-    );
+    let flash = program.flash() - Program::named("empty").flash();
+    let run = program.trace(call);
     assert_eq!(run.reply.as_deref(), Some(reply));
     assert_stated(name, &[flash, run.stack]);
     flash

@@ -11,7 +11,8 @@ use crate::wire::scan::wide::Wide;
 pub(super) const NODES: usize = MEMBERS.len();
 
 static KEYS: Words<NODES> = {
-    let (mut words, mut index): ([u64; NODES], usize) = ([0; NODES], 0);
+    let mut words: [u64; NODES] = [0; NODES];
+    let mut index = 0;
     while index < NODES {
         (words[index], index) = (word(MEMBERS[index].0.as_bytes()), index + 1);
     }
@@ -24,18 +25,16 @@ pub(super) fn read(input: &Wide<'_>, mut at: usize, nodes: &mut [Node; NODES]) -
     *nodes = [Node::EMPTY; NODES];
     let mut seen: u32 = 0;
     loop {
-        let key: ShortKey<'_> = ShortKey::at(input, at + 1)?;
-        let (member, start): (usize, usize) = (
-            KEYS.position(key.block.word(key.len))?,
-            key.node().range().end + 1,
-        );
-        let (end, next): (usize, u8) = input.find::<SPECIAL>(start);
-        let value: &[u8] = input.bytes().get(start..end)?;
+        let key = ShortKey::at(input, at + 1)?;
+        let member = KEYS.position(key.block.word(key.len))?;
+        let start = key.node().range().end + 1;
+        let (end, next) = input.find::<SPECIAL>(start);
+        let value = input.bytes().get(start..end)?;
         (seen & 1 << member == 0 && accp_schemas::spelling::has_bare_ends(value)).then_some(())?;
         *nodes.get_mut(member)? = if MEMBERS.get(member)?.2 {
             Node::span(tag::TEXT | tag::BARE | tag::JSON_CLEAN, start, end)
         } else {
-            let number: u64 = digits::parse(value).filter(|_| !matches!(value, [b'0', _, ..]))?;
+            let number = digits::parse(value).filter(|_| !matches!(value, [b'0', _, ..]))?;
             Node {
                 tag: tag::NUMBER,
                 start: number as u32,

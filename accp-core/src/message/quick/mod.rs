@@ -48,7 +48,7 @@ pub(super) fn frame_then<'t, 'a, T>(
     let Some((text, used)) = Wide::new(input).and_then(read) else {
         return decode::plain_frame(codec, input, Tape::new(nodes, scratch)).map(take);
     };
-    let scratch: &'a str = scratch_text(scratch.get(..used.scratch).unwrap_or(&[]));
+    let scratch = scratch_text(scratch.get(..used.scratch).unwrap_or(&[]));
     Ok(take(Filled {
         nodes,
         len: used.nodes,
@@ -63,12 +63,12 @@ fn read<'a>(
     nodes: &mut [Node],
     scratch: &mut [u8],
 ) -> Option<(&'a str, Used<'a>)> {
-    let bytes: &'a [u8] = input.bytes();
+    let bytes = input.bytes();
     (bytes.len() <= codec.limits.size).then_some(())?;
-    let mut room: Room<'_> = Room::new(Output::new(scratch), codec.limits.depth.checked_sub(1)?);
-    let start: usize = route::read(input, nodes.first_chunk_mut()?)?;
-    let (mut end, schema): (usize, &'a str) = payload::read(input, start, codec, nodes, &mut room)?;
-    let mut len: usize = PAYLOAD + nodes.get(PAYLOAD)?.start as usize;
+    let mut room = Room::new(Output::new(scratch), codec.limits.depth.checked_sub(1)?);
+    let start = route::read(input, nodes.first_chunk_mut()?)?;
+    let (mut end, schema) = payload::read(input, start, codec, nodes, &mut room)?;
+    let mut len = PAYLOAD + nodes.get(PAYLOAD)?.start as usize;
     if input.byte(end) == b'[' {
         end = call_wide!(
             envelope::read,
@@ -78,10 +78,10 @@ fn read<'a>(
         )?;
         len += envelope::NODES;
     }
-    let is_whole: bool = matches!(bytes.get(end..)?, [] | [b'\n'] | [b'\r', b'\n']);
+    let is_whole = matches!(bytes.get(end..)?, [] | [b'\n'] | [b'\r', b'\n']);
     (is_whole && room.is_within(end + schema.len(), &codec.limits)).then_some(())?;
-    let content: &[u8] = bytes.get(..end)?;
-    let text: &str = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
+    let content = bytes.get(..end)?;
+    let text = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
     Some((
         text,
         Used {

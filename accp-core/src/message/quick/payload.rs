@@ -18,10 +18,10 @@ const SCHEMA_INDEX: usize = 2 * COUNT;
 
 /// The short forms, then how their full keys start, and last the key of the schema.
 static KEYS: Words<{ SCHEMA_INDEX + 1 }> = {
-    let mut words: [u64; SCHEMA_INDEX + 1] = [word(SCHEMA_KEY.as_bytes()); SCHEMA_INDEX + 1];
-    let mut index: usize = 0;
+    let mut words = [word(SCHEMA_KEY.as_bytes()); SCHEMA_INDEX + 1];
+    let mut index = 0;
     while index < COUNT {
-        let (short, full): (&[u8], &[u8]) = abbreviations::names(index);
+        let (short, full) = abbreviations::names(index);
         assert!(
             short.len() < size_of::<u64>(),
             "a longer key could start with this short form"
@@ -40,7 +40,7 @@ pub(super) fn read<'a>(
     nodes: &mut [Node],
     room: &mut Room<'_>,
 ) -> Option<(usize, &'a str)> {
-    let capacity: usize = nodes.len();
+    let capacity = nodes.len();
     let (head, mut free): (&mut [Node; PAYLOAD + 1], &mut [Node]) =
         nodes.split_first_chunk_mut()?;
     head[PAYLOAD] = Node {
@@ -49,8 +49,9 @@ pub(super) fn read<'a>(
         len: 0,
         link: 0,
     };
-    let (mut previous, mut may_repeat, mut schema): (u64, bool, Option<RegisteredSchema<'a>>) =
-        (0, false, None);
+    let mut previous: u64 = 0;
+    let mut may_repeat = false;
+    let mut schema: Option<RegisteredSchema<'a>> = None;
     let mut next: u8 = if input.byte(at + 1) == b'}' {
         b'}'
     } else {
@@ -58,8 +59,8 @@ pub(super) fn read<'a>(
     };
     at += usize::from(next == b'}');
     while next == b'|' {
-        let key: ShortKey<'_> = ShortKey::at(input, at + 1)?;
-        let word: u64 = key.block.word(key.len);
+        let key = ShortKey::at(input, at + 1)?;
+        let word = key.block.word(key.len);
         // Keys that rise, as a writer's do, cannot repeat unless one is the full key of another.
         may_repeat |= word.swap_bytes() <= core::mem::replace(&mut previous, word.swap_bytes());
         let node: Node = match KEYS.position(word) {

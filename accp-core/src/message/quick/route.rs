@@ -8,7 +8,8 @@ use crate::wire::parse::quick::words::{Words, word};
 use crate::wire::scan::wide::{BLOCK, Wide};
 
 static INTENTS: Words<{ Intent::ALL.len() }> = {
-    let (mut words, mut index): ([u64; Intent::ALL.len()], usize) = ([0; Intent::ALL.len()], 0);
+    let mut words: [u64; Intent::ALL.len()] = [0; Intent::ALL.len()];
+    let mut index = 0;
     while index < words.len() {
         assert!(
             Intent::ALL[index].as_str().len() < size_of::<u64>(),
@@ -22,16 +23,16 @@ static INTENTS: Words<{ Intent::ALL.len() }> = {
 /// Returns the places of `>`, `:` and the payload's brace, and the intent's place in [`Intent::ALL`].
 #[inline(always)]
 pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
-    let others: u64 = u64::from(input.block(0).having::<NAME_END>())
+    let others = u64::from(input.block(0).having::<NAME_END>())
         | u64::from(input.block(BLOCK).having::<NAME_END>()) << BLOCK;
     // The four marks are `@ > : {`, and no two may touch. One that is missing counts as lane 64.
-    let mut marks: u64 = others & !1;
+    let mut marks = others & !1;
     let [arrow, colon, brace]: [usize; 3] = [(); 3].map(|()| {
-        let lane: usize = marks.trailing_zeros() as usize;
+        let lane = marks.trailing_zeros() as usize;
         marks &= marks.wrapping_sub(1);
         lane
     });
-    let found: [u8; 4] = [
+    let found = [
         input.byte(0),
         input.byte(arrow),
         input.byte(colon),
@@ -47,7 +48,7 @@ pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
 /// Returns the place of the payload's brace.
 #[inline(always)]
 pub(super) fn read(input: &Wide<'_>, nodes: &mut [Node; PAYLOAD]) -> Option<usize> {
-    let ([arrow, colon, brace], intent): ([usize; 3], usize) = marks(input)?;
+    let ([arrow, colon, brace], intent) = marks(input)?;
     let name =
         |start: usize, end: usize| -> Node { Node::span(tag::TEXT | tag::JSON_CLEAN, start, end) };
     *nodes = [

@@ -44,8 +44,8 @@ fn contents(filled: &Filled) -> Vec<(u32, u32, u32, Vec<u8>)> {
 
 /// Returns whether the quick parser took the frame.
 fn frames_agree(codec: &Codec, input: &[u8]) -> bool {
-    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) =
-        (buffers(input), buffers(input));
+    let (mut nodes, mut scratch) = buffers(input);
+    let (mut plain_nodes, mut plain_scratch) = buffers(input);
     let is_taken = Wide::new(input)
         .and_then(|wide| call_wide!(read, wide, codec, &mut nodes[..], &mut scratch[..]))
         .is_some();
@@ -65,8 +65,8 @@ fn frames_agree(codec: &Codec, input: &[u8]) -> bool {
 }
 
 fn values_agree(input: &[u8]) {
-    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) =
-        (buffers(input), buffers(input));
+    let (mut nodes, mut scratch) = buffers(input);
+    let (mut plain_nodes, mut plain_scratch) = buffers(input);
     let quick = decode::value(&CODEC, input, Tape::new(&mut nodes, &mut scratch));
     let plain = decode::plain_value(
         &CODEC,
@@ -94,8 +94,8 @@ fn written(filled: Filled, has_room: bool) -> [Vec<u8>; 2] {
 
 /// Returns whether the quick parser took the JSON.
 fn json_agrees(input: &[u8]) -> bool {
-    let ((mut nodes, mut scratch), (mut plain_nodes, mut plain_scratch)) =
-        (buffers(input), buffers(input));
+    let (mut nodes, mut scratch) = buffers(input);
+    let (mut plain_nodes, mut plain_scratch) = buffers(input);
     let is_taken = document::read::<true>(
         input,
         &mut Tape::new(&mut nodes, &mut scratch),
@@ -159,7 +159,8 @@ fn json_agrees_after_any_one_edit() {
 #[test]
 fn tokens_agree_across_the_edges_of_blocks() {
     for len in [0..3, 26..35, 60..66].into_iter().flatten() {
-        let (letters, digits) = ("k".repeat(len), "7".repeat(len));
+        let letters = "k".repeat(len);
+        let digits = "7".repeat(len);
         for tail in [
             "",
             " ",
@@ -220,7 +221,8 @@ fn limits_and_short_buffers_are_judged_alike() {
             _ = frames_agree(&CODEC.with_limits(with(Limits::DEFAULT, bound)), input)
         });
         for (nodes, scratch) in [(bound, 99), (99, bound)] {
-            let (mut nodes, mut scratch) = (vec![Node::EMPTY; nodes], vec![0; scratch]);
+            let mut nodes = vec![Node::EMPTY; nodes];
+            let mut scratch = vec![0; scratch];
             match frame(&CODEC, input, &mut nodes, &mut scratch) {
                 Ok(tape) => assert_eq!(contents(&tape), whole),
                 Err(error) => assert!(error.needed() > Some(bound), "{error}"),

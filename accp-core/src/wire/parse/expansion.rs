@@ -25,8 +25,8 @@ pub(crate) fn check(
 
 #[cold]
 fn json_len(nodes: &[Node], texts: &RawTexts<'_>) -> usize {
-    let mut scalars: Output<'_> = Output::new(&mut []);
-    let mut punctuation: usize = 0;
+    let mut scalars = Output::new(&mut []);
+    let mut punctuation = 0;
     for &node in nodes {
         if node.is_container() {
             punctuation += 1 + node.len.max(1) as usize;

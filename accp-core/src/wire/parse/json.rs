@@ -19,8 +19,8 @@ pub(crate) fn document(
     tape: &mut Tape<'_, '_>,
     max_depth: usize,
 ) -> Result<(), Fault> {
-    let outer_depth: usize = tape.depth;
-    let mut at: usize = start;
+    let outer_depth = tape.depth;
+    let mut at = start;
     loop {
         let first: u8;
         (first, at) = token(bytes, at);
@@ -31,7 +31,7 @@ pub(crate) fn document(
                 return Err(Fault::new(ErrorKind::TooDeep, at));
             }
             tape.open(if first == b'{' { tag::MAP } else { tag::ARRAY })?;
-            let (next, inside): (u8, usize) = token(bytes, at + 1);
+            let (next, inside) = token(bytes, at + 1);
             if next != closer_of(first) {
                 at = if first == b'{' {
                     key(bytes, inside, tape)?
@@ -71,7 +71,7 @@ pub(crate) fn document(
 #[inline(always)]
 fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
     loop {
-        let byte: u8 = byte_at(bytes, at);
+        let byte = byte_at(bytes, at);
         if byte > b' ' || !is_blank(byte) {
             return (byte, at);
         }
@@ -81,7 +81,7 @@ fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
 
 #[cfg_attr(for_speed, inline(always))]
 fn key(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault> {
-    let end: usize = match token(bytes, at) {
+    let end = match token(bytes, at) {
         (b'"', at) => string::<{ KEY_END | HAZARD_LEAD }>(bytes, at, tape, tag::KEY)?,
         (_, at) => return Err(fault(bytes, ErrorKind::ExpectedQuotedKey, at)),
     };
@@ -99,17 +99,16 @@ fn string<const BREAKS: Class>(
     tape: &mut Tape<'_, '_>,
     role: u32,
 ) -> Result<usize, Fault> {
-    let start: usize = at + 1;
-    let mut flags: u32 = tag::TEXT | role | tag::JSON_CLEAN | tag::CLEAN;
-    let mut stop: usize = scan::find::<BREAKS>(bytes, start);
+    let start = at + 1;
+    let mut flags = tag::TEXT | role | tag::JSON_CLEAN | tag::CLEAN;
+    let mut stop = scan::find::<BREAKS>(bytes, start);
     if byte_at(bytes, stop) == b'"' {
         flags |= tag::UNBROKEN;
     } else {
         stop = scan::find::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, stop);
         if byte_at(bytes, stop) != b'"' {
             stop = scan::find::<QUOTE_STOP>(bytes, stop);
-            let (node, end): (Node, usize) =
-                tape.quoted(bytes, (start, stop), true, tag::TEXT | role)?;
+            let (node, end) = tape.quoted(bytes, (start, stop), true, tag::TEXT | role)?;
             return tape.push(node).map(|()| end);
         }
     }
@@ -118,7 +117,7 @@ fn string<const BREAKS: Class>(
 
 #[cfg_attr(for_speed, inline(always))]
 fn unquoted(bytes: &[u8], at: usize, tape: &mut Tape<'_, '_>) -> Result<usize, Fault> {
-    let (kind, end): (u32, usize) = match bytes.get(at..).unwrap_or(&[]) {
+    let (kind, end) = match bytes.get(at..).unwrap_or(&[]) {
         [b'0'..=b'9' | b'-', ..] => match spelling::number_end(bytes, at) {
             Some(end) if !byte_at(bytes, end).is_ascii_digit() => (tag::NUMBER, end),
             _ => return Err(Fault::new(ErrorKind::InvalidNumber, at)),

@@ -32,7 +32,7 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
         input = rest;
     }
     // Blanks and marks go in any order, as in the stream reader, so that both find the same value.
-    let mut body: &[u8] = input;
+    let mut body = input;
     while let [first, rest @ ..] = body
         && let Some(after) = if is_blank(*first) {
             Some(rest)
@@ -42,7 +42,7 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
     {
         body = after;
     }
-    let start: usize = input.len() - body.len();
+    let start = input.len() - body.len();
     if body.len() > limits.size || u32::try_from(input.len()).is_err() {
         return Err(Fault::new(ErrorKind::TooLarge, start));
     }
@@ -58,6 +58,6 @@ pub(crate) const fn fingerprint(key: &[u8]) -> u8 {
     let (&[first, ..], &[.., last]) = (key, key) else {
         return 0;
     };
-    let sample: [u8; 4] = [first, key[key.len() / 2], last, key.len() as u8];
+    let sample = [first, key[key.len() / 2], last, key.len() as u8];
     (u32::from_le_bytes(sample).wrapping_mul(0x9E37_79B1) >> 24) as u8
 }

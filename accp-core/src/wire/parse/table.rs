@@ -39,7 +39,7 @@ impl Parser<'_, '_> {
     /// Reads from the header's `{` on. The table's own container is open.
     #[inline]
     pub(super) fn table(&mut self, at: usize) -> Result<Rows, Fault> {
-        let end: usize = self.header(at)?;
+        let end = self.header(at)?;
         self.rows(end)
     }
 
@@ -54,14 +54,16 @@ impl Parser<'_, '_> {
 
     #[inline(never)]
     fn header(&mut self, mut at: usize) -> Result<usize, Fault> {
-        let top: usize = self.tape.floor;
-        let (mut group, mut depth, mut columns, mut comma): (usize, usize, usize, u32) =
-            (top, 1, 0, 0);
+        let top = self.tape.floor;
+        let mut group = top;
+        let mut depth = 1;
+        let mut columns = 0;
+        let mut comma: u32 = 0;
         loop {
-            let start: usize = at + 1;
+            let start = at + 1;
             let mut step: Node;
             (step, at) = self.key(start)?;
-            let opens_group: bool = self.byte(at) == b'{';
+            let opens_group = self.byte(at) == b'{';
             columns += 1;
             depth += usize::from(opens_group);
             if at - start > MAX_KEY_BYTES || columns > MAX_COLUMNS || depth > MAX_HEADER_DEPTH {
@@ -83,7 +85,7 @@ impl Parser<'_, '_> {
                 at = self.expect(at, b'}', ErrorKind::ExpectedMapEnd)?;
                 depth -= 1;
                 if depth == 0 {
-                    let next: u32 = (self.tape.floor as u32).wrapping_sub(1);
+                    let next = (self.tape.floor as u32).wrapping_sub(1);
                     return self
                         .push_step(Node {
                             tag: 0,
@@ -93,7 +95,7 @@ impl Parser<'_, '_> {
                         })
                         .map(|()| at);
                 }
-                let opener: Node = Node::at(self.tape.nodes, group);
+                let opener = Node::at(self.tape.nodes, group);
                 self.push_step(Node {
                     tag: CLOSES_GROUP,
                     start: 0,
@@ -122,13 +124,13 @@ impl Parser<'_, '_> {
     /// Goes on with the innermost open table.
     #[inline(never)]
     pub(super) fn rows(&mut self, mut at: usize) -> Result<Rows, Fault> {
-        let control: usize = self.tape.floor;
+        let control = self.tape.floor;
         let Node {
             start: top,
             len: next,
             ..
         } = Node::at(self.tape.nodes, control);
-        let mut next: usize = next as usize;
+        let mut next = next as usize;
         loop {
             if next == control {
                 let Some(start) = self.next_row(at)? else {
@@ -137,7 +139,7 @@ impl Parser<'_, '_> {
                 };
                 (at, next) = (start, top as usize - 1);
             }
-            let step: Node = Node::at(self.tape.nodes, next);
+            let step = Node::at(self.tape.nodes, next);
             next -= 1;
             if step.has(OPENS_GROUP | CLOSES_GROUP) {
                 self.group_step(step)?;
@@ -170,7 +172,7 @@ impl Parser<'_, '_> {
             self.tape.push(step)?;
             return self.tape.open(tag::MAP | CELLS);
         }
-        let is_absent: bool = self.tape.container().len == 0;
+        let is_absent = self.tape.container().len == 0;
         self.tape.close();
         if is_absent {
             self.tape.len -= 2;
@@ -184,7 +186,7 @@ impl Parser<'_, '_> {
     /// Ends the row that is open, if one is. Then opens the next and returns its first cell, or ends the table.
     #[inline]
     fn next_row(&mut self, at: usize) -> Result<Option<usize>, Fault> {
-        let row: Node = self.tape.container();
+        let row = self.tape.container();
         if row.has(CELLS) {
             if self.byte(at) == b',' || !ends_cell(self.byte(at)) {
                 return Err(self.fault(fault_after_cell(self.byte(at)), at));
@@ -196,12 +198,12 @@ impl Parser<'_, '_> {
             self.tape.close();
             self.tape.count_item();
         }
-        let is_keyed: bool = self.tape.container().kind() == tag::MAP;
+        let is_keyed = self.tape.container().kind() == tag::MAP;
         if row.has(CELLS) && self.byte(at) == if is_keyed { b'}' } else { b']' } {
             self.tape.close();
             return Ok(None);
         }
-        let mut start: usize = match (self.byte(at), self.byte(at + 1)) {
+        let mut start = match (self.byte(at), self.byte(at + 1)) {
             (b'|' | b'\n', _) => at + 1,
             (b'\r', b'\n') => at + 2,
             _ => return Err(self.fault(ErrorKind::ExpectedRow, at)),

@@ -41,7 +41,8 @@ pub(crate) struct Parser<'t, 'a> {
 impl<'t, 'a> Parser<'t, 'a> {
     #[inline]
     pub(crate) fn new(bytes: &'a [u8], tape: Tape<'t, 'a>, limits: &Limits) -> Self {
-        let (max_depth, max_growth): (usize, usize) = (limits.depth, limits.expanded_size);
+        let max_depth = limits.depth;
+        let max_growth = limits.expanded_size;
         Self {
             bytes,
             source: tag::IN_INPUT,
@@ -74,7 +75,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     /// The bytes of a node that this parser has just read.
     #[inline(always)]
     pub(crate) fn text_of(&self, node: Node) -> &[u8] {
-        let is_unescaped: bool = node.tag & tag::SOURCE == tag::IN_SCRATCH;
+        let is_unescaped = node.tag & tag::SOURCE == tag::IN_SCRATCH;
         if is_unescaped {
             self.tape.scratch.written()
         } else {
@@ -96,8 +97,8 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn quoted(&mut self, at: usize, flags: u32) -> Result<(Node, usize), Fault> {
-        let flags: u32 = tag::TEXT | self.source | flags;
-        let stop: usize = scan::find::<QUOTE_STOP>(self.bytes, at + 1);
+        let flags = tag::TEXT | self.source | flags;
+        let stop = scan::find::<QUOTE_STOP>(self.bytes, at + 1);
         if cfg!(for_speed) && self.byte(stop) == b'"' {
             return Ok((Node::span(flags | tag::JSON_CLEAN, at + 1, stop), stop + 1));
         }
@@ -120,7 +121,7 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn key(&mut self, at: usize) -> Result<(Node, usize), Fault> {
-        let end: usize = scan::find::<KEY_END>(self.bytes, at);
+        let end = scan::find::<KEY_END>(self.bytes, at);
         if self.has_bare_ends(at, end) {
             Ok((
                 Node::span(
@@ -140,7 +141,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     /// Reads a key and its colon onto the tape.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn push_key(&mut self, at: usize) -> Result<usize, Fault> {
-        let (key, end): (Node, usize) = self.key(at)?;
+        let (key, end) = self.key(at)?;
         self.tape.push(key)?;
         self.expect(end, b':', ErrorKind::ExpectedColon)
     }
@@ -150,11 +151,11 @@ impl<'t, 'a> Parser<'t, 'a> {
         if self.byte(at) == b'"' {
             return self.quoted(at, 0);
         }
-        let end: usize = scan::find::<SPECIAL>(self.bytes, at);
+        let end = scan::find::<SPECIAL>(self.bytes, at);
         if !self.has_bare_ends(at, end) {
             return Err(self.bad_bare(at, end, ErrorKind::ExpectedValue));
         }
-        let kind: u32 = kind_of_bare(spelling::classify(self.bytes.get(at..end).unwrap_or(&[])));
+        let kind = kind_of_bare(spelling::classify(self.bytes.get(at..end).unwrap_or(&[])));
         Ok((
             Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end),
             end,
@@ -163,7 +164,7 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn push_scalar(&mut self, at: usize) -> Result<usize, Fault> {
-        let (node, end): (Node, usize) = self.scalar(at)?;
+        let (node, end) = self.scalar(at)?;
         self.tape.push(node).map(|()| end)
     }
 
@@ -184,9 +185,9 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     #[inline(never)]
     fn nested_value(&mut self, mut at: usize) -> Result<usize, Fault> {
-        let outer_depth: usize = self.tape.depth;
+        let outer_depth = self.tape.depth;
         loop {
-            let mut is_complete: bool = true;
+            let mut is_complete = true;
             if self.is_container(at) {
                 (at, is_complete) = self.open_container(at, self.tape.depth > outer_depth)?;
             } else {
@@ -205,9 +206,9 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[cfg_attr(for_speed, inline(always))]
     fn open_container(&mut self, at: usize, is_nested: bool) -> Result<(usize, bool), Fault> {
         self.check_depth(at)?;
-        let opener: u8 = self.byte(at);
-        let kind: u32 = if opener == b'[' { tag::ARRAY } else { tag::MAP };
-        let next: u8 = self.byte(at + 1);
+        let opener = self.byte(at);
+        let kind = if opener == b'[' { tag::ARRAY } else { tag::MAP };
+        let next = self.byte(at + 1);
         if next == closer_of(opener) {
             self.tape.push(Node {
                 tag: kind,
@@ -224,13 +225,13 @@ impl<'t, 'a> Parser<'t, 'a> {
             self.tape.open(kind)?;
             return self.table(at + 1).map(Rows::into_step);
         }
-        let scratch_mark: usize = self.tape.scratch.len();
-        let (key, end): (Node, usize) = self.key(at + 1)?;
+        let scratch_mark = self.tape.scratch.len();
+        let (key, end) = self.key(at + 1)?;
         if self.byte(end) == b':' {
             self.tape.open(kind)?;
             return self.tape.push(key).map(|()| (end + 1, false));
         }
-        let starts_array: bool = is_nested && self.byte(at - 1) == b'[';
+        let starts_array = is_nested && self.byte(at - 1) == b'[';
         if !starts_array || !matches!(self.byte(end), b',' | b'{' | b'}') {
             return Err(self.fault(ErrorKind::ExpectedColon, end));
         }
@@ -241,7 +242,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     /// Returns where the next value starts or, with `true`, where the open container ends.
     #[cfg_attr(for_speed, inline(always))]
     fn after_item(&mut self, at: usize) -> Result<(usize, bool), Fault> {
-        let container: u32 = self.tape.count_item();
+        let container = self.tape.count_item();
         if container & CELLS != 0 {
             return self.rows(at).map(Rows::into_step);
         }

@@ -88,12 +88,12 @@ fn mark<const CLASS: Class, L: Lanes>(lanes: L) -> L {
     if CLASS == HAZARD_LEAD {
         return hazards();
     } else if CLASS == NAME_END {
-        let not_letter: L = lanes.outside(b'A', b'Z').and(lanes.outside(b'a', b'z'));
+        let not_letter = lanes.outside(b'A', b'Z').and(lanes.outside(b'a', b'z'));
         return not_letter
             .and(lanes.outside(b'-', b'9'))
             .and(lanes.outside(b'_', b'_'));
     }
-    let mut marks: L = lanes.below(0x20).or(lanes.equals(b'"'));
+    let mut marks = lanes.below(0x20).or(lanes.equals(b'"'));
     marks = marks.or(if CLASS & PUNCTUATION != 0 {
         lanes.brackets().or(lanes.equals(b','))
     } else {

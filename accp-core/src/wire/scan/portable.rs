@@ -21,7 +21,7 @@ impl Lanes for usize {
 
     #[inline(always)]
     fn brackets(self) -> Self {
-        let folded: usize = (self | (ONES * 0x20)) & !HIGH_BITS;
+        let folded = (self | (ONES * 0x20)) & !HIGH_BITS;
         (folded + ONES * (0x80 - 0x7B)) & !(folded + ONES * (0x80 - 0x7E)) & !self & HIGH_BITS
     }
 
@@ -54,7 +54,7 @@ pub(super) fn find<const CLASS: Class>(bytes: &[u8], mut from: usize) -> usize {
                 .rev()
                 .fold(0, |word: usize, &byte| word << 8 | usize::from(byte)),
         };
-        let marks: usize = mark::<CLASS, usize>(word);
+        let marks = mark::<CLASS, usize>(word);
         if marks != 0 {
             // A short word is padded with zeros, so a mark in the padding falls on the end itself.
             return from + marks.trailing_zeros() as usize / 8;
@@ -80,10 +80,10 @@ pub(super) fn find_bytewise(bytes: &[u8], mut from: usize, class: Class) -> usiz
 #[inline(never)]
 #[allow(unsafe_code)]
 pub(super) fn utf8_bytewise(bytes: &[u8]) -> Result<&str, usize> {
-    let mut at: usize = 0;
+    let mut at = 0;
     while let Some(&first) = bytes.get(at) {
-        let len: usize = first.leading_ones() as usize;
-        let mut code: u32 = u32::from(first) & 0x7F >> len;
+        let len = first.leading_ones() as usize;
+        let mut code = u32::from(first) & 0x7F >> len;
         for next in at + 1..at + len {
             code = code << 6
                 | u32::from(

@@ -40,7 +40,7 @@ pub(super) unsafe fn find<const CLASS: Class, V: Vector>(bytes: &[u8], mut from:
     };
     while from <= last {
         // SAFETY: a whole vector fits at any place up to `last`.
-        let marks: u64 = unsafe { marks_at::<CLASS, V>(bytes, from) };
+        let marks = unsafe { marks_at::<CLASS, V>(bytes, from) };
         if marks != 0 {
             return from + first_lane::<V>(marks);
         }
@@ -51,8 +51,7 @@ pub(super) unsafe fn find<const CLASS: Class, V: Vector>(bytes: &[u8], mut from:
     }
     // The last load overlaps bytes already seen, so that nothing is read past the end.
     // SAFETY: a whole vector fits at `last`.
-    let marks: u64 =
-        unsafe { marks_at::<CLASS, V>(bytes, last) } >> ((from - last) * V::BITS_PER_LANE);
+    let marks = unsafe { marks_at::<CLASS, V>(bytes, last) } >> ((from - last) * V::BITS_PER_LANE);
     if marks == 0 {
         bytes.len()
     } else {

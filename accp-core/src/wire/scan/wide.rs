@@ -89,7 +89,7 @@ impl<'a> Wide<'a> {
     /// `None` if the input is too short or the processor too old.
     #[inline(always)]
     pub(crate) fn new(bytes: &'a [u8]) -> Option<Self> {
-        let tail: &[u8; BLOCK] = bytes.last_chunk().filter(|_| best::is_available())?;
+        let tail = bytes.last_chunk().filter(|_| best::is_available())?;
         Some(Self {
             bytes,
             last: bytes.len() - BLOCK,
@@ -125,7 +125,7 @@ impl<'a> Wide<'a> {
     /// The block that starts at `at`, with zeros past the end.
     #[inline(always)]
     pub(crate) fn block(&self, at: usize) -> Block<'_> {
-        let start: *const u8 = if at < self.last {
+        let start = if at < self.last {
             self.bytes.as_ptr().wrapping_add(at)
         } else {
             core::hint::cold_path();
@@ -148,8 +148,8 @@ impl<'a> Wide<'a> {
     #[inline(always)]
     pub(crate) fn find<const CLASS: Class>(&self, mut at: usize) -> (usize, u8) {
         loop {
-            let block: Block<'_> = self.block(at);
-            let lane: usize = block.having::<CLASS>().trailing_zeros() as usize;
+            let block = self.block(at);
+            let lane = block.having::<CLASS>().trailing_zeros() as usize;
             if let Some(&byte) = block.bytes.get(lane) {
                 return (at + lane, byte);
             }
@@ -161,7 +161,7 @@ impl<'a> Wide<'a> {
     /// line break that no `@` follows.
     #[inline(always)]
     pub(crate) fn quote_stops<const HAS_LINES: bool>(&self, at: usize) -> u32 {
-        let block: Block<'_> = self.block(at);
+        let block = self.block(at);
         let lines: u32 = if HAS_LINES {
             block.equal_to(b'\t') | block.equal_to(b'\n') & !self.block(at + 1).equal_to(b'@')
         } else {
@@ -173,13 +173,14 @@ impl<'a> Wide<'a> {
     /// `bytes` as text, if they are ASCII and at least a block long.
     #[inline(always)]
     pub(crate) fn ascii<'b>(&self, bytes: &'b [u8]) -> Option<&'b str> {
-        let last: usize = bytes.len().checked_sub(BLOCK)?;
+        let last = bytes.len().checked_sub(BLOCK)?;
         // Loads past the end are moved back to it, so that one turn of the loop serves most messages.
         // SAFETY: a whole block fits at any place up to `last`, and `new` found the instructions.
         let load = |at: usize| -> best::Lanes {
             unsafe { best::Lanes::load(bytes.as_ptr().add(at.min(last))) }
         };
-        let (mut all, mut at): (best::Lanes, usize) = (load(last), 0);
+        let mut all = load(last);
+        let mut at = 0;
         while at < last {
             all = all
                 .or(load(at))

@@ -43,16 +43,16 @@ pub(crate) fn value(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &Raw
 }
 
 fn container(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
-    let is_map: bool = node.kind() == tag::MAP;
-    let opener: u8 = if is_map { b'{' } else { b'[' };
-    let mut separator: u8 = opener;
-    let mut items: &[Node] = rest.get(..node.extent() - 1).unwrap_or(&[]);
+    let is_map = node.kind() == tag::MAP;
+    let opener = if is_map { b'{' } else { b'[' };
+    let mut separator = opener;
+    let mut items = rest.get(..node.extent() - 1).unwrap_or(&[]);
     if items.is_empty() {
         out.push(opener);
     }
     while let [first, after @ ..] = items {
         out.push(core::mem::replace(&mut separator, b','));
-        let (item, inside): (Node, &[Node]) = match after {
+        let (item, inside) = match after {
             [item, inside @ ..] if is_map => {
                 string_node(out, *first, texts);
                 out.push(b':');

@@ -98,7 +98,7 @@ impl<'w> Columns<'w> {
 
     #[inline(always)]
     pub(super) fn update(&mut self, column: u32, change: impl FnOnce(&mut Column)) {
-        let mut changed: Column = self.get(column);
+        let mut changed = self.get(column);
         change(&mut changed);
         let Column {
             key,
@@ -163,8 +163,8 @@ impl<'w> Columns<'w> {
         depth: usize,
         credit: i64,
     ) -> Option<i64> {
-        let mark: u32 = self.len;
-        let saving: Option<i64> = self
+        let mark = self.len;
+        let saving = self
             .try_plan::<KEEPS_ORDER>(survey, group, depth)
             .map(|saving| saving + credit);
         if saving.is_some_and(|saving| saving > 0) {
@@ -189,22 +189,22 @@ impl<'w> Columns<'w> {
     ) -> Option<i64> {
         // Each map saves its opening brace, and the header costs one.
         let mut saving: i64 = -1;
-        let mut map: usize = self.get(group).cell as usize;
+        let mut map = self.get(group).cell as usize;
         while map != 0 {
             self.gather(survey, group, map)?;
             saving += 1;
             map = Node::at(survey.nodes, map).len as usize;
         }
-        let mut id: u32 = self.get(group).first;
+        let mut id = self.get(group).first;
         while id != 0 {
-            let column: Column = self.get(id);
-            let mut key: Output<'_> = Output::new(&mut []);
+            let column = self.get(id);
+            let mut key = Output::new(&mut []);
             value::key(
                 &mut key,
                 Node::at(survey.nodes, column.key as usize),
                 survey.texts,
             );
-            let key_len: i64 = (key.len() <= MAX_KEY_BYTES).then_some(key.len() as i64)?;
+            let key_len = (key.len() <= MAX_KEY_BYTES).then_some(key.len() as i64)?;
             // A field's key, colon and separator go. The key in the header and a separator in every row come.
             saving += i64::from(column.present) * (key_len + 2) - (key_len + 1) - survey.rows;
             if column.holds & HOLDS_OTHER_THAN_MAP == 0
@@ -223,11 +223,12 @@ impl<'w> Columns<'w> {
 
     /// Merges one map's sorted keys into the group's sorted columns.
     fn gather(&mut self, survey: &mut Survey<'_>, group: u32, map: usize) -> Option<()> {
-        let (mut previous, mut id): (u32, u32) = (0, self.get(group).first);
-        let mut next: Option<usize> = next_key(survey.nodes, map, map);
+        let mut previous: u32 = 0;
+        let mut id = self.get(group).first;
+        let mut next = next_key(survey.nodes, map, map);
         while let Some(key) = next {
-            let known: Node = Node::at(survey.nodes, self.get(id).key as usize);
-            let order: Ordering = if id == 0 {
+            let known = Node::at(survey.nodes, self.get(id).key as usize);
+            let order = if id == 0 {
                 Ordering::Greater
             } else {
                 order::compare(known, Node::at(survey.nodes, key), survey.texts)
@@ -251,7 +252,7 @@ impl<'w> Columns<'w> {
 
     #[inline]
     fn note_value(&mut self, id: u32, nodes: &mut [Node], value: usize) {
-        let node: Node = Node::at(nodes, value);
+        let node = Node::at(nodes, value);
         self.update(id, |column| {
             column.present += 1;
             column.holds |= if node.is_container() {
@@ -283,7 +284,7 @@ impl<'w> Columns<'w> {
     fn arrange(&mut self, group: u32) {
         let mut last: u32 = 0;
         for rank in [SCALARS, GROUP, CONTAINERS] {
-            let mut id: u32 = self.get(group).first;
+            let mut id = self.get(group).first;
             while id != 0 {
                 if self.get(id).rank() == rank {
                     self.show_after(group, last, id);

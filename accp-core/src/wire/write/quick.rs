@@ -10,7 +10,8 @@ use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide};
 
 /// For each byte, the letter of its two-byte escape, or 0.
 static LETTERS: [u8; 256] = {
-    let (mut letters, mut letter): ([u8; 256], u8) = ([0; 256], 0);
+    let mut letters = [0u8; 256];
+    let mut letter: u8 = 0;
     while letter < 0x80 {
         if let Some(byte) = escape::short(letter) {
             letters[byte as usize] = letter;
@@ -24,8 +25,8 @@ static LETTERS: [u8; 256] = {
 /// room is tight, and that nothing was written.
 #[inline(always)]
 pub(super) fn escaped(out: &mut Output<'_>, text: &[u8], form: Option<Form>) -> Option<()> {
-    let input: Wide<'_> = Wide::new(text)?;
-    let len: usize = match form {
+    let input = Wide::new(text)?;
+    let len = match form {
         None => call_wide!(escape_into::<false, false>, input, out.room()),
         Some(Form::Canonical) => call_wide!(escape_into::<true, false>, input, out.room()),
         Some(Form::Compact) => call_wide!(escape_into::<true, true>, input, out.room()),
@@ -39,12 +40,13 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
     input: &Wide<'_>,
     room: &mut [u8],
 ) -> Option<usize> {
-    let (mut at, mut len): (usize, usize) = (0, 0);
+    let mut at = 0;
+    let mut len = 0;
     loop {
-        let block: Block<'_> = input.block(at);
+        let block = input.block(at);
         let window: &mut [u8; BLOCK + 6] = room.get_mut(len..)?.first_chunk_mut()?;
         window[..BLOCK].copy_from_slice(block.bytes);
-        let mut stops: u32 = input.quote_stops::<IS_COMPACT>(at);
+        let mut stops = input.quote_stops::<IS_COMPACT>(at);
         if HAS_HAZARDS && !block.is_ascii() {
             for lead in HAZARD_LEADS {
                 stops |= block.equal_to(lead);
@@ -92,7 +94,8 @@ pub(super) fn verbatim_fields(
     mut key: usize,
     input: &[u8],
 ) -> Stop {
-    let (room, mut len): (&mut [u8], usize) = (out.room(), 0);
+    let room = out.room();
+    let mut len = 0;
     let stop: Stop = loop {
         let Some([name, value]) = map.get(key..).and_then(<[Node]>::first_chunk) else {
             break Stop::Field(key);
@@ -124,6 +127,6 @@ pub(super) fn verbatim_fields(
 #[inline(always)]
 fn verbatim<'a>(node: &Node, input: &'a [u8]) -> Option<(&'a [u8; BLOCK], usize)> {
     let core::ops::Range { start, end } = node.verbatim()?;
-    let len: usize = Some(end.wrapping_sub(start)).filter(|&len| len < BLOCK)?;
+    let len = Some(end.wrapping_sub(start)).filter(|&len| len < BLOCK)?;
     Some((input.get(start..)?.first_chunk()?, len))
 }

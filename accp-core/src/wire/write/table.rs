@@ -46,7 +46,7 @@ impl<'w, const KEEPS_ORDER: bool> Compact<'w, KEEPS_ORDER> {
 /// The row that follows `previous`, which is a row of the container at `table` or the container itself.
 #[inline]
 fn next_row<L: Layout>(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
-    let container: Node = Node::at(nodes, table);
+    let container = Node::at(nodes, table);
     if container.kind() == tag::MAP {
         return L::next_key(
             nodes,
@@ -74,7 +74,8 @@ impl<const KEEPS_ORDER: bool> Layout for Compact<'_, KEEPS_ORDER> {
 
     #[inline]
     fn try_table(writer: &mut Writer<'_, '_, Self>, index: usize) -> bool {
-        let (mut rows, mut previous): (i64, usize) = (0, index);
+        let mut rows: i64 = 0;
+        let mut previous = index;
         while let Some(row) = next_row::<Self>(writer.nodes, index, previous) {
             if !has_entries(Node::at(writer.nodes, row)) {
                 return false;
@@ -88,24 +89,24 @@ impl<const KEEPS_ORDER: bool> Layout for Compact<'_, KEEPS_ORDER> {
 impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
     #[inline(never)]
     fn table(&mut self, index: usize, rows: i64) -> bool {
-        let columns: &mut Columns<'_> = &mut self.layout.columns;
+        let columns = &mut self.layout.columns;
         let Some(root) = columns.add(0, 0) else {
             return false;
         };
         columns.update(root, |root| root.present = rows as u32);
-        let mut previous: usize = index;
+        let mut previous = index;
         while let Some(row) = next_row::<Compact<'_, KEEPS_ORDER>>(self.nodes, index, previous) {
             columns.chain(root, self.nodes, row);
             previous = row;
         }
-        let mut survey: Survey<'_> = Survey {
+        let mut survey = Survey {
             nodes: self.nodes,
             texts: self.texts,
             root,
             rows,
         };
         // A row's separator is counted with its first cell, so the commas between the maps are saved too.
-        let is_shorter: bool = columns
+        let is_shorter = columns
             .plan::<KEEPS_ORDER>(&mut survey, root, 1, rows - 1)
             .is_some();
         if is_shorter {
@@ -116,12 +117,12 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
     }
 
     fn rows(&mut self, index: usize, root: u32) {
-        let is_keyed: bool = Node::at(self.nodes, index).kind() == tag::MAP;
+        let is_keyed = Node::at(self.nodes, index).kind() == tag::MAP;
         self.out.push(if is_keyed { b'{' } else { b'[' });
         self.header(root);
-        let mut previous: usize = index;
+        let mut previous = index;
         while let Some(row) = next_row::<Compact<'_, KEEPS_ORDER>>(self.nodes, index, previous) {
-            let separator: usize = self.out.len();
+            let separator = self.out.len();
             self.out.push(b'|');
             if is_keyed {
                 self.key(row - 1);
@@ -141,10 +142,10 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
     }
 
     fn header(&mut self, group: u32) {
-        let mut separator: u8 = b'{';
-        let mut id: u32 = self.layout.columns.get(group).first_shown;
+        let mut separator = b'{';
+        let mut id = self.layout.columns.get(group).first_shown;
         while id != 0 {
-            let column: Column = self.layout.columns.get(id);
+            let column = self.layout.columns.get(id);
             self.out.push(core::mem::replace(&mut separator, b','));
             self.key(column.key as usize);
             if column.first != 0 {
@@ -158,9 +159,9 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
     /// Writes the group's cells for the map at `map`, or empty ones if that is 0.
     fn cells(&mut self, group: u32, map: usize) {
         self.find_cells(group, map);
-        let mut id: u32 = self.layout.columns.get(group).first_shown;
+        let mut id = self.layout.columns.get(group).first_shown;
         while id != 0 {
-            let column: Column = self.layout.columns.get(id);
+            let column = self.layout.columns.get(id);
             if column.first != 0 {
                 self.cells(id, column.cell as usize);
             } else if column.cell != 0 {
@@ -174,7 +175,7 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
     }
 
     fn find_cells(&mut self, group: u32, map: usize) {
-        let mut next: Option<usize> = if map == 0 {
+        let mut next = if map == 0 {
             None
         } else {
             next_key(self.nodes, map, map)
@@ -185,7 +186,7 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
             ..
         } = self.layout.columns.get(group);
         while id != 0 {
-            let column: Column = self.layout.columns.get(id);
+            let column = self.layout.columns.get(id);
             let is_named = |&key: &usize| -> bool {
                 order::compare(
                     Node::at(self.nodes, column.key as usize),
@@ -195,7 +196,7 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
                 .is_eq()
             };
             // A key that all of the group's maps have must be the next one.
-            let key: Option<usize> = if column.present == maps {
+            let key = if column.present == maps {
                 next
             } else {
                 next.filter(is_named)

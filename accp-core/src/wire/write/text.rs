@@ -11,7 +11,7 @@ use crate::wire::scan;
 /// Whether `text` holds no byte of `CLASS`, where a hazard's first byte counts only before the rest of it.
 #[inline]
 fn is_free_of<const CLASS: Class>(text: &[u8]) -> bool {
-    let mut at: usize = scan::find::<CLASS>(text, 0);
+    let mut at = scan::find::<CLASS>(text, 0);
     while let Some(byte) = text.get(at) {
         if byte.is_ascii() || hazard_at(text, at).is_some() {
             return false;
@@ -59,7 +59,8 @@ pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
 }
 
 static IS_NAME_BYTE: [bool; 256] = {
-    let (mut table, mut byte): ([bool; 256], usize) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut byte = 0;
     while byte < table.len() {
         (table[byte], byte) = (spelling::is_name_byte(byte as u8), byte + 1);
     }
@@ -69,7 +70,7 @@ static IS_NAME_BYTE: [bool; 256] = {
 /// Writes an agent's or an operation's name.
 #[inline]
 pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
-    let is_bare: bool = if cfg!(for_speed) {
+    let is_bare = if cfg!(for_speed) {
         !text.is_empty()
             && text.iter().fold(true, |all: bool, &byte| {
                 all & IS_NAME_BYTE[usize::from(byte)]
@@ -101,8 +102,8 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], for
                 (b'\t', _) | (b'\n', false)
             )
     };
-    let mut copied: usize = 0;
-    let mut at: usize = scan::find::<CLASS>(text, 0);
+    let mut copied = 0;
+    let mut at = scan::find::<CLASS>(text, 0);
     while at < text.len() {
         if !stays_raw(at)
             && let Some(escape) = &Escape::at(text, at)

@@ -50,7 +50,7 @@ pub(crate) struct Writer<'w, 'o, L> {
 /// The key that follows `previous`, which is a key of the map at `map` or the map itself.
 #[inline(always)]
 pub(crate) fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
-    let link: usize = Node::at(nodes, previous).link as usize;
+    let link = Node::at(nodes, previous).link as usize;
     (link != 0).then_some(map + link)
 }
 
@@ -82,13 +82,13 @@ pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     if let Some(spelling) = node.verbatim() {
         return out.extend_from(texts[0], spelling);
     }
-    let name: &[u8] = node.bytes(texts);
-    let is_unbroken: bool = if node.has(tag::CLEAN) {
+    let name = node.bytes(texts);
+    let is_unbroken = if node.has(tag::CLEAN) {
         node.has(tag::UNBROKEN)
     } else {
         text::is_unbroken_key(name)
     };
-    let is_bare: bool = is_unbroken && spelling::has_bare_ends(name) && !node.has(tag::SHADOWED);
+    let is_bare = is_unbroken && spelling::has_bare_ends(name) && !node.has(tag::SHADOWED);
     string(out, node, texts, is_bare, Form::Canonical);
 }
 
@@ -107,7 +107,7 @@ impl<L: Layout> Writer<'_, '_, L> {
 
     #[inline(always)]
     pub(crate) fn value(&mut self, index: usize) {
-        let node: Node = Node::at(self.nodes, index);
+        let node = Node::at(self.nodes, index);
         match node.verbatim() {
             Some(spelling) => self.out.extend_from(self.texts[0], spelling),
             None if node.is_container() => self.container(index),
@@ -119,13 +119,13 @@ impl<L: Layout> Writer<'_, '_, L> {
     fn scalar(&mut self, node: Node) {
         match node.kind() {
             tag::TEXT => {
-                let text: &[u8] = node.bytes(self.texts);
-                let is_unbroken: bool = if node.has(tag::CLEAN) {
+                let text = node.bytes(self.texts);
+                let is_unbroken = if node.has(tag::CLEAN) {
                     node.has(tag::UNBROKEN)
                 } else {
                     text::is_unbroken(text)
                 };
-                let is_bare: bool =
+                let is_bare =
                     is_unbroken && spelling::has_bare_ends(text) && !spelling::is_mistakable(text);
                 string(self.out, node, self.texts, is_bare, L::FORM);
             }
@@ -167,10 +167,10 @@ impl<L: Layout> Writer<'_, '_, L> {
         if L::try_table(self, index) {
             return;
         }
-        let node: Node = Node::at(self.nodes, index);
+        let node = Node::at(self.nodes, index);
         if node.kind() == tag::MAP {
             self.out.push(b'{');
-            let mut next: Option<usize> = L::next_key(self.nodes, index, index);
+            let mut next = L::next_key(self.nodes, index, index);
             while let Some(key) = next {
                 next = self.some_fields(index, key);
                 if next.is_some() {
@@ -180,7 +180,7 @@ impl<L: Layout> Writer<'_, '_, L> {
             self.out.push(b'}');
         } else {
             self.out.push(b'[');
-            let mut item: usize = index + 1;
+            let mut item = index + 1;
             while item < index + node.extent() {
                 if item != index + 1 {
                     self.out.push(b',');

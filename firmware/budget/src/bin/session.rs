@@ -14,12 +14,12 @@ fn answer(
     buffers: &mut Buffers,
     session: &mut EnvelopeSession,
 ) -> Result<usize, Error> {
-    let call: Frame<'_, '_> = CODEC.decode(input, &mut buffers.nodes, &mut buffers.scratch)?;
-    let header: Header<'_> = call.header();
+    let call = CODEC.decode(input, &mut buffers.nodes, &mut buffers.scratch)?;
+    let header = call.header();
     session.accept(&header, 0)?;
-    let mut reply: Builder<'_> = Builder::new(&mut buffers.reply_nodes, &mut buffers.reply_scratch);
+    let mut reply = Builder::new(&mut buffers.reply_nodes, &mut buffers.reply_scratch);
     add_up(call.payload(), &mut reply)?;
-    let stamp: Stamp<'_> = header
+    let stamp = header
         .envelope
         .as_ref()
         .map_or(Stamp::NONE, Stamp::reply_to);
@@ -34,6 +34,6 @@ fn answer(
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let mut session: EnvelopeSession = EnvelopeSession::new(Origin::BootCount(1));
+    let mut session = EnvelopeSession::new(Origin::BootCount(1));
     budget::run(|input, buffers| answer(input, buffers, core::hint::black_box(&mut session)).ok())
 }

@@ -19,7 +19,7 @@ static SUSPECT_LENGTHS: [u32; 256] = {
         lengths[b'-' as usize],
         lengths[b' ' as usize],
     ) = (u32::MAX, u32::MAX, u32::MAX);
-    let mut digit: usize = b'0' as usize;
+    let mut digit = b'0' as usize;
     while digit <= b'9' as usize {
         (lengths[digit], digit) = (u32::MAX, digit + 1);
     }
@@ -46,12 +46,13 @@ pub(super) fn read(
 
 #[inline(always)]
 fn kind(block: Block<'_>, start: usize, end: usize) -> Option<u32> {
-    let (first, len): (u8, usize) = (block.bytes[start % BLOCK], end - start);
+    let first = block.bytes[start % BLOCK];
+    let len = end - start;
     if first.is_ascii_digit() {
         // The byte at `end` is not a digit.
-        let others: u32 = !block.digits() >> start;
-        let whole_len: usize = others.trailing_zeros() as usize;
-        let is_number: bool = match block.bytes[(start + whole_len) % BLOCK] {
+        let others = !block.digits() >> start;
+        let whole_len = others.trailing_zeros() as usize;
+        let is_number = match block.bytes[(start + whole_len) % BLOCK] {
             _ if whole_len == len => true,
             b'.' if (others & (others - 1)).trailing_zeros() as usize == len => whole_len + 1 < len,
             b'.' | b'e' | b'E' => return by_spelling(block.bytes.get(start..end)?),
@@ -73,8 +74,8 @@ fn kind(block: Block<'_>, start: usize, end: usize) -> Option<u32> {
 /// Reads a value that is too long to be a literal.
 #[inline(always)]
 pub(super) fn read_long(bytes: &[u8], start: usize, end: usize, slot: &mut Node) -> Option<usize> {
-    let bare: &[u8] = bytes.get(start..end)?;
-    let kind: u32 = if *bare.first()? > b'9' && *bare.last()? != b' ' {
+    let bare = bytes.get(start..end)?;
+    let kind = if *bare.first()? > b'9' && *bare.last()? != b' ' {
         tag::TEXT
     } else {
         by_spelling(bare)?

@@ -42,8 +42,9 @@ fn container<const KIND: u32>(
     nodes: &mut [Node],
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let (capacity, closer): (usize, u8) = (nodes.len(), if KIND == tag::MAP { b'}' } else { b']' });
-    let (head, mut free): (&mut Node, &mut [Node]) = nodes.split_first_mut()?;
+    let capacity = nodes.len();
+    let closer = if KIND == tag::MAP { b'}' } else { b']' };
+    let (head, mut free) = nodes.split_first_mut()?;
     *head = Node {
         tag: KIND,
         start: 1,
@@ -62,7 +63,7 @@ fn container<const KIND: u32>(
             value::value(input, at + 1, &mut free, room)?
         };
         head.len += 1;
-        let next: u8 = *input.bytes().get(at)?;
+        let next = *input.bytes().get(at)?;
         if next != b',' {
             (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
             return (next == closer).then_some(at + 1);
@@ -72,10 +73,10 @@ fn container<const KIND: u32>(
 
 #[inline(always)]
 fn field(input: &Wide<'_>, at: usize, free: &mut Free<'_>, room: &mut Room<'_>) -> Option<usize> {
-    let slot: &mut Node = free.split_off_first_mut()?;
+    let slot = free.split_off_first_mut()?;
     let Some(key) = ShortKey::at(input, at) else {
         core::hint::cold_path();
-        let start: usize = call_wide!(value::key, input, at, slot, &mut *room)?;
+        let start = call_wide!(value::key, input, at, slot, &mut *room)?;
         return value::value(input, start, free, room);
     };
     *slot = key.node();

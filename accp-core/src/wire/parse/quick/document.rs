@@ -16,11 +16,11 @@ pub(crate) fn read<'a, const IS_JSON: bool>(
     depth: usize,
 ) -> Option<&'a str> {
     (bytes.len() <= limits.size).then_some(())?;
-    let mut room: Room<'_> = Room::new(tape.scratch.resume(), depth);
-    let input: Wide<'a> = Wide::new(bytes)?;
-    let text: &'a str = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room)?;
+    let mut room = Room::new(tape.scratch.resume(), depth);
+    let input = Wide::new(bytes)?;
+    let text = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room)?;
     room.is_within(text.len(), limits).then_some(())?;
-    let unescaped: usize = room.scratch.len();
+    let unescaped = room.scratch.len();
     tape.scratch.advance(unescaped);
     tape.len = tape.nodes.first()?.extent();
     Some(text)
@@ -32,13 +32,13 @@ fn whole<'a, const IS_JSON: bool>(
     mut free: Free<'_>,
     room: &mut Room<'_>,
 ) -> Option<&'a str> {
-    let bytes: &'a [u8] = input.bytes();
-    let end: usize = match bytes.first()? {
+    let bytes = input.bytes();
+    let end = match bytes.first()? {
         _ if IS_JSON => json::value(input, 0, &mut free, room)?,
         b'[' | b'{' | b'"' => value::value(input, 0, &mut free, room)?,
         _ => return None,
     };
-    let (content, after): (&'a [u8], &[u8]) = bytes.split_at_checked(end)?;
+    let (content, after) = bytes.split_at_checked(end)?;
     after.iter().all(|&byte| is_blank(byte)).then_some(())?;
     input
         .ascii(content)

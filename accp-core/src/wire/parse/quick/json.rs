@@ -16,7 +16,7 @@ const QUOTED: u32 = CLEAN | tag::VERBATIM;
 #[inline(always)]
 fn token(input: &Wide<'_>, mut at: usize) -> Option<(u8, usize)> {
     loop {
-        let byte: u8 = *input.bytes().get(at)?;
+        let byte = *input.bytes().get(at)?;
         if byte > b' ' {
             return Some((byte, at));
         }
@@ -32,11 +32,11 @@ pub(super) fn value(
     free: &mut Free<'_>,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let (first, at): (u8, usize) = token(input, at)?;
+    let (first, at) = token(input, at)?;
     if first == b'"' {
         return string(input, at + 1, free.split_off_first_mut()?, room);
     }
-    let end: usize = match first {
+    let end = match first {
         b'{' => call_wide!(container::<{ tag::MAP }>, input, at, &mut **free, room)?,
         b'[' => call_wide!(container::<{ tag::ARRAY }>, input, at, &mut **free, room)?,
         _ => return unquoted(input, at, free.split_off_first_mut()?),
@@ -52,16 +52,17 @@ fn container<const KIND: u32>(
     nodes: &mut [Node],
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let (capacity, closer): (usize, u8) = (nodes.len(), if KIND == tag::MAP { b'}' } else { b']' });
-    let (head, mut free): (&mut Node, &mut [Node]) = nodes.split_first_mut()?;
+    let capacity = nodes.len();
+    let closer = if KIND == tag::MAP { b'}' } else { b']' };
+    let (head, mut free) = nodes.split_first_mut()?;
     *head = Node {
         tag: KIND,
         start: 1,
         len: 0,
         link: 0,
     };
-    let depth: usize = room.depth.checked_sub(1)?;
-    let (mut next, mut at): (u8, usize) = token(input, at + 1)?;
+    let depth = room.depth.checked_sub(1)?;
+    let (mut next, mut at) = token(input, at + 1)?;
     if next == closer {
         return Some(at + 1);
     }
@@ -82,8 +83,8 @@ fn container<const KIND: u32>(
 /// Reads a key and its colon.
 #[inline(always)]
 fn key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
-    let block: Block<'_> = input.block(at);
-    let close: usize = (block.having::<KEY_END>() & !1).trailing_zeros() as usize;
+    let block = input.block(at);
+    let close = (block.having::<KEY_END>() & !1).trailing_zeros() as usize;
     if let Some([b'"', first, ..]) = block.bytes.first_chunk::<2>()
         && (2..BLOCK - 1).contains(&close)
         && block.bytes[close..close + 2] == *b"\":"
@@ -101,7 +102,7 @@ fn any_key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) ->
     let (b'"', open) = token(input, at)? else {
         return None;
     };
-    let (mut end, stop): (usize, u8) = input.find::<KEY_END>(open + 1);
+    let (mut end, stop) = input.find::<KEY_END>(open + 1);
     if stop == b'"' && spelling::has_bare_ends(input.bytes().get(open + 1..end)?) {
         (*slot, end) = (Node::span(BARE, open + 1, end), end + 1);
     } else {
@@ -113,25 +114,25 @@ fn any_key(input: &Wide<'_>, at: usize, slot: &mut Node, room: &mut Room<'_>) ->
 
 #[inline(always)]
 fn string(input: &Wide<'_>, start: usize, slot: &mut Node, room: &mut Room<'_>) -> Option<usize> {
-    let block: Block<'_> = input.block(start);
-    let len: usize = block.having::<SPECIAL>().trailing_zeros() as usize;
-    let (end, stop): (usize, u8) = match block.bytes.get(len) {
+    let block = input.block(start);
+    let len = block.having::<SPECIAL>().trailing_zeros() as usize;
+    let (end, stop) = match block.bytes.get(len) {
         Some(&stop) => (start + len, stop),
         None => input.find::<SPECIAL>(start + BLOCK),
     };
     if stop != b'"' {
         return rest_of_string(input, start, end, slot, room);
     }
-    let text: &[u8] = input.bytes().get(start..end)?;
-    let is_bare: bool =
-        text.last().is_some_and(|&last| last != b' ') && !is_mistakable(block, text);
+    let text = input.bytes().get(start..end)?;
+    let is_bare = text.last().is_some_and(|&last| last != b' ') && !is_mistakable(block, text);
     *slot = Node::span(if is_bare { BARE } else { QUOTED }, start, end);
     Some(end + 1)
 }
 
 /// For each first byte, the lengths at which text may need quotes. The last bit stands for all longer ones.
 static SUSPECT_LENGTHS: [u8; 256] = {
-    let (mut lengths, mut byte): ([u8; 256], usize) = ([0; 256], 0);
+    let mut lengths = [0u8; 256];
+    let mut byte = 0;
     while byte < lengths.len() {
         lengths[byte] = match byte as u8 {
             b'~' => 1 << 1,
@@ -173,7 +174,7 @@ fn rest_of_string(
     slot: &mut Node,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let (end, stop): (usize, u8) = input.find::<QUOTE_STOP>(at);
+    let (end, stop) = input.find::<QUOTE_STOP>(at);
     *slot = Node::span(QUOTED, start, end);
     if stop == b'"' {
         Some(end + 1)
@@ -186,8 +187,8 @@ fn rest_of_string(
 #[inline(always)]
 fn unquoted(input: &Wide<'_>, at: usize, slot: &mut Node) -> Option<usize> {
     const AS_IT_STANDS: u32 = tag::UNBROKEN | tag::VERBATIM;
-    let block: Block<'_> = input.block(at);
-    let (flags, len): (u32, usize) = match block.bytes {
+    let block = input.block(at);
+    let (flags, len) = match block.bytes {
         [b't', b'r', b'u', b'e', ..] => (tag::TRUE | AS_IT_STANDS, 4),
         [b'f', b'a', b'l', b's', b'e', ..] => (tag::FALSE | AS_IT_STANDS, 5),
         [b'n', b'u', b'l', b'l', ..] => (tag::NULL, 4),
@@ -203,12 +204,10 @@ fn unquoted(input: &Wide<'_>, at: usize, slot: &mut Node) -> Option<usize> {
 /// The length of a number with no sign, leading zero or exponent.
 #[inline(always)]
 fn plain_number_len(block: Block<'_>) -> Option<usize> {
-    let others: u32 = !block.digits();
-    let (whole, fraction): (usize, usize) = (
-        others.trailing_zeros() as usize,
-        (others & others.wrapping_sub(1)).trailing_zeros() as usize,
-    );
-    let len: usize = if *block.bytes.get(whole)? == b'.' && fraction > whole + 1 {
+    let others = !block.digits();
+    let whole = others.trailing_zeros() as usize;
+    let fraction = (others & others.wrapping_sub(1)).trailing_zeros() as usize;
+    let len = if *block.bytes.get(whole)? == b'.' && fraction > whole + 1 {
         fraction
     } else {
         whole

@@ -10,7 +10,8 @@ use crate::wire::scan::wide::{BLOCK, Wide, call_wide};
 
 /// What each two-byte escape stands for, by its second byte, or 0.
 static UNESCAPED: [u8; 256] = {
-    let (mut table, mut letter): ([u8; 256], usize) = ([0; 256], 0);
+    let mut table = [0u8; 256];
+    let mut letter = 0;
     while letter < table.len() {
         if let Some(byte) = accp_schemas::escape::short(letter as u8) {
             table[letter] = byte;
@@ -28,7 +29,7 @@ pub(super) fn read(
     slot: &mut Node,
     scratch: &mut Output<'_>,
 ) -> Option<usize> {
-    let (stop, byte): (usize, u8) = input.find::<QUOTE_STOP>(start);
+    let (stop, byte) = input.find::<QUOTE_STOP>(start);
     *slot = Node::span(tag::TEXT | tag::JSON_CLEAN, start, stop);
     if byte == b'"' {
         Some(stop + 1)
@@ -53,17 +54,18 @@ fn rest<const HAS_LINES: bool>(
     slot: &mut Node,
     scratch: &mut Output<'_>,
 ) -> Option<usize> {
-    let (start, mut stop, mark): (usize, usize, usize) =
-        (slot.range().start, slot.range().end, scratch.len());
+    let start = slot.range().start;
+    let mut stop = slot.range().end;
+    let mark = scratch.len();
     while HAS_LINES && input.byte(stop) != b'\\' {
-        let lane: usize = input.quote_stops::<HAS_LINES>(stop).trailing_zeros() as usize;
+        let lane = input.quote_stops::<HAS_LINES>(stop).trailing_zeros() as usize;
         if lane < BLOCK {
             stop += lane;
             break;
         }
         stop += BLOCK;
     }
-    let (found, end): (Quoted, usize) = match input.byte(stop) {
+    let (found, end) = match input.byte(stop) {
         b'"' => (Quoted::Raw, stop),
         b'\\'
             if let Some((end, len)) =
@@ -108,16 +110,15 @@ fn copy_by_blocks<const HAS_LINES: bool>(
     room: &mut [u8],
 ) -> Option<(usize, usize)> {
     // `from` is the first byte not yet copied, and it goes `shift` bytes back from its place in the input.
-    let (mut from, mut shift): (usize, usize) = (first_stop, start);
+    let mut from = first_stop;
+    let mut shift = start;
     room.get_mut(..from - shift)?
         .copy_from_slice(input.bytes().get(start..from)?);
-    let mut block: usize = first_stop;
+    let mut block = first_stop;
     loop {
-        let (first, second): (u32, u32) = (
-            input.quote_stops::<HAS_LINES>(block),
-            input.quote_stops::<HAS_LINES>(block + BLOCK),
-        );
-        let mut stops: u64 = u64::from(first) | u64::from(second) << BLOCK;
+        let first = input.quote_stops::<HAS_LINES>(block);
+        let second = input.quote_stops::<HAS_LINES>(block + BLOCK);
+        let mut stops = u64::from(first) | u64::from(second) << BLOCK;
         stops &= u64::MAX << (from - block);
         loop {
             let run: &mut [u8; 2 * BLOCK] = room.get_mut(from - shift..)?.first_chunk_mut()?;
@@ -126,7 +127,7 @@ fn copy_by_blocks<const HAS_LINES: bool>(
             if stops == 0 {
                 break;
             }
-            let stop: usize = block + stops.trailing_zeros() as usize;
+            let stop = block + stops.trailing_zeros() as usize;
             match input.block(stop).bytes {
                 [b'"', ..] => return Some((stop, stop - shift)),
                 &[b'\\', letter, ..] if UNESCAPED[usize::from(letter)] != 0 => {
@@ -164,24 +165,26 @@ mod tests {
     ];
 
     proptest! {
-        #![proptest_config(accp_testkit::generate::seeded(1000))]
+            #![proptest_config(accp_testkit::generate::seeded(1000))]
 
-        /// Where AVX-512 takes over, no other test reaches the blocks.
-        #[test]
-        fn both_ways_to_copy_agree_with_the_plain_one(
-            pieces in vec(select(PIECES), 0..40),
-            end in select(&["\"", "\"", "\\", "\\q\""][..]),
-        ) {
-            let text = ["a whole block of the frame before", "\"\\t", &pieces.concat(), end].concat();
-            let (Some(input), start) = (Wide::new(text.as_bytes()), 34) else { return Ok(()) };
-            let (mut plain, mut by_blocks, mut best) = ([0; 1024], [0; 1024], [0; 1024]);
-            let mut scratch = Output::new(&mut plain);
-            let expected = quoted::read(text.as_bytes(), start, start, false, &mut scratch).ok();
-            let expected = expected.map(|(_, end)| (end, scratch.len()));
-            prop_assert_eq!(copy_by_blocks::<true>(&input, start, start, &mut by_blocks), expected);
-            prop_assert_eq!(copy_short_escapes::<true>(&input, start, start, &mut best), expected);
-            let len = expected.map_or(0, |(_, len)| len);
-            prop_assert_eq!([&by_blocks[..len], &best[..len]], [&plain[..len]; 2]);
+            /// Where AVX-512 takes over, no other test reaches the blocks.
+            #[test]
+            fn both_ways_to_copy_agree_with_the_plain_one(
+                pieces in vec(select(PIECES), 0..40),
+                end in select(&["\"", "\"", "\\", "\\q\""][..]),
+            ) {
+                let text = ["a whole block of the frame before", "\"\\t", &pieces.concat(), end].concat();
+                let (Some(input), start) = (Wide::new(text.as_bytes()), 34) else { return Ok(()) };
+                let mut plain = [0; 1024];
+    let mut by_blocks = [0; 1024];
+    let mut best = [0; 1024];
+                let mut scratch = Output::new(&mut plain);
+                let expected = quoted::read(text.as_bytes(), start, start, false, &mut scratch).ok();
+                let expected = expected.map(|(_, end)| (end, scratch.len()));
+                prop_assert_eq!(copy_by_blocks::<true>(&input, start, start, &mut by_blocks), expected);
+                prop_assert_eq!(copy_short_escapes::<true>(&input, start, start, &mut best), expected);
+                let len = expected.map_or(0, |(_, len)| len);
+                prop_assert_eq!([&by_blocks[..len], &best[..len]], [&plain[..len]; 2]);
+            }
         }
-    }
 }

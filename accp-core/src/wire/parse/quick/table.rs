@@ -22,20 +22,20 @@ pub(super) fn read(
     nodes: &mut [Node],
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let is_keyed: bool = input.byte(start) == b'{';
-    let most: usize = nodes.len().min(MAX_COLUMNS);
-    let (mut at, count): (usize, usize) = header(
+    let is_keyed = input.byte(start) == b'{';
+    let most = nodes.len().min(MAX_COLUMNS);
+    let (mut at, count) = header(
         input.bytes(),
         start + 1,
         &mut nodes[..most],
         MAX_HEADER_DEPTH,
     )?;
-    let capacity: usize = nodes.len() - count;
+    let capacity = nodes.len() - count;
     nodes.copy_within(..count, capacity);
-    let (nodes, columns): (&mut [Node], &[Node]) = nodes
+    let (nodes, columns) = nodes
         .split_at_mut_checked(capacity)
         .map(|(front, back)| (front, &*back))?;
-    let (head, mut free): (&mut Node, Free<'_>) = nodes.split_first_mut()?;
+    let (head, mut free) = nodes.split_first_mut()?;
     *head = Node {
         tag: if is_keyed { tag::MAP } else { tag::ARRAY },
         start: 0,
@@ -48,7 +48,7 @@ pub(super) fn read(
             at = value::key(input, at + 1, free.split_off_first_mut()?, room)? - 1;
         }
         at = call_wide!(cells, input, (at, columns), &mut *free, &mut *room)?;
-        let row: &Node = free.first().filter(|row| row.len > 0)?;
+        let row = free.first().filter(|row| row.len > 0)?;
         free.split_off_mut(..row.start as usize)?;
         head.len += 1;
     }
@@ -63,10 +63,12 @@ fn header(
     columns: &mut [Node],
     levels: usize,
 ) -> Option<(usize, usize)> {
-    let (levels, mut count): (usize, usize) = (levels.checked_sub(1)?, 0);
+    let levels = levels.checked_sub(1)?;
+    let mut count = 0;
     loop {
-        let (start, end): (usize, usize) = (at + 1, scan::find::<KEY_END>(bytes, at + 1));
-        let key: &[u8] = bytes
+        let start = at + 1;
+        let end = scan::find::<KEY_END>(bytes, at + 1);
+        let key = bytes
             .get(start..end)
             .filter(|key| spelling::has_bare_ends(key) && key.len() <= MAX_KEY_BYTES)?;
         let (mut earlier, [column, inner @ ..]) = columns.split_at_mut_checked(count)? else {
@@ -103,8 +105,8 @@ fn cells(
     nodes: &mut [Node],
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let capacity: usize = nodes.len();
-    let (head, mut free): (&mut Node, Free<'_>) = nodes.split_first_mut()?;
+    let capacity = nodes.len();
+    let (head, mut free) = nodes.split_first_mut()?;
     *head = Node {
         tag: tag::MAP,
         start: 0,
@@ -113,12 +115,12 @@ fn cells(
     };
     room.depth = room.depth.checked_sub(1)?;
     loop {
-        let column: &Node = columns.split_off_first()?;
+        let column = columns.split_off_first()?;
         let is_present: bool;
         if column.link != 0 {
-            let group: &[Node] = columns.split_off(..column.link as usize)?;
+            let group = columns.split_off(..column.link as usize)?;
             at = call_wide!(cells, input, (at, group), free.get_mut(1..)?, &mut *room)?;
-            let map: Node = *free.get(1)?;
+            let map = *free.get(1)?;
             is_present = map.len > 0;
             if is_present {
                 *free.split_off_mut(..1 + map.start as usize)?.first_mut()? = *column;

@@ -19,10 +19,10 @@ pub(crate) struct ShortKey<'b> {
 impl<'b> ShortKey<'b> {
     #[inline(always)]
     pub(crate) fn at(input: &'b Wide<'_>, at: usize) -> Option<Self> {
-        let block: Block<'b> = input.block(at);
-        let len: usize = block.equal_to(b':').trailing_zeros() as usize;
-        let stop: usize = block.having::<SPECIAL>().trailing_zeros() as usize;
-        let is_key: bool =
+        let block = input.block(at);
+        let len = block.equal_to(b':').trailing_zeros() as usize;
+        let stop = block.having::<SPECIAL>().trailing_zeros() as usize;
+        let is_key =
             0 < len && len < stop && block.bytes[len - 1] != b' ' && block.bytes[0] != b' ';
         is_key.then_some(Self {
             block,
@@ -45,7 +45,7 @@ impl<'b> ShortKey<'b> {
         free: &mut Free<'_>,
         room: &mut Room<'_>,
     ) -> Option<usize> {
-        let start: usize = self.len + 1;
+        let start = self.len + 1;
         if self.stop >= BLOCK {
             value(input, self.at + start, free, room)
         } else if self.stop == start {
@@ -70,7 +70,7 @@ pub(crate) fn key(
     slot: &mut Node,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let mut end: usize = input.find::<KEY_END>(at).0;
+    let mut end = input.find::<KEY_END>(at).0;
     if end == at && input.byte(at) == b'"' {
         end = quoted::read(input, at + 1, slot, &mut room.scratch)?;
     } else {
@@ -88,7 +88,7 @@ pub(crate) fn value(
     free: &mut Free<'_>,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let block: Block<'_> = input.block(at);
+    let block = input.block(at);
     match block.having::<SPECIAL>().trailing_zeros() as usize {
         0 => opened(input, at, block.bytes[0], free, room),
         len @ ..BLOCK => bare::read(block, at, 0, len, free.split_off_first_mut()?),
@@ -110,7 +110,7 @@ fn opened(
     free: &mut Free<'_>,
     room: &mut Room<'_>,
 ) -> Option<usize> {
-    let end: usize = match opener {
+    let end = match opener {
         b'"' => {
             return quoted::read(
                 input,

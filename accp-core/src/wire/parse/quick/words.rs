@@ -2,7 +2,8 @@
 
 /// The first eight bytes of `text` as a number, the first lowest.
 pub(crate) const fn word(text: &[u8]) -> u64 {
-    let (mut bytes, mut at): ([u8; 8], usize) = ([0; 8], 0);
+    let mut bytes = [0u8; 8];
+    let mut at = 0;
     while at < text.len() && at < bytes.len() {
         (bytes[at], at) = (text[at], at + 1);
     }
@@ -21,14 +22,14 @@ pub(crate) struct Words<const N: usize> {
 impl<const N: usize> Words<N> {
     /// A word of eight bytes also matches any longer text that starts with it.
     pub(crate) const fn new(words: [u64; N]) -> Self {
-        let mut set: Self = Self {
+        let mut set = Self {
             multiplier: 1,
             slots: [u8::MAX; SLOTS],
             words,
         };
-        let mut index: usize = 0;
+        let mut index = 0;
         while index < N {
-            let slot: usize = set.slot(words[index]);
+            let slot = set.slot(words[index]);
             if set.slots[slot] == u8::MAX {
                 (set.slots[slot], index) = (index as u8, index + 1);
             } else {

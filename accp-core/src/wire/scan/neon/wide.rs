@@ -39,12 +39,12 @@ impl Lanes {
     fn bits(self, mark: impl Fn(uint8x16_t) -> uint8x16_t) -> u32 {
         // SAFETY: this module is built only for targets with NEON.
         unsafe {
-            let weights: uint8x16_t = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
-            let pairs: uint8x16_t = vpaddq_u8(
+            let weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
+            let pairs = vpaddq_u8(
                 vandq_u8(mark(self.0.0), weights),
                 vandq_u8(mark(self.0.1), weights),
             );
-            let fours: uint8x16_t = vpaddq_u8(pairs, pairs);
+            let fours = vpaddq_u8(pairs, pairs);
             vgetq_lane_u32::<0>(vreinterpretq_u32_u8(vpaddq_u8(fours, fours)))
         }
     }
@@ -53,7 +53,7 @@ impl Lanes {
     pub(crate) fn having(self, tables: &ClassTables) -> u32 {
         // SAFETY: as in `bits`, and each table is one register.
         self.bits(|lanes| unsafe {
-            let low: uint8x16_t = vqtbl1q_u8(
+            let low = vqtbl1q_u8(
                 vld1q_u8(tables.by_low_half.as_ptr()),
                 vandq_u8(lanes, vdupq_n_u8(0x0F)),
             );

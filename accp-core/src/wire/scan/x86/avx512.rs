@@ -40,17 +40,19 @@ fn compress<const HAS_LINES: bool>(
     table: &[u8; 256],
 ) -> Option<(usize, usize)> {
     // SAFETY: the table holds two vectors and more.
-    let (low, high): (__m512i, __m512i) = unsafe {
+    let (low, high) = unsafe {
         (
             _mm512_loadu_si512(table.as_ptr().cast()),
             _mm512_loadu_si512(table[WIDTH..].as_ptr().cast()),
         )
     };
-    let (mut at, mut len, mut starts_escaped): (usize, usize, u64) = (0, 0, 0);
+    let mut at = 0;
+    let mut len = 0;
+    let mut starts_escaped: u64 = 0;
     loop {
-        let rest: &[u8] = text.get(at..)?;
+        let rest = text.get(at..)?;
         // SAFETY: the mask keeps the load within `rest`.
-        let bytes: __m512i = unsafe {
+        let bytes = unsafe {
             _mm512_maskz_loadu_epi8(
                 _bzhi_u64(u64::MAX, rest.len().min(WIDTH) as u32),
                 rest.as_ptr().cast(),
@@ -58,21 +60,21 @@ fn compress<const HAS_LINES: bool>(
         };
         let equal_to =
             |byte: u8| -> u64 { _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte as i8)) };
-        let leads: u64 = escape_leads(equal_to(b'\\') & !starts_escaped);
-        let letters: u64 = leads << 1 | starts_escaped;
-        let mut stops: u64 =
+        let leads = escape_leads(equal_to(b'\\') & !starts_escaped);
+        let letters = leads << 1 | starts_escaped;
+        let mut stops =
             equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
         if HAS_LINES {
-            let before_frame: u64 =
+            let before_frame =
                 equal_to(b'@') >> 1 | u64::from(rest.get(WIDTH) == Some(&b'@')) << (WIDTH - 1);
             stops &= !(equal_to(b'\t') | equal_to(b'\n') & !before_frame);
         }
-        let inside: u64 = !stops & stops.wrapping_sub(1);
+        let inside = !stops & stops.wrapping_sub(1);
 
-        let resolved: __m512i = _mm512_permutex2var_epi8(low, bytes, high);
-        let unknown: u64 = _mm512_testn_epi8_mask(resolved, resolved) | _mm512_movepi8_mask(bytes);
+        let resolved = _mm512_permutex2var_epi8(low, bytes, high);
+        let unknown = _mm512_testn_epi8_mask(resolved, resolved) | _mm512_movepi8_mask(bytes);
         (letters & inside & unknown == 0).then_some(())?;
-        let kept: __m512i = _mm512_maskz_compress_epi8(
+        let kept = _mm512_maskz_compress_epi8(
             inside & !leads,
             _mm512_mask_blend_epi8(letters, bytes, resolved),
         );
@@ -81,7 +83,7 @@ fn compress<const HAS_LINES: bool>(
         unsafe { _mm512_storeu_si512(window.as_mut_ptr().cast(), kept) };
         len += (inside & !leads).count_ones() as usize;
         if stops != 0 {
-            let end: usize = at + stops.trailing_zeros() as usize;
+            let end = at + stops.trailing_zeros() as usize;
             return (text.get(end) == Some(&b'"')).then_some((end, len));
         }
         (at, starts_escaped) = (at + WIDTH, leads >> (WIDTH - 1));
@@ -91,8 +93,8 @@ fn compress<const HAS_LINES: bool>(
 /// The backslashes that start an escape: in each run, the first and every other one after it.
 #[inline(always)]
 fn escape_leads(backslashes: u64) -> u64 {
-    let run_starts: u64 = backslashes & !(backslashes << 1);
+    let run_starts = backslashes & !(backslashes << 1);
     // Adding a run's first bit carries through the run, and so clears it.
-    let runs_from_odd: u64 = backslashes & backslashes.wrapping_add(run_starts & EVEN_LANES);
+    let runs_from_odd = backslashes & backslashes.wrapping_add(run_starts & EVEN_LANES);
     backslashes & (EVEN_LANES ^ runs_from_odd)
 }

@@ -106,7 +106,7 @@ pub(super) fn find_near<const CLASS: Class>(bytes: &[u8], from: usize) -> usize 
         return find_sse2::<CLASS>(bytes, from);
     };
     for at in [from, from + Sse2::WIDTH] {
-        let start: usize = at.min(last);
+        let start = at.min(last);
         // SAFETY: a whole vector fits at any place up to `last`, and the target has SSE2.
         match unsafe { marks_at::<CLASS, Sse2>(bytes, start) } >> (at - start) {
             0 if start == last => return bytes.len(),
@@ -142,7 +142,7 @@ fn find_avx2<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
 #[inline]
 pub(super) fn utf8(bytes: &[u8]) -> Option<&str> {
     // SAFETY: the AVX2 validator is called only when the processor has AVX2.
-    let is_valid: bool = is_ascii(bytes)
+    let is_valid = is_ascii(bytes)
         || (avx2::get()
             && unsafe { simdutf8::basic::imp::x86::avx2::validate_utf8(bytes) }.is_ok());
     // SAFETY: the bytes were just found to be UTF-8.

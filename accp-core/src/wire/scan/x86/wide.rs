@@ -40,12 +40,11 @@ impl Lanes {
     pub(crate) fn having(self, tables: &ClassTables) -> u32 {
         // SAFETY: holding `self` proves that the instructions exist, and each table is one half register.
         unsafe {
-            let by_low: __m256i =
+            let by_low =
                 _mm256_broadcastsi128_si256(_mm_loadu_si128(tables.by_low_half.as_ptr().cast()));
-            let by_high: __m256i =
+            let by_high =
                 _mm256_broadcastsi128_si256(_mm_loadu_si128(tables.by_high_half.as_ptr().cast()));
-            let high: __m256i =
-                _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(0x0F));
+            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(0x0F));
             // The shuffle gives 0 for a byte past ASCII, which no table marks.
             let shared = _mm256_and_si256(
                 _mm256_shuffle_epi8(by_low, self.0),
@@ -80,7 +79,7 @@ impl Lanes {
     pub(crate) fn within(self, least: u8, most: u8) -> u32 {
         // SAFETY: as in `equal_to`.
         unsafe {
-            let at_top: __m256i = _mm256_add_epi8(self.0, _mm256_set1_epi8((0x7F - most) as i8));
+            let at_top = _mm256_add_epi8(self.0, _mm256_set1_epi8((0x7F - most) as i8));
             _mm256_movemask_epi8(_mm256_cmpgt_epi8(
                 at_top,
                 _mm256_set1_epi8((0x7E - (most - least)) as i8),
