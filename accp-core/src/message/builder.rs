@@ -8,11 +8,11 @@ use core::fmt::{self, Write};
 use accp_schemas::spelling::{self, FloatBuffer};
 
 use super::codec::Codec;
-use super::decode::Filled;
 use super::draft::Draft;
+use super::filled::Filled;
 use super::header::Header;
 use crate::wire::needs::Needs;
-use crate::wire::node::{Node, RawTexts, raw, tag};
+use crate::wire::node::{Node, raw, tag};
 use crate::wire::number::Number;
 use crate::wire::parse::{self, expansion, json};
 use crate::wire::tape::Tape;
@@ -344,13 +344,12 @@ impl<'b> Builder<'b> {
         if Node::at(filled.nodes, 0).kind() != tag::MAP {
             return Err(Error::new(ErrorKind::WrongType).with_detail("a payload is a map"));
         }
-        Draft::of_frame(codec, header, filled, 0)
+        codec.draft_of_frame(header, filled, 0)
     }
 
     /// Ends a lone value.
     pub fn finish_value(self, codec: &Codec<'_>) -> Result<Draft<'b>, Error> {
-        self.finish(codec)
-            .and_then(|filled| Draft::of_value(codec, filled))
+        codec.draft_of_value(self.finish(codec)?)
     }
 
     #[inline]

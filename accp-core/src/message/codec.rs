@@ -1,21 +1,21 @@
-//! The entry point: a registry and limits, and every way in.
+//! [`Codec`] and its settings: the registry, the limits and the order of keys.
+//!
+//! Its ways in stand with their work: ACCP text in `decode`, and JSON in `from_json`.
 
-use super::decode::{self, Filled};
-use super::draft::{Draft, SourceOrder};
-use super::frame::{Frame, PAYLOAD};
-use super::from_json;
+use super::draft::{Draft, SourceOrder, split_after_root};
+use super::filled::Filled;
 use super::header::Header;
+use super::payload;
 use crate::registry::Registry;
 use crate::registry::entry::RegisteredSchema;
 use crate::wire::needs::Needs;
-use crate::wire::node::Node;
-use crate::wire::tape::Tape;
-use crate::wire::value::Document;
+use crate::wire::node::{raw, source};
+use crate::wire::order;
 use crate::{Error, ErrorKind, KeyOrder, Limits};
 
 /// Reads frames, lone values and JSON in buffers that the caller lends.
 ///
-/// `nodes` takes one [`Node`] for each key and value. `scratch` takes the text that has escapes.
+/// `nodes` takes one [`Node`](crate::Node) for each key and value. `scratch` takes the text that has escapes.
 /// If either is too small, the error says what would be enough. A byte order mark before the input,
 /// and blanks around it, are skipped.
 #[derive(Clone, Copy, Debug, Default)]
@@ -108,68 +108,6 @@ impl<'r> Codec<'r> {
             .ok_or_else(|| Error::new(ErrorKind::UnknownSchema).about(code))
     }
 
-    /// Decodes one whole frame, in either form.
-    #[inline]
-    pub fn decode<'t, 'a>(
-        &self,
-        input: &'a [u8],
-        nodes: &'t mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Frame<'t, 'a>, Error>
-    where
-        'r: 'a,
-    {
-        let filled = decode::frame(self, input, nodes, scratch)?;
-        Ok(Frame {
-            texts: filled.texts,
-            nodes: filled.into_used(),
-        })
-    }
-
-    /// As [`decode`](Self::decode), for libaccp, which stores the frame in its caller's memory.
-    #[inline(always)]
-    pub(crate) fn decode_then<'a>(
-        &self,
-        input: &'a [u8],
-        nodes: &'a mut [Node],
-        scratch: &'a mut [u8],
-        take: impl FnOnce(Frame<'a, 'a>),
-    ) -> Result<(), Error>
-    where
-        'r: 'a,
-    {
-        #[cfg(simd_blocks)]
-        return super::quick::frame_then(self, input, nodes, scratch, |filled| {
-            take(Frame {
-                texts: filled.texts,
-                nodes: filled.into_used(),
-            })
-        });
-        #[cfg(not(simd_blocks))]
-        self.decode(input, nodes, scratch).map(take)
-    }
-
-    /// Decodes one whole lone value, in either form.
-    pub fn decode_value<'t, 'a>(
-        &self,
-        input: &'a [u8],
-        nodes: &'t mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Document<'t, 'a>, Error> {
-        decode::value(self, input, Tape::new(nodes, scratch)).map(Filled::into_document)
-    }
-
-    /// Decodes any JSON, to be read as a lone value is. It may nest one deeper, as a message does.
-    pub fn decode_json<'t, 'a>(
-        &self,
-        json: &'a [u8],
-        nodes: &'t mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Document<'t, 'a>, Error> {
-        from_json::fill(self, json, Tape::new(nodes, scratch), self.limits.depth + 1)
-            .map(Filled::into_document)
-    }
-
     /// Buffer lengths that are enough to decode `input`, whether it is a frame or a lone value.
     pub fn decode_needs(&self, input: &[u8]) -> Needs {
         let of_defaults = |schema: RegisteredSchema<'_>| -> Needs {
@@ -191,56 +129,63 @@ impl<'r> Codec<'r> {
         Needs::of(json, true).for_writing()
     }
 
-    /// Reads a message as JSON, ready to be written as a frame.
-    pub fn draft_json<'a>(
-        &self,
-        json: &'a [u8],
-        nodes: &'a mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Draft<'a>, Error>
-    where
-        'r: 'a,
-    {
-        from_json::message(self, json, Tape::new(nodes, scratch))
-    }
-
-    /// Reads any JSON, ready to be written as a lone value.
-    pub fn draft_json_value<'a>(
-        &self,
-        json: &'a [u8],
-        nodes: &'a mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Draft<'a>, Error> {
-        from_json::value(self, json, Tape::new(nodes, scratch))
-    }
-
-    /// Reads a frame, ready to be written again: in the other form, say, or with another envelope.
-    pub fn draft_frame<'a>(
-        &self,
-        input: &'a [u8],
-        nodes: &'a mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Draft<'a>, Error>
-    where
-        'r: 'a,
-    {
-        let filled = decode::frame(self, input, nodes, scratch)?;
-        let header = Frame {
-            nodes: filled.used(),
-            texts: filled.texts,
+    /// Readies the filled tape to be written as a lone value.
+    #[inline]
+    pub(super) fn draft_of_value<'a>(&self, filled: Filled<'a, 'a>) -> Result<Draft<'a>, Error> {
+        let Filled { nodes, texts, .. } = filled;
+        let (used, _) = split_after_root(nodes);
+        match self.source_order {
+            Some(steps) => (steps.sort)(used, &texts)?,
+            None => order::sort_all(used, &raw(&texts)),
         }
-        .header();
-        Draft::of_frame(self, &header, filled, PAYLOAD)
+        Ok(Draft {
+            nodes,
+            skipped: 0,
+            texts,
+            max_size: self.limits.size,
+            header: None,
+            unset: 0,
+            source_order: self.source_order,
+        })
     }
 
-    /// Reads a lone value, ready to be written again.
-    pub fn draft_value<'a>(
+    /// Readies the map at `root` to be written as a frame's payload.
+    #[cfg_attr(for_speed, inline(always))]
+    pub(super) fn draft_of_frame<'a>(
         &self,
-        input: &'a [u8],
-        nodes: &'a mut [Node],
-        scratch: &'a mut [u8],
-    ) -> Result<Draft<'a>, Error> {
-        decode::value(self, input, Tape::new(nodes, scratch))
-            .and_then(|filled| Draft::of_value(self, filled))
+        header: &Header<'a>,
+        filled: Filled<'a, 'a>,
+        root: usize,
+    ) -> Result<Draft<'a>, Error>
+    where
+        'r: 'a,
+    {
+        let Filled {
+            nodes, mut texts, ..
+        } = filled;
+        let nodes = nodes.get_mut(root..).unwrap_or(&mut []);
+        let schema = header
+            .schema_code
+            .map(|code| self.schema(code))
+            .transpose()?;
+        texts[source::SCHEMA] = schema.map_or("", |schema| schema.text);
+        let (used, _) = split_after_root(nodes);
+        if let Some(steps) = self.source_order {
+            (steps.sort)(used, &texts)?;
+        }
+        // A reader restores defaults at the end, which would change the source's order.
+        let drops_defaults = self.source_order.is_none();
+        if payload::prepare(used, &texts, schema, drops_defaults) > self.limits.fields {
+            return Err(Error::new(ErrorKind::TooManyFields));
+        }
+        Ok(Draft {
+            nodes,
+            skipped: root,
+            texts,
+            max_size: self.limits.size,
+            header: Some(*header),
+            unset: 0,
+            source_order: self.source_order,
+        })
     }
 }

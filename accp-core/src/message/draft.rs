@@ -1,12 +1,13 @@
 //! A message or a lone value that is ready to be written.
+//!
+//! A [`Codec`](crate::Codec) makes a [`Draft`] from a filled tape, and [`Draft::write`] picks the
+//! writer for the form and the order of keys.
 
-use super::codec::Codec;
-use super::decode::Filled;
 use super::envelope::{Envelope, MEMBERS, PartialEnvelope};
 use super::header::Header;
 use super::payload;
-use crate::registry::entry::RegisteredSchema;
-use crate::wire::node::{Node, RawTexts, Texts, raw, tag};
+
+use crate::wire::node::{Node, Texts, raw, tag};
 use crate::wire::order;
 use crate::wire::output::Output;
 use crate::wire::write::table::{Compact, planning_nodes, recount_entries};
@@ -17,16 +18,16 @@ use crate::{Error, ErrorKind};
 /// A checked and sorted message or lone value. It can be written any number of times, in either form.
 pub struct Draft<'a> {
     /// The root's nodes, then the buffer's spare ones.
-    nodes: &'a mut [Node],
+    pub(super) nodes: &'a mut [Node],
     /// How many nodes of the buffer stand before the root.
-    skipped: usize,
-    texts: Texts<'a>,
-    max_size: usize,
+    pub(super) skipped: usize,
+    pub(super) texts: Texts<'a>,
+    pub(super) max_size: usize,
     /// A lone value has none.
-    header: Option<Header<'a>>,
+    pub(super) header: Option<Header<'a>>,
     /// Which required members of the header's envelope JSON left out, one bit each.
-    unset: u8,
-    source_order: Option<&'static SourceOrder>,
+    pub(super) unset: u8,
+    pub(super) source_order: Option<&'static SourceOrder>,
 }
 
 /// The steps that [`KeyOrder::Source`](crate::KeyOrder::Source) replaces. They are reached through
@@ -45,8 +46,9 @@ impl SourceOrder {
     };
 }
 
+/// The nodes of the value at the start of `nodes`, and the spare ones after them.
 #[inline]
-fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
+pub(super) fn split_after_root(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
     let extent = Node::at(nodes, 0).extent();
     nodes
         .split_at_mut_checked(extent)
@@ -54,61 +56,6 @@ fn split(nodes: &mut [Node]) -> (&mut [Node], &mut [Node]) {
 }
 
 impl<'a> Draft<'a> {
-    #[inline]
-    pub(super) fn of_value(
-        codec: &Codec<'_>,
-        Filled { nodes, texts, .. }: Filled<'a, 'a>,
-    ) -> Result<Self, Error> {
-        match codec.source_order {
-            Some(steps) => (steps.sort)(split(nodes).0, &texts)?,
-            None => order::sort_all(split(nodes).0, &raw(&texts)),
-        }
-        Ok(Self {
-            nodes,
-            skipped: 0,
-            texts,
-            max_size: codec.limits.size,
-            header: None,
-            unset: 0,
-            source_order: codec.source_order,
-        })
-    }
-
-    /// The payload is the map at `root`.
-    #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn of_frame(
-        codec: &Codec<'a>,
-        header: &Header<'a>,
-        Filled {
-            nodes, mut texts, ..
-        }: Filled<'a, 'a>,
-        root: usize,
-    ) -> Result<Self, Error> {
-        let nodes = nodes.get_mut(root..).unwrap_or(&mut []);
-        let schema = header
-            .schema_code
-            .map(|code| codec.schema(code))
-            .transpose()?;
-        texts[3] = schema.map_or("", |schema| schema.text);
-        if let Some(steps) = codec.source_order {
-            (steps.sort)(split(nodes).0, &texts)?;
-        }
-        // A reader restores defaults at the end, which would change the source's order.
-        let drops_defaults = codec.source_order.is_none();
-        if payload::prepare(split(nodes).0, &texts, schema, drops_defaults) > codec.limits.fields {
-            return Err(Error::new(ErrorKind::TooManyFields));
-        }
-        Ok(Self {
-            nodes,
-            skipped: root,
-            texts,
-            max_size: codec.limits.size,
-            header: Some(*header),
-            unset: 0,
-            source_order: codec.source_order,
-        })
-    }
-
     /// The header without its envelope, or `None` for a lone value.
     #[inline]
     pub fn route(&self) -> Option<Header<'a>> {
@@ -205,7 +152,7 @@ impl<'a> Draft<'a> {
     fn write_compact<const KEEPS_ORDER: bool>(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         self.check_envelope()?;
         let texts = raw(&self.texts);
-        let (nodes, spare) = split(self.nodes);
+        let (nodes, spare) = split_after_root(self.nodes);
         let needed = self.skipped + nodes.len() + planning_nodes(nodes.len());
         let mut out = Output::new(out);
         let mut writer = Writer {

@@ -1,6 +1,5 @@
 //! Ids and times, which follow a frame's payload.
 
-use super::header::{EmptyText, not_empty};
 use crate::wire::output::Output;
 use crate::wire::write::text;
 use crate::{Error, ErrorKind};
@@ -215,5 +214,28 @@ impl<'a> From<Envelope<'a>> for PartialEnvelope<'a> {
             session_id,
             time_to_live,
         }
+    }
+}
+
+/// The member of a header that may not be empty, but is.
+pub(crate) struct EmptyText(&'static str);
+
+impl From<EmptyText> for Error {
+    #[cold]
+    fn from(EmptyText(member): EmptyText) -> Self {
+        Self::described(
+            ErrorKind::InvalidValue,
+            member,
+            "expected text that is not empty",
+        )
+    }
+}
+
+#[inline(always)]
+pub(crate) fn not_empty<'a>(text: &'a str, member: &'static str) -> Result<&'a str, EmptyText> {
+    if text.is_empty() {
+        Err(EmptyText(member))
+    } else {
+        Ok(text)
     }
 }

@@ -1,38 +1,61 @@
-//! Drafts a message or a lone value from JSON text.
+//! The ways into a [`Codec`] for JSON text: as a document to read, or as a draft to write.
 
 use accp_schemas::spelling;
 
 use super::codec::Codec;
-use super::decode::Filled;
 use super::draft::Draft;
-use super::envelope::{MEMBERS, PartialEnvelope};
-use super::header::{Header, member, not_empty};
+use super::envelope::{MEMBERS, PartialEnvelope, not_empty};
+use super::filled::Filled;
+use super::header::{Header, member};
 use super::intent::Intent;
-use crate::wire::collections::Entries;
+
 use crate::wire::needs::Needs;
-use crate::wire::node::{Node, raw, tag};
+use crate::wire::node::{Node, raw, source, tag};
 use crate::wire::parse::{self, expansion, json};
 use crate::wire::tape::Tape;
-use crate::wire::value::Value;
+use crate::wire::value::{Document, Value};
 use crate::{Error, ErrorKind};
 
-#[inline]
-pub(super) fn value<'a>(
-    codec: &Codec<'_>,
-    input: &'a [u8],
-    tape: Tape<'a, 'a>,
-) -> Result<Draft<'a>, Error> {
-    let mut filled = fill(codec, input, tape, codec.limits.depth)?;
-    settle(codec, &mut filled, 0)?;
-    Draft::of_value(codec, filled)
+impl<'r> Codec<'r> {
+    /// Decodes any JSON, to be read as a lone value is. It may nest one deeper, as a message does.
+    pub fn decode_json<'t, 'a>(
+        &self,
+        json: &'a [u8],
+        nodes: &'t mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Document<'t, 'a>, Error> {
+        fill(self, json, Tape::new(nodes, scratch), self.limits.depth + 1)
+            .map(Filled::into_document)
+    }
+
+    /// Reads a message as JSON, ready to be written as a frame.
+    pub fn draft_json<'a>(
+        &self,
+        json: &'a [u8],
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error>
+    where
+        'r: 'a,
+    {
+        message(self, json, Tape::new(nodes, scratch))
+    }
+
+    /// Reads any JSON, ready to be written as a lone value.
+    pub fn draft_json_value<'a>(
+        &self,
+        json: &'a [u8],
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error> {
+        let mut filled = fill(self, json, Tape::new(nodes, scratch), self.limits.depth)?;
+        settle(self, &mut filled, 0)?;
+        self.draft_of_value(filled)
+    }
 }
 
 #[inline]
-pub(super) fn message<'a>(
-    codec: &Codec<'a>,
-    input: &'a [u8],
-    tape: Tape<'a, 'a>,
-) -> Result<Draft<'a>, Error> {
+fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result<Draft<'a>, Error> {
     let mut filled = fill(codec, input, tape, codec.limits.depth + 1)?;
     if let Some(steps) = codec.source_order {
         // The draft sees only the payload, but the message's own members must not repeat either.
@@ -64,9 +87,9 @@ pub(super) fn message<'a>(
     settle(codec, &mut filled, payload)?;
     // Most messages have no envelope, and their draft is then built in its final place.
     let Some(envelope) = envelope else {
-        return Draft::of_frame(codec, &header, filled, payload);
+        return codec.draft_of_frame(&header, filled, payload);
     };
-    let mut draft = Draft::of_frame(codec, &header, filled, payload)?;
+    let mut draft = codec.draft_of_frame(&header, filled, payload)?;
     draft.set_partial_envelope(&envelope);
     Ok(draft)
 }
@@ -117,7 +140,7 @@ fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result
     expansion::check(
         nodes,
         &raw(&filled.texts),
-        filled.texts[0].len(),
+        filled.texts[source::INPUT].len(),
         &codec.limits,
     )
 }

@@ -1,10 +1,9 @@
 //! All of a message but its payload.
 
-use super::envelope::Envelope;
+use super::envelope::{EmptyText, Envelope, not_empty};
 use super::intent::Intent;
 use crate::wire::output::Output;
 use crate::wire::write::text;
-use crate::{Error, ErrorKind};
 
 /// The members of a message as JSON.
 pub(crate) mod member {
@@ -80,28 +79,5 @@ impl<'a> Header<'a> {
         self.envelope
             .as_ref()
             .map_or(Ok(()), |envelope| envelope.write(out))
-    }
-}
-
-/// The member of a header that may not be empty, but is.
-pub(crate) struct EmptyText(&'static str);
-
-impl From<EmptyText> for Error {
-    #[cold]
-    fn from(EmptyText(member): EmptyText) -> Self {
-        Self::described(
-            ErrorKind::InvalidValue,
-            member,
-            "expected text that is not empty",
-        )
-    }
-}
-
-#[inline(always)]
-pub(crate) fn not_empty<'a>(text: &'a str, member: &'static str) -> Result<&'a str, EmptyText> {
-    if text.is_empty() {
-        Err(EmptyText(member))
-    } else {
-        Ok(text)
     }
 }

@@ -5,7 +5,7 @@ use accp_schemas::spelling::PayloadKey;
 
 use crate::registry::abbreviations;
 use crate::registry::entry::RegisteredSchema;
-use crate::wire::node::{Node, RawTexts, Texts, raw, tag};
+use crate::wire::node::{Node, Texts, raw, tag};
 use crate::wire::order;
 use crate::wire::output::Output;
 use crate::wire::write::value::{Canonical, Layout, Writer, next_key};

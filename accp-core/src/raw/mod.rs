@@ -3,6 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 
+use crate::message::decode;
 use crate::registry::abbreviations;
 use crate::wire::node::tag;
 use crate::wire::scan;
@@ -31,7 +32,9 @@ pub fn decode_frame<'a>(
     scratch: &'a mut [u8],
     take: impl FnOnce(Decoded<'a>),
 ) -> Result<(), Error> {
-    codec.decode_then(input, nodes, scratch, |frame| take(frame.into()))
+    decode::frame(codec, input, nodes, scratch, |filled| {
+        take(filled.into_frame().into())
+    })
 }
 
 /// A decoded frame or lone value.

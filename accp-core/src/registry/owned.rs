@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use accp_schemas::{Field, Problem, Schema, packed};
+use accp_schemas::{Problem, Schema, packed};
 
 use super::entry::RegisteredSchema;
 use super::{Registry, abbreviations};

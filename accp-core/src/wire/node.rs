@@ -14,8 +14,21 @@ pub struct Node {
     pub(crate) link: u32,
 }
 
+/// The places in [`Texts`] of the four texts that a node can point into.
+pub(crate) mod source {
+    pub(crate) const INPUT: usize = 0;
+    /// Text that had escapes, or that a builder copied.
+    pub(crate) const SCRATCH: usize = 1;
+    /// The built-in table of abbreviations.
+    pub(crate) const NAMES: usize = 2;
+    /// The packed definition of the frame's schema.
+    pub(crate) const SCHEMA: usize = 3;
+}
+
 /// The bits of [`Node::tag`].
 pub(crate) mod tag {
+    use super::source;
+
     pub(crate) const KIND: u32 = 7;
     pub(crate) const NULL: u32 = 0;
     pub(crate) const FALSE: u32 = 1;
@@ -28,12 +41,10 @@ pub(crate) mod tag {
 
     pub(crate) const SOURCE_SHIFT: u32 = 3;
     pub(crate) const SOURCE: u32 = 3 << SOURCE_SHIFT;
-    pub(crate) const IN_INPUT: u32 = 0;
-    pub(crate) const IN_SCRATCH: u32 = 1 << SOURCE_SHIFT;
-    /// In the built-in table of abbreviations.
-    pub(crate) const IN_NAMES: u32 = 2 << SOURCE_SHIFT;
-    /// In the packed definition of the frame's schema.
-    pub(crate) const IN_SCHEMA: u32 = 3 << SOURCE_SHIFT;
+    pub(crate) const IN_INPUT: u32 = (source::INPUT as u32) << SOURCE_SHIFT;
+    pub(crate) const IN_SCRATCH: u32 = (source::SCRATCH as u32) << SOURCE_SHIFT;
+    pub(crate) const IN_NAMES: u32 = (source::NAMES as u32) << SOURCE_SHIFT;
+    pub(crate) const IN_SCHEMA: u32 = (source::SCHEMA as u32) << SOURCE_SHIFT;
 
     /// The text was written without quotes.
     pub(crate) const BARE: u32 = 1 << 5;

@@ -1,59 +1,50 @@
-//! Decodes a frame with the quick parser, and leaves to the plain one whatever that gives up on.
+//! The quick parser of frames. [`frame`] reads the route, the payload and the envelope a block at a
+//! time, and returns `None` for whatever it leaves to the plain parser.
 
 mod envelope;
 mod payload;
 pub(crate) mod route;
-#[cfg(test)]
-mod tests;
 
 use super::codec::Codec;
-use super::decode::{self, Filled};
+use super::filled::Filled;
 use super::frame::PAYLOAD;
-use crate::Error;
 use crate::registry::abbreviations::NAMES;
 use crate::wire::node::Node;
 use crate::wire::output::Output;
 use crate::wire::parse::quick::Room;
 use crate::wire::scan;
 use crate::wire::scan::wide::{Wide, call_wide};
-use crate::wire::tape::{Tape, scratch_text};
+use crate::wire::tape::scratch_text;
 
-/// What a frame left in the lent buffers.
-struct Used<'a> {
+/// What a frame has used of its input, the lent buffers and the registry.
+pub(super) struct Used<'a> {
+    input: &'a str,
     nodes: usize,
     scratch: usize,
     schema: &'a str,
 }
 
-#[inline(always)]
-pub(super) fn frame<'t, 'a>(
-    codec: &Codec<'a>,
-    input: &'a [u8],
-    nodes: &'t mut [Node],
-    scratch: &'a mut [u8],
-) -> Result<Filled<'t, 'a>, Error> {
-    frame_then(codec, input, nodes, scratch, |filled| filled)
+impl<'a> Used<'a> {
+    /// The tape in the buffers that [`frame`] was given.
+    #[inline(always)]
+    pub(super) fn of<'t>(self, nodes: &'t mut [Node], scratch: &'a [u8]) -> Filled<'t, 'a> {
+        let scratch = scratch_text(scratch.get(..self.scratch).unwrap_or(&[]));
+        Filled {
+            nodes,
+            len: self.nodes,
+            texts: [self.input, scratch, NAMES, self.schema],
+        }
+    }
 }
 
-/// Gives the frame to `take` straight from registers. Returned, it is copied in pieces that stall the loads after it.
 #[inline(always)]
-pub(super) fn frame_then<'t, 'a, T>(
+pub(super) fn frame<'a>(
     codec: &Codec<'a>,
     input: &'a [u8],
-    nodes: &'t mut [Node],
-    scratch: &'a mut [u8],
-    take: impl FnOnce(Filled<'t, 'a>) -> T,
-) -> Result<T, Error> {
-    let read = |wide: Wide<'a>| call_wide!(read, wide, codec, &mut *nodes, &mut *scratch);
-    let Some((text, used)) = Wide::new(input).and_then(read) else {
-        return decode::plain_frame(codec, input, Tape::new(nodes, scratch)).map(take);
-    };
-    let scratch = scratch_text(scratch.get(..used.scratch).unwrap_or(&[]));
-    Ok(take(Filled {
-        nodes,
-        len: used.nodes,
-        texts: [text, scratch, NAMES, used.schema],
-    }))
+    nodes: &mut [Node],
+    scratch: &mut [u8],
+) -> Option<Used<'a>> {
+    call_wide!(read, Wide::new(input)?, codec, nodes, scratch)
 }
 
 #[inline(always)]
@@ -62,7 +53,7 @@ fn read<'a>(
     codec: &Codec<'a>,
     nodes: &mut [Node],
     scratch: &mut [u8],
-) -> Option<(&'a str, Used<'a>)> {
+) -> Option<Used<'a>> {
     let bytes = input.bytes();
     (bytes.len() <= codec.limits.size).then_some(())?;
     let mut room = Room::new(Output::new(scratch), codec.limits.depth.checked_sub(1)?);
@@ -82,12 +73,10 @@ fn read<'a>(
     (is_whole && room.is_within(end + schema.len(), &codec.limits)).then_some(())?;
     let content = bytes.get(..end)?;
     let text = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
-    Some((
-        text,
-        Used {
-            nodes: len,
-            scratch: room.scratch.len(),
-            schema,
-        },
-    ))
+    Some(Used {
+        input: text,
+        nodes: len,
+        scratch: room.scratch.len(),
+        schema,
+    })
 }

@@ -3,8 +3,9 @@
 use accp_schemas::SCHEMA_KEY;
 
 use crate::message::codec::Codec;
-use crate::message::decode;
+
 use crate::message::frame::{PAYLOAD, SCHEMA};
+use crate::message::plain;
 use crate::registry::abbreviations::{self, COUNT};
 use crate::registry::entry::RegisteredSchema;
 use crate::wire::grammar::SPECIAL;
@@ -88,7 +89,7 @@ pub(super) fn read<'a>(
         .then_some(())?;
     head[PAYLOAD].start = (capacity - free.len() - PAYLOAD) as u32;
     if schema.is_some() || may_repeat {
-        decode::settle_payload(
+        plain::settle_payload(
             codec,
             input.bytes(),
             nodes,

@@ -6,7 +6,7 @@ use super::Form;
 use crate::wire::grammar::HAZARD_LEADS;
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
-use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide};
+use crate::wire::scan::wide::{BLOCK, Wide, call_wide};
 
 /// For each byte, the letter of its two-byte escape, or 0.
 static LETTERS: [u8; 256] = {

@@ -5,7 +5,7 @@ use accp_schemas::spelling;
 #[cfg(simd_blocks)]
 use super::quick::{self, Stop};
 use super::{Form, text};
-use crate::wire::node::{Node, RawTexts, tag};
+use crate::wire::node::{Node, RawTexts, source, tag};
 use crate::wire::output::Output;
 
 /// What sets the forms apart. It is a type, so that firmware which writes one form links only that one.
@@ -80,7 +80,7 @@ fn string(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>, is_bare: bool,
 #[cfg_attr(for_speed, inline(always))]
 pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     if let Some(spelling) = node.verbatim() {
-        return out.extend_from(texts[0], spelling);
+        return out.extend_from(texts[source::INPUT], spelling);
     }
     let name = node.bytes(texts);
     let is_unbroken = if node.has(tag::CLEAN) {
@@ -109,7 +109,7 @@ impl<L: Layout> Writer<'_, '_, L> {
     pub(crate) fn value(&mut self, index: usize) {
         let node = Node::at(self.nodes, index);
         match node.verbatim() {
-            Some(spelling) => self.out.extend_from(self.texts[0], spelling),
+            Some(spelling) => self.out.extend_from(self.texts[source::INPUT], spelling),
             None if node.is_container() => self.container(index),
             None => self.scalar(node),
         }
@@ -150,7 +150,7 @@ impl<L: Layout> Writer<'_, '_, L> {
             self.out,
             self.nodes.get(map..)?,
             key - map,
-            self.texts[0],
+            self.texts[source::INPUT],
         ) {
             Stop::End => return None,
             Stop::Field(key) => map + key,

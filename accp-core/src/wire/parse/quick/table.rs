@@ -5,7 +5,7 @@
 use accp_schemas::spelling;
 
 use super::bare::BARE;
-use super::{Free, Room, value};
+use super::{Room, value};
 use crate::wire::grammar::{
     KEY_END, KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, byte_at, closer_of,
     ends_cell,

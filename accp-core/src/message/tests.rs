@@ -8,12 +8,13 @@ use std::{format, vec};
 use accp_testkit::generate::{self, seeded};
 use proptest::prelude::*;
 
-use super::*;
-use crate::message::draft::Draft;
-use crate::message::from_json;
+use super::filled::Filled;
+use super::{decode, from_json, plain, quick};
 use crate::wire::node::{raw, tag};
 use crate::wire::parse::quick::document;
-use crate::{Form, Limits};
+use crate::wire::scan::wide::Wide;
+use crate::wire::tape::Tape;
+use crate::{Codec, Form, Limits, Node};
 
 const CODEC: Codec = Codec::new();
 
@@ -46,17 +47,15 @@ fn contents(filled: &Filled) -> Vec<(u32, u32, u32, Vec<u8>)> {
 fn frames_agree(codec: &Codec, input: &[u8]) -> bool {
     let (mut nodes, mut scratch) = buffers(input);
     let (mut plain_nodes, mut plain_scratch) = buffers(input);
-    let is_taken = Wide::new(input)
-        .and_then(|wide| call_wide!(read, wide, codec, &mut nodes[..], &mut scratch[..]))
-        .is_some();
+    let is_taken = quick::frame(codec, input, &mut nodes, &mut scratch).is_some();
     let seen = |filled: Filled| (contents(&filled), filled.nodes[0].link);
-    let plain = decode::plain_frame(
+    let plain = plain::frame(
         codec,
         input,
         Tape::new(&mut plain_nodes, &mut plain_scratch),
     );
     assert_eq!(
-        frame(codec, input, &mut nodes, &mut scratch).map(seen),
+        decode::frame(codec, input, &mut nodes, &mut scratch, seen),
         plain.map(seen),
         "{}",
         input.escape_ascii()
@@ -68,7 +67,7 @@ fn values_agree(input: &[u8]) {
     let (mut nodes, mut scratch) = buffers(input);
     let (mut plain_nodes, mut plain_scratch) = buffers(input);
     let quick = decode::value(&CODEC, input, Tape::new(&mut nodes, &mut scratch));
-    let plain = decode::plain_value(
+    let plain = plain::value(
         &CODEC,
         input,
         Tape::new(&mut plain_nodes, &mut plain_scratch),
@@ -83,7 +82,7 @@ fn values_agree(input: &[u8]) {
 
 /// With room to spare the quick writers run, and with none they cannot.
 fn written(filled: Filled, has_room: bool) -> [Vec<u8>; 2] {
-    let mut draft = Draft::of_value(&CODEC, filled).unwrap();
+    let mut draft = CODEC.draft_of_value(filled).unwrap();
     [Form::Canonical, Form::Compact].map(|form| {
         let len = draft.write(form, &mut []).unwrap_err().needed().unwrap();
         let mut out = vec![0; len + if has_room { 100 } else { 0 }];
@@ -209,7 +208,7 @@ fn limits_and_short_buffers_are_judged_alike() {
         br#"@agent>req:operation{a:[{k,g{h}}|1,[2]|3,]|b:"x\ny"|schema:TA}[mid:1,seq:1,ts:1]"#;
     let (mut nodes, mut scratch) = buffers(input);
     let whole =
-        contents(&decode::plain_frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).unwrap());
+        contents(&plain::frame(&CODEC, input, Tape::new(&mut nodes, &mut scratch)).unwrap());
     for bound in 0..7 * input.len() {
         let limits = [
             Limits::with_depth,
@@ -223,7 +222,7 @@ fn limits_and_short_buffers_are_judged_alike() {
         for (nodes, scratch) in [(bound, 99), (99, bound)] {
             let mut nodes = vec![Node::EMPTY; nodes];
             let mut scratch = vec![0; scratch];
-            match frame(&CODEC, input, &mut nodes, &mut scratch) {
+            match decode::frame(&CODEC, input, &mut nodes, &mut scratch, |tape| tape) {
                 Ok(tape) => assert_eq!(contents(&tape), whole),
                 Err(error) => assert!(error.needed() > Some(bound), "{error}"),
             }
