@@ -1,9 +1,13 @@
 //! The one error type of the core.
+//!
+//! Callers get an [`Error`], which holds its subject inline and so needs no heap. The parsers pass
+//! the smaller [`Fault`] among themselves, and turn it into an error on the way out.
 
 use core::fmt;
 
 use crate::{ErrorCode, ErrorKind};
 
+/// With its length, its flag and the other fields, an error is one cache line on a 64-bit host.
 const SUBJECT_CAPACITY: usize = 29;
 const NO_OFFSET: u32 = u32::MAX;
 
@@ -59,7 +63,8 @@ impl Error {
     /// Sets the cause. A subject that was given before stays.
     #[inline(always)]
     pub(crate) fn describe(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) {
-        (self.kind, self.detail) = (kind, detail);
+        self.kind = kind;
+        self.detail = detail;
         self.name(subject);
     }
 
@@ -96,10 +101,9 @@ impl Error {
     pub(crate) fn name(&mut self, subject: &str) {
         if self.subject_len == 0 {
             let len = subject.floor_char_boundary(SUBJECT_CAPACITY);
-            self.subject
-                .iter_mut()
-                .zip(subject.bytes())
-                .for_each(|(slot, byte)| *slot = byte);
+            for (slot, byte) in self.subject.iter_mut().zip(subject.bytes()) {
+                *slot = byte;
+            }
             self.subject_len = len as u8;
             self.subject_is_cut = len < subject.len();
         }
@@ -156,12 +160,8 @@ impl Error {
         fmt::from_fn(move |formatter| {
             formatter.write_str(self.kind.describe())?;
             if let Some(subject) = self.subject() {
-                write!(
-                    formatter,
-                    ": `{}{}`",
-                    subject.escape_debug(),
-                    if self.subject_is_cut { "…" } else { "" }
-                )?;
+                let ellipsis = if self.subject_is_cut { "…" } else { "" };
+                write!(formatter, ": `{}{ellipsis}`", subject.escape_debug())?;
             }
             if let Some(needed) = self.needed() {
                 write!(formatter, ": {needed} would be enough")?;

@@ -1,4 +1,6 @@
 //! Builds a payload or a lone value one item at a time.
+//!
+//! A [`Builder`] fills a tape as a parser would, and its finish turns that into a [`Draft`].
 
 #[cfg(feature = "serde")]
 mod distinct;
@@ -85,6 +87,7 @@ impl<'b> Builder<'b> {
     #[inline]
     fn begin_item(&mut self) {
         if self.is_counting() {
+            // The tape is incomplete, so the order of calls cannot be judged.
         } else if self.awaits_key() {
             self.out_of_order("a value in a map needs a key first");
         } else if self.tape.depth > 0 {
@@ -106,11 +109,8 @@ impl<'b> Builder<'b> {
     fn store(&mut self, tag: u32, text: &[u8]) -> Node {
         let start = self.tape.scratch.len();
         self.tape.scratch.extend(text);
-        Node::span(
-            tag & !tag::SOURCE | tag::IN_SCRATCH,
-            start,
-            self.tape.scratch.len(),
-        )
+        let tag = tag & !tag::SOURCE | tag::IN_SCRATCH;
+        Node::span(tag, start, self.tape.scratch.len())
     }
 
     fn store_display(&mut self, tag: u32, text: &dyn fmt::Display) -> Node {
@@ -175,14 +175,12 @@ impl<'b> Builder<'b> {
     /// Adds `more` to the end of the key or string that was added last.
     pub(crate) fn append(&mut self, more: &str) {
         self.tape.scratch.extend(more.as_bytes());
-        let last = if self.is_counting() {
-            usize::MAX
-        } else {
-            self.tape.len.wrapping_sub(1)
-        };
-        Node::update(self.tape.nodes, last, |node| {
-            node.len = node.len.wrapping_add(more.len() as u32)
-        });
+        if !self.is_counting() {
+            let last = self.tape.len.wrapping_sub(1);
+            Node::update(self.tape.nodes, last, |node| {
+                node.len = node.len.wrapping_add(more.len() as u32)
+            });
+        }
     }
 
     /// Adds an integer of any primitive type.
@@ -286,21 +284,20 @@ impl<'b> Builder<'b> {
         let first = self.tape.len;
         let open = self.tape.open;
         let depth = self.tape.depth;
-        if let Err(fault) = json::document(
-            text.as_bytes(),
-            start,
-            &mut self.tape,
-            Limits::DEFAULT.depth,
-        ) {
-            (self.tape.len, self.tape.open, self.tape.depth) = (first, open, depth);
+        let max_depth = Limits::DEFAULT.depth;
+        if let Err(fault) = json::document(text.as_bytes(), start, &mut self.tape, max_depth) {
+            self.tape.len = first;
+            self.tape.open = open;
+            self.tape.depth = depth;
             self.lost_nodes += Needs::of(json, true).nodes;
             self.lost_scratch += json.len();
-            return if fault.kind.code().is_some() {
-                self.fail(fault.into())
-            } else {
-                self
-            };
+            // A buffer that is too small has no code, and is reported with its size at the finish.
+            if fault.kind.code().is_some() {
+                self.fail(fault.into());
+            }
+            return self;
         }
+        // The JSON is not borrowed, so the text that still points into it is copied.
         for index in first..self.tape.len {
             let node = Node::at(self.tape.nodes, index);
             if node.offset().is_some() {
@@ -315,19 +312,19 @@ impl<'b> Builder<'b> {
     fn measure_depth(&mut self, first: usize) -> &mut Self {
         let mut open = first;
         let mut depth = 0;
-        for index in first..if self.is_counting() {
+        let end = if self.is_counting() {
             first
         } else {
             self.tape.len
-        } {
+        };
+        for index in first..end {
+            // The containers that have ended are left by their links to their parents.
             while depth > 0 && open + Node::at(self.tape.nodes, open).extent() <= index {
-                (open, depth) = (Node::at(self.tape.nodes, open).link as usize, depth - 1);
+                open = Node::at(self.tape.nodes, open).link as usize;
+                depth -= 1;
             }
-            if let Some(node) = self
-                .tape
-                .nodes
-                .get_mut(index)
-                .filter(|node| node.is_container())
+            if let Some(node) = self.tape.nodes.get_mut(index)
+                && node.is_container()
             {
                 node.link = core::mem::replace(&mut open, index) as u32;
                 depth += 1;

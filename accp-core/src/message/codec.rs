@@ -110,7 +110,7 @@ impl<'r> Codec<'r> {
 
     /// Buffer lengths that are enough to decode `input`, whether it is a frame or a lone value.
     pub fn decode_needs(&self, input: &[u8]) -> Needs {
-        let of_defaults = |schema: RegisteredSchema<'_>| -> Needs {
+        let of_defaults = |schema: RegisteredSchema<'_>| {
             let defaults = schema.fields().filter_map(|field| field.default);
             defaults
                 .map(|default| Needs::of_default(default.as_bytes()))

@@ -15,6 +15,11 @@ use crate::wire::write::value::{Canonical, Layout, Writer};
 use crate::wire::write::{Form, text};
 use crate::{Error, ErrorKind};
 
+// The bits of `Draft::unset`, each at its member's index in `MEMBERS`.
+const NO_MSG_ID: u8 = 1 << 0;
+const NO_SEQUENCE: u8 = 1 << 1;
+const NO_TIMESTAMP: u8 = 1 << 2;
+
 /// A checked and sorted message or lone value. It can be written any number of times, in either form.
 pub struct Draft<'a> {
     /// The root's nodes, then the buffer's spare ones.
@@ -75,9 +80,11 @@ impl<'a> Draft<'a> {
     /// The envelope. One from JSON may lack required members, which must be set before writing.
     pub fn envelope(&self) -> Option<PartialEnvelope<'a>> {
         let mut envelope: PartialEnvelope<'a> = self.header.as_ref()?.envelope?.into();
-        envelope.msg_id.take_if(|_| self.unset & 1 != 0);
-        envelope.sequence.take_if(|_| self.unset & 2 != 0);
-        envelope.timestamp.take_if(|_| self.unset & 4 != 0);
+        envelope.msg_id.take_if(|_| self.unset & NO_MSG_ID != 0);
+        envelope.sequence.take_if(|_| self.unset & NO_SEQUENCE != 0);
+        envelope
+            .timestamp
+            .take_if(|_| self.unset & NO_TIMESTAMP != 0);
         Some(envelope)
     }
 
@@ -85,21 +92,16 @@ impl<'a> Draft<'a> {
     #[inline]
     pub fn set_envelope(&mut self, envelope: Option<Envelope<'a>>) {
         if let Some(header) = &mut self.header {
-            (header.envelope, self.unset) = (envelope, 0);
+            header.envelope = envelope;
+            self.unset = 0;
         }
     }
 
     pub(super) fn set_partial_envelope(&mut self, envelope: &PartialEnvelope<'a>) {
         self.set_envelope(Some(envelope.or(&Envelope::new("", 0, 0))));
-        let PartialEnvelope {
-            msg_id,
-            sequence,
-            timestamp,
-            ..
-        } = envelope;
-        self.unset = u8::from(msg_id.is_none())
-            | u8::from(sequence.is_none()) << 1
-            | u8::from(timestamp.is_none()) << 2;
+        self.unset = (u8::from(envelope.msg_id.is_none()) * NO_MSG_ID)
+            | (u8::from(envelope.sequence.is_none()) * NO_SEQUENCE)
+            | (u8::from(envelope.timestamp.is_none()) * NO_TIMESTAMP);
     }
 
     /// Writes the text, without a line break, and returns its length. The rest of `out` is left unspecified.
@@ -127,6 +129,7 @@ impl<'a> Draft<'a> {
 
     #[inline]
     fn check_envelope(&self) -> Result<(), Error> {
+        // With no bit set the index is 8, which is no member.
         match MEMBERS.get(self.unset.trailing_zeros() as usize) {
             Some((_, name, _)) => Err(Error::new(ErrorKind::MissingField).about(name)),
             None => Ok(()),
@@ -137,15 +140,13 @@ impl<'a> Draft<'a> {
         self.check_envelope()?;
         let texts = raw(&self.texts);
         let mut out = Output::new(out);
-        write(
-            &mut Writer {
-                out: &mut out,
-                nodes: self.nodes,
-                texts: &texts,
-                layout: Canonical::<KEEPS_ORDER>,
-            },
-            self.header.as_ref(),
-        )?;
+        let mut writer = Writer {
+            out: &mut out,
+            nodes: self.nodes,
+            texts: &texts,
+            layout: Canonical::<KEEPS_ORDER>,
+        };
+        write(&mut writer, self.header.as_ref())?;
         out.finish(self.max_size)
     }
 

@@ -1,4 +1,5 @@
-//! Ids and times, which follow a frame's payload.
+//! Ids and times, which follow a frame's payload. Readers and writers go through an [`Envelope`]'s
+//! members by their indexes in [`MEMBERS`].
 
 use crate::wire::output::Output;
 use crate::wire::write::text;
@@ -47,18 +48,14 @@ pub struct Envelope<'a> {
 impl<'a> Envelope<'a> {
     /// An envelope with only the required members.
     pub const fn new(msg_id: &'a str, sequence: u64, timestamp: u64) -> Self {
-        let correlation_id = None;
-        let causation_id = None;
-        let session_id = None;
-        let time_to_live = None;
         Self {
             msg_id,
             sequence,
             timestamp,
-            correlation_id,
-            causation_id,
-            session_id,
-            time_to_live,
+            correlation_id: None,
+            causation_id: None,
+            session_id: None,
+            time_to_live: None,
         }
     }
 
@@ -193,26 +190,14 @@ impl<'a> PartialEnvelope<'a> {
 
 impl<'a> From<Envelope<'a>> for PartialEnvelope<'a> {
     fn from(envelope: Envelope<'a>) -> Self {
-        let Envelope {
-            msg_id,
-            sequence,
-            timestamp,
-            correlation_id,
-            causation_id,
-            session_id,
-            time_to_live,
-        } = envelope;
-        let msg_id = Some(msg_id);
-        let sequence = Some(sequence);
-        let timestamp = Some(timestamp);
         Self {
-            msg_id,
-            sequence,
-            timestamp,
-            correlation_id,
-            causation_id,
-            session_id,
-            time_to_live,
+            msg_id: Some(envelope.msg_id),
+            sequence: Some(envelope.sequence),
+            timestamp: Some(envelope.timestamp),
+            correlation_id: envelope.correlation_id,
+            causation_id: envelope.causation_id,
+            session_id: envelope.session_id,
+            time_to_live: envelope.time_to_live,
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A decoded frame.
+//! A decoded frame, and where its parts stand on the tape. [`Codec::decode`](crate::Codec::decode)
+//! makes one.
 
 use core::fmt;
 
@@ -20,6 +21,17 @@ pub(crate) const SCHEMA: usize = 2;
 /// The payload. If there is an envelope, one node for each of its members follows: null, an id, or
 /// a number with its low half in `start` and its high half in `len`.
 pub(crate) const PAYLOAD: usize = 3;
+
+/// The node of an envelope's number.
+#[inline(always)]
+pub(super) const fn number_node(number: u64) -> Node {
+    Node {
+        tag: tag::NUMBER,
+        start: number as u32,
+        len: (number >> 32) as u32,
+        link: 0,
+    }
+}
 
 /// A valid frame, with full keys and its defaults restored. `'t` is the life of the tape, and `'a` that of the text.
 #[derive(Clone, Copy)]
@@ -59,10 +71,8 @@ impl<'a> Frame<'_, 'a> {
     /// The payload.
     #[inline]
     pub fn payload(&self) -> Map<'_, 'a> {
-        Map(Value::first(
-            self.nodes.get(PAYLOAD..).unwrap_or(&[]),
-            &self.texts,
-        ))
+        let nodes = self.nodes.get(PAYLOAD..).unwrap_or(&[]);
+        Map(Value::first(nodes, &self.texts))
     }
 
     /// The envelope.
@@ -79,7 +89,7 @@ impl<'a> Frame<'_, 'a> {
     }
 
     fn envelope_at(&self, first: usize) -> Envelope<'a> {
-        let number = |member: usize| -> Option<u64> {
+        let number = |member: usize| {
             let node = Node::at(self.nodes, first + member);
             (node.kind() == tag::NUMBER)
                 .then_some(u64::from(node.len) << 32 | u64::from(node.start))

@@ -82,6 +82,7 @@ fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result
             .as_str()
             .and_then(|code| codec.schema(code).map(|_| code))
     })?;
+    // The index of the payload's node.
     let payload = payload.require(|value| value.as_map().map(|_| filled.len - value.tape.len()))?;
     let envelope = envelope.read(envelope_of)?;
     settle(codec, &mut filled, payload)?;
@@ -128,44 +129,36 @@ fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result
     let end = root + Node::at(filled.nodes, root).extent();
     let nodes = filled.nodes.get_mut(root..end).unwrap_or(&mut []);
     if codec.reads_json_references {
-        for node in nodes
-            .iter_mut()
-            .filter(|node| node.kind() == tag::TEXT && !node.has(tag::KEY))
-        {
-            if spelling::is_reference(node.text(&filled.texts).as_bytes()) {
+        for node in nodes.iter_mut() {
+            let is_string = node.kind() == tag::TEXT && !node.has(tag::KEY);
+            if is_string && spelling::is_reference(node.text(&filled.texts).as_bytes()) {
                 node.tag = node.tag & !(tag::KIND | tag::VERBATIM) | tag::REFERENCE;
             }
         }
     }
-    expansion::check(
-        nodes,
-        &raw(&filled.texts),
-        filled.texts[source::INPUT].len(),
-        &codec.limits,
-    )
+    let json_len = filled.texts[source::INPUT].len();
+    expansion::check(nodes, &raw(&filled.texts), json_len, &codec.limits)
 }
 
 /// One expected member of a JSON object.
 #[derive(Clone, Copy)]
-struct Found<'t, 'a> {
+struct JsonMember<'t, 'a> {
     name: &'static str,
     object: Value<'t, 'a>,
     /// How many nodes after the object's its key stands, or 0.
     place: usize,
 }
 
-impl<'t, 'a> Found<'t, 'a> {
+impl<'t, 'a> JsonMember<'t, 'a> {
     /// The key, whose place stands in for a value that has none, and the value.
     #[inline(always)]
     fn entry(self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
-        let tape = self
-            .object
-            .tape
-            .get(self.place..)
-            .filter(|tape| self.place != 0 && tape.len() > 1)?;
+        let Value { tape, texts, .. } = self.object;
+        let entry = tape.get(self.place..);
+        let entry = entry.filter(|entry| self.place != 0 && entry.len() > 1)?;
         Some((
-            Value::first(tape, self.object.texts),
-            Value::first(tape.get(1..)?, self.object.texts),
+            Value::first(entry, texts),
+            Value::first(entry.get(1..)?, texts),
         ))
     }
 
@@ -197,8 +190,8 @@ impl<'t, 'a> Found<'t, 'a> {
 fn members<'t, 'a, const N: usize>(
     object: Value<'t, 'a>,
     names: [&'static str; N],
-) -> Result<[Found<'t, 'a>; N], Error> {
-    let mut places: [usize; N] = [0; N];
+) -> Result<[JsonMember<'t, 'a>; N], Error> {
+    let mut places = [0; N];
     let mut entries = object.as_map()?.iter();
     while let Some((key, _)) = entries.next_pair() {
         let name = key.node.text(key.texts);
@@ -207,7 +200,7 @@ fn members<'t, 'a, const N: usize>(
             slot.ok_or_else(|| key.locate(Error::new(ErrorKind::UnknownField).about(name)))?;
         places[slot] = object.tape.len() - key.tape.len();
     }
-    Ok(core::array::from_fn(|slot| Found {
+    Ok(core::array::from_fn(|slot| JsonMember {
         name: names[slot],
         object,
         place: places[slot],
@@ -228,10 +221,8 @@ fn intent_of(value: Value<'_, '_>) -> Result<Intent, Error> {
 fn envelope_of<'a>(value: Value<'_, 'a>) -> Result<PartialEnvelope<'a>, Error> {
     let mut ids = [None; MEMBERS.len()];
     let mut numbers = [None; MEMBERS.len()];
-    for (index, found) in members(value, MEMBERS.map(|(_, name, _)| name))?
-        .into_iter()
-        .enumerate()
-    {
+    let found = members(value, MEMBERS.map(|(_, name, _)| name))?;
+    for (index, found) in found.into_iter().enumerate() {
         match MEMBERS[index] {
             (.., true) => ids[index] = found.read(text)?,
             (.., false) => numbers[index] = found.read(Value::as_integer)?,

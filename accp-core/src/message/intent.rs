@@ -1,4 +1,4 @@
-//! The intents.
+//! The intents. `build.rs` generates the enum and its words, and [`Intent::parse`] looks one up.
 
 use core::fmt;
 

@@ -1,4 +1,5 @@
-//! Readies a payload for writing, and writes it: short keys, sorted, defaults left out.
+//! A payload's own keys: [`prepare`] shortens and sorts them and leaves defaults out, and [`write()`]
+//! writes the fields.
 
 use accp_schemas::SCHEMA_KEY;
 use accp_schemas::spelling::PayloadKey;
@@ -69,11 +70,8 @@ fn drop_defaults(nodes: &mut [Node], texts: &Texts<'_>, schema: RegisteredSchema
         let Some(default) = field.default else {
             continue;
         };
-        let wanted = spell(
-            Node::within(tag::TEXT | tag::IN_SCHEMA, schema.text, field.name),
-            texts,
-            Some(schema),
-        );
+        let name = Node::within(tag::TEXT | tag::IN_SCHEMA, schema.text, field.name);
+        let wanted = spell(name, texts, Some(schema));
         let mut previous = 0;
         while let Some(key) = next_key(nodes, 0, previous) {
             let found = Node::at(nodes, key);

@@ -9,7 +9,7 @@ use accp_schemas::spelling::is_name_byte;
 use super::codec::Codec;
 use super::envelope::{MEMBERS, REQUIRED};
 use super::filled::Filled;
-use super::frame::{PAYLOAD, SCHEMA};
+use super::frame::{PAYLOAD, SCHEMA, number_node};
 use super::intent::Intent;
 use crate::digits;
 use crate::error::Fault;
@@ -22,7 +22,7 @@ use crate::wire::parse::value::Parser;
 use crate::wire::parse::{self, expansion, fingerprint};
 use crate::wire::tape::Tape;
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Field};
 
 #[cfg_attr(simd_blocks, inline(never))]
 pub(super) fn value<'t, 'a>(
@@ -64,10 +64,8 @@ pub(super) fn frame<'t, 'a>(
     let schema = reader.schema.map_or("", |schema| schema.text);
     let text_len = (text.len() + schema.len()).saturating_add(reader.parser.growth);
     let filled = Filled::new(reader.parser.tape, text, schema)?;
-    let payload = filled
-        .nodes
-        .get(PAYLOAD..PAYLOAD + Node::at(filled.nodes, PAYLOAD).extent())
-        .unwrap_or(&[]);
+    let payload_end = PAYLOAD + Node::at(filled.nodes, PAYLOAD).extent();
+    let payload = filled.nodes.get(PAYLOAD..payload_end).unwrap_or(&[]);
     expansion::check(payload, &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
 }
 
@@ -157,17 +155,15 @@ impl<'a> FrameReader<'_, '_, 'a> {
 
     #[inline]
     fn route(&mut self, at: usize) -> Result<usize, Fault> {
-        let (agent, at) = self.name(self.parser.expect(at, b'@', ErrorKind::ExpectedFrame)?)?;
+        let at = self.parser.expect(at, b'@', ErrorKind::ExpectedFrame)?;
+        let (agent, at) = self.name(at)?;
         let start = self.parser.expect(at, b'>', ErrorKind::ExpectedIntent)?;
         let end = self.name_end(start);
         let at = self.parser.expect(end, b':', ErrorKind::ExpectedIntent)?;
         let Some(intent) = Intent::from_bytes(self.parser.bytes.get(start..end).unwrap_or(&[]))
         else {
-            return Err(self.fault_about(
-                Node::span(tag::TEXT, start, end),
-                ErrorKind::UnknownIntent,
-                start,
-            ));
+            let word = Node::span(tag::TEXT, start, end);
+            return Err(self.fault_about(word, ErrorKind::UnknownIntent, start));
         };
         let (operation, at) = self.name(at)?;
         self.parser.tape.push(Node {
@@ -175,17 +171,13 @@ impl<'a> FrameReader<'_, '_, 'a> {
             ..agent
         })?;
         self.parser.tape.push(operation)?;
+        // The schema's code goes here, if the payload names one.
         self.parser.tape.push(Node::EMPTY).map(|()| at)
     }
 
     #[cfg_attr(for_speed, inline(always))]
     fn name_end(&self, mut at: usize) -> usize {
-        while self
-            .parser
-            .bytes
-            .get(at)
-            .is_some_and(|&byte| is_name_byte(byte))
-        {
+        while is_name_byte(self.parser.byte(at)) {
             at += 1;
         }
         at
@@ -212,10 +204,10 @@ impl<'a> FrameReader<'_, '_, 'a> {
         self.parser.check_depth(start)?;
         self.parser.tape.open(tag::MAP)?;
         let mut seen = KeyFilter::default();
-        let mut room = self.codec.limits.fields;
+        let mut fields_left = self.codec.limits.fields;
         if self.parser.byte(at) != b'}' {
             loop {
-                room = room
+                fields_left = fields_left
                     .checked_sub(1)
                     .ok_or(Fault::new(ErrorKind::TooManyFields, at))?;
                 at = self.field(at, &mut seen)?;
@@ -254,7 +246,8 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 return self.schema_field(key, at);
             }
             if let Some(full) = abbreviations::expand(name) {
-                (key, name) = (full, NAMES.as_bytes().get(full.range()).unwrap_or(&[]));
+                key = full;
+                name = NAMES.as_bytes().get(full.range()).unwrap_or(&[]);
             }
         }
         seen.add(name);
@@ -288,11 +281,8 @@ impl<'a> FrameReader<'_, '_, 'a> {
         let fields_end = self.parser.tape.len;
         let mut has_renamed = false;
         for field in schema.fields() {
-            let full = Node::within(
-                tag::TEXT | tag::KEY | tag::IN_SCHEMA,
-                schema.text,
-                field.name,
-            );
+            let tag = tag::TEXT | tag::KEY | tag::IN_SCHEMA;
+            let full = Node::within(tag, schema.text, field.name);
             let short: &[u8] = field.abbrev.map_or(&[], str::as_bytes);
             let mut is_present = false;
             let mut index = PAYLOAD + 1;
@@ -302,31 +292,37 @@ impl<'a> FrameReader<'_, '_, 'a> {
                 let name = key.bytes(&[input, scratch, NAMES.as_bytes(), schema.text.as_bytes()]);
                 if key.has(tag::BARE) && name == short {
                     Node::update(self.parser.tape.nodes, index, |key| *key = full);
-                    (is_present, has_renamed) = (true, true);
+                    is_present = true;
+                    has_renamed = true;
                 } else if name == field.name.as_bytes() {
-                    is_present |= !(key.has(tag::BARE)
-                        && schema
-                            .fields()
-                            .any(|other| other.abbrev == Some(field.name)));
+                    // A bare key that is another field's short form does not name this one.
+                    let is_its_short_form = |other: Field<'_>| other.abbrev == Some(field.name);
+                    is_present |= !(key.has(tag::BARE) && schema.fields().any(is_its_short_form));
                 }
                 index += 1 + Node::at(self.parser.tape.nodes, index + 1).extent();
             }
-            if let (false, Some(default)) = (is_present, field.default) {
-                self.parser.tape.push(full)?;
-                self.parser.tape.count_item();
-                let span = Node::within(0, schema.text, default);
-                self.parser.bytes = schema
-                    .text
-                    .as_bytes()
-                    .get(..span.range().end)
-                    .unwrap_or(&[]);
-                self.parser.source = tag::IN_SCHEMA;
-                let restored = self.parser.value(span.start as usize);
-                (self.parser.bytes, self.parser.source) = (input, tag::IN_INPUT);
-                restored.map_err(|fault| self.fault_about(full, fault.kind, 0))?;
+            if !is_present && let Some(default) = field.default {
+                self.restore(full, schema.text, default)?;
             }
         }
         Ok(has_renamed)
+    }
+
+    /// Adds the field `key`, whose value is the part `default` of the schema's `definition`.
+    #[inline(always)]
+    fn restore(&mut self, key: Node, definition: &'a str, default: &str) -> Result<(), Fault> {
+        self.parser.tape.push(key)?;
+        self.parser.tape.count_item();
+        let span = Node::within(0, definition, default).range();
+        let input = self.parser.bytes;
+        self.parser.bytes = definition.as_bytes().get(..span.end).unwrap_or(&[]);
+        self.parser.source = tag::IN_SCHEMA;
+        let restored = self.parser.value(span.start);
+        self.parser.bytes = input;
+        self.parser.source = tag::IN_INPUT;
+        restored
+            .map(drop)
+            .map_err(|fault| self.fault_about(key, fault.kind, 0))
     }
 
     #[cold]
@@ -335,11 +331,10 @@ impl<'a> FrameReader<'_, '_, 'a> {
         let Parser { bytes, tape, .. } = &mut self.parser;
         let texts = [bytes, tape.scratch.written(), NAMES.as_bytes(), schema];
         match order::sort(tape.nodes.get_mut(PAYLOAD..).unwrap_or(&mut []), &texts) {
-            Some(key) => Err(self.fault_about(
-                key,
-                ErrorKind::RepeatedKey,
-                key.offset().unwrap_or(payload_start),
-            )),
+            Some(key) => {
+                let at = key.offset().unwrap_or(payload_start);
+                Err(self.fault_about(key, ErrorKind::RepeatedKey, at))
+            }
             None => Ok(()),
         }
     }
@@ -354,25 +349,24 @@ impl<'a> FrameReader<'_, '_, 'a> {
         while at == start || self.parser.byte(at) == b',' {
             let (key, end) = self.parser.key(at + 1)?;
             let value_start = self.parser.expect(end, b':', ErrorKind::ExpectedColon)?;
-            let value: Node;
+            let value;
             (value, at) = self.parser.scalar(value_start)?;
+            // Quoted keys and unknown ones are skipped, which leaves room for later versions.
             let name = if key.has(tag::BARE) {
                 self.parser.text_of(key)
             } else {
                 &[]
             };
-            let Some((index, (.., is_id))) = MEMBERS
-                .iter()
-                .enumerate()
-                .find(|(_, member)| member.0.as_bytes() == name)
-            else {
+            let is_named = |(short, ..): &(&str, _, _)| short.as_bytes() == name;
+            let Some(index) = MEMBERS.iter().position(is_named) else {
                 continue;
             };
+            let (.., is_id) = MEMBERS[index];
             if Node::at(self.parser.tape.nodes, first + index).kind() != tag::NULL {
                 return Err(self.fault_about(key, ErrorKind::RepeatedKey, key.start as usize));
             }
-            let Some(member) = self.envelope_member(value, *is_id) else {
-                let kind = if *is_id {
+            let Some(member) = self.envelope_member(value, is_id) else {
+                let kind = if is_id {
                     ErrorKind::EmptyId
                 } else {
                     ErrorKind::InvalidEnvelopeNumber
@@ -382,8 +376,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
             Node::update(self.parser.tape.nodes, first + index, |node| *node = member);
         }
         let end = self.parser.expect(at, b']', ErrorKind::ExpectedArrayEnd)?;
-        let lacks =
-            |index: usize| -> bool { Node::at(self.parser.tape.nodes, index).kind() == tag::NULL };
+        let lacks = |index: usize| Node::at(self.parser.tape.nodes, index).kind() == tag::NULL;
         if (first..first + REQUIRED).any(lacks) {
             Err(Fault::new(ErrorKind::IncompleteEnvelope, start))
         } else {
@@ -401,18 +394,14 @@ impl<'a> FrameReader<'_, '_, 'a> {
         }
         let number =
             digits::parse(self.parser.text_of(value)).filter(|_| value.kind() == tag::NUMBER)?;
-        Some(Node {
-            tag: tag::NUMBER,
-            start: number as u32,
-            len: (number >> 32) as u32,
-            link: 0,
-        })
+        Some(number_node(number))
     }
 }
 
 /// Tells cheaply, for nearly every payload, that no key stands twice.
 #[derive(Default)]
 struct KeyFilter {
+    /// One bit for each of the 256 fingerprints.
     fingerprints: [u32; 8],
     may_repeat: bool,
 }

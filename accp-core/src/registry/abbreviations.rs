@@ -1,4 +1,4 @@
-//! The built-in short forms of payload keys.
+//! The built-in short forms of payload keys: [`expand`] for readers, and [`shorten`] for writers.
 
 use accp_schemas::word_index::WordIndex;
 
@@ -44,11 +44,8 @@ pub(crate) const COUNT: usize = PAIRS.len();
 #[cfg(simd_blocks)]
 pub(crate) const fn names(index: usize) -> (&'static [u8], &'static [u8]) {
     let pair = &PAIRS[index];
-    let (short, rest) = NAMES
-        .as_bytes()
-        .split_at(pair.start as usize)
-        .1
-        .split_at(pair.short_len as usize);
+    let (_, both) = NAMES.as_bytes().split_at(pair.start as usize);
+    let (short, rest) = both.split_at(pair.short_len as usize);
     (short, rest.split_at(pair.full_len as usize).0)
 }
 
@@ -66,7 +63,7 @@ fn spells(name: Node, key: &[u8]) -> bool {
 /// The pair whose `side` is `key`. Where flash is scarce, the index is not linked.
 #[inline(always)]
 fn find(index: &WordIndex, side: impl Fn(&Pair) -> Node, key: &[u8]) -> Option<&'static Pair> {
-    let is_match = |pair: &&Pair| -> bool { spells(side(pair), key) };
+    let is_match = |pair: &&Pair| spells(side(pair), key);
     if cfg!(for_speed) {
         PAIRS.get(index.candidate(key)).filter(is_match)
     } else {
@@ -88,7 +85,7 @@ pub(crate) fn shorten(key: &[u8]) -> Option<Node> {
 
 /// Every built-in abbreviation, as its short form and its full key.
 pub fn abbreviations() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let text = |name: Node| -> &'static str { NAMES.get(name.range()).unwrap_or("") };
+    let text = |name: Node| NAMES.get(name.range()).unwrap_or("");
     PAIRS
         .iter()
         .map(move |pair| (text(pair.short()), text(pair.full())))

@@ -49,21 +49,18 @@ impl Hasher {
         for &byte in bytes {
             self.0 ^= u32::from(byte) << 16;
             for _ in 0..8 {
-                self.0 = (self.0 << 1)
-                    ^ if self.0 & 0x80_0000 != 0 {
-                        Self::POLYNOMIAL
-                    } else {
-                        0
-                    };
+                // The polynomial has bit 24 too, and so clears the bit that is shifted out of the CRC.
+                self.0 <<= 1;
+                if self.0 >> 24 != 0 {
+                    self.0 ^= Self::POLYNOMIAL;
+                }
             }
         }
     }
 
     pub(super) fn finish(self) -> RegistryHash {
-        RegistryHash(
-            [20, 16, 12, 8, 4, 0]
-                .map(|shift: u32| b"0123456789abcdef"[(self.0 >> shift) as usize & 15]),
-        )
+        let hex_digit = |shift: u32| b"0123456789abcdef"[(self.0 >> shift) as usize % 16];
+        RegistryHash([20, 16, 12, 8, 4, 0].map(hex_digit))
     }
 }
 

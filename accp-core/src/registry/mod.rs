@@ -1,4 +1,7 @@
-//! The schemas that a codec knows.
+//! The schemas that a codec knows, and the short forms of keys.
+//!
+//! A [`Registry`] is a view of packed text: the built-in schemas, which `build.rs` generates, and
+//! those that `owned` adds. The codec looks a frame's code up with [`Registry::find`].
 
 pub(crate) mod abbreviations;
 pub(crate) mod entry;

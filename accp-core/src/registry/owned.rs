@@ -55,17 +55,15 @@ impl Registry<'_> {
     /// Checks `schema` for adding. Returns `false` if the same one is already here.
     #[doc(hidden)]
     pub fn lacks(self, schema: &Schema<'_>) -> Result<bool, Error> {
-        let invalid = |name: &str, problem: Problem| -> Error {
+        let invalid = |name: &str, problem: Problem| {
             Error::new(ErrorKind::InvalidSchema)
                 .about(name)
                 .with_detail(problem.describe())
         };
         schema.check(is_builtin_key).map_err(|mistake| {
             let field = mistake.field.and_then(|index| schema.fields.get(index));
-            invalid(
-                field.map_or(schema.code, |field| field.name),
-                mistake.problem,
-            )
+            let name = field.map_or(schema.code, |field| field.name);
+            invalid(name, mistake.problem)
         })?;
         match self.schema(schema.code) {
             None => Ok(true),

@@ -1,4 +1,4 @@
-//! Cursors on arrays and maps.
+//! Cursors on arrays and maps, which [`Value::as_array`] and [`Value::as_map`] give.
 
 use core::fmt;
 
@@ -133,14 +133,8 @@ impl<'t, 'a> Entries<'t, 'a> {
     pub(crate) fn next_pair(&mut self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
         let tape = self.0.nodes;
         let node = self.0.nodes.split_off_first()?;
-        Some((
-            Value {
-                node,
-                tape,
-                texts: self.0.texts,
-            },
-            self.0.next()?,
-        ))
+        let texts = self.0.texts;
+        Some((Value { node, tape, texts }, self.0.next()?))
     }
 }
 

@@ -67,6 +67,12 @@ pub(crate) const fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
+/// Whether `byte` is `10xxxxxx`, which in UTF-8 goes on with a character and starts none.
+#[inline(always)]
+pub(crate) const fn is_continuation(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
 /// Whether `byte` is `[` or `{`.
 #[inline(always)]
 pub(crate) const fn is_opener(byte: u8) -> bool {

@@ -1,4 +1,9 @@
-//! The syntax of values: scanning, the tape, parsers, writers and streams. It knows nothing of schemas.
+//! The syntax of values. It knows nothing of frames or schemas.
+//!
+//! `parse` reads text onto a `tape` of `node`s, by the rules in `grammar` and with `scan` to find
+//! each token's end. Callers read a tape through `value`, `collections` and `number`. To write one,
+//! `order` sorts its keys and `write` fills an `output`. `stream` and `needs` look at text before it
+//! is parsed, with `skip`.
 
 pub(crate) mod collections;
 pub(crate) mod grammar;

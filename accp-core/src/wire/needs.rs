@@ -1,4 +1,7 @@
 //! How large the lent buffers must be, from one quick look at the input.
+//!
+//! [`Needs::of`] counts separators without parsing. It runs when a caller asks, and when a buffer
+//! has turned out too small, to say in the error what would do.
 
 use super::grammar::{MAX_COLUMNS, MAX_HEADER_DEPTH, QUOTE_STOP, SPECIAL, byte_at};
 use super::scan;
@@ -38,8 +41,9 @@ impl Needs {
             match byte {
                 b'"' => at = needs.add_quoted(bytes, at),
                 b'[' | b'{' => {
-                    keyless =
-                        keyless << 1 | u32::from(byte == b'[' && byte_at(bytes, at + 1) != b'{')
+                    // `[{` may open a table, whose cells get keys.
+                    let is_keyless = byte == b'[' && byte_at(bytes, at + 1) != b'{';
+                    keyless = keyless << 1 | u32::from(is_keyless);
                 }
                 b']' | b'}' => keyless >>= 1,
                 b'|' | b'\n' if !is_json => rows += 1,
@@ -47,22 +51,19 @@ impl Needs {
             }
             if matches!(byte, b'[' | b'{' | b',') {
                 items += 1;
-                needs.nodes += 2 - (keyless & 1) as usize;
+                needs.nodes += if keyless & 1 != 0 { 1 } else { 2 };
+                // Only in a table's header does a brace follow a key.
                 let before = byte_at(bytes, at.wrapping_sub(1));
-                groups += usize::from(
-                    byte == b'{' && !matches!(before, b':' | b'[' | b'{' | b',' | b'|' | b'\n'),
-                );
+                let follows_key = !matches!(before, b':' | b'[' | b'{' | b',' | b'|' | b'\n');
+                groups += usize::from(byte == b'{' && follows_key);
             }
             at = scan::find::<SPECIAL>(bytes, at + 1);
         }
         // A row brings its own map, its key, its first cell, and each group that holds a cell.
-        let by_cells: usize = (items + rows).saturating_mul(MAX_HEADER_DEPTH - 1);
-        let filled_groups: usize = by_cells.min(rows.saturating_mul(groups.min(MAX_COLUMNS)));
-        needs.nodes = needs.nodes.saturating_add(
-            rows.saturating_mul(2)
-                .saturating_add(filled_groups)
-                .saturating_mul(2),
-        );
+        let by_cells = (items + rows).saturating_mul(MAX_HEADER_DEPTH - 1);
+        let filled_groups = by_cells.min(rows.saturating_mul(groups.min(MAX_COLUMNS)));
+        let keyed_nodes = rows.saturating_mul(2).saturating_add(filled_groups);
+        needs.nodes = needs.nodes.saturating_add(keyed_nodes.saturating_mul(2));
         needs
     }
 
@@ -115,10 +116,10 @@ impl Needs {
             return fault.into();
         }
         let Self { nodes, scratch } = needs();
-        Error::new(fault.kind).needing(if fault.kind == ErrorKind::NodesTooFew {
-            nodes
-        } else {
-            scratch
-        })
+        let needed = match fault.kind {
+            ErrorKind::NodesTooFew => nodes,
+            _ => scratch,
+        };
+        Error::too_small(fault.kind, needed)
     }
 }

@@ -1,4 +1,10 @@
 //! The nodes of the tape: values in the order of the text, a map's as key and value by turns.
+//!
+//! `{a:[1,2]}` is five nodes: the map, `a`, the array, `1` and `2`. A node's text is a range of one
+//! of four [`Texts`], and [`Node::text`] checks that range. So nothing has to trust a tape: a wrong
+//! node gives a wrong value, but never an invalid `str`.
+
+use core::ops::Range;
 
 /// One slot of the tape that a caller lends. It holds no pointer, and its contents are private.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,6 +85,17 @@ impl Node {
         link: 0,
     };
 
+    /// An array or a map that holds nothing yet.
+    #[inline(always)]
+    pub(crate) const fn container(tag: u32) -> Self {
+        Self {
+            tag,
+            start: 1,
+            ..Self::EMPTY
+        }
+    }
+
+    /// A node for the text from `start` up to `end` of the source that `tag` names.
     #[inline(always)]
     pub(crate) const fn span(tag: u32, start: usize, end: usize) -> Self {
         Self {
@@ -141,19 +158,18 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(crate) const fn range(&self) -> core::ops::Range<usize> {
+    pub(crate) const fn range(&self) -> Range<usize> {
         self.start as usize..(self.start as usize).wrapping_add(self.len as usize)
     }
 
     /// Where the input holds the node's ACCP spelling, if it is known to.
     #[inline(always)]
-    pub(crate) fn verbatim(&self) -> Option<core::ops::Range<usize>> {
+    pub(crate) fn verbatim(&self) -> Option<Range<usize>> {
         let quotes = usize::from(!self.has(tag::UNBROKEN));
         let is_verbatim =
             cfg!(simd_blocks) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
-        is_verbatim.then_some(
-            self.range().start.wrapping_sub(quotes)..self.range().end.wrapping_add(quotes),
-        )
+        let Range { start, end } = self.range();
+        is_verbatim.then_some(start.wrapping_sub(quotes)..end.wrapping_add(quotes))
     }
 
     /// The node's text. Any bits are a node, so a range that is not a part of its source is empty.
@@ -169,11 +185,12 @@ impl Node {
 
     /// Where the node's text stands in the input, if it does.
     pub(crate) fn offset(&self) -> Option<usize> {
-        (!self.is_container() && self.tag & tag::SOURCE == tag::IN_INPUT)
-            .then_some(self.start as usize)
+        let is_in_input = !self.is_container() && self.source() == source::INPUT;
+        is_in_input.then_some(self.start as usize)
     }
 }
 
+/// The texts as bytes. It is spelled out, since `map` is not inlined where flash is scarce.
 #[inline(always)]
 pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
     [

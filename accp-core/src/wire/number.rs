@@ -1,4 +1,5 @@
-//! Numbers stay text until a caller asks for a type.
+//! Numbers stay text until a caller asks a [`Number`] for a type. [`spell_small`] goes the other
+//! way, for firmware.
 
 use core::fmt;
 
@@ -77,7 +78,7 @@ impl<'a> Number<'a> {
         {
             return Ok(value);
         }
-        let fits = |value: &f64| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
+        let fits = |value: &f64| value.is_finite() && (*value != 0.0 || self.is_zero());
         self.0
             .parse()
             .ok()
@@ -88,7 +89,7 @@ impl<'a> Number<'a> {
     /// The nearest `f32`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f32(self) -> Result<f32, Error> {
-        let fits = |value: &f32| -> bool { value.is_finite() && (*value != 0.0 || self.is_zero()) };
+        let fits = |value: &f32| value.is_finite() && (*value != 0.0 || self.is_zero());
         self.0
             .parse()
             .ok()
@@ -193,11 +194,11 @@ fn short_decimal(number: &[u8]) -> Option<f64> {
 
 #[cfg_attr(for_speed, inline)]
 fn integer_error(kind: ErrorKind) -> Error {
-    Error::new(kind).with_detail(if kind == ErrorKind::WrongType {
-        "expected a whole number"
-    } else {
-        ""
-    })
+    let detail = match kind {
+        ErrorKind::WrongType => "expected a whole number",
+        _ => "",
+    };
+    Error::new(kind).with_detail(detail)
 }
 
 /// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more flash.
@@ -207,19 +208,21 @@ pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 2
     let mut low = magnitude as u32;
     let mut start = buffer.len();
     while let Some(digit) = buffer.get_mut(start.wrapping_sub(1)) {
+        // Long division by ten, in parts of 32, 16 and 16 bits. Each remainder goes before the next
+        // part, where it has room, and the last is the digit: 2^32 leaves 1, then 6, then 6.
         let middle = (high % 10) << 16 | low >> 16;
         let bottom = (middle % 10) << 16 | low & 0xffff;
-        (high, low) = (high / 10, (middle / 10) << 16 | (bottom / 10));
-        (*digit, start) = (b'0' + (bottom % 10) as u8, start - 1);
-        if high | low == 0 {
+        high /= 10;
+        low = (middle / 10) << 16 | (bottom / 10);
+        *digit = b'0' + (bottom % 10) as u8;
+        start -= 1;
+        if high == 0 && low == 0 {
             break;
         }
     }
-    if let Some(sign) = buffer
-        .get_mut(start.wrapping_sub(1))
-        .filter(|_| is_negative)
-    {
-        (*sign, start) = (b'-', start - 1);
+    if is_negative && let Some(sign) = buffer.get_mut(start.wrapping_sub(1)) {
+        *sign = b'-';
+        start -= 1;
     }
     buffer.get(start..).unwrap_or(&[])
 }

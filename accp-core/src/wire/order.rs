@@ -1,6 +1,6 @@
 //! Puts a map's keys in writing order by linking them, so that no node moves and no memory is needed.
 //!
-//! Links count from the map's own node. The map's link is its first key, and 0 ends the list.
+//! A draft calls [`sort_all`], and the writers follow the links. Links count from the map's own node. The map's link is its first key, and 0 ends the list.
 
 use core::cmp::Ordering;
 
@@ -56,6 +56,7 @@ pub(crate) fn compare(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering
     if !cfg!(for_speed) {
         return compare_whole(left, right, texts);
     }
+    // Equal prefixes settle it only if the lengths and the quotes agree too.
     let is_twin = left.len == right.len && (left.tag ^ right.tag) & tag::SHADOWED == 0;
     for skipped in [0, 8] {
         match prefix(left, skipped, texts).cmp(&prefix(right, skipped, texts)) {
@@ -75,7 +76,8 @@ fn compare_whole(left: Node, right: Node, texts: &RawTexts<'_>) -> Ordering {
         .then(left.has(tag::SHADOWED).cmp(&right.has(tag::SHADOWED)))
 }
 
-/// Eight bytes of a key as a number in the same order. The key is at least `skipped` long.
+/// Eight bytes of a key, after the `skipped` that it is known to have, as a number in the same
+/// order: `ab` is 0x6162_0000_0000_0000.
 #[inline(always)]
 fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
     let key = Node {
@@ -87,7 +89,11 @@ fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
         .get(key.start as usize..)
         .and_then(<[u8]>::first_chunk)
     {
-        Some(&word) => u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(key.len.min(8) * 8),
+        Some(&word) => {
+            // One load takes what follows a short key too, and the mask clears that.
+            let past_key = u64::MAX.unbounded_shr(key.len.min(8) * 8);
+            u64::from_be_bytes(word) & !past_key
+        }
         None => key
             .bytes(texts)
             .iter()
@@ -102,6 +108,7 @@ const SHORT_RUN: usize = if cfg!(for_speed) { 16 } else { 8 };
 struct Sorter<'s, 'a> {
     map: &'s mut [Node],
     texts: &'s RawTexts<'a>,
+    /// The last key that stands twice, and its index.
     repeated: Option<Node>,
     repeated_at: usize,
 }
@@ -148,17 +155,17 @@ impl Sorter<'_, '_> {
             for earlier in &mut run[..turn] {
                 (*earlier, rank) = (rank.min(*earlier), rank.max(*earlier));
             }
-            (run[turn], places[turn]) = (rank, index as u32);
+            run[turn] = rank;
+            places[turn] = index as u32;
             index += 1 + value.extent();
         }
-        let place = |rank: u64| -> usize { places[rank as usize % SHORT_RUN] as usize };
+        let place = |rank: u64| places[rank as usize % SHORT_RUN] as usize;
+        // Ranks that differ only in their last byte, the turn, are ordered by their whole keys.
         for mut at in 1..run.len() {
             while at > 0 && (run[at - 1] ^ run[at]) >> 8 == 0 {
-                match compare(
-                    Node::at(self.map, place(run[at - 1])),
-                    Node::at(self.map, place(run[at])),
-                    self.texts,
-                ) {
+                let earlier = Node::at(self.map, place(run[at - 1]));
+                let later = Node::at(self.map, place(run[at]));
+                match compare(earlier, later, self.texts) {
                     Ordering::Less => break,
                     Ordering::Equal => return None,
                     Ordering::Greater => run.swap(at - 1, at),
@@ -185,11 +192,9 @@ impl Sorter<'_, '_> {
                 Ordering::Greater => core::mem::replace(&mut later, right.link as usize),
                 Ordering::Equal => {
                     if later > self.repeated_at {
-                        self.repeated = Some(if right.offset().is_some() {
-                            right
-                        } else {
-                            left
-                        });
+                        // An expanded key has no place in the input to blame.
+                        let has_place = right.offset().is_some();
+                        self.repeated = Some(if has_place { right } else { left });
                         self.repeated_at = later;
                     }
                     earlier = left.link as usize;
@@ -199,6 +204,7 @@ impl Sorter<'_, '_> {
             self.link(last, taken);
             last = taken;
         }
+        // One of the two lists has ended, and so is 0.
         self.link(last, earlier | later);
         Node::at(self.map, 0).link as usize
     }

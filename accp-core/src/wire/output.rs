@@ -1,4 +1,5 @@
-//! The one sink that every writer fills.
+//! The one sink that every writer fills: make an [`Output`], add to it without checking, and learn
+//! from [`Output::finish`] whether it all fitted.
 
 use core::fmt;
 use core::ops::Range;
@@ -112,11 +113,8 @@ impl<'o> Output<'o> {
             // On a microcontroller `memcpy` would add its own frame where the stack is deepest.
             return bytes.iter().for_each(|&byte| self.push(byte));
         }
-        match self
-            .buffer
-            .get_mut(self.len..)
-            .and_then(|room| room.get_mut(..bytes.len()))
-        {
+        let room = self.buffer.get_mut(self.len..);
+        match room.and_then(|room| room.get_mut(..bytes.len())) {
             Some(room) => {
                 room.copy_from_slice(bytes);
                 self.len += bytes.len();
@@ -131,13 +129,10 @@ impl<'o> Output<'o> {
         let len = part.end.wrapping_sub(part.start);
         if cfg!(for_speed)
             && len <= BLOCK
-            && let Some(block) = source
-                .get(part.start..)
-                .and_then(<[u8]>::first_chunk::<BLOCK>)
-            && let Some(room) = self
-                .buffer
-                .get_mut(self.len..)
-                .and_then(<[u8]>::first_chunk_mut::<BLOCK>)
+            && let Some(rest) = source.get(part.start..)
+            && let Some(block) = rest.first_chunk::<BLOCK>()
+            && let Some(room) = self.buffer.get_mut(self.len..)
+            && let Some(room) = room.first_chunk_mut()
         {
             *room = *block;
             self.len += len;

@@ -1,5 +1,7 @@
 //! Places in a stream, as an editor counts them.
 
+use super::grammar::is_continuation;
+
 /// A place in a stream. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -17,9 +19,8 @@ impl Position {
     /// The place that is reached from this one by reading `text`.
     #[must_use]
     pub fn after(self, text: &[u8]) -> Self {
-        let characters = |text: &[u8]| -> u64 {
-            text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u64
-        };
+        let characters =
+            |text: &[u8]| text.iter().filter(|&&byte| !is_continuation(byte)).count() as u64;
         match text.iter().filter(|&&byte| byte == b'\n').count() as u64 {
             0 => Self {
                 line: self.line,

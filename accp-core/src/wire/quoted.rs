@@ -1,4 +1,5 @@
-//! Reads quoted text, for frames and JSON alike.
+//! Reads quoted text, for frames and JSON alike. A parser calls [`read`] once it has met an escape
+//! or a control byte, since text without them needs no work.
 
 use accp_schemas::escape::{self, BadEscape};
 
@@ -49,18 +50,18 @@ pub(crate) fn read(
             b'\r' if byte_at(bytes, stop + 1) == b'\n' => {
                 // The line break that follows is kept as it stands.
                 scratch.extend_from(bytes, copied..stop);
-                (found, copied, stop) = (Quoted::Unescaped, stop + 1, stop + 1);
+                found = Quoted::Unescaped;
+                stop += 1;
+                copied = stop;
                 continue;
             }
             b'\n' if byte_at(bytes, stop + 1) == b'@' => {
                 return Err(Fault::new(ErrorKind::FrameStartInside, stop + 1));
             }
             b'\n' | b'\t' => {
-                found = if found == Quoted::Clean {
-                    Quoted::Raw
-                } else {
-                    found
-                };
+                if found == Quoted::Clean {
+                    found = Quoted::Raw;
+                }
                 stop = scan::find::<QUOTE_STOP>(bytes, stop + 1);
                 continue;
             }
@@ -75,25 +76,33 @@ pub(crate) fn read(
                 break;
             }
         }
-        (found, copied) = (Quoted::Unescaped, end);
+        found = Quoted::Unescaped;
+        copied = end;
         stop = scan::find::<QUOTE_STOP>(bytes, end);
     }
 }
 
-/// A character's UTF-8, first byte lowest. Where it is not inlined, `char::encode_utf8` links a panic with its formatting.
+/// A character's UTF-8, first byte lowest: `é` is 0xA9C3. Where it is not inlined,
+/// `char::encode_utf8` links a panic with its formatting.
 #[cfg_attr(for_speed, inline(always))]
 pub(crate) fn utf8_word(character: char) -> u32 {
-    // `room` is what the first byte's payload must stay under, and shrinks with each byte that follows it.
-    let mut code: u32 = character.into();
-    let mut word: u32 = 0;
-    let mut room: u32 = 0x40;
+    let mut code = u32::from(character);
     if character.is_ascii() {
         return code;
     }
-    while code >= room {
-        (word, code, room) = ((word | 0x80 | code & 0x3F) << 8, code >> 6, room >> 1);
+    let mut word = 0;
+    // The first byte holds what is left of the code once that is under `bound`. It has one bit less
+    // for each byte that follows it.
+    let mut bound = 0x40;
+    while code >= bound {
+        let continuation = 0x80 | code & 0x3F;
+        word = (word | continuation) << 8;
+        code >>= 6;
+        bound >>= 1;
     }
-    word | (0x100 - 2 * room) | code
+    // 0x20, 0x10 and 0x08 give the marks 0xC0, 0xE0 and 0xF0.
+    let length_mark = 0x100 - 2 * bound;
+    word | length_mark | code
 }
 
 fn escape_fault(bad: BadEscape) -> ErrorKind {

@@ -1,4 +1,7 @@
 //! Cuts a stream that arrives in pieces into frames or lone values, looking at each byte once.
+//!
+//! [`StreamReader::advance`] gathers bytes up to a line break outside quotes and brackets. It parses
+//! nothing: the caller decodes each item.
 
 use super::grammar::{BYTE_ORDER_MARK, is_blank};
 use super::position::Position;
@@ -205,19 +208,15 @@ impl<B: StreamBuffer> StreamReader<B> {
     fn inside(&mut self, input: &mut &[u8]) -> Result<bool, Error> {
         let line_break = self.follow_line(input);
         let ends_item = line_break.is_some() && self.nesting.is_outside();
-        let taken = input
-            .split_off(..line_break.map_or(input.len(), |at| at + 1))
-            .unwrap_or(&[]);
+        let len = line_break.map_or(input.len(), |at| at + 1);
+        let taken = input.split_off(..len).unwrap_or(&[]);
         self.is_at_line_start = false;
         if line_break.is_some() {
             self.note_line_break();
         }
-        self.append(
-            taken
-                .get(..taken.len() - usize::from(ends_item))
-                .unwrap_or(&[]),
-        )
-        .map(|()| ends_item)
+        // The line break that ends an item is no part of it.
+        let kept = taken.get(..taken.len() - usize::from(ends_item));
+        self.append(kept.unwrap_or(&[])).map(|()| ends_item)
     }
 
     /// Tracks quotes and brackets up to the first line break, and returns its place.
@@ -241,9 +240,9 @@ impl<B: StreamBuffer> StreamReader<B> {
         let end = wanted.min(buffer.len());
         let room = buffer.get_mut(self.len..end).unwrap_or(&mut []);
         let (kept, lost) = bytes.split_at_checked(room.len()).unwrap_or((&[], bytes));
-        room.iter_mut()
-            .zip(kept)
-            .for_each(|(slot, &byte)| *slot = byte);
+        for (slot, &byte) in room.iter_mut().zip(kept) {
+            *slot = byte;
+        }
         self.len += kept.len();
         // Blanks may fall off the end: if they were inside the item, what follows them will not fit either.
         if lost.iter().all(|&byte| is_blank(byte)) {

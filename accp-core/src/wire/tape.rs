@@ -1,4 +1,7 @@
-//! Fills a tape. An open container links to its parent, so nesting needs no stack.
+//! Fills a tape, for the plain parsers and the builder: [`Tape::push`] for a key or a scalar, and
+//! [`Tape::open`] and [`Tape::close`] around a container's items.
+//!
+//! An open container links to its parent, so nesting needs no stack.
 
 use super::node::{Node, tag};
 use super::output::Output;
@@ -49,9 +52,8 @@ impl<'t, 'a> Tape<'t, 'a> {
         let index = self.len;
         self.push(Node {
             tag,
-            start: 0,
-            len: 0,
             link: self.open as u32,
+            ..Node::EMPTY
         })?;
         self.open = index;
         self.depth += 1;
@@ -87,7 +89,8 @@ impl<'t, 'a> Tape<'t, 'a> {
     pub(crate) fn quoted(
         &mut self,
         bytes: &[u8],
-        (start, stop): (usize, usize),
+        start: usize,
+        stop: usize,
         is_json: bool,
         flags: u32,
     ) -> Result<(Node, usize), Fault> {
@@ -99,11 +102,10 @@ impl<'t, 'a> Tape<'t, 'a> {
             Quoted::Unescaped if self.scratch.is_overfull() => {
                 return Err(Fault::new(ErrorKind::ScratchTooSmall, 0));
             }
-            Quoted::Unescaped => Node::span(
-                flags & !tag::SOURCE | tag::IN_SCRATCH,
-                mark,
-                self.scratch.len(),
-            ),
+            Quoted::Unescaped => {
+                let flags = flags & !tag::SOURCE | tag::IN_SCRATCH;
+                Node::span(flags, mark, self.scratch.len())
+            }
         };
         Ok((node, end + 1))
     }

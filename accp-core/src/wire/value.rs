@@ -1,4 +1,4 @@
-//! A cursor on one value of the tape.
+//! A cursor on one value of the tape. A frame's payload and a [`Document`]'s root lead to them.
 
 use core::fmt;
 

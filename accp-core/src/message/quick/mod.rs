@@ -11,7 +11,7 @@ use super::frame::PAYLOAD;
 use crate::registry::abbreviations::NAMES;
 use crate::wire::node::Node;
 use crate::wire::output::Output;
-use crate::wire::parse::quick::Room;
+use crate::wire::parse::quick::{ParseState, require};
 use crate::wire::scan;
 use crate::wire::scan::wide::{Wide, call_wide};
 use crate::wire::tape::scratch_text;
@@ -55,28 +55,24 @@ fn read<'a>(
     scratch: &mut [u8],
 ) -> Option<Used<'a>> {
     let bytes = input.bytes();
-    (bytes.len() <= codec.limits.size).then_some(())?;
-    let mut room = Room::new(Output::new(scratch), codec.limits.depth.checked_sub(1)?);
+    require(bytes.len() <= codec.limits.size)?;
+    let mut state = ParseState::new(Output::new(scratch), codec.limits.depth.checked_sub(1)?);
     let start = route::read(input, nodes.first_chunk_mut()?)?;
-    let (mut end, schema) = payload::read(input, start, codec, nodes, &mut room)?;
+    let (mut end, schema) = payload::read(input, start, codec, nodes, &mut state)?;
     let mut len = PAYLOAD + nodes.get(PAYLOAD)?.start as usize;
     if input.byte(end) == b'[' {
-        end = call_wide!(
-            envelope::read,
-            input,
-            end,
-            nodes.get_mut(len..)?.first_chunk_mut()?
-        )?;
+        let members = nodes.get_mut(len..)?.first_chunk_mut()?;
+        end = call_wide!(envelope::read, input, end, members)?;
         len += envelope::NODES;
     }
     let is_whole = matches!(bytes.get(end..)?, [] | [b'\n'] | [b'\r', b'\n']);
-    (is_whole && room.is_within(end + schema.len(), &codec.limits)).then_some(())?;
+    require(is_whole && state.is_within(end + schema.len(), &codec.limits))?;
     let content = bytes.get(..end)?;
     let text = input.ascii(content).or_else(|| scan::utf8(content).ok())?;
     Some(Used {
         input: text,
         nodes: len,
-        scratch: room.scratch.len(),
+        scratch: state.scratch.len(),
         schema,
     })
 }

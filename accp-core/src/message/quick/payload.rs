@@ -1,8 +1,10 @@
-//! Reads a payload of bare keys, expands them, and applies its schema.
+//! Reads a payload of bare keys, expands them, and applies its schema, with [`read`].
 
 use accp_schemas::SCHEMA_KEY;
 
 use crate::message::codec::Codec;
+use crate::wire::parse::quick::{ParseState, require};
+use crate::wire::parse::value::BARE;
 
 use crate::message::frame::{PAYLOAD, SCHEMA};
 use crate::message::plain;
@@ -10,7 +12,6 @@ use crate::registry::abbreviations::{self, COUNT};
 use crate::registry::entry::RegisteredSchema;
 use crate::wire::grammar::SPECIAL;
 use crate::wire::node::{Node, tag};
-use crate::wire::parse::quick::Room;
 use crate::wire::parse::quick::value::ShortKey;
 use crate::wire::parse::quick::words::{Words, word};
 use crate::wire::scan::wide::Wide;
@@ -27,7 +28,9 @@ static KEYS: Words<{ SCHEMA_INDEX + 1 }> = {
             short.len() < size_of::<u64>(),
             "a longer key could start with this short form"
         );
-        (words[index], words[COUNT + index], index) = (word(short), word(full), index + 1);
+        words[index] = word(short);
+        words[COUNT + index] = word(full);
+        index += 1;
     }
     Words::new(words)
 };
@@ -39,21 +42,17 @@ pub(super) fn read<'a>(
     mut at: usize,
     codec: &Codec<'a>,
     nodes: &mut [Node],
-    room: &mut Room<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<(usize, &'a str)> {
     let capacity = nodes.len();
     let (head, mut free): (&mut [Node; PAYLOAD + 1], &mut [Node]) =
         nodes.split_first_chunk_mut()?;
-    head[PAYLOAD] = Node {
-        tag: tag::MAP,
-        start: 1,
-        len: 0,
-        link: 0,
-    };
+    head[PAYLOAD] = Node::container(tag::MAP);
     let mut previous: u64 = 0;
     let mut may_repeat = false;
     let mut schema: Option<RegisteredSchema<'a>> = None;
-    let mut next: u8 = if input.byte(at + 1) == b'}' {
+    // The byte at `at`. The opening brace counts as a separator, unless nothing follows it.
+    let mut next = if input.byte(at + 1) == b'}' {
         b'}'
     } else {
         b'|'
@@ -63,8 +62,11 @@ pub(super) fn read<'a>(
         let key = ShortKey::at(input, at + 1)?;
         let word = key.block.word(key.len);
         // Keys that rise, as a writer's do, cannot repeat unless one is the full key of another.
-        may_repeat |= word.swap_bytes() <= core::mem::replace(&mut previous, word.swap_bytes());
-        let node: Node = match KEYS.position(word) {
+        // With its first byte highest, a word compares as its text does.
+        let rank = word.swap_bytes();
+        may_repeat |= rank <= previous;
+        previous = rank;
+        let node = match KEYS.position(word) {
             None => key.node(),
             Some(index @ ..COUNT) => abbreviations::full_key(index),
             Some(..SCHEMA_INDEX) => {
@@ -72,31 +74,25 @@ pub(super) fn read<'a>(
                 key.node()
             }
             Some(_) => {
-                let start: usize = at + 1 + SCHEMA_KEY.len() + 1;
+                let start = at + 1 + SCHEMA_KEY.len() + 1;
                 (at, next) = input.find::<SPECIAL>(start);
-                schema.is_none().then_some(())?;
+                require(schema.is_none())?;
                 schema = Some(codec.registry.find(input.bytes().get(start..at)?)?);
-                head[SCHEMA] = Node::span(tag::TEXT | tag::BARE | tag::JSON_CLEAN, start, at);
+                head[SCHEMA] = Node::span(tag::TEXT | BARE, start, at);
                 continue;
             }
         };
         *free.split_off_first_mut()? = node;
-        at = key.value(input, &mut free, room)?;
-        (next, head[PAYLOAD].len) = (*input.bytes().get(at)?, head[PAYLOAD].len + 1);
+        at = key.value(input, &mut free, state)?;
+        next = *input.bytes().get(at)?;
+        head[PAYLOAD].len += 1;
     }
-    (next == b'}'
-        && head[PAYLOAD].len as usize + usize::from(schema.is_some()) <= codec.limits.fields)
-        .then_some(())?;
+    let fields = head[PAYLOAD].len as usize + usize::from(schema.is_some());
+    require(next == b'}' && fields <= codec.limits.fields)?;
     head[PAYLOAD].start = (capacity - free.len() - PAYLOAD) as u32;
     if schema.is_some() || may_repeat {
-        plain::settle_payload(
-            codec,
-            input.bytes(),
-            nodes,
-            &mut room.scratch,
-            schema,
-            may_repeat,
-        )?;
+        let scratch = &mut state.scratch;
+        plain::settle_payload(codec, input.bytes(), nodes, scratch, schema, may_repeat)?;
     }
     Some((at + 1, schema.map_or("", |schema| schema.text)))
 }

@@ -1,4 +1,4 @@
-//! Reads a route of bare names.
+//! Reads a route of bare names: [`read`] for a tape, and [`marks`] for derived types too.
 
 use crate::message::frame::PAYLOAD;
 use crate::message::intent::Intent;
@@ -8,14 +8,15 @@ use crate::wire::parse::quick::words::{Words, word};
 use crate::wire::scan::wide::{BLOCK, Wide};
 
 static INTENTS: Words<{ Intent::ALL.len() }> = {
-    let mut words: [u64; Intent::ALL.len()] = [0; Intent::ALL.len()];
+    let mut words = [0; Intent::ALL.len()];
     let mut index = 0;
     while index < words.len() {
         assert!(
             Intent::ALL[index].as_str().len() < size_of::<u64>(),
             "a longer word could start with this intent"
         );
-        (words[index], index) = (word(Intent::ALL[index].as_str().as_bytes()), index + 1);
+        words[index] = word(Intent::ALL[index].as_str().as_bytes());
+        index += 1;
     }
     Words::new(words)
 };
@@ -23,34 +24,28 @@ static INTENTS: Words<{ Intent::ALL.len() }> = {
 /// Returns the places of `>`, `:` and the payload's brace, and the intent's place in [`Intent::ALL`].
 #[inline(always)]
 pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
-    let others = u64::from(input.block(0).having::<NAME_END>())
-        | u64::from(input.block(BLOCK).having::<NAME_END>()) << BLOCK;
-    // The four marks are `@ > : {`, and no two may touch. One that is missing counts as lane 64.
-    let mut marks = others & !1;
-    let [arrow, colon, brace]: [usize; 3] = [(); 3].map(|()| {
+    let first = input.block(0).having::<NAME_END>();
+    let second = input.block(BLOCK).having::<NAME_END>();
+    // One bit for each byte that ends a name. After the `@` in lane 0 they must be `>`, `:` and `{`:
+    // `@a>req:op{` leaves lanes 2, 6 and 9. One that is missing counts as lane 64.
+    let mut marks = (u64::from(first) | u64::from(second) << BLOCK) & !1;
+    let [arrow, colon, brace] = [(); 3].map(|()| {
         let lane = marks.trailing_zeros() as usize;
+        // Clears the lowest mark.
         marks &= marks.wrapping_sub(1);
         lane
     });
-    let found = [
-        input.byte(0),
-        input.byte(arrow),
-        input.byte(colon),
-        input.byte(brace),
-    ];
+    let found = [0, arrow, colon, brace].map(|at| input.byte(at));
     (found == *b"@>:{" && arrow > 1 && brace > colon + 1).then_some(())?;
-    Some((
-        [arrow, colon, brace],
-        INTENTS.position(input.block(arrow + 1).word(colon - arrow - 1))?,
-    ))
+    let intent = input.block(arrow + 1).word(colon - arrow - 1);
+    Some(([arrow, colon, brace], INTENTS.position(intent)?))
 }
 
 /// Returns the place of the payload's brace.
 #[inline(always)]
 pub(super) fn read(input: &Wide<'_>, nodes: &mut [Node; PAYLOAD]) -> Option<usize> {
     let ([arrow, colon, brace], intent) = marks(input)?;
-    let name =
-        |start: usize, end: usize| -> Node { Node::span(tag::TEXT | tag::JSON_CLEAN, start, end) };
+    let name = |start: usize, end: usize| Node::span(tag::TEXT | tag::JSON_CLEAN, start, end);
     *nodes = [
         Node {
             link: intent as u32,

@@ -1,4 +1,5 @@
-//! Bounds the minified JSON that a tape stands for.
+//! Bounds the minified JSON that a tape stands for. Tables repeat their keys, so a short frame can
+//! stand for much. Whoever fills a tape ends with [`check`].
 
 use crate::wire::grammar::MOST_GROWTH;
 use crate::wire::node::{Node, RawTexts, tag};
@@ -29,6 +30,7 @@ fn json_len(nodes: &[Node], texts: &RawTexts<'_>) -> usize {
     let mut punctuation = 0;
     for &node in nodes {
         if node.is_container() {
+            // Two brackets, and the commas between the items.
             punctuation += 1 + node.len.max(1) as usize;
         } else {
             json::scalar(&mut scalars, node, texts);

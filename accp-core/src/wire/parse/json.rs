@@ -1,4 +1,5 @@
-//! Parses JSON onto the same tape, noting what the writer would otherwise have to scan for again.
+//! Parses JSON onto the same tape as ACCP, starting at [`document`]. It notes in each text's tag
+//! what the writer would otherwise have to scan for again.
 
 use accp_schemas::spelling;
 
@@ -21,8 +22,9 @@ pub(crate) fn document(
 ) -> Result<(), Fault> {
     let outer_depth = tape.depth;
     let mut at = start;
+    // Each turn reads one scalar, or opens one container.
     loop {
-        let first: u8;
+        let first;
         (first, at) = token(bytes, at);
         if first == b'"' {
             at = string::<{ SPECIAL | HAZARD_LEAD }>(bytes, at, tape, 0)?;
@@ -33,11 +35,10 @@ pub(crate) fn document(
             tape.open(if first == b'{' { tag::MAP } else { tag::ARRAY })?;
             let (next, inside) = token(bytes, at + 1);
             if next != closer_of(first) {
-                at = if first == b'{' {
-                    key(bytes, inside, tape)?
-                } else {
-                    inside
-                };
+                at = inside;
+                if first == b'{' {
+                    at = key(bytes, at, tape)?;
+                }
                 continue;
             }
             tape.close();
@@ -45,8 +46,9 @@ pub(crate) fn document(
         } else {
             at = unquoted(bytes, at, tape)?;
         }
+        // A value has ended. Containers close until a comma asks for the next one.
         loop {
-            let next: u8;
+            let next;
             (next, at) = token(bytes, at);
             if tape.depth == outer_depth {
                 return if at < bytes.len() {
@@ -55,9 +57,16 @@ pub(crate) fn document(
                     Ok(())
                 };
             }
-            match (tape.count_item() & tag::KIND == tag::MAP, next) {
-                (true, b',') => break at = key(bytes, at + 1, tape)?,
-                (false, b',') => break at += 1,
+            let is_in_map = tape.count_item() & tag::KIND == tag::MAP;
+            match (is_in_map, next) {
+                (true, b',') => {
+                    at = key(bytes, at + 1, tape)?;
+                    break;
+                }
+                (false, b',') => {
+                    at += 1;
+                    break;
+                }
                 (true, b'}') | (false, b']') => tape.close(),
                 (true, _) => return Err(fault(bytes, ErrorKind::ExpectedMapEnd, at)),
                 (false, _) => return Err(fault(bytes, ErrorKind::ExpectedArrayEnd, at)),
@@ -108,7 +117,7 @@ fn string<const BREAKS: Class>(
         stop = scan::find::<{ QUOTE_STOP | HAZARD_LEAD }>(bytes, stop);
         if byte_at(bytes, stop) != b'"' {
             stop = scan::find::<QUOTE_STOP>(bytes, stop);
-            let (node, end) = tape.quoted(bytes, (start, stop), true, tag::TEXT | role)?;
+            let (node, end) = tape.quoted(bytes, start, stop, true, tag::TEXT | role)?;
             return tape.push(node).map(|()| end);
         }
     }

@@ -1,4 +1,8 @@
-//! Parsers that fill a tape in one validating pass, without recursion.
+//! Parsers that fill a tape in one validating pass.
+//!
+//! [`content`] checks the input first. Then `value` and `table` read ACCP and `json` reads JSON,
+//! without recursion, and `expansion` bounds the result. These plain parsers are the reference for
+//! those in `quick`.
 
 pub(crate) mod expansion;
 pub(crate) mod json;
@@ -33,14 +37,12 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
     }
     // Blanks and marks go in any order, as in the stream reader, so that both find the same value.
     let mut body = input;
-    while let [first, rest @ ..] = body
-        && let Some(after) = if is_blank(*first) {
-            Some(rest)
-        } else {
-            body.strip_prefix(BYTE_ORDER_MARK)
-        }
-    {
-        body = after;
+    loop {
+        body = match body {
+            [first, rest @ ..] if is_blank(*first) => rest,
+            _ if let Some(rest) = body.strip_prefix(BYTE_ORDER_MARK) => rest,
+            _ => break,
+        };
     }
     let start = input.len() - body.len();
     if body.len() > limits.size || u32::try_from(input.len()).is_err() {
@@ -59,5 +61,6 @@ pub(crate) const fn fingerprint(key: &[u8]) -> u8 {
         return 0;
     };
     let sample = [first, key[key.len() / 2], last, key.len() as u8];
+    // Multiplying by 2^32 over the golden ratio mixes all four bytes into the top one.
     (u32::from_le_bytes(sample).wrapping_mul(0x9E37_79B1) >> 24) as u8
 }

@@ -1,7 +1,9 @@
-//! Reads tables as the arrays and maps that they stand for.
+//! Reads tables as the arrays and maps that they stand for. The value parser enters at
+//! [`Parser::table`], and again at [`Parser::rows`] after each cell that holds a container.
 //!
 //! A header becomes a list of steps, stacked down from the end of the tape, that each row replays.
-//! Below the steps, one node holds where they start and which comes next.
+//! `{a,g{b}}` is: the cell `a`, open `g`, a comma and the cell `b`, close. Below the steps, a control
+//! node holds where they start and which comes next.
 
 use super::fingerprint;
 use super::value::{CELLS, Parser};
@@ -12,6 +14,7 @@ use crate::wire::grammar::{
 };
 use crate::wire::node::{Node, tag};
 
+// A step is its key's node with these bits in its tag. Its link is the step that opens its group.
 const OPENS_GROUP: u32 = 1 << tag::SPARE_SHIFT;
 const CLOSES_GROUP: u32 = 2 << tag::SPARE_SHIFT;
 const AFTER_COMMA: u32 = 4 << tag::SPARE_SHIFT;
@@ -61,7 +64,7 @@ impl Parser<'_, '_> {
         let mut comma: u32 = 0;
         loop {
             let start = at + 1;
-            let mut step: Node;
+            let mut step;
             (step, at) = self.key(start)?;
             let opens_group = self.byte(at) == b'{';
             columns += 1;
@@ -86,14 +89,12 @@ impl Parser<'_, '_> {
                 depth -= 1;
                 if depth == 0 {
                     let next = (self.tape.floor as u32).wrapping_sub(1);
-                    return self
-                        .push_step(Node {
-                            tag: 0,
-                            start: top as u32,
-                            len: next,
-                            link: 0,
-                        })
-                        .map(|()| at);
+                    let control = Node {
+                        start: top as u32,
+                        len: next,
+                        ..Node::EMPTY
+                    };
+                    return self.push_step(control).map(|()| at);
                 }
                 let opener = Node::at(self.tape.nodes, group);
                 self.push_step(Node {
@@ -109,35 +110,28 @@ impl Parser<'_, '_> {
 
     #[inline]
     fn has_sibling_like(&self, step: Node, top: usize) -> bool {
-        self.tape
-            .nodes
-            .get(self.tape.floor..top)
-            .unwrap_or(&[])
-            .iter()
-            .any(|&other| {
-                (other.tag ^ step.tag) >> FINGERPRINT_SHIFT == 0
-                    && other.link == step.link
-                    && self.text_of(other) == self.text_of(step)
-            })
+        let steps = self.tape.nodes.get(self.tape.floor..top).unwrap_or(&[]);
+        steps.iter().any(|&other| {
+            other.tag >> FINGERPRINT_SHIFT == step.tag >> FINGERPRINT_SHIFT
+                && other.link == step.link
+                && self.text_of(other) == self.text_of(step)
+        })
     }
 
     /// Goes on with the innermost open table.
     #[inline(never)]
     pub(super) fn rows(&mut self, mut at: usize) -> Result<Rows, Fault> {
         let control = self.tape.floor;
-        let Node {
-            start: top,
-            len: next,
-            ..
-        } = Node::at(self.tape.nodes, control);
-        let mut next = next as usize;
+        let top = Node::at(self.tape.nodes, control).start as usize;
+        let mut next = Node::at(self.tape.nodes, control).len as usize;
         loop {
             if next == control {
                 let Some(start) = self.next_row(at)? else {
-                    self.tape.floor = top as usize;
+                    self.tape.floor = top;
                     return Ok(Rows::Ended(at as u32 + 1));
                 };
-                (at, next) = (start, top as usize - 1);
+                at = start;
+                next = top - 1;
             }
             let step = Node::at(self.tape.nodes, next);
             next -= 1;
@@ -175,6 +169,7 @@ impl Parser<'_, '_> {
         let is_absent = self.tape.container().len == 0;
         self.tape.close();
         if is_absent {
+            // The group's key and its map are taken back.
             self.tape.len -= 2;
         } else {
             self.tape.count_item();
@@ -199,7 +194,8 @@ impl Parser<'_, '_> {
             self.tape.count_item();
         }
         let is_keyed = self.tape.container().kind() == tag::MAP;
-        if row.has(CELLS) && self.byte(at) == if is_keyed { b'}' } else { b']' } {
+        let closer = if is_keyed { b'}' } else { b']' };
+        if row.has(CELLS) && self.byte(at) == closer {
             self.tape.close();
             return Ok(None);
         }

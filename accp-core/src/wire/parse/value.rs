@@ -1,4 +1,4 @@
-//! Parses ACCP values: scalars, keys, arrays and maps.
+//! Parses ACCP values: scalars, keys, arrays and maps. [`Parser::value`] reads any one of them.
 
 use accp_schemas::spelling::{self, Bare};
 
@@ -11,6 +11,8 @@ use crate::wire::scan;
 use crate::wire::tape::Tape;
 use crate::{ErrorKind, Limits};
 
+/// The flags of text without quotes, which can hold nothing that JSON escapes.
+pub(crate) const BARE: u32 = tag::BARE | tag::JSON_CLEAN;
 /// Marks a map that is a table's row or a group in one.
 pub(super) const CELLS: u32 = 1 << tag::SPARE_SHIFT;
 
@@ -76,13 +78,12 @@ impl<'t, 'a> Parser<'t, 'a> {
     #[inline(always)]
     pub(crate) fn text_of(&self, node: Node) -> &[u8] {
         let is_unescaped = node.tag & tag::SOURCE == tag::IN_SCRATCH;
-        if is_unescaped {
+        let source = if is_unescaped {
             self.tape.scratch.written()
         } else {
             self.bytes
-        }
-        .get(node.range())
-        .unwrap_or(&[])
+        };
+        source.get(node.range()).unwrap_or(&[])
     }
 
     /// Checks that one more container may open.
@@ -102,7 +103,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         if cfg!(for_speed) && self.byte(stop) == b'"' {
             return Ok((Node::span(flags | tag::JSON_CLEAN, at + 1, stop), stop + 1));
         }
-        self.tape.quoted(self.bytes, (at + 1, stop), false, flags)
+        self.tape.quoted(self.bytes, at + 1, stop, false, flags)
     }
 
     #[inline(always)]
@@ -123,14 +124,8 @@ impl<'t, 'a> Parser<'t, 'a> {
     pub(crate) fn key(&mut self, at: usize) -> Result<(Node, usize), Fault> {
         let end = scan::find::<KEY_END>(self.bytes, at);
         if self.has_bare_ends(at, end) {
-            Ok((
-                Node::span(
-                    tag::TEXT | tag::KEY | tag::BARE | tag::JSON_CLEAN | self.source,
-                    at,
-                    end,
-                ),
-                end,
-            ))
+            let tag = tag::TEXT | tag::KEY | BARE | self.source;
+            Ok((Node::span(tag, at, end), end))
         } else if self.byte(at) == b'"' {
             self.quoted(at, tag::KEY)
         } else {
@@ -156,10 +151,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             return Err(self.bad_bare(at, end, ErrorKind::ExpectedValue));
         }
         let kind = kind_of_bare(spelling::classify(self.bytes.get(at..end).unwrap_or(&[])));
-        Ok((
-            Node::span(kind | tag::BARE | tag::JSON_CLEAN | self.source, at, end),
-            end,
-        ))
+        Ok((Node::span(kind | BARE | self.source, at, end), end))
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -210,12 +202,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         let kind = if opener == b'[' { tag::ARRAY } else { tag::MAP };
         let next = self.byte(at + 1);
         if next == closer_of(opener) {
-            self.tape.push(Node {
-                tag: kind,
-                start: 1,
-                len: 0,
-                link: 0,
-            })?;
+            self.tape.push(Node::container(kind))?;
             return Ok((at + 2, true));
         }
         if kind == tag::ARRAY {
@@ -231,10 +218,12 @@ impl<'t, 'a> Parser<'t, 'a> {
             self.tape.open(kind)?;
             return self.tape.push(key).map(|()| (end + 1, false));
         }
+        // No colon follows the key, so this is a table's header if it opens an array: `[{a,b}`.
         let starts_array = is_nested && self.byte(at - 1) == b'[';
         if !starts_array || !matches!(self.byte(end), b',' | b'{' | b'}') {
             return Err(self.fault(ErrorKind::ExpectedColon, end));
         }
+        // The header reads its first key again.
         self.tape.scratch.truncate(scratch_mark);
         self.table(at).map(Rows::into_step)
     }
@@ -246,7 +235,8 @@ impl<'t, 'a> Parser<'t, 'a> {
         if container & CELLS != 0 {
             return self.rows(at).map(Rows::into_step);
         }
-        match (container & tag::KIND == tag::MAP, self.byte(at)) {
+        let is_in_map = container & tag::KIND == tag::MAP;
+        match (is_in_map, self.byte(at)) {
             (true, b',') => return self.push_key(at + 1).map(|next| (next, false)),
             (false, b',') => return Ok((at + 1, false)),
             (true, b'}') | (false, b']') => self.tape.close(),

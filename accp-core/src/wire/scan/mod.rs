@@ -1,5 +1,8 @@
 //! Finds the next byte of a class, as many bytes at a time as the processor allows.
 //!
+//! [`find`] is the way in. [`mark`] states the search once, over [`Lanes`], which a machine word and
+//! each kind of vector provide. `wide` classifies whole blocks for the quick parsers.
+//!
 //! Most tokens are short, so the first block is searched inline with the instructions that every
 //! processor of the target has. Only a longer run pays for a call, and for the choice of AVX2.
 
@@ -88,17 +91,18 @@ fn mark<const CLASS: Class, L: Lanes>(lanes: L) -> L {
     if CLASS == HAZARD_LEAD {
         return hazards();
     } else if CLASS == NAME_END {
+        // `-./` and the digits are one run of ASCII.
         let not_letter = lanes.outside(b'A', b'Z').and(lanes.outside(b'a', b'z'));
         return not_letter
             .and(lanes.outside(b'-', b'9'))
             .and(lanes.outside(b'_', b'_'));
     }
-    let mut marks = lanes.below(0x20).or(lanes.equals(b'"'));
-    marks = marks.or(if CLASS & PUNCTUATION != 0 {
-        lanes.brackets().or(lanes.equals(b','))
-    } else {
-        lanes.equals(b'\\')
-    });
+    let mut marks = lanes.below(b' ').or(lanes.equals(b'"'));
+    let more = match CLASS & PUNCTUATION {
+        0 => lanes.equals(b'\\'),
+        _ => lanes.brackets().or(lanes.equals(b',')),
+    };
+    marks = marks.or(more);
     if CLASS & COLON != 0 {
         marks = marks.or(lanes.equals(b':'));
     }

@@ -1,4 +1,5 @@
-//! The one search that every vector width shares.
+//! The one search that every vector width shares: a processor's module implements [`Vector`], and
+//! calls [`find`].
 #![allow(unsafe_code)]
 
 use super::{Class, Lanes, mark, portable};

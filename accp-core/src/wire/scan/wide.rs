@@ -1,6 +1,7 @@
-//! Classifies a whole block at once, for the quick parsers. AVX2 and NEON have the instructions for it.
+//! Classifies a whole block at once, for the quick parsers. AVX2 and NEON have the instructions.
 //!
-//! Two table look-ups, one for each half of a byte, give every byte a set of traits.
+//! [`Wide::new`] checks the processor, and `call_wide!` enters code that is compiled for it. There
+//! [`Wide::block`] loads a [`Block`], whose tests give one bit for each byte.
 #![allow(unsafe_code)]
 
 use accp_schemas::spelling::is_name_byte;
@@ -130,10 +131,8 @@ impl<'a> Wide<'a> {
         } else {
             core::hint::cold_path();
             // Hidden from the optimiser, which would otherwise spend registers on this place in every loop.
-            self.tail
-                .as_ptr()
-                .cast::<u8>()
-                .wrapping_add((core::hint::black_box(at).wrapping_sub(self.last)).min(BLOCK))
+            let offset = core::hint::black_box(at).wrapping_sub(self.last).min(BLOCK);
+            self.tail.as_ptr().cast::<u8>().wrapping_add(offset)
         };
         // SAFETY: a whole block fits at either start, and `new` found the instructions.
         unsafe {
@@ -162,7 +161,7 @@ impl<'a> Wide<'a> {
     #[inline(always)]
     pub(crate) fn quote_stops<const HAS_LINES: bool>(&self, at: usize) -> u32 {
         let block = self.block(at);
-        let lines: u32 = if HAS_LINES {
+        let lines = if HAS_LINES {
             block.equal_to(b'\t') | block.equal_to(b'\n') & !self.block(at + 1).equal_to(b'@')
         } else {
             0
@@ -176,9 +175,7 @@ impl<'a> Wide<'a> {
         let last = bytes.len().checked_sub(BLOCK)?;
         // Loads past the end are moved back to it, so that one turn of the loop serves most messages.
         // SAFETY: a whole block fits at any place up to `last`, and `new` found the instructions.
-        let load = |at: usize| -> best::Lanes {
-            unsafe { best::Lanes::load(bytes.as_ptr().add(at.min(last))) }
-        };
+        let load = |at: usize| unsafe { best::Lanes::load(bytes.as_ptr().add(at.min(last))) };
         let mut all = load(last);
         let mut at = 0;
         while at < last {
@@ -227,6 +224,14 @@ impl Block<'_> {
     /// The first `len` bytes as a number, or the first eight if there are more.
     #[inline(always)]
     pub(crate) fn word(self, len: usize) -> u64 {
-        u64::from_le_bytes(self.bytes.as_chunks().0[0]) & !u64::MAX.unbounded_shl(8 * len as u32)
+        let past_len = u64::MAX.unbounded_shl(8 * len as u32);
+        u64::from_le_bytes(self.bytes.as_chunks().0[0]) & !past_len
     }
+}
+
+/// A block's marks without the first. Subtracting 1 flips the bits up to the lowest that is set, so
+/// 0b10100 & 0b10011 leaves 0b10000.
+#[inline(always)]
+pub(crate) const fn without_lowest(marks: u32) -> u32 {
+    marks & marks.wrapping_sub(1)
 }

@@ -1,4 +1,4 @@
-//! Writes a tape as minified JSON.
+//! Writes a tape as minified JSON, starting at [`value`].
 
 use super::text;
 use crate::wire::grammar::{QUOTE_STOP, closer_of};

@@ -1,4 +1,7 @@
-//! Writers: ACCP text in both forms, and JSON.
+//! Writers that turn a tape into text.
+//!
+//! `value` writes ACCP, with `text` for quoting. For the compact form, `plan` chooses a table's
+//! columns and `table` writes it. `json` writes minified JSON, and `quick` holds short cuts.
 
 pub(crate) mod json;
 mod plan;

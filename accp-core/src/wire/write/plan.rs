@@ -1,6 +1,7 @@
-//! Chooses a table's columns, and works out how many bytes the table saves.
+//! Chooses a table's columns, and works out how many bytes the table saves: [`Columns::plan`].
 //!
-//! A sorted map no longer needs its count, so that field chains the maps that fall in one column.
+//! The planner has no memory of its own. Columns live in the nodes that the tape leaves free. And a
+//! sorted map no longer needs its count, so that field chains the maps that fall in one column.
 
 use core::cmp::Ordering;
 
@@ -32,11 +33,12 @@ pub(super) struct Column {
     pub(super) cell: u32,
     /// How many rows have the key.
     pub(super) present: u32,
-    /// Bit 0: some value is a container. Bit 1: some value is not a map with entries.
+    /// The flags below, for the values seen so far.
     holds: u32,
 }
 
 const HOLDS_CONTAINER: u32 = 1;
+/// Some value is not a map with entries, so the column cannot be a group.
 const HOLDS_OTHER_THAN_MAP: u32 = 2;
 
 impl Column {
@@ -199,11 +201,8 @@ impl<'w> Columns<'w> {
         while id != 0 {
             let column = self.get(id);
             let mut key = Output::new(&mut []);
-            value::key(
-                &mut key,
-                Node::at(survey.nodes, column.key as usize),
-                survey.texts,
-            );
+            let name = Node::at(survey.nodes, column.key as usize);
+            value::key(&mut key, name, survey.texts);
             let key_len = (key.len() <= MAX_KEY_BYTES).then_some(key.len() as i64)?;
             // A field's key, colon and separator go. The key in the header and a separator in every row come.
             saving += i64::from(column.present) * (key_len + 2) - (key_len + 1) - survey.rows;
@@ -234,7 +233,9 @@ impl<'w> Columns<'w> {
                 order::compare(known, Node::at(survey.nodes, key), survey.texts)
             };
             if order == Ordering::Greater {
-                ((self.len - survey.root) < MAX_COLUMNS as u32).then_some(())?;
+                if self.len - survey.root >= MAX_COLUMNS as u32 {
+                    return None;
+                }
                 id = self.add(key as u32, id)?;
                 match previous {
                     0 => self.update(group, |group| group.first = id),
@@ -245,7 +246,8 @@ impl<'w> Columns<'w> {
                 self.note_value(id, survey.nodes, key + 1);
                 next = next_key(survey.nodes, map, key);
             }
-            (previous, id) = (id, self.get(id).next);
+            previous = id;
+            id = self.get(id).next;
         }
         Some(())
     }
@@ -255,16 +257,12 @@ impl<'w> Columns<'w> {
         let node = Node::at(nodes, value);
         self.update(id, |column| {
             column.present += 1;
-            column.holds |= if node.is_container() {
-                HOLDS_CONTAINER
-            } else {
-                0
-            };
-            column.holds |= if has_entries(node) {
-                0
-            } else {
-                HOLDS_OTHER_THAN_MAP
-            };
+            if node.is_container() {
+                column.holds |= HOLDS_CONTAINER;
+            }
+            if !has_entries(node) {
+                column.holds |= HOLDS_OTHER_THAN_MAP;
+            }
         });
         if has_entries(node) {
             self.chain(id, nodes, value);

@@ -1,9 +1,10 @@
-//! Short cuts for the writers, which copy whole blocks and then step back to the true end.
+//! Short cuts for the writers, which copy whole blocks and then step back to the true end:
+//! [`escaped`] for text, and [`verbatim_fields`] for fields whose spelling the input already holds.
 
 use accp_schemas::escape::{self, Escape};
 
 use super::Form;
-use crate::wire::grammar::HAZARD_LEADS;
+use crate::wire::grammar::{HAZARD_LEADS, MOST_GROWTH};
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
 use crate::wire::scan::wide::{BLOCK, Wide, call_wide};
@@ -44,7 +45,7 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
     let mut len = 0;
     loop {
         let block = input.block(at);
-        let window: &mut [u8; BLOCK + 6] = room.get_mut(len..)?.first_chunk_mut()?;
+        let window: &mut [u8; BLOCK + MOST_GROWTH] = room.get_mut(len..)?.first_chunk_mut()?;
         window[..BLOCK].copy_from_slice(block.bytes);
         let mut stops = input.quote_stops::<IS_COMPACT>(at);
         if HAS_HAZARDS && !block.is_ascii() {
@@ -53,11 +54,13 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
             }
         }
         if stops == 0 {
-            (at, len) = (at + BLOCK, len + BLOCK);
+            at += BLOCK;
+            len += BLOCK;
             continue;
         }
-        let lane: usize = stops.trailing_zeros() as usize;
-        (at, len) = (at + lane, len + lane);
+        let lane = stops.trailing_zeros() as usize;
+        at += lane;
+        len += lane;
         let Some(&byte) = input.bytes().get(at) else {
             return Some(len);
         };
@@ -67,11 +70,13 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
                 (escape.replaces, escape.as_bytes().len())
             }),
             letter => {
-                (window[lane], window[lane + 1]) = (b'\\', letter);
+                window[lane] = b'\\';
+                window[lane + 1] = letter;
                 (1, 2)
             }
         };
-        (at, len) = (at + read, len + written);
+        at += read;
+        len += written;
     }
 }
 
@@ -96,28 +101,31 @@ pub(super) fn verbatim_fields(
 ) -> Stop {
     let room = out.room();
     let mut len = 0;
-    let stop: Stop = loop {
+    let stop = loop {
         let Some([name, value]) = map.get(key..).and_then(<[Node]>::first_chunk) else {
             break Stop::Field(key);
         };
-        let window: Option<&mut [u8; 2 * BLOCK]> =
-            room.get_mut(len..).and_then(<[u8]>::first_chunk_mut);
-        let (Some(window), true, Some((block, name_len))) =
-            (window, name.has(tag::UNBROKEN), verbatim(name, input))
-        else {
+        let window = room
+            .get_mut(len..)
+            .and_then(<[u8]>::first_chunk_mut::<{ 2 * BLOCK }>);
+        let bare_name = verbatim(name, input).filter(|_| name.has(tag::UNBROKEN));
+        let (Some(window), Some((block, name_len))) = (window, bare_name) else {
             break Stop::Field(key);
         };
         window[..BLOCK].copy_from_slice(block);
-        (window[name_len], len) = (b':', len + name_len + 1);
+        window[name_len] = b':';
+        len += name_len + 1;
         let Some((block, value_len)) = verbatim(value, input) else {
             break Stop::Value(key);
         };
         window[name_len + 1..][..BLOCK].copy_from_slice(block);
-        (len, key) = (len + value_len, name.link as usize);
+        len += value_len;
+        key = name.link as usize;
         if key == 0 {
             break Stop::End;
         }
-        (window[name_len + 1 + value_len], len) = (b',', len + 1);
+        window[name_len + 1 + value_len] = b',';
+        len += 1;
     };
     out.advance(len);
     stop

@@ -1,14 +1,18 @@
-//! Writes arrays of maps, and maps of maps, as tables.
+//! Writes arrays of maps, and maps of maps, as tables. The writer offers each container to
+//! [`Compact`]'s `try_table`, which asks the planner whether a table is shorter.
 
 use core::iter::successors;
 
 use super::Form;
-use super::plan::{Column, Columns, Survey, has_entries};
+use super::plan::{Columns, Survey, has_entries};
 use super::value::{Layout, Writer, next_key, next_key_in_source};
 use crate::Limits;
 use crate::wire::grammar::MAX_COLUMNS;
 use crate::wire::node::{Node, tag};
 use crate::wire::order;
+
+/// The first column that the planner gives out stands for the outermost open table.
+const OUTERMOST: u32 = 1;
 
 /// Spare nodes that are enough to plan the tables of a tape of `nodes` nodes. A column takes two and
 /// stands for at least two, and every second level of nesting can have a table open.
@@ -47,24 +51,17 @@ impl<'w, const KEEPS_ORDER: bool> Compact<'w, KEEPS_ORDER> {
 #[inline]
 fn next_row<L: Layout>(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
     let container = Node::at(nodes, table);
+    let is_first = previous == table;
     if container.kind() == tag::MAP {
-        return L::next_key(
-            nodes,
-            table,
-            if previous == table {
-                table
-            } else {
-                previous - 1
-            },
-        )
-        .map(|key| key + 1);
+        // A row of a keyed table is the node after its key.
+        let previous_key = if is_first { table } else { previous - 1 };
+        return L::next_key(nodes, table, previous_key).map(|key| key + 1);
     }
-    let row: usize = previous
-        + if previous == table {
-            1
-        } else {
-            Node::at(nodes, previous).extent()
-        };
+    let row = if is_first {
+        table + 1
+    } else {
+        previous + Node::at(nodes, previous).extent()
+    };
     (row < table + container.extent()).then_some(row)
 }
 
@@ -80,7 +77,8 @@ impl<const KEEPS_ORDER: bool> Layout for Compact<'_, KEEPS_ORDER> {
             if !has_entries(Node::at(writer.nodes, row)) {
                 return false;
             }
-            (rows, previous) = (rows + 1, row);
+            rows += 1;
+            previous = row;
         }
         rows > 1 && writer.table(index, rows)
     }
@@ -130,8 +128,8 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
             }
             self.cells(root, row);
             // Only the outermost table breaks lines, and never so that one starts with `@`.
-            if let (1, Some([separator, first, ..])) =
-                (root, self.out.written_mut().get_mut(separator..))
+            if root == OUTERMOST
+                && let Some([separator, first, ..]) = self.out.written_mut().get_mut(separator..)
                 && *first != b'@'
             {
                 *separator = b'\n';
@@ -174,26 +172,20 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
         }
     }
 
+    /// Sets each column's cell to the value that the map has for it, or to 0.
     fn find_cells(&mut self, group: u32, map: usize) {
         let mut next = if map == 0 {
             None
         } else {
             next_key(self.nodes, map, map)
         };
-        let Column {
-            first: mut id,
-            present: maps,
-            ..
-        } = self.layout.columns.get(group);
+        let maps = self.layout.columns.get(group).present;
+        let mut id = self.layout.columns.get(group).first;
         while id != 0 {
             let column = self.layout.columns.get(id);
-            let is_named = |&key: &usize| -> bool {
-                order::compare(
-                    Node::at(self.nodes, column.key as usize),
-                    Node::at(self.nodes, key),
-                    self.texts,
-                )
-                .is_eq()
+            let is_named = |&key: &usize| {
+                let name = Node::at(self.nodes, column.key as usize);
+                order::compare(name, Node::at(self.nodes, key), self.texts).is_eq()
             };
             // A key that all of the group's maps have must be the next one.
             let key = if column.present == maps {

@@ -1,4 +1,5 @@
-//! Writes strings, keys and names, with quotes only where they are needed.
+//! Writes strings, keys and names. [`is_unbroken`] helps to tell whether text needs quotes, and
+//! [`quoted`] writes it in them.
 
 use accp_schemas::escape::{Escape, hazard_at};
 use accp_schemas::spelling;
@@ -51,18 +52,16 @@ fn bare_or_quoted(out: &mut Output<'_>, text: &[u8], is_bare: bool) {
 /// Writes an envelope id, which is text whatever it looks like.
 #[cfg_attr(not(for_speed), inline(never))]
 pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
-    bare_or_quoted(
-        out,
-        text,
-        spelling::has_bare_ends(text) && is_unbroken(text),
-    );
+    let is_bare = spelling::has_bare_ends(text) && is_unbroken(text);
+    bare_or_quoted(out, text, is_bare);
 }
 
 static IS_NAME_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < table.len() {
-        (table[byte], byte) = (spelling::is_name_byte(byte as u8), byte + 1);
+        table[byte] = spelling::is_name_byte(byte as u8);
+        byte += 1;
     }
     table
 };
@@ -95,12 +94,12 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], for
     if super::quick::escaped(out, text, form).is_some() {
         return out.push(b'"');
     }
-    let stays_raw = |at: usize| -> bool {
+    let stays_raw = |at: usize| {
         form == Some(Form::Compact)
-            && matches!(
-                (byte_at(text, at), byte_at(text, at + 1) == b'@'),
-                (b'\t', _) | (b'\n', false)
-            )
+            && match byte_at(text, at) {
+                b'\n' => byte_at(text, at + 1) != b'@',
+                byte => byte == b'\t',
+            }
     };
     let mut copied = 0;
     let mut at = scan::find::<CLASS>(text, 0);

@@ -1,4 +1,5 @@
-//! Writes the values of a tape whose maps are sorted. The recursion is as deep as the depth limit at most.
+//! Writes the values of a tape whose maps are sorted, starting at [`Writer::value`]. The recursion
+//! is as deep as the depth limit at most.
 
 use accp_schemas::spelling;
 
@@ -132,9 +133,10 @@ impl<L: Layout> Writer<'_, '_, L> {
             tag::NULL => self.out.push(b'~'),
             tag::FALSE => self.out.extend(b"false"),
             tag::TRUE => self.out.extend(b"true"),
-            _ => self
-                .out
-                .extend_from(self.texts[node.source()], node.range()),
+            _ => {
+                let source = self.texts[node.source()];
+                self.out.extend_from(source, node.range());
+            }
         }
     }
 
@@ -146,7 +148,7 @@ impl<L: Layout> Writer<'_, '_, L> {
             return L::next_key(self.nodes, map, key);
         }
         #[cfg(simd_blocks)]
-        let key: usize = match quick::verbatim_fields(
+        let key = match quick::verbatim_fields(
             self.out,
             self.nodes.get(map..)?,
             key - map,

@@ -1,32 +1,28 @@
-//! Tells what an unquoted value stands for, settling the common cases without a loop.
+//! Tells what an unquoted value stands for. [`read`] settles the common cases without a loop.
 
 use accp_schemas::spelling;
 
 use crate::wire::node::{Node, tag};
-use crate::wire::parse::value::kind_of_bare;
-use crate::wire::scan::wide::{BLOCK, Block};
+use crate::wire::parse::value::{BARE, kind_of_bare};
+use crate::wire::scan::wide::{BLOCK, Block, without_lowest};
 
-/// For each first byte, the lengths at which a value may be other than text, one bit each.
+/// For each first byte, the lengths at which a value may be other than text, one bit each. `t` has
+/// bit 4 for `true`, so `task` is looked at, and `ticket` is not.
 static SUSPECT_LENGTHS: [u32; 256] = {
-    let mut lengths: [u32; 256] = [0; 256];
-    (
-        lengths[b'~' as usize],
-        lengths[b't' as usize],
-        lengths[b'f' as usize],
-    ) = (1 << 1, 1 << 4, 1 << 5);
-    (
-        lengths[b'$' as usize],
-        lengths[b'-' as usize],
-        lengths[b' ' as usize],
-    ) = (u32::MAX, u32::MAX, u32::MAX);
-    let mut digit = b'0' as usize;
-    while digit <= b'9' as usize {
-        (lengths[digit], digit) = (u32::MAX, digit + 1);
+    let mut lengths = [0; 256];
+    let mut byte = 0;
+    while byte < lengths.len() {
+        lengths[byte] = match byte as u8 {
+            b'~' => 1 << "~".len(),
+            b't' => 1 << "true".len(),
+            b'f' => 1 << "false".len(),
+            b'0'..=b'9' | b'-' | b'$' | b' ' => u32::MAX,
+            _ => 0,
+        };
+        byte += 1;
     }
     lengths
 };
-
-pub(super) const BARE: u32 = tag::BARE | tag::JSON_CLEAN;
 
 /// Reads the value in the lanes from `start` up to `end` of the block at `at`. They are not empty.
 #[inline(always)]
@@ -49,16 +45,18 @@ fn kind(block: Block<'_>, start: usize, end: usize) -> Option<u32> {
     let first = block.bytes[start % BLOCK];
     let len = end - start;
     if first.is_ascii_digit() {
-        // The byte at `end` is not a digit.
+        // One bit for each byte that is no digit, as the one at `end` is not: `12.5,` is 0b10100.
+        // The lowest ends the whole part and, with that cleared, the next ends the fraction.
         let others = !block.digits() >> start;
         let whole_len = others.trailing_zeros() as usize;
         let is_number = match block.bytes[(start + whole_len) % BLOCK] {
             _ if whole_len == len => true,
-            b'.' if (others & (others - 1)).trailing_zeros() as usize == len => whole_len + 1 < len,
+            b'.' if without_lowest(others).trailing_zeros() as usize == len => whole_len + 1 < len,
             b'.' | b'e' | b'E' => return by_spelling(block.bytes.get(start..end)?),
             _ => false,
         };
-        return Some(if is_number && (first != b'0' || whole_len == 1) {
+        let has_leading_zero = first == b'0' && whole_len > 1;
+        return Some(if is_number && !has_leading_zero {
             tag::NUMBER
         } else {
             tag::TEXT
@@ -75,6 +73,7 @@ fn kind(block: Block<'_>, start: usize, end: usize) -> Option<u32> {
 #[inline(always)]
 pub(super) fn read_long(bytes: &[u8], start: usize, end: usize, slot: &mut Node) -> Option<usize> {
     let bare = bytes.get(start..end)?;
+    // A number, a reference and a leading space all start with a byte up to `9`.
     let kind = if *bare.first()? > b'9' && *bare.last()? != b' ' {
         tag::TEXT
     } else {

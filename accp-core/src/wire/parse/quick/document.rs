@@ -1,6 +1,6 @@
-//! Reads a whole input: a lone value, or JSON.
+//! Reads a whole input, a lone value or JSON, with [`read`].
 
-use super::{Free, Room, json, value};
+use super::{FreeNodes, ParseState, json, require, value};
 use crate::Limits;
 use crate::wire::grammar::is_blank;
 use crate::wire::scan::wide::{Wide, call_wide};
@@ -15,12 +15,12 @@ pub(crate) fn read<'a, const IS_JSON: bool>(
     limits: &Limits,
     depth: usize,
 ) -> Option<&'a str> {
-    (bytes.len() <= limits.size).then_some(())?;
-    let mut room = Room::new(tape.scratch.resume(), depth);
+    require(bytes.len() <= limits.size)?;
+    let mut state = ParseState::new(tape.scratch.resume(), depth);
     let input = Wide::new(bytes)?;
-    let text = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut room)?;
-    room.is_within(text.len(), limits).then_some(())?;
-    let unescaped = room.scratch.len();
+    let text = call_wide!(whole::<IS_JSON>, input, &mut *tape.nodes, &mut state)?;
+    require(state.is_within(text.len(), limits))?;
+    let unescaped = state.scratch.len();
     tape.scratch.advance(unescaped);
     tape.len = tape.nodes.first()?.extent();
     Some(text)
@@ -29,17 +29,17 @@ pub(crate) fn read<'a, const IS_JSON: bool>(
 #[inline(always)]
 fn whole<'a, const IS_JSON: bool>(
     input: &Wide<'a>,
-    mut free: Free<'_>,
-    room: &mut Room<'_>,
+    mut free: FreeNodes<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<&'a str> {
     let bytes = input.bytes();
     let end = match bytes.first()? {
-        _ if IS_JSON => json::value(input, 0, &mut free, room)?,
-        b'[' | b'{' | b'"' => value::value(input, 0, &mut free, room)?,
+        _ if IS_JSON => json::value(input, 0, &mut free, state)?,
+        b'[' | b'{' | b'"' => value::value(input, 0, &mut free, state)?,
         _ => return None,
     };
     let (content, after) = bytes.split_at_checked(end)?;
-    after.iter().all(|&byte| is_blank(byte)).then_some(())?;
+    require(after.iter().all(|&byte| is_blank(byte)))?;
     input
         .ascii(content)
         .or_else(|| other_text::<IS_JSON>(content))

@@ -1,7 +1,8 @@
 //! The quick parsers: the same tape as the plain ones give, from code that reads a block at a time.
 //!
-//! They name no errors. On meeting one, or something rare, they return `None`, and the plain parser
-//! starts afresh. They recurse, and so are for hosts only.
+//! [`document::read`] takes a lone value or JSON, and a frame's parser calls into [`value`]. They
+//! name no errors. On meeting one, or something rare, they return `None`, and the plain parser starts
+//! afresh. They recurse, and so are for hosts only.
 
 mod bare;
 mod containers;
@@ -21,22 +22,42 @@ use crate::wire::output::Output;
 const MAX_DEPTH: usize = 24;
 
 /// What the parsers seldom touch, kept out of their registers.
-pub(crate) struct Room<'o> {
+pub(crate) struct ParseState<'o> {
     pub(crate) scratch: Output<'o>,
     /// How many more containers may open.
-    depth: usize,
+    depth_left: usize,
     /// What the keys that tables repeat add to the JSON.
     growth: usize,
 }
 
-impl<'o> Room<'o> {
+impl<'o> ParseState<'o> {
     #[inline(always)]
     pub(crate) fn new(scratch: Output<'o>, depth: usize) -> Self {
         Self {
             scratch,
-            depth: depth.min(MAX_DEPTH),
+            depth_left: depth.min(MAX_DEPTH),
             growth: 0,
         }
+    }
+
+    /// Takes the first of `nodes` for a container of this kind, and returns it with the free ones.
+    #[inline(always)]
+    fn open<'t>(
+        &mut self,
+        kind: u32,
+        nodes: &'t mut [Node],
+    ) -> Option<(&'t mut Node, FreeNodes<'t>)> {
+        let (container, free) = nodes.split_first_mut()?;
+        *container = Node::container(kind);
+        self.depth_left = self.depth_left.checked_sub(1)?;
+        Some((container, free))
+    }
+
+    /// Ends a container that spans `extent` nodes.
+    #[inline(always)]
+    fn close(&mut self, container: &mut Node, extent: usize) {
+        container.start = extent as u32;
+        self.depth_left += 1;
     }
 
     /// Whether what was read from `text_len` bytes is sure not to expand past the limit.
@@ -50,4 +71,17 @@ impl<'o> Room<'o> {
 }
 
 /// The nodes that are not yet filled. Each parser takes what it needs from the front.
-pub(crate) type Free<'t> = &'t mut [Node];
+pub(crate) type FreeNodes<'t> = &'t mut [Node];
+
+/// With `?`, leaves the input to the plain parser unless `holds`.
+#[inline(always)]
+pub(crate) fn require(holds: bool) -> Option<()> {
+    holds.then_some(())
+}
+
+/// Takes off `free` the nodes of the container that a call has just put at its front.
+#[inline(always)]
+fn take_container(free: &mut FreeNodes<'_>) -> Option<()> {
+    let extent = free.first()?.start as usize;
+    free.split_off_mut(..extent).map(drop)
+}

@@ -1,4 +1,5 @@
-//! Quoted text, for frames and JSON alike.
+//! Quoted text, for frames and JSON alike. [`read`] takes text without escapes in one search, and
+//! leaves the rest to [`read_rest`].
 
 use crate::wire::grammar::QUOTE_STOP;
 use crate::wire::node::{Node, tag};
@@ -57,6 +58,7 @@ fn rest<const HAS_LINES: bool>(
     let start = slot.range().start;
     let mut stop = slot.range().end;
     let mark = scratch.len();
+    // Raw line breaks and tabs need no copy, so they are passed over first.
     while HAS_LINES && input.byte(stop) != b'\\' {
         let lane = input.quote_stops::<HAS_LINES>(stop).trailing_zeros() as usize;
         if lane < BLOCK {
@@ -119,8 +121,10 @@ fn copy_by_blocks<const HAS_LINES: bool>(
         let first = input.quote_stops::<HAS_LINES>(block);
         let second = input.quote_stops::<HAS_LINES>(block + BLOCK);
         let mut stops = u64::from(first) | u64::from(second) << BLOCK;
+        // An escape at the end of the blocks before may have its letter in lane 0.
         stops &= u64::MAX << (from - block);
         loop {
+            // Two whole blocks are copied, and the next run overwrites what is too much.
             let run: &mut [u8; 2 * BLOCK] = room.get_mut(from - shift..)?.first_chunk_mut()?;
             run[..BLOCK].copy_from_slice(input.block(from).bytes);
             run[BLOCK..].copy_from_slice(input.block(from + BLOCK).bytes);
@@ -135,8 +139,13 @@ fn copy_by_blocks<const HAS_LINES: bool>(
                 }
                 _ => return None,
             }
-            (from, shift) = (stop + 2, shift + 1);
-            stops &= !((stops & stops.wrapping_neg()).wrapping_mul(0b11));
+            from = stop + 2;
+            shift += 1;
+            // The escape is done with: its backslash is the lowest mark, and its letter may be the
+            // next, as in `\"`. Negating keeps only the lowest bit in common, so 0b10110 gives
+            // 0b00010. Times 0b11 that covers both lanes, and 0b10000 is left.
+            let backslash = stops & stops.wrapping_neg();
+            stops &= !backslash.wrapping_mul(0b11);
         }
         block += 2 * BLOCK;
         from = from.max(block);

@@ -1,16 +1,17 @@
-//! Reads tables whose columns have bare keys.
+//! Reads tables whose columns have bare keys, starting at [`read`].
 //!
-//! The header becomes a list of key nodes at the far end of the tape. A group's link counts the columns inside it.
+//! The header becomes a list of key nodes at the far end of the tape. A group's link counts the
+//! columns inside it.
 
 use accp_schemas::spelling;
 
-use super::bare::BARE;
-use super::{Room, value};
+use super::{ParseState, require, take_container, value};
 use crate::wire::grammar::{
     KEY_END, KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, byte_at, closer_of,
     ends_cell,
 };
 use crate::wire::node::{Node, tag};
+use crate::wire::parse::value::BARE;
 use crate::wire::scan;
 use crate::wire::scan::wide::{Wide, call_wide};
 
@@ -20,39 +21,28 @@ pub(super) fn read(
     input: &Wide<'_>,
     start: usize,
     nodes: &mut [Node],
-    room: &mut Room<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<usize> {
     let is_keyed = input.byte(start) == b'{';
     let most = nodes.len().min(MAX_COLUMNS);
-    let (mut at, count) = header(
-        input.bytes(),
-        start + 1,
-        &mut nodes[..most],
-        MAX_HEADER_DEPTH,
-    )?;
+    let columns = &mut nodes[..most];
+    let (mut at, count) = header(input.bytes(), start + 1, columns, MAX_HEADER_DEPTH)?;
     let capacity = nodes.len() - count;
     nodes.copy_within(..count, capacity);
-    let (nodes, columns) = nodes
-        .split_at_mut_checked(capacity)
-        .map(|(front, back)| (front, &*back))?;
-    let (head, mut free) = nodes.split_first_mut()?;
-    *head = Node {
-        tag: if is_keyed { tag::MAP } else { tag::ARRAY },
-        start: 0,
-        len: 0,
-        link: 0,
-    };
-    room.depth = room.depth.checked_sub(1)?;
-    while input.byte(at) == b'|' || input.byte(at) == b'\n' && input.byte(at + 1) != b'@' {
+    let (nodes, columns) = nodes.split_at_mut_checked(capacity)?;
+    let kind = if is_keyed { tag::MAP } else { tag::ARRAY };
+    let (head, mut free) = state.open(kind, nodes)?;
+    while input.byte(at) == b'|' || (input.byte(at) == b'\n' && input.byte(at + 1) != b'@') {
         if is_keyed {
-            at = value::key(input, at + 1, free.split_off_first_mut()?, room)? - 1;
+            // The key's colon is then the mark before the first cell.
+            at = value::key(input, at + 1, free.split_off_first_mut()?, state)? - 1;
         }
-        at = call_wide!(cells, input, (at, columns), &mut *free, &mut *room)?;
-        let row = free.first().filter(|row| row.len > 0)?;
-        free.split_off_mut(..row.start as usize)?;
+        at = call_wide!(cells, input, (at, &*columns), &mut *free, &mut *state)?;
+        require(free.first()?.len > 0)?;
+        take_container(&mut free)?;
         head.len += 1;
     }
-    (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
+    state.close(head, capacity - free.len());
     (head.len > 0 && input.byte(at) == closer_of(input.byte(start))).then_some(at + 1)
 }
 
@@ -75,16 +65,14 @@ fn header(
             return None;
         };
         while let Some(sibling) = earlier.first() {
-            (sibling.len as usize != key.len() || bytes.get(sibling.range())? != key)
-                .then_some(())?;
+            require(sibling.len as usize != key.len() || bytes.get(sibling.range())? != key)?;
             earlier = earlier.get_mut(1 + sibling.link as usize..)?;
         }
-        let inside: usize;
-        (at, inside) = if byte_at(bytes, end) == b'{' {
-            header(bytes, end, inner, levels)?
-        } else {
-            (end, 0)
-        };
+        let mut inside = 0;
+        at = end;
+        if byte_at(bytes, end) == b'{' {
+            (at, inside) = header(bytes, end, inner, levels)?;
+        }
         *column = Node {
             link: inside as u32,
             ..Node::span(BARE | tag::TEXT | tag::KEY, start, end)
@@ -103,23 +91,16 @@ fn cells(
     input: &Wide<'_>,
     (mut at, mut columns): (usize, &[Node]),
     nodes: &mut [Node],
-    room: &mut Room<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<usize> {
     let capacity = nodes.len();
-    let (head, mut free) = nodes.split_first_mut()?;
-    *head = Node {
-        tag: tag::MAP,
-        start: 0,
-        len: 0,
-        link: 0,
-    };
-    room.depth = room.depth.checked_sub(1)?;
+    let (head, mut free) = state.open(tag::MAP, nodes)?;
     loop {
         let column = columns.split_off_first()?;
-        let is_present: bool;
+        let is_present;
         if column.link != 0 {
             let group = columns.split_off(..column.link as usize)?;
-            at = call_wide!(cells, input, (at, group), free.get_mut(1..)?, &mut *room)?;
+            at = call_wide!(cells, input, (at, group), free.get_mut(1..)?, &mut *state)?;
             let map = *free.get(1)?;
             is_present = map.len > 0;
             if is_present {
@@ -130,19 +111,19 @@ fn cells(
             is_present = !ends_cell(input.byte(at));
             if is_present {
                 *free.split_off_first_mut()? = *column;
-                at = value::value(input, at, &mut free, room)?;
+                at = value::value(input, at, &mut free, state)?;
             }
         }
         if is_present {
             head.len += 1;
-            room.growth = room
+            state.growth = state
                 .growth
                 .saturating_add(column.len as usize + KEY_OVERHEAD);
         }
         if columns.is_empty() {
-            (head.start, room.depth) = ((capacity - free.len()) as u32, room.depth + 1);
+            state.close(head, capacity - free.len());
             return Some(at);
         }
-        (input.byte(at) == b',').then_some(())?;
+        require(input.byte(at) == b',')?;
     }
 }

@@ -1,9 +1,10 @@
-//! Reads ACCP values. Each function returns where what it read ends.
+//! Reads ACCP values with [`value`], and whole fields with [`ShortKey`]. Each function returns where
+//! what it read ends.
 
-use super::bare::BARE;
-use super::{Free, Room, bare, containers, quoted};
+use super::{FreeNodes, ParseState, bare, containers, quoted, require, take_container};
 use crate::wire::grammar::{KEY_END, SPECIAL};
 use crate::wire::node::{Node, tag};
+use crate::wire::parse::value::BARE;
 use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide};
 
 /// The start of a field: a bare key that lies within one block, and its colon.
@@ -42,22 +43,17 @@ impl<'b> ShortKey<'b> {
     pub(crate) fn value(
         self,
         input: &Wide<'_>,
-        free: &mut Free<'_>,
-        room: &mut Room<'_>,
+        free: &mut FreeNodes<'_>,
+        state: &mut ParseState<'_>,
     ) -> Option<usize> {
         let start = self.len + 1;
         if self.stop >= BLOCK {
-            value(input, self.at + start, free, room)
+            value(input, self.at + start, free, state)
         } else if self.stop == start {
-            opened(input, self.at + start, self.block.bytes[start], free, room)
+            opened(input, self.at + start, self.block.bytes[start], free, state)
         } else {
-            bare::read(
-                self.block,
-                self.at,
-                start,
-                self.stop,
-                free.split_off_first_mut()?,
-            )
+            let slot = free.split_off_first_mut()?;
+            bare::read(self.block, self.at, start, self.stop, slot)
         }
     }
 }
@@ -68,13 +64,15 @@ pub(crate) fn key(
     input: &Wide<'_>,
     at: usize,
     slot: &mut Node,
-    room: &mut Room<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<usize> {
-    let mut end = input.find::<KEY_END>(at).0;
+    let (mut end, _) = input.find::<KEY_END>(at);
     if end == at && input.byte(at) == b'"' {
-        end = quoted::read(input, at + 1, slot, &mut room.scratch)?;
+        end = quoted::read(input, at + 1, slot, &mut state.scratch)?;
     } else {
-        accp_schemas::spelling::has_bare_ends(input.bytes().get(at..end)?).then_some(())?;
+        require(accp_schemas::spelling::has_bare_ends(
+            input.bytes().get(at..end)?,
+        ))?;
         *slot = Node::span(BARE | tag::TEXT, at, end);
     }
     slot.tag |= tag::KEY;
@@ -85,19 +83,17 @@ pub(crate) fn key(
 pub(crate) fn value(
     input: &Wide<'_>,
     at: usize,
-    free: &mut Free<'_>,
-    room: &mut Room<'_>,
+    free: &mut FreeNodes<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<usize> {
     let block = input.block(at);
     match block.having::<SPECIAL>().trailing_zeros() as usize {
-        0 => opened(input, at, block.bytes[0], free, room),
+        0 => opened(input, at, block.bytes[0], free, state),
         len @ ..BLOCK => bare::read(block, at, 0, len, free.split_off_first_mut()?),
-        _ => bare::read_long(
-            input.bytes(),
-            at,
-            input.find::<SPECIAL>(at + BLOCK).0,
-            free.split_off_first_mut()?,
-        ),
+        _ => {
+            let (end, _) = input.find::<SPECIAL>(at + BLOCK);
+            bare::read_long(input.bytes(), at, end, free.split_off_first_mut()?)
+        }
     }
 }
 
@@ -107,22 +103,17 @@ fn opened(
     input: &Wide<'_>,
     at: usize,
     opener: u8,
-    free: &mut Free<'_>,
-    room: &mut Room<'_>,
+    free: &mut FreeNodes<'_>,
+    state: &mut ParseState<'_>,
 ) -> Option<usize> {
     let end = match opener {
         b'"' => {
-            return quoted::read(
-                input,
-                at + 1,
-                free.split_off_first_mut()?,
-                &mut room.scratch,
-            );
+            let slot = free.split_off_first_mut()?;
+            return quoted::read(input, at + 1, slot, &mut state.scratch);
         }
-        b'{' => call_wide!(containers::map, input, at, &mut **free, room)?,
-        b'[' => call_wide!(containers::array, input, at, &mut **free, room)?,
+        b'{' => call_wide!(containers::map, input, at, &mut **free, state)?,
+        b'[' => call_wide!(containers::array, input, at, &mut **free, state)?,
         _ => return None,
     };
-    free.split_off_mut(..free.first()?.start as usize)
-        .map(|_| end)
+    take_container(free).map(|()| end)
 }

@@ -8,6 +8,7 @@ use core::arch::aarch64::*;
 
 use super::vector::{self, Vector};
 use super::{Class, Lanes};
+use crate::wire::grammar::CASE_BIT;
 
 #[derive(Clone, Copy)]
 struct Neon(uint8x16_t);
@@ -28,7 +29,7 @@ impl Lanes for Neon {
     #[inline(always)]
     fn brackets(self) -> Self {
         // SAFETY: as in `equals`.
-        Self(unsafe { vsubq_u8(vorrq_u8(self.0, vdupq_n_u8(0x20)), vdupq_n_u8(b'{')) }).below(3)
+        Self(unsafe { vsubq_u8(vorrq_u8(self.0, vdupq_n_u8(CASE_BIT)), vdupq_n_u8(b'{')) }).below(3)
     }
 
     #[inline(always)]
@@ -43,6 +44,7 @@ impl Lanes for Neon {
         Self(unsafe { vandq_u8(self.0, other.0) })
     }
 
+    /// Subtracting `least` wraps a smaller byte round, so one comparison tests both ends.
     #[inline(always)]
     fn outside(self, least: u8, most: u8) -> Self {
         // SAFETY: as in `equals`.

@@ -1,4 +1,5 @@
-//! Resolves two-byte escapes 64 bytes at a time, with no branch on where they stand. It needs AVX-512.
+//! [`unescape`] resolves two-byte escapes 64 bytes at a time, with no branch on where they stand. It
+//! needs AVX-512.
 
 use core::arch::x86_64::*;
 
@@ -14,6 +15,7 @@ cpufeatures::new!(
 );
 
 const WIDTH: usize = size_of::<__m512i>();
+/// 0b…0101.
 const EVEN_LANES: u64 = u64::MAX / 3;
 
 pub(crate) fn is_available() -> bool {
@@ -40,44 +42,41 @@ fn compress<const HAS_LINES: bool>(
     table: &[u8; 256],
 ) -> Option<(usize, usize)> {
     // SAFETY: the table holds two vectors and more.
-    let (low, high) = unsafe {
-        (
-            _mm512_loadu_si512(table.as_ptr().cast()),
-            _mm512_loadu_si512(table[WIDTH..].as_ptr().cast()),
-        )
-    };
+    let low = unsafe { _mm512_loadu_si512(table.as_ptr().cast()) };
+    // SAFETY: as above.
+    let high = unsafe { _mm512_loadu_si512(table[WIDTH..].as_ptr().cast()) };
     let mut at = 0;
     let mut len = 0;
+    // 1 if the last turn ended in the middle of an escape.
     let mut starts_escaped: u64 = 0;
     loop {
         let rest = text.get(at..)?;
+        let in_rest = _bzhi_u64(u64::MAX, rest.len().min(WIDTH) as u32);
         // SAFETY: the mask keeps the load within `rest`.
-        let bytes = unsafe {
-            _mm512_maskz_loadu_epi8(
-                _bzhi_u64(u64::MAX, rest.len().min(WIDTH) as u32),
-                rest.as_ptr().cast(),
-            )
-        };
+        let bytes = unsafe { _mm512_maskz_loadu_epi8(in_rest, rest.as_ptr().cast()) };
         let equal_to =
             |byte: u8| -> u64 { _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte as i8)) };
         let leads = escape_leads(equal_to(b'\\') & !starts_escaped);
         let letters = leads << 1 | starts_escaped;
         let mut stops =
-            equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(0x20));
+            equal_to(b'"') & !letters | _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(b' ' as i8));
         if HAS_LINES {
             let before_frame =
                 equal_to(b'@') >> 1 | u64::from(rest.get(WIDTH) == Some(&b'@')) << (WIDTH - 1);
             stops &= !(equal_to(b'\t') | equal_to(b'\n') & !before_frame);
         }
+        // The lanes before the first stop, or all if there is none: 0b10100 gives 0b00011.
         let inside = !stops & stops.wrapping_sub(1);
 
+        // Every byte is looked up as if it were a letter. The look-up ignores the high bit.
         let resolved = _mm512_permutex2var_epi8(low, bytes, high);
         let unknown = _mm512_testn_epi8_mask(resolved, resolved) | _mm512_movepi8_mask(bytes);
-        (letters & inside & unknown == 0).then_some(())?;
-        let kept = _mm512_maskz_compress_epi8(
-            inside & !leads,
-            _mm512_mask_blend_epi8(letters, bytes, resolved),
-        );
+        if letters & inside & unknown != 0 {
+            return None;
+        }
+        // Letters are replaced, and backslashes squeezed out.
+        let replaced = _mm512_mask_blend_epi8(letters, bytes, resolved);
+        let kept = _mm512_maskz_compress_epi8(inside & !leads, replaced);
         let window: &mut [u8; WIDTH] = room.get_mut(len..)?.first_chunk_mut()?;
         // SAFETY: the window is one vector long.
         unsafe { _mm512_storeu_si512(window.as_mut_ptr().cast(), kept) };
@@ -86,7 +85,8 @@ fn compress<const HAS_LINES: bool>(
             let end = at + stops.trailing_zeros() as usize;
             return (text.get(end) == Some(&b'"')).then_some((end, len));
         }
-        (at, starts_escaped) = (at + WIDTH, leads >> (WIDTH - 1));
+        at += WIDTH;
+        starts_escaped = leads >> (WIDTH - 1);
     }
 }
 
@@ -94,7 +94,9 @@ fn compress<const HAS_LINES: bool>(
 #[inline(always)]
 fn escape_leads(backslashes: u64) -> u64 {
     let run_starts = backslashes & !(backslashes << 1);
-    // Adding a run's first bit carries through the run, and so clears it.
+    // Adding a run's first bit carries through the run, and so clears it. That is done to the runs
+    // that start in an even lane: of 0b1110_0011, 0b1110_0000 is left.
     let runs_from_odd = backslashes & backslashes.wrapping_add(run_starts & EVEN_LANES);
+    // Those runs keep their odd lanes, and the others their even ones: 0b1010_0001.
     backslashes & (EVEN_LANES ^ runs_from_odd)
 }

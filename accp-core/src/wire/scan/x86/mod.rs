@@ -10,6 +10,7 @@ use core::arch::x86_64::*;
 
 use super::vector::{self, Vector, first_lane, marks_at};
 use super::{Class, Lanes};
+use crate::wire::grammar::CASE_BIT;
 
 cpufeatures::new!(avx2, "avx2");
 
@@ -28,6 +29,7 @@ macro_rules! x86_vector {
 
             #[inline(always)]
             fn below(self, bound: u8) -> Self {
+                // There is no unsigned comparison, but a lane is at most x if it is its minimum with x.
                 // SAFETY: as in `equals`.
                 Self(unsafe { $equal($min(self.0, $splat((bound - 1) as i8)), self.0) })
             }
@@ -35,7 +37,8 @@ macro_rules! x86_vector {
             #[inline(always)]
             fn brackets(self) -> Self {
                 // SAFETY: as in `equals`.
-                Self(unsafe { $sub($or(self.0, $splat(0x20)), $splat(b'{' as i8)) }).below(3)
+                Self(unsafe { $sub($or(self.0, $splat(CASE_BIT as i8)), $splat(b'{' as i8)) })
+                    .below(3)
             }
 
             #[inline(always)]
@@ -52,8 +55,10 @@ macro_rules! x86_vector {
 
             #[inline(always)]
             fn outside(self, least: u8, most: u8) -> Self {
-                let (offset, bound): (i8, i8) =
-                    ((least | 0x80) as i8, ((most - least) | 0x80) as i8);
+                // The comparison is signed, so the range is moved to start at -128: `0` to `9`
+                // become -128 to -119, and every other byte is greater.
+                let offset = (least | 0x80) as i8;
+                let bound = ((most - least) | 0x80) as i8;
                 // SAFETY: as in `equals`.
                 Self(unsafe { $greater($sub(self.0, $splat(offset)), $splat(bound)) })
             }
@@ -159,12 +164,8 @@ fn is_ascii(bytes: &[u8]) -> bool {
         // SAFETY: the chunk holds two vectors, and the target has SSE2.
         unsafe { Sse2::load(chunk.as_ptr()).or(Sse2::load(chunk.as_ptr().add(Sse2::WIDTH))) }.bits()
     };
-    bytes
-        .as_chunks::<32>()
-        .0
-        .iter()
-        .all(|chunk| high_bits(chunk) == 0)
-        && high_bits(last) == 0
+    let (chunks, _) = bytes.as_chunks::<32>();
+    chunks.iter().all(|chunk| high_bits(chunk) == 0) && high_bits(last) == 0
 }
 
 pub(super) fn name() -> &'static str {

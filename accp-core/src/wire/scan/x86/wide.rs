@@ -74,7 +74,8 @@ impl Lanes {
         unsafe { _mm256_movemask_epi8(self.0) == 0 }
     }
 
-    /// Both bounds are ASCII.
+    /// Both bounds are ASCII. The range is moved to end at 127, so that one signed comparison tests
+    /// both ends: `0` to `9` become 118 to 127, and greater bytes wrap round or stay below.
     #[inline(always)]
     pub(crate) fn within(self, least: u8, most: u8) -> u32 {
         // SAFETY: as in `equal_to`.

@@ -1,4 +1,7 @@
 //! The tape as libaccp needs it. Nothing here is stable, and no other crate may use it.
+//!
+//! [`decode_frame`] gives a [`Decoded`], whose values libaccp names by their indexes. Every call is
+//! safe for any arguments.
 
 #[cfg(feature = "alloc")]
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
