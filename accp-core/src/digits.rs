@@ -8,22 +8,25 @@ pub(crate) const MAX_DIGITS: usize = u64::MAX.ilog10() as usize;
 
 /// An unsigned integer that is read a digit at a time.
 pub(crate) trait Magnitude: Copy + Default + PartialEq {
-    /// The number with one more ASCII digit at its end, if that fits.
-    fn push_digit(self, digit: u8) -> Option<Self>;
+    /// Puts an ASCII digit at the number's end. Returns whether that fits.
+    fn push_digit(&mut self, digit: u8) -> bool;
 }
 
-impl Magnitude for u64 {
-    #[cfg_attr(for_speed, inline)]
-    fn push_digit(self, digit: u8) -> Option<Self> {
-        self.checked_mul(10)?.checked_add((digit - b'0').into())
-    }
+macro_rules! magnitudes {
+    ($($unsigned:ty),*) => {$(
+        impl Magnitude for $unsigned {
+            #[cfg_attr(for_speed, inline)]
+            #[cfg_attr(not(for_speed), inline(never))]
+            fn push_digit(&mut self, digit: u8) -> bool {
+                let (tens, is_over) = self.overflowing_mul(10);
+                *self = tens.wrapping_add((digit - b'0').into());
+                !is_over && *self >= tens
+            }
+        }
+    )*};
 }
 
-impl Magnitude for u128 {
-    fn push_digit(self, digit: u8) -> Option<Self> {
-        self.checked_mul(10)?.checked_add((digit - b'0').into())
-    }
-}
+magnitudes!(u64, u128);
 
 /// The value of a run of digits, if it is nothing else and fits.
 #[cfg_attr(for_speed, inline)]
@@ -35,9 +38,11 @@ pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
                 .then(|| value * 10 + u64::from(byte - b'0'))
         });
     }
-    digits.iter().try_fold(0, |value: u64, &byte| {
-        byte.is_ascii_digit().then(|| value.push_digit(byte))?
-    })
+    let mut value: u64 = 0;
+    let mut bytes = digits.iter();
+    bytes
+        .all(|&byte| byte.is_ascii_digit() && value.push_digit(byte))
+        .then_some(value)
 }
 
 /// How many of the word's first bytes are 0 to 9, and their value.

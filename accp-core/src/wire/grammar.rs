@@ -70,7 +70,8 @@ pub(crate) const fn is_blank(byte: u8) -> bool {
 /// Whether `byte` is `10xxxxxx`, which in UTF-8 goes on with a character and starts none.
 #[inline(always)]
 pub(crate) const fn is_continuation(byte: u8) -> bool {
-    byte & 0b1100_0000 == 0b1000_0000
+    // Read as signed, these are the 64 lowest bytes, so one comparison finds them.
+    (byte as i8) < -64
 }
 
 /// Whether `byte` is `[` or `{`.
@@ -86,14 +87,15 @@ pub(crate) const fn closer_of(opener: u8) -> u8 {
 }
 
 /// Whether `byte` may follow a table's cell: it starts another cell or row, or ends the table.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
+#[cfg_attr(not(for_speed), inline(never))]
 pub(crate) const fn ends_cell(byte: u8) -> bool {
     matches!(byte, b',' | b'|' | b'\n' | b'\r' | b']' | b'}')
 }
 
 /// What is wrong where `byte` follows a cell, and is not the separator that was due. Unless it is
 /// another separator, the cell goes on, as `5" nail` and `"say "hi""` do after their early quote.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) const fn fault_after_cell(byte: u8) -> ErrorKind {
     if ends_cell(byte) {
         ErrorKind::WrongCellCount

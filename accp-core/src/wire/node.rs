@@ -6,6 +6,8 @@
 
 use core::ops::Range;
 
+use super::grammar::is_continuation;
+
 /// One slot of the tape that a caller lends. It holds no pointer, and its contents are private.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -175,7 +177,22 @@ impl Node {
     /// The node's text. Any bits are a node, so a range that is not a part of its source is empty.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn text<'a>(&self, texts: &Texts<'a>) -> &'a str {
-        texts[self.source()].get(self.range()).unwrap_or("")
+        let source = texts[self.source()];
+        // `str::get` makes the same two tests, but with four more branches for the ends of the text.
+        if cfg!(for_speed)
+            && let Some(with_next) = source
+                .as_bytes()
+                .get(self.range().start..self.range().end.wrapping_add(1))
+            && let ([first, ..], [text @ .., next]) = (with_next, with_next)
+            && !is_continuation(*first)
+            && !is_continuation(*next)
+        {
+            // SAFETY: `source` is UTF-8, and a character starts both at `text` and after it.
+            #[allow(unsafe_code)]
+            return unsafe { str::from_utf8_unchecked(text) };
+        }
+        core::hint::cold_path();
+        source.get(self.range()).unwrap_or("")
     }
 
     #[inline(always)]

@@ -126,25 +126,22 @@ fn split_sign(text: &[u8]) -> (bool, &[u8]) {
 /// zeros: `1.250e2` is 125 and then 0, and `1.2e3` is 12 with two zeros to add.
 #[inline(never)]
 fn whole_value<M: Magnitude>(unsigned: &[u8]) -> Result<M, ErrorKind> {
-    let mut whole_len = unsigned
-        .iter()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
+    let mut whole_len: usize = 0;
     let mut exponent: usize = 0;
-    let mut is_exponent = false;
+    // The last byte that was no digit: the point, or the exponent's letter or sign.
+    let mut mark = None;
     for &byte in unsigned {
-        if !byte.is_ascii_digit() {
-            is_exponent = byte != b'.';
-        } else if is_exponent {
-            exponent = exponent
-                .saturating_mul(10)
-                .saturating_add(usize::from(byte - b'0'));
+        match mark {
+            _ if !byte.is_ascii_digit() => mark = Some(byte),
+            None => whole_len += 1,
+            Some(b'.') => {}
+            // An exponent that is past the length of any text need not be exact.
+            Some(_) => exponent = exponent.min(usize::MAX / 20 - 1) * 10 + usize::from(byte - b'0'),
         }
     }
-    whole_len = if unsigned.iter().any(|&byte| byte == b'-') {
-        whole_len.saturating_sub(exponent)
-    } else {
-        whole_len.saturating_add(exponent)
+    whole_len = match mark {
+        Some(b'-') => whole_len.saturating_sub(exponent),
+        _ => whole_len + exponent,
     };
     let mut value = M::default();
     let mut mantissa = unsigned;
@@ -159,7 +156,9 @@ fn whole_value<M: Magnitude>(unsigned: &[u8]) -> Result<M, ErrorKind> {
         };
         if whole_len > 0 {
             whole_len -= 1;
-            value = value.push_digit(digit).ok_or(ErrorKind::OutOfRange)?;
+            if !value.push_digit(digit) {
+                return Err(ErrorKind::OutOfRange);
+            }
         } else if digit != b'0' {
             return Err(ErrorKind::WrongType);
         }

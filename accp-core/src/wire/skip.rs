@@ -31,7 +31,7 @@ impl Nesting {
             b'\\' => self.is_escaping = self.is_quoted,
             b'"' => self.is_quoted = !self.is_quoted,
             _ if self.is_quoted => {}
-            b'[' | b'{' => self.depth = self.depth.saturating_add(1),
+            b'[' | b'{' => self.depth += 1,
             b']' | b'}' => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }

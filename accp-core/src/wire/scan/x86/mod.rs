@@ -160,12 +160,13 @@ fn is_ascii(bytes: &[u8]) -> bool {
     let Some(last) = bytes.last_chunk::<32>() else {
         return bytes.is_ascii();
     };
-    let high_bits = |chunk: &[u8; 32]| -> u64 {
-        // SAFETY: the chunk holds two vectors, and the target has SSE2.
-        unsafe { Sse2::load(chunk.as_ptr()).or(Sse2::load(chunk.as_ptr().add(Sse2::WIDTH))) }.bits()
+    // SAFETY: the chunk holds two vectors, and the target has SSE2.
+    let both = |chunk: &[u8; 32]| unsafe {
+        Sse2::load(chunk.as_ptr()).or(Sse2::load(chunk.as_ptr().add(Sse2::WIDTH)))
     };
     let (chunks, _) = bytes.as_chunks::<32>();
-    chunks.iter().all(|chunk| high_bits(chunk) == 0) && high_bits(last) == 0
+    let all = chunks.iter().map(both).fold(both(last), Sse2::or);
+    all.bits() == 0
 }
 
 pub(super) fn name() -> &'static str {
