@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use accp_schemas::word_index::WordIndex;
-
 include!(concat!(env!("OUT_DIR"), "/intents.rs"));
 
 impl Intent {
@@ -15,16 +13,8 @@ impl Intent {
 
     #[inline]
     pub(crate) fn from_bytes(word: &[u8]) -> Option<Self> {
-        if !cfg!(for_speed) {
-            return Self::ALL
-                .iter()
-                .copied()
-                .find(|intent| intent.as_str().as_bytes() == word);
-        }
-        Self::ALL
-            .get(BY_NAME.candidate(word))
-            .copied()
-            .filter(|intent| intent.as_str().as_bytes().iter().eq(word))
+        let mut intents = Self::ALL.iter().copied();
+        intents.find(|intent| intent.as_str().as_bytes() == word)
     }
 }
 

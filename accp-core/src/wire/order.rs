@@ -11,12 +11,10 @@ use crate::{Error, ErrorKind};
 /// Sorts every map in `nodes`.
 pub(crate) fn sort_all(nodes: &mut [Node], texts: &RawTexts<'_>) {
     for index in 0..nodes.len() {
-        match nodes.get_mut(index..).unwrap_or(&mut []) {
-            [map, ..] if map.kind() != tag::MAP => {}
-            [map @ Node { len: 1, .. }, key, ..] if cfg!(for_speed) => {
-                (map.link, key.link) = (1, 0)
-            }
-            map => _ = sort(map, texts),
+        if let Some(map) = nodes.get_mut(index..)
+            && Node::at(map, 0).kind() == tag::MAP
+        {
+            sort(map, texts);
         }
     }
 }

@@ -71,7 +71,6 @@ fn intents(intents: &[IntentDefinition]) -> TokenStream {
     let docs = intents
         .iter()
         .map(|intent| format!("`{}`: {}", intent.name, intent.meaning));
-    let by_name = perfect_table(names.iter().copied());
     quote! {
         /// What a frame is for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,8 +87,6 @@ fn intents(intents: &[IntentDefinition]) -> TokenStream {
                 match self { #(Self::#variants => #names),* }
             }
         }
-
-        static BY_NAME: WordIndex = #by_name;
     }
 }
 

@@ -100,9 +100,6 @@ impl<'t, 'a> Parser<'t, 'a> {
     pub(crate) fn quoted(&mut self, at: usize, flags: u32) -> Result<(Node, usize), Fault> {
         let flags = tag::TEXT | self.source | flags;
         let stop = scan::find::<QUOTE_STOP>(self.bytes, at + 1);
-        if cfg!(for_speed) && self.byte(stop) == b'"' {
-            return Ok((Node::span(flags | tag::JSON_CLEAN, at + 1, stop), stop + 1));
-        }
         self.tape.quoted(self.bytes, at + 1, stop, false, flags)
     }
 

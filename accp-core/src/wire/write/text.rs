@@ -56,28 +56,10 @@ pub(crate) fn id(out: &mut Output<'_>, text: &[u8]) {
     bare_or_quoted(out, text, is_bare);
 }
 
-static IS_NAME_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = spelling::is_name_byte(byte as u8);
-        byte += 1;
-    }
-    table
-};
-
 /// Writes an agent's or an operation's name.
 #[inline]
 pub(crate) fn name(out: &mut Output<'_>, text: &[u8]) {
-    let is_bare = if cfg!(for_speed) {
-        !text.is_empty()
-            && text.iter().fold(true, |all: bool, &byte| {
-                all & IS_NAME_BYTE[usize::from(byte)]
-            })
-    } else {
-        spelling::is_bare_name(text)
-    };
-    bare_or_quoted(out, text, is_bare);
+    bare_or_quoted(out, text, spelling::is_bare_name(text));
 }
 
 /// Writes `text` in quotes. The compact form leaves line breaks and tabs raw.
@@ -108,10 +90,7 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], for
             && let Some(escape) = &Escape::at(text, at)
         {
             out.extend_from(text, copied..at);
-            match *escape.as_bytes() {
-                [backslash, letter] if cfg!(for_speed) => out.extend(&[backslash, letter]),
-                _ => out.extend(escape.as_bytes()),
-            }
+            out.extend(escape.as_bytes());
             copied = at + escape.replaces;
         }
         at = scan::find::<CLASS>(text, at + 1);

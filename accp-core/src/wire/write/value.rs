@@ -69,10 +69,6 @@ pub(super) fn next_key_in_source(nodes: &[Node], map: usize, previous: usize) ->
 fn string(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>, is_bare: bool, form: Form) {
     if is_bare {
         out.extend_from(texts[node.source()], node.range());
-    } else if cfg!(for_speed) && node.has(tag::CLEAN) {
-        out.push(b'"');
-        out.extend_from(texts[node.source()], node.range());
-        out.push(b'"');
     } else {
         text::quoted(out, node.bytes(texts), form);
     }
