@@ -14,7 +14,7 @@ use std::path::Path;
 pub use chart::chart;
 pub use race::{Entrant, Race, Role};
 pub use scaling::races as scaling_races;
-pub use table::{FLOOR, Outcome, Row, summary};
+pub use table::{FLOOR, Outcome, Row, Time, summary};
 
 /// The project's own sample, for when no folder is given.
 pub const SAMPLE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use crate::Outcome;
+use crate::{Outcome, Time};
 
 /// A turn is short, so that one of them is likely to escape the machine's other work.
 const TURN: Duration = Duration::from_millis(1);
@@ -100,11 +100,11 @@ impl Race {
             }
             rounds += 1;
         }
-        let times = self
-            .entrants
-            .iter()
-            .zip(best)
-            .map(|(entrant, time)| (entrant.name.into(), entrant.role, time));
+        let times = self.entrants.iter().zip(best).map(|(entrant, time)| Time {
+            name: entrant.name.into(),
+            role: entrant.role,
+            nanoseconds: time,
+        });
         Outcome {
             name: self.name.into(),
             case: self.case.clone(),

@@ -4,7 +4,7 @@ use accp_core::{Form, StreamReader};
 
 use crate::Race;
 use crate::Role::{Ours, Rival};
-use crate::traffic::{Lent, bytes};
+use crate::traffic::{Buffers, bytes};
 
 type Shape = fn(usize) -> String;
 
@@ -50,10 +50,10 @@ pub fn races() -> Vec<Race> {
                 ["encode", "decode", "stream"].map(|name| Race::new(name, &case, 1));
             for (role, name, size) in [(Ours, "a tenth", size / 10), (Rival, "all", size)] {
                 let payload = build(size);
-                let json            =
-                    vec![format!(r#"{{"agent_id":"a","intent":"req","operation":"op","payload":{{"x":{payload}}}}}"#)]
-                        .leak();
-                let mut encoder = Lent::new(json);
+                let route = r#""agent_id":"a","intent":"req","operation":"op""#;
+                let json: &[String] =
+                    vec![format!(r#"{{{route},"payload":{{"x":{payload}}}}}"#)].leak();
+                let mut encoder = Buffers::new(json);
                 let frames = encoder.frames(json, form);
                 let mut decoder = encoder.clone();
                 let mut reader = StreamReader::frames(Vec::new());

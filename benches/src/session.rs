@@ -35,7 +35,7 @@ pub(crate) fn race(case: &str, json: &[String]) -> Race {
             .encode_json(json.as_bytes(), &EncodeOptions::default())
             .expect("a message")
     };
-    let frames = json.iter().map(stamp).collect::<Vec<String>>().leak();
+    let frames: &[String] = json.iter().map(stamp).collect::<Vec<String>>().leak();
     let fields_in = |json: &String| -> u64 {
         let message: serde_json::Value = serde_json::from_str(json).expect("JSON");
         message["payload"]

@@ -37,14 +37,25 @@ const SAME_FRAMES: [(&str, &str); 3] = [
     ("go-unmarshal", "derived-decode"),
 ];
 
+/// One entrant's result.
+#[derive(Clone)]
+pub struct Time {
+    /// The library.
+    pub name: String,
+    /// What its time is for.
+    pub role: Role,
+    /// For one message.
+    pub nanoseconds: f64,
+}
+
 /// One finished race.
 pub struct Outcome {
     /// The work, such as `tape-decode`.
     pub name: String,
     /// The file or the struct.
     pub case: String,
-    /// Each entrant's name, role, and nanoseconds for one message.
-    pub times: Vec<(String, Role, f64)>,
+    /// The result of each entrant.
+    pub times: Vec<Time>,
 }
 
 impl Outcome {
@@ -69,8 +80,16 @@ impl Outcome {
             name,
             case,
             times: vec![
-                ("accp".into(), Role::Ours, ours_ns),
-                (peer, Role::Rival, peer_ns),
+                Time {
+                    name: "accp".into(),
+                    role: Role::Ours,
+                    nanoseconds: ours_ns,
+                },
+                Time {
+                    name: peer,
+                    role: Role::Rival,
+                    nanoseconds: peer_ns,
+                },
             ],
         })
     }
@@ -78,8 +97,8 @@ impl Outcome {
     fn best(&self, role: Role) -> f64 {
         self.times
             .iter()
-            .filter(|time| time.1 == role)
-            .map(|time| time.2)
+            .filter(|time| time.role == role)
+            .map(|time| time.nanoseconds)
             .fold(f64::INFINITY, f64::min)
     }
 
@@ -87,8 +106,8 @@ impl Outcome {
         self.best(Role::Rival) / self.best(Role::Ours)
     }
 
-    fn floor(&self) -> Option<&(String, Role, f64)> {
-        self.times.iter().find(|time| time.0 == FLOOR)
+    fn floor(&self) -> Option<&Time> {
+        self.times.iter().find(|time| time.name == FLOOR)
     }
 }
 
@@ -112,7 +131,8 @@ impl Row {
             let floor = twin.and_then(Outcome::floor).cloned();
             outcomes[index].times.extend(floor);
         }
-        let place = |name: &str| -> Option<usize> { WORK.iter().position(|work| work.0 == name) };
+        let place =
+            |name: &str| -> Option<usize> { WORK.iter().position(|&(work, ..)| work == name) };
         outcomes.sort_by_key(|outcome| {
             (
                 place(&outcome.name).unwrap_or(WORK.len()),
@@ -124,7 +144,9 @@ impl Row {
             match rows.last_mut() {
                 Some(row) if row.name == outcome.name => row.outcomes.push(outcome),
                 _ => {
-                    let aim = place(&outcome.name).map(|place| (WORK[place].1, WORK[place].2));
+                    let aim = place(&outcome.name)
+                        .map(|place| WORK[place])
+                        .map(|(_, peers, target)| (peers, target));
                     rows.push(Self {
                         name: outcome.name.clone(),
                         aim,
@@ -143,12 +165,12 @@ impl Row {
 
     /// A Markdown table of every case and entrant.
     pub fn details(&self) -> String {
-        let entrants: &[(String, Role, f64)] = &self.outcomes[0].times;
+        let entrants = &self.outcomes[0].times;
         let mut table = format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
         table.extend(
             entrants
                 .iter()
-                .map(|entrant| format!(" {:>12} |", entrant.0)),
+                .map(|entrant| format!(" {:>12} |", entrant.name)),
         );
         let _ = writeln!(table, "\n|---|{}", "--:|".repeat(entrants.len() + 1));
         for outcome in &self.outcomes {
@@ -157,7 +179,7 @@ impl Row {
                 outcome
                     .times
                     .iter()
-                    .map(|time| format!(" {:12.0} |", time.2))
+                    .map(|time| format!(" {:12.0} |", time.nanoseconds))
                     .chain(["\n".into()]),
             );
         }
@@ -182,7 +204,7 @@ pub fn summary(rows: &[Row]) -> String {
         let floors: Vec<f64> = row
             .outcomes
             .iter()
-            .filter_map(|outcome| Some(outcome.floor()?.2))
+            .filter_map(|outcome| Some(outcome.floor()?.nanoseconds))
             .collect();
         let floor = if floors.is_empty() {
             String::new()

@@ -16,13 +16,13 @@ type Messages = &'static [String];
 
 /// Buffers that are used again for every message.
 #[derive(Clone)]
-pub(crate) struct Lent {
+pub(crate) struct Buffers {
     nodes: Vec<Node>,
     scratch: Vec<u8>,
     out: Vec<u8>,
 }
 
-impl Lent {
+impl Buffers {
     /// Room for any of the JSON `messages`, and for their frames.
     pub(crate) fn new(messages: &[String]) -> Self {
         let needs = messages
@@ -90,7 +90,7 @@ fn parsed(json: &str) -> serde_json::Value {
 }
 
 pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
-    let mut paths = fs::read_dir(folder)?
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<_>>()?;
     paths.retain(|path| {
@@ -112,23 +112,18 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
             .map(prepared)
             .collect::<io::Result<Vec<String>>>()?
             .leak();
-        races.extend(file_races(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            messages,
-        ));
-        races.push(crate::session::race(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            messages,
-        ));
+        let case = path.file_stem().unwrap_or_default().to_string_lossy();
+        races.extend(file_races(&case, messages));
+        races.push(crate::session::race(&case, messages));
     }
     Ok(races)
 }
 
 /// The message minified in its own key order, without its envelope, and with its schema's defaults.
 fn prepared(line: &str) -> io::Result<String> {
-    let mut lent: Lent = Lent::new(&[line.into()]);
+    let mut buffers: Buffers = Buffers::new(&[line.into()]);
     let mut draft = CODEC
-        .draft_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch)
+        .draft_json(line.as_bytes(), &mut buffers.nodes, &mut buffers.scratch)
         .map_err(io::Error::other)?;
     let is_plain = draft.envelope().is_none()
         && draft
@@ -137,30 +132,30 @@ fn prepared(line: &str) -> io::Result<String> {
     if !is_plain {
         draft.set_envelope(None);
         let len = draft
-            .write(Form::Canonical, &mut lent.out)
+            .write(Form::Canonical, &mut buffers.out)
             .map_err(io::Error::other)?;
-        let frame = String::from_utf8_lossy(&lent.out[..len]).into_owned();
-        return Ok(String::from_utf8_lossy(lent.decode(&frame)).into_owned());
+        let frame = String::from_utf8_lossy(&buffers.out[..len]).into_owned();
+        return Ok(String::from_utf8_lossy(buffers.decode(&frame)).into_owned());
     }
     let message = CODEC
-        .decode_json(line.as_bytes(), &mut lent.nodes, &mut lent.scratch)
+        .decode_json(line.as_bytes(), &mut buffers.nodes, &mut buffers.scratch)
         .map_err(io::Error::other)?;
     let len = message
         .root()
-        .write_json(&mut lent.out)
+        .write_json(&mut buffers.out)
         .map_err(io::Error::other)?;
-    Ok(String::from_utf8_lossy(&lent.out[..len]).into_owned())
+    Ok(String::from_utf8_lossy(&buffers.out[..len]).into_owned())
 }
 
 fn file_races(case: &str, json: Messages) -> [Race; 4] {
-    let mut lent = Lent::new(json);
-    let canonical = lent.frames(json, Form::Canonical);
-    let compact = lent.frames(json, Form::Compact);
+    let mut buffers = Buffers::new(json);
+    let canonical = buffers.frames(json, Form::Canonical);
+    let compact = buffers.frames(json, Form::Compact);
     let race = |name: &'static str| -> Race { Race::new(name, case, json.len()) };
-    let encode = |form: Form, mut lent: Lent| {
-        move || total(json, |json| lent.encode(json, form).len() as u64)
+    let encode = |form: Form, mut buffers: Buffers| {
+        move || total(json, |json| buffers.encode(json, form).len() as u64)
     };
-    let mut decoder = lent.clone();
+    let mut decoder = buffers.clone();
     let decode = move || total(canonical, |frame| decoder.decode(frame).len() as u64);
     let toon = |json: &str| {
         toon_format::encode_default(&parsed(json))
@@ -168,13 +163,13 @@ fn file_races(case: &str, json: Messages) -> [Race; 4] {
             .len() as u64
     };
     [
-        tape_decode(race("tape-decode"), json, canonical, compact, &lent),
+        tape_decode(race("tape-decode"), json, canonical, compact, &buffers),
         with_rewriters(
             race("json-to-canonical").with(
                 Ours,
                 "accp",
                 bytes(canonical),
-                encode(Form::Canonical, lent.clone()),
+                encode(Form::Canonical, buffers.clone()),
             ),
             json,
         ),
@@ -182,10 +177,15 @@ fn file_races(case: &str, json: Messages) -> [Race; 4] {
             race("canonical-to-json").with(Ours, "accp", bytes(json), decode),
             json,
         ),
-        (race("json-to-compact").with(Ours, "accp", bytes(compact), encode(Form::Compact, lent)))
-            .with(Rival, "toon-format", total(json, toon), move || {
-                total(json, toon)
-            }),
+        (race("json-to-compact").with(
+            Ours,
+            "accp",
+            bytes(compact),
+            encode(Form::Compact, buffers),
+        ))
+        .with(Rival, "toon-format", total(json, toon), move || {
+            total(json, toon)
+        }),
     ]
 }
 
@@ -194,18 +194,20 @@ fn tape_decode(
     json: Messages,
     canonical: Messages,
     compact: Messages,
-    lent: &Lent,
+    buffers: &Buffers,
 ) -> Race {
     let answer = total(json, |json| walk::serde(&parsed(json)));
     let our_answer = answer - total(json, |json| walk::member_names(&parsed(json)));
-    let ours = |frames: Messages, mut lent: Lent| move || total(frames, |frame| lent.read(frame));
-    let (mut copy, mut buffers): (Vec<u8>, simd_json::Buffers) = Default::default();
+    let ours =
+        |frames: Messages, mut buffers: Buffers| move || total(frames, |frame| buffers.read(frame));
+    let mut copy = Vec::new();
+    let mut simd_buffers = simd_json::Buffers::default();
     let mut spare: Option<simd_json::Tape<'static>> = None;
     let mut simd = move |json: &str| -> u64 {
         // simd-json unescapes in place, so it needs the input to itself.
         json.as_bytes().clone_into(&mut copy);
         let mut tape = spare.take().unwrap_or_else(simd_json::Tape::null);
-        simd_json::fill_tape(&mut copy, &mut buffers, &mut tape).expect("JSON");
+        simd_json::fill_tape(&mut copy, &mut simd_buffers, &mut tape).expect("JSON");
         let sum = walk::simd(&tape.0);
         spare = Some(tape.reset());
         sum
@@ -216,7 +218,7 @@ fn tape_decode(
             .expect("UTF-8")
             .len() as u64
     };
-    race.with(Ours, "accp", our_answer, ours(canonical, lent.clone()))
+    race.with(Ours, "accp", our_answer, ours(canonical, buffers.clone()))
         .with(Rival, "sonic-rs", answer, move || total(json, sonic))
         .with(Rival, "simd-json", answer, move || total(json, &mut simd))
         .with(Yardstick, "serde_json", answer, move || {
@@ -226,7 +228,7 @@ fn tape_decode(
             Yardstick,
             "accp compact",
             our_answer,
-            ours(compact, lent.clone()),
+            ours(compact, buffers.clone()),
         )
         .with(Yardstick, crate::FLOOR, bytes(canonical), move || {
             total(canonical, validate)
@@ -236,14 +238,14 @@ fn tape_decode(
 /// Adds the peers that parse the JSON and write it again. They respell numbers, so each is checked by value once.
 fn with_rewriters(race: Race, json: Messages) -> Race {
     type Rewrite = fn(&[u8], &mut Vec<u8>);
-    let sonic = |json, out| {
+    let sonic: Rewrite = |json, out| {
         sonic_rs::to_writer(
             out,
             &sonic_rs::from_slice::<sonic_rs::Value>(json).expect("JSON"),
         )
         .expect("room")
     };
-    let serde = |json, out| {
+    let serde: Rewrite = |json, out| {
         serde_json::to_writer(
             out,
             &serde_json::from_slice::<serde_json::Value>(json).expect("JSON"),

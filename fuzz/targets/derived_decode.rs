@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use accp_core::typed::{Decimal, Reference, decode_header};
-use accp_core::{AccpSchema, Codec, Error, Form, Frame, Header, Needs, Node};
+use accp_core::{AccpSchema, Codec, Form, Node};
 use accp_fuzz::assert_blames;
 use accp_fuzz::calls::{buffers, canonical, write, written};
 
@@ -52,12 +52,12 @@ struct Sparse<'a> {
 
 macro_rules! check {
     ($type:ident, $input:expr) => {{
-        let (codec, input): (Codec<'_>, &[u8]) =
-            (Codec::new().with_registry($type::REGISTRY), $input);
-        let needs: Needs = codec.decode_needs(input);
-        let ((mut nodes, mut scratch), mut own_scratch) =
-            (buffers(needs), vec![0; 2 * needs.scratch + input.len()]);
-        let frame: Result<Frame<'_, '_>, Error> = codec.decode(input, &mut nodes, &mut scratch);
+        let codec = Codec::new().with_registry($type::REGISTRY);
+        let input: &[u8] = $input;
+        let needs = codec.decode_needs(input);
+        let (mut nodes, mut scratch) = buffers(needs);
+        let mut own_scratch = vec![0; 2 * needs.scratch + input.len()];
+        let frame = codec.decode(input, &mut nodes, &mut scratch);
         let from_tape = frame
             .as_ref()
             .ok()
@@ -65,13 +65,11 @@ macro_rules! check {
         let direct = $type::decode(input, &mut own_scratch);
         assert_eq!(direct.as_ref().ok(), from_tape.as_ref(), "{direct:?}");
         if let Some((header, value)) = from_tape {
-            let text: String = written(|out| value.encode(&header, out)).unwrap();
+            let text = written(|out| value.encode(&header, out)).unwrap();
             assert_eq!(canonical(codec, &text).unwrap(), text);
-            let (mut nodes, mut scratch) = (
-                vec![Node::EMPTY; 64 + 16 * text.len()],
-                vec![0; 64 + 8 * text.len()],
-            );
-            let compact: String = write(
+            let mut nodes = vec![Node::EMPTY; 64 + 16 * text.len()];
+            let mut scratch = vec![0; 64 + 8 * text.len()];
+            let compact = write(
                 value.draft(&codec, &header, &mut nodes, &mut scratch),
                 Form::Compact,
             )
@@ -93,7 +91,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     check!(Sparse, input);
 
     let codec = Codec::new();
-    let mut own_scratch: Vec<u8> = vec![0; input.len()];
+    let mut own_scratch = vec![0; input.len()];
     let (mut nodes, mut scratch) = buffers(codec.decode_needs(input));
     let header = decode_header(input, &mut own_scratch);
     if let Ok(frame) = codec.decode(input, &mut nodes, &mut scratch) {

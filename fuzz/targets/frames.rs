@@ -1,7 +1,7 @@
 //! Whatever decodes as a frame or a lone value keeps its value in both forms, and has one canonical text.
 #![no_main]
 
-use accp_core::{Draft, Error, ErrorKind, Form, Node};
+use accp_core::{Error, ErrorKind, Form, Node};
 use accp_fuzz::calls::{FORMS, buffers, decode, decode_value, encode, encode_value, write};
 use accp_fuzz::{CODEC, Json, assert_blames};
 
@@ -52,7 +52,8 @@ fn check(input: &[u8], is_frame: bool) {
 
 /// Starts with no room, and takes what each error asks for.
 fn rewrite(input: &[u8], is_frame: bool, form: Form) -> String {
-    let (mut nodes, mut scratch): (Vec<Node>, Vec<u8>) = Default::default();
+    let mut nodes = Vec::new();
+    let mut scratch = Vec::new();
     for _ in 0..4 {
         let draft = if is_frame {
             CODEC.draft_frame(input, &mut nodes, &mut scratch)

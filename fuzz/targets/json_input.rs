@@ -5,18 +5,18 @@
 #[path = "../../accp-cli/src/input/split/mod.rs"]
 mod split;
 
-use accp_core::{Error, ErrorKind, Position};
-use accp_fuzz::calls::{FORMS, buffers, decode, decode_value, encode, encode_value, message};
-use accp_fuzz::{CODEC, Json, assert_blames, pieces};
+use accp_core::{Error, ErrorKind, KeyOrder, Position};
+use accp_fuzz::calls::{
+    FORMS, buffers, decode, decode_value, encode, encode_value, message, written,
+};
+use accp_fuzz::{CODEC, Json, assert_blames, pieces, seed_of};
 use serde_json::value::RawValue;
 use split::{JsonSplitter, Splitter};
 
 type Report = (Position, Result<Vec<u8>, ErrorKind>);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let seed: u8 = input
-        .iter()
-        .fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
+    let seed = seed_of(input);
     let [values, _] = [true, false].map(|holds_values| {
         let whole = documents(holds_values, &[input]);
         assert_eq!(whole, documents(holds_values, &pieces(input, seed)));
@@ -28,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     check_documents(text, &values);
     check_value(text);
     check_message(text);
+    check_source_order(text);
 });
 
 fn parse(json: &[u8]) -> Result<(), Error> {
@@ -132,6 +133,24 @@ fn check_message(text: &str) {
                 Ok(frame)
             ),
             Err(error) => return assert_blames(&error, text.as_bytes()),
+        }
+    }
+}
+
+/// In source order a value comes back as its own minified JSON, or is refused for a repeated key.
+fn check_source_order(text: &str) {
+    let (mut nodes, mut scratch) = buffers(CODEC.json_needs(text.as_bytes()));
+    let Ok(document) = CODEC.decode_json(text.as_bytes(), &mut nodes, &mut scratch) else {
+        return;
+    };
+    let minified = written(|out| document.root().write_json(out)).unwrap();
+    for form in FORMS {
+        match encode_value(CODEC.with_key_order(KeyOrder::Source), text, form) {
+            Ok(encoded) => assert_eq!(decode_value(CODEC, encoded).unwrap(), minified),
+            Err(error) => assert!(matches!(
+                error.kind(),
+                ErrorKind::RepeatedKey | ErrorKind::TooDeep
+            )),
         }
     }
 }

@@ -4,13 +4,14 @@
 /// Everything that one build of the core makes of the input.
 macro_rules! outcomes {
     ($core:ident, $input:expr) => {{
-        use $core::{Codec, Error, Form, Needs, Node, StreamReader};
+        use $core::{Codec, Error, Form, Node, StreamReader};
 
-        let (codec, mut input): (Codec<'_>, &[u8]) = (Codec::new(), $input);
-        let needs: [Needs; 2] = [codec.json_needs(input), codec.decode_needs(input)];
-        let mut nodes: Vec<Node> = vec![Node::EMPTY; needs[0].nodes.max(2 * needs[1].nodes)];
-        let mut scratch: Vec<u8> = vec![0; needs[0].scratch.max(needs[1].scratch)];
-        let mut out: Vec<u8> = vec![0; 256 + 8 * input.len()];
+        let codec = Codec::new();
+        let mut input: &[u8] = $input;
+        let needs = [codec.json_needs(input), codec.decode_needs(input)];
+        let mut nodes = vec![Node::EMPTY; needs[0].nodes.max(2 * needs[1].nodes)];
+        let mut scratch = vec![0; needs[0].scratch.max(needs[1].scratch)];
+        let mut out = vec![0; 256 + 8 * input.len()];
         let mut outcomes: Vec<Result<Vec<u8>, String>> = Vec::new();
         let mut note = |write: &mut dyn FnMut(&mut [u8]) -> Result<usize, Error>| {
             outcomes.push(
@@ -52,8 +53,8 @@ macro_rules! outcomes {
                     .write(form, out)
             });
         }
-        let mut gathered: Vec<u8> = vec![0; input.len()];
-        let mut reader: StreamReader<&mut [u8]> = StreamReader::frames(&mut gathered[..]);
+        let mut gathered = vec![0; input.len()];
+        let mut reader = StreamReader::frames(&mut gathered[..]);
         while reader.advance(&mut input).unwrap() {
             outcomes.push(Ok(reader.text().to_vec()));
         }

@@ -3,7 +3,7 @@
 
 use accp_core::{Error, ErrorKind, Limits, Position, StreamBuffer, StreamReader};
 use accp_fuzz::calls::{decode, decode_value};
-use accp_fuzz::{CODEC, pieces};
+use accp_fuzz::{CODEC, pieces, seed_of};
 
 /// Where an item starts, and its JSON.
 type Report = (Position, Result<String, ErrorKind>);
@@ -11,9 +11,7 @@ type Report = (Position, Result<String, ErrorKind>);
 const NEXT_FRAME: &[u8] = b"@next>ping:x{}";
 
 libfuzzer_sys::fuzz_target!(|stream: &[u8]| {
-    let seed: u8 = stream
-        .iter()
-        .fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
+    let seed = seed_of(stream);
     let split = pieces(stream, seed);
     for holds_frames in [true, false] {
         let growing = |pieces: &[&[u8]]| -> Vec<Report> {

@@ -48,11 +48,11 @@ impl Pair {
         let mut encoded: Vec<&'static [u8]> = Vec::new();
         for message in messages {
             let len = encode(message, &mut buffer);
-            let bytes = buffer[..len].to_vec().leak();
+            let bytes: &[u8] = buffer[..len].to_vec().leak();
             assert_eq!(decode(bytes), *message, "{name} changed a message");
             encoded.push(bytes);
         }
-        let encoded = encoded.leak();
+        let encoded: &[_] = encoded.leak();
         let total_len: u64 = encoded.iter().map(|bytes| bytes.len() as u64).sum();
         let encode_all = move || -> u64 {
             messages
@@ -87,7 +87,7 @@ impl Pair {
 
     fn with_peers<T: Message>(self, messages: &'static [T]) -> [Race; 2] {
         let mut unescaped = [0u8; 256];
-        let pair: Self = self
+        let pair = self
             .with(
                 (Role::Rival, "sonic-rs"),
                 messages,

@@ -18,13 +18,12 @@ static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 fn trailer(frame: &[u8]) -> Trailer {
     let crc = CRC.checksum(frame);
-    core::array::from_fn(|at| {
-        if at == 0 {
-            b'*'
-        } else {
-            b"0123456789abcdef"[(crc >> (32 - 4 * at)) as usize & 15]
-        }
-    })
+    let mut trailer = [b'*'; _];
+    // Four bits make a digit, and the lowest go last.
+    for (place, digit) in trailer[1..].iter_mut().rev().enumerate() {
+        *digit = b"0123456789abcdef"[(crc >> (4 * place)) as usize % 16];
+    }
+    trailer
 }
 
 /// Sends `frame` with its CRC.

@@ -26,7 +26,7 @@ fn main() -> ! {
 /// Runs until the line closes. An error is the device's own: a peer's bad frame is answered.
 #[inline(never)]
 fn run() -> Result<(), Error> {
-    let mut nodes = [Node::EMPTY; _];
+    let mut nodes = [Node::EMPTY; 256];
     let mut bytes = [0u8; 8 * MAX_FRAME];
     // With no clock and no entropy, the boot count keeps message ids from repeating.
     let session = EnvelopeSession::new(Origin::BootCount(board::count_boot()));

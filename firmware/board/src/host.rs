@@ -13,7 +13,7 @@ const APPLICATION_EXIT: usize = 0x2_0026;
 /// # Safety
 /// The addresses among `arguments` must be valid for the operation.
 unsafe fn call(operation: usize, arguments: &[usize; 3]) -> usize {
-    let result: usize;
+    let result;
     // SAFETY: the host touches only the arguments and what they point to.
     unsafe {
         core::arch::asm!("bkpt #0xab", inout("r0") operation => result, in("r1") arguments, options(nostack))

@@ -6,6 +6,10 @@ mod host;
 
 use host::{File, Mode};
 
+/// As in `memory.x`.
+const RAM_START: usize = 0x2000_0000;
+const RAM_LEN: usize = 32 * 1024;
+
 /// The serial line: QEMU's standard input and output.
 pub struct Serial {
     input: File,
@@ -52,8 +56,7 @@ pub fn count_boot() -> u32 {
 
 /// Writes all of RAM to the file `ram`, which shows how far the stack has reached.
 pub fn save_ram() {
-    if File::open(c"ram", Mode::Write)
-        .is_none_or(|file| file.write_memory(0x2000_0000, 32 * 1024) > 0)
+    if File::open(c"ram", Mode::Write).is_none_or(|file| file.write_memory(RAM_START, RAM_LEN) > 0)
     {
         halt();
     }

@@ -71,7 +71,7 @@ fn reply<T: Encode + Copy + Default>(
         label: call.arguments.label,
         total,
     };
-    let request: &Envelope<'_> = header.envelope.as_ref().ok_or(ErrorKind::MissingEnvelope)?;
+    let request = header.envelope.as_ref().ok_or(ErrorKind::MissingEnvelope)?;
     let envelope = Envelope::new(crate::REPLY_ID, 1, 0).in_reply_to(request);
     let header = Header::new("edge", Intent::Done, "tool").with_envelope(envelope);
     Reply {

@@ -62,9 +62,8 @@ pub fn answer<T>(input: &[u8], buffers: &mut Buffers, plus: impl Fn(T, T) -> T) 
 where
     T: for<'a> Deserialize<'a> + Serialize + Copy + Default,
 {
-    let call = serde_json_core::from_slice_escaped(input, &mut buffers.scratch)
-        .ok()?
-        .0;
+    let (call, _): (Message<'_, Call<'_, T>>, _) =
+        serde_json_core::from_slice_escaped(input, &mut buffers.scratch).ok()?;
     let Call {
         tool_name,
         status,

@@ -1,8 +1,6 @@
 //! The job's steps with `Codec` and `Builder`.
 
-use accp_core::{
-    Builder, Codec, Draft, Envelope, Error, ErrorKind, Form, Frame, Header, Intent, Map,
-};
+use accp_core::{Builder, Codec, Envelope, Error, ErrorKind, Form, Header, Intent, Map};
 
 use crate::Buffers;
 

@@ -1,7 +1,7 @@
 //! A program for the board, and what its file says of it.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 /// A linked program.
 pub struct Program(PathBuf);
@@ -67,25 +67,13 @@ impl Program {
     /// QEMU with this program, and pipes for its serial line. `timeout` ends a program that hangs.
     pub(crate) fn qemu(&self) -> Command {
         let mut command = Command::new("timeout");
-        command.args([
-            "600",
-            "qemu-system-arm",
-            "-M",
-            "mps2-an386",
-            "-display",
-            "none",
-            "-serial",
-            "none",
-        ]);
-        command
-            .args([
-                "-monitor",
-                "none",
-                "-semihosting-config",
-                "enable=on,target=native",
-                "-kernel",
-            ])
-            .arg(&self.0);
+        command.args(["600", "qemu-system-arm"]);
+        command.args(["-M", "mps2-an386"]);
+        for device in ["-display", "-serial", "-monitor"] {
+            command.args([device, "none"]);
+        }
+        command.args(["-semihosting-config", "enable=on,target=native"]);
+        command.arg("-kernel").arg(&self.0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         command
     }

@@ -1,7 +1,7 @@
 //! Watches the stack pointer after every instruction. Painting the stack would miss room that is never written.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use crate::Program;
 
@@ -55,8 +55,9 @@ fn single_step() -> &'static [&'static str] {
 }
 
 fn follow(log: impl BufRead) -> Run {
-    let (mut run, mut function, mut active): (Run, String, Vec<(String, usize)>) =
-        Default::default();
+    let mut run = Run::default();
+    let mut function = String::new();
+    let mut active: Vec<(String, usize)> = Vec::new();
     // The stack pointer as `answer` starts, and the address that it returns to.
     let mut entry: Option<(usize, usize)> = None;
     let mut has_returned = false;
@@ -67,6 +68,7 @@ fn follow(log: impl BufRead) -> Run {
         let Some([sp, lr, pc]) = registers(&line).filter(|_| !has_returned) else {
             continue;
         };
+        // A return address has its lowest bit set, which stands for Thumb code.
         entry = entry.or(function.contains("answer").then_some((sp, lr & !1)));
         let Some((top, return_address)) = entry else {
             continue;
@@ -78,7 +80,8 @@ fn follow(log: impl BufRead) -> Run {
             active.push((function.clone(), top - sp));
         }
         if top - sp > run.stack {
-            (run.stack, run.deepest) = (top - sp, active.clone());
+            run.stack = top - sp;
+            run.deepest = active.clone();
         }
     }
     assert!(

@@ -94,7 +94,8 @@ fn derived_types_keep_to_the_stack_budget_whatever_is_16_deep() {
         ),
         (good.replace("tool:sum", &format!("tool:{header}")), false),
         (good.replace("m7", r#""\u00e9\n""#), true),
-        (good.replace("|1,50", "|1,5e0"), false),
+        (good.replace("|1,50", "|1,5e1"), true),
+        (good.replace("|1,50", "|1,5e-1"), false),
         (good.clone(), true),
     ];
     for (input, is_valid) in inputs {

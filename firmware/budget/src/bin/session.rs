@@ -4,7 +4,7 @@
 #![no_main]
 
 use accp_core::session::{EnvelopeSession, Origin, Stamp};
-use accp_core::{Builder, Error, Form, Frame, Header};
+use accp_core::{Builder, Error, Form};
 use budget::Buffers;
 use budget::tape::{CODEC, REPLY, add_up};
 
