@@ -39,10 +39,9 @@ impl<'a> Chunk<'a> {
 
     /// Reads a frame on any route.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        Self::from_frame(frame).map(|chunk| Self {
-            operation: frame.operation(),
-            ..chunk
-        })
+        let mut chunk = Self::from_frame(frame)?;
+        chunk.operation = frame.operation();
+        Ok(chunk)
     }
 
     /// The profile's route, for [`AccpSchema::encode`].
@@ -66,10 +65,9 @@ pub fn split<'a>(
     text: &'a str,
     max_bytes: usize,
 ) -> impl Iterator<Item = Chunk<'a>> + Clone {
-    let cut = move |text: &'a str| -> (&'a str, &'a str) {
-        let end = text
-            .floor_char_boundary(max_bytes)
-            .max(text.ceil_char_boundary(1));
+    let cut = move |text: &'a str| {
+        let one_character = text.ceil_char_boundary(1);
+        let end = text.floor_char_boundary(max_bytes).max(one_character);
         text.split_at_checked(end).unwrap_or((text, ""))
     };
     let pieces = core::iter::successors(Some(cut(text)), move |&(_, rest)| {

@@ -1,4 +1,4 @@
-//! Error frames.
+//! Error frames: a [`Failure`] is written and read, and a codec's [`Error`] is written as one.
 
 use core::fmt::{self, Write};
 
@@ -57,11 +57,10 @@ struct Payload<'a> {
 impl<'a> Failure<'a> {
     /// A failure that is retryable if its code is.
     pub const fn new(error_code: ErrorCode, message: &'a str) -> Self {
-        let retryable = error_code.is_retryable();
         Self {
             error_code,
             message,
-            retryable,
+            retryable: error_code.is_retryable(),
             backoff_ms: None,
             causation_id: None,
             has_underscores: false,
@@ -84,18 +83,12 @@ impl<'a> Failure<'a> {
 
     /// Reads a frame on any route.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        let Payload {
-            error_code,
-            message,
-            retryable,
-            backoff_ms,
-        } = Payload::from_frame(frame)?;
-        let causation_id = frame.envelope().and_then(|envelope| envelope.causation_id);
+        let payload = Payload::from_frame(frame)?;
         Ok(Self {
-            retryable,
-            backoff_ms,
-            causation_id,
-            ..Self::new(error_code, message.unwrap_or(""))
+            retryable: payload.retryable,
+            backoff_ms: payload.backoff_ms,
+            causation_id: frame.envelope().and_then(|envelope| envelope.causation_id),
+            ..Self::new(payload.error_code, payload.message.unwrap_or(""))
         })
     }
 
@@ -107,12 +100,9 @@ impl<'a> Failure<'a> {
         agent_id: &'a str,
         mut builder: Builder<'a>,
     ) -> Result<Draft<'a>, Error> {
-        builder
-            .begin_map()
-            .key("error_code")
-            .display(&self.error_code)
-            .key("message")
-            .display(words);
+        builder.begin_map();
+        builder.key("error_code").display(&self.error_code);
+        builder.key("message").display(words);
         builder.key("retryable").bool(self.retryable);
         if let Some(backoff_ms) = self.backoff_ms {
             builder.key("backoff_ms").integer(backoff_ms);
@@ -136,12 +126,13 @@ impl Message for Failure<'_> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        let words = fmt::from_fn(|formatter| match self.has_underscores {
-            true => self
-                .message
-                .chars()
-                .try_for_each(|each| formatter.write_char(if each == ' ' { '_' } else { each })),
-            false => formatter.write_str(self.message),
+        let underscore = |each: char| if each == ' ' { '_' } else { each };
+        let words = fmt::from_fn(|formatter| {
+            if !self.has_underscores {
+                return formatter.write_str(self.message);
+            }
+            let mut characters = self.message.chars().map(underscore);
+            characters.try_for_each(|each| formatter.write_char(each))
         });
         self.draft_saying(&words, codec, agent_id, Builder::new(nodes, scratch))
     }

@@ -1,4 +1,5 @@
-//! What can be sent: a payload that knows its route.
+//! What can be sent: a [`Message`] is a payload that knows its route. [`Plain`] and [`Typed`] make one
+//! of any payload.
 
 use crate::typed::AccpSchema;
 use crate::{
@@ -31,8 +32,10 @@ pub trait Message {
         let mut draft = self.draft(codec, agent_id, nodes, scratch)?;
         let own = draft.envelope().unwrap_or_default();
         match envelope {
-            Some(envelope) => {
-                draft.set_envelope(Some(PartialEnvelope::from(envelope).or(&own.or(&envelope))))
+            Some(given) => {
+                // What is given comes first, then the message's own ids.
+                let merged = PartialEnvelope::from(given).or(&own.or(&given));
+                draft.set_envelope(Some(merged));
             }
             None if own.msg_id == Some("") => {
                 return Err(Error::new(ErrorKind::MissingEnvelope)
@@ -78,13 +81,9 @@ impl Message for Plain<'_> {
     ) -> Result<Draft<'a>, Error> {
         let mut builder = Builder::new(nodes, scratch);
         builder.dynamic(&self.payload);
-        builder.finish_frame(
-            codec,
-            &Header {
-                agent_id,
-                ..self.route
-            },
-        )
+        let mut header = self.route;
+        header.agent_id = agent_id;
+        builder.finish_frame(codec, &header)
     }
 }
 
@@ -113,15 +112,9 @@ impl<T: AccpSchema> Message for Typed<'_, T> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        self.payload.draft(
-            codec,
-            &Header {
-                agent_id,
-                ..self.route
-            },
-            nodes,
-            scratch,
-        )
+        let mut header = self.route;
+        header.agent_id = agent_id;
+        self.payload.draft(codec, &header, nodes, scratch)
     }
 }
 
@@ -149,7 +142,10 @@ pub(super) const fn default_of(schema: Option<Schema<'static>>, name: &str) -> &
         panic!("a profile has a schema")
     };
     while let [field, rest @ ..] = fields {
-        if let (true, Some(default)) = (field.name.eq_ignore_ascii_case(name), field.default) {
+        // `==` on text cannot run at compile time.
+        if field.name.eq_ignore_ascii_case(name)
+            && let Some(default) = field.default
+        {
             return default;
         }
         fields = rest;

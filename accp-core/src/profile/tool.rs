@@ -76,10 +76,8 @@ impl<'a> ToolCall<'a> {
 
     /// One of those arguments, by name.
     pub fn argument(&self, name: &str) -> Result<Value<'a, 'a>, Error> {
-        self.arguments()?
-            .as_map()
-            .map_err(|error| error.about("arguments"))?
-            .require(name)
+        let map = self.arguments()?.as_map();
+        map.map_err(|error| error.about("arguments"))?.require(name)
     }
 }
 
@@ -135,15 +133,10 @@ impl<'a, R> ToolResult<'a, R> {
 
     /// The profile's route, for [`AccpSchema::encode`].
     pub const fn header<'h>(&self, agent_id: &'h str) -> Header<'h> {
-        Header::new(
-            agent_id,
-            if self.error_code.is_some() {
-                Intent::Fail
-            } else {
-                Intent::Done
-            },
-            "tool",
-        )
+        match self.error_code {
+            Some(_) => Header::new(agent_id, Intent::Fail, "tool"),
+            None => Header::new(agent_id, Intent::Done, "tool"),
+        }
     }
 }
 
@@ -172,16 +165,12 @@ impl<'a> ToolResult<'a> {
     ///
     /// Where only its intent says that it failed, the status is `error`, so that it cannot pass for a success.
     pub fn read(frame: &'a Frame<'_, '_>) -> Result<Self, Error> {
-        let result = Self::from_frame(frame)?;
+        let mut result = Self::from_frame(frame)?;
         let looks_sound = result.status == STATUS && result.error_code.is_none();
-        Ok(if frame.intent() == Intent::Fail && looks_sound {
-            Self {
-                status: FAILED,
-                ..result
-            }
-        } else {
-            result
-        })
+        if frame.intent() == Intent::Fail && looks_sound {
+            result.status = FAILED;
+        }
+        Ok(result)
     }
 
     /// The result, once read from a frame.

@@ -1,4 +1,5 @@
-//! Deserializes from the tape, with serde_json's data model.
+//! Deserializes from the tape, with serde_json's data model. A [`Value`] is the deserializer, and
+//! [`read_type`] gives one to a type.
 
 use core::iter;
 use core::marker::PhantomData;
@@ -161,13 +162,13 @@ pub(super) fn read_type<'de, T: Deserialize<'de>>(value: Value<'_, 'de>) -> Resu
     }
 }
 
+/// Refuses a container of which the type has left some items unread.
 fn all_read<T>(value: T, left: usize) -> Result<T, SerdeError> {
-    match left {
-        0 => Ok(value),
-        _ => Err(Error::new(ErrorKind::OutOfRange)
-            .with_detail("it has more items than the type takes")
-            .into()),
+    if left > 0 {
+        let detail = "it has more items than the type takes";
+        return Err(Error::new(ErrorKind::OutOfRange).with_detail(detail).into());
     }
+    Ok(value)
 }
 
 fn visit_array<'de, V: Visitor<'de>>(

@@ -31,6 +31,11 @@ impl SerdeError {
         }
     }
 
+    fn unexpected(kind: ErrorKind, found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        let reason = format_args!("expected {expected}, found {found}");
+        Self::new(kind.into(), reason)
+    }
+
     /// The kind, the field and the place.
     pub const fn error(&self) -> &Error {
         &self.error
@@ -57,6 +62,7 @@ impl SerdeError {
     }
 }
 
+/// Takes a character at a time, so that as much is kept as there is room for.
 struct Words(Reason);
 
 impl Write for Words {
@@ -111,17 +117,11 @@ impl de::Error for SerdeError {
     }
 
     fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Self::new(
-            ErrorKind::WrongType.into(),
-            format_args!("expected {expected}, found {found}"),
-        )
+        Self::unexpected(ErrorKind::WrongType, found, expected)
     }
 
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Self::new(
-            ErrorKind::InvalidValue.into(),
-            format_args!("expected {expected}, found {found}"),
-        )
+        Self::unexpected(ErrorKind::InvalidValue, found, expected)
     }
 
     fn unknown_field(field: &str, _: &'static [&'static str]) -> Self {

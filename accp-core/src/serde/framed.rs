@@ -1,4 +1,4 @@
-//! Whole messages, in the shape that they have as JSON.
+//! Whole messages, in the shape that they have as JSON: [`Framed`], and both traits for its parts.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -48,19 +48,13 @@ impl<P: Serialize> Message for Framed<'_, P> {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        Ok(super::draft_frame(
-            codec,
-            &Header {
-                agent_id,
-                ..self.header
-            },
-            &self.payload,
-            nodes,
-            scratch,
-        )?)
+        let mut header = self.header;
+        header.agent_id = agent_id;
+        super::draft_frame(codec, &header, &self.payload, nodes, scratch).map_err(Into::into)
     }
 }
 
+/// As JSON, the header's members stand beside the payload. `flatten` would need a heap.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Message", deny_unknown_fields)]
 struct Members<'a, P> {
@@ -76,20 +70,13 @@ struct Members<'a, P> {
 
 impl<P: Serialize> Serialize for Framed<'_, P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Header {
-            agent_id,
-            intent,
-            operation,
-            schema_code,
-            envelope,
-        } = self.header;
         Members {
-            agent_id,
-            intent,
-            operation,
-            schema_code,
+            agent_id: self.header.agent_id,
+            intent: self.header.intent,
+            operation: self.header.operation,
+            schema_code: self.header.schema_code,
             payload: &self.payload,
-            envelope,
+            envelope: self.header.envelope,
         }
         .serialize(serializer)
     }
@@ -97,24 +84,16 @@ impl<P: Serialize> Serialize for Framed<'_, P> {
 
 impl<'de: 'a, 'a, P: Deserialize<'de>> Deserialize<'de> for Framed<'a, P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Members {
-            agent_id,
-            intent,
-            operation,
-            schema_code,
-            payload,
-            envelope,
-        } = Members::deserialize(deserializer)?;
-        Ok(Self {
-            header: Header {
-                agent_id,
-                intent,
-                operation,
-                schema_code,
-                envelope,
-            },
-            payload,
-        })
+        let members = Members::deserialize(deserializer)?;
+        let header = Header {
+            agent_id: members.agent_id,
+            intent: members.intent,
+            operation: members.operation,
+            schema_code: members.schema_code,
+            envelope: members.envelope,
+        };
+        let payload = members.payload;
+        Ok(Self { header, payload })
     }
 }
 

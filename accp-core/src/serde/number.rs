@@ -1,4 +1,4 @@
-//! Fits a number's spelling into serde's data model.
+//! Fits a number's spelling into serde's data model, as a [`Native`].
 
 use core::fmt::Write;
 
@@ -22,22 +22,22 @@ impl Native {
         if !number.is_integer() || number.as_str() == "-0" {
             return number.to_f64().map(Self::Float);
         }
-        number
-            .to_integer()
-            .map(Self::Unsigned)
-            .or_else(|_| Self::beyond_u64(number))
+        match number.to_integer() {
+            Ok(value) => Ok(Self::Unsigned(value)),
+            Err(_) => Self::beyond_u64(number),
+        }
     }
 
+    /// A float comes before the 128-bit types, which few visitors take.
     fn beyond_u64(number: Number<'_>) -> Result<Self, Error> {
-        (number.to_integer().map(Self::Signed))
-            .or_else(|_| exact_float(number).map(Self::Float))
-            .or_else(|error| {
-                number
-                    .to_integer()
-                    .map(Self::WideUnsigned)
-                    .map_err(|_| error)
-            })
-            .or_else(|error| number.to_integer().map(Self::WideSigned).map_err(|_| error))
+        if let Ok(value) = number.to_integer() {
+            return Ok(Self::Signed(value));
+        }
+        exact_float(number).map(Self::Float).or_else(|error| {
+            let unsigned = number.to_integer().map(Self::WideUnsigned);
+            let signed = number.to_integer().map(Self::WideSigned);
+            unsigned.or(signed).map_err(|_| error)
+        })
     }
 
     /// As [`of`](Self::of), where no digit of a fraction may be given up either.
@@ -53,19 +53,19 @@ impl Native {
 /// The `f64` that prints as `number`, at its shortest or with 17 digits as C prints it.
 fn exact_float(number: Number<'_>) -> Result<f64, Error> {
     let value = number.to_f64()?;
-    let has_digits_of = |spelling: &str| -> bool { digits(spelling).eq(digits(number.as_str())) };
-    let mut long: heapless::String<32> = heapless::String::new();
-    let is_exact = FloatBuffer::default()
-        .spell_f64(value)
-        .is_some_and(has_digits_of)
-        || (write!(long, "{value:.16e}").is_ok() && has_digits_of(&long));
+    let has_digits_of = |spelling: &str| digits(spelling).eq(digits(number.as_str()));
+    let mut shortest = FloatBuffer::default();
+    let mut long = heapless::String::<32>::new();
+    if shortest.spell_f64(value).is_some_and(has_digits_of)
+        || (write!(long, "{value:.16e}").is_ok() && has_digits_of(&long))
+    {
+        return Ok(value);
+    }
     let detail = "serde has no type that holds all of its digits";
-    is_exact
-        .then_some(value)
-        .ok_or_else(|| Error::new(ErrorKind::OutOfRange).with_detail(detail))
+    Err(Error::new(ErrorKind::OutOfRange).with_detail(detail))
 }
 
-/// The significant digits.
+/// The significant digits: `-0.0120e5` has `12`.
 pub(super) fn digits(spelling: &str) -> impl Iterator<Item = u8> {
     let mantissa = spelling.split(['e', 'E']).next().unwrap_or("");
     mantissa

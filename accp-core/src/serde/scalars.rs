@@ -7,7 +7,7 @@ use serde::ser::{Error as _, Serialize, Serializer};
 
 use super::number::Native;
 use super::ser::{NUMBER, is_ours};
-use crate::{ErrorCode, Intent, Number};
+use crate::{Error, ErrorCode, Intent, Number};
 
 /// Reads a type from its word.
 struct Word<T> {
@@ -63,9 +63,8 @@ impl Serialize for Number<'_> {
         if is_ours::<S>() {
             return serializer.serialize_newtype_struct(NUMBER, self.as_str());
         }
-        match Native::exactly(*self)
-            .map_err(|error| S::Error::custom(error.about(self.as_str())))?
-        {
+        let inexact = |error: Error| S::Error::custom(error.about(self.as_str()));
+        match Native::exactly(*self).map_err(inexact)? {
             Native::Unsigned(value) => serializer.serialize_u64(value),
             Native::Signed(value) => serializer.serialize_i64(value),
             Native::WideUnsigned(value) => serializer.serialize_u128(value),

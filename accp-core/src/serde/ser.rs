@@ -1,4 +1,4 @@
-//! Serializes onto a [`Builder`], with serde_json's data model.
+//! Serializes onto a [`Builder`], with serde_json's data model. It starts at [`Serializer::new`].
 
 use core::any::type_name;
 use core::fmt;
@@ -69,16 +69,13 @@ impl<'s, 'b> Serializer<'s, 'b> {
         if let Some(variant) = variant {
             self.builder.begin_map().key(variant);
         }
-        _ = if is_map {
-            self.builder.begin_map()
+        if is_map {
+            self.builder.begin_map();
         } else {
-            self.builder.begin_array()
-        };
-        Ok(Compound::new(
-            self.builder,
-            1 + u8::from(variant.is_some()),
-            Meaning::Plain,
-        ))
+            self.builder.begin_array();
+        }
+        let open = 1 + u8::from(variant.is_some());
+        Ok(Compound::new(self.builder, open, Meaning::Plain))
     }
 }
 
@@ -92,11 +89,11 @@ macro_rules! scalars {
     )*};
 }
 
+/// Refuses here what the builder would at its finish, so that the error names the field.
 fn finite(is_finite: bool) -> Result<(), SerdeError> {
-    if is_finite {
-        Ok(())
-    } else {
-        Err(Error::new(ErrorKind::NotFinite).into())
+    match is_finite {
+        true => Ok(()),
+        false => Err(Error::new(ErrorKind::NotFinite).into()),
     }
 }
 
@@ -188,10 +185,8 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
         name: &'static str,
         value: &T,
     ) -> Result<(), SerdeError> {
-        value.serialize(Self {
-            meaning: Meaning::of(name),
-            ..self
-        })
+        let meaning = Meaning::of(name);
+        value.serialize(Self { meaning, ..self })
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -261,6 +256,7 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
     }
 }
 
+/// An array or a map that is being written.
 pub(super) struct Compound<'s, 'b> {
     builder: &'s mut Builder<'b>,
     /// How many containers to close. A struct that serde_json uses for a lone string has none.

@@ -10,6 +10,12 @@ use crate::{Builder, Error, ErrorKind};
 
 pub(super) struct KeySerializer<'s, 'b>(pub(super) &'s mut Builder<'b>);
 
+impl KeySerializer<'_, '_> {
+    fn float(self, spelling: Option<&str>) -> Result<(), SerdeError> {
+        self.serialize_str(spelling.ok_or(Error::new(ErrorKind::NotFinite))?)
+    }
+}
+
 type Never = Impossible<(), SerdeError>;
 
 fn not_a_key() -> SerdeError {
@@ -80,19 +86,11 @@ impl Serializer for KeySerializer<'_, '_> {
     }
 
     fn serialize_f32(self, key: f32) -> Result<(), SerdeError> {
-        self.serialize_str(
-            FloatBuffer::default()
-                .spell_f32(key)
-                .ok_or(Error::new(ErrorKind::NotFinite))?,
-        )
+        self.float(FloatBuffer::default().spell_f32(key))
     }
 
     fn serialize_f64(self, key: f64) -> Result<(), SerdeError> {
-        self.serialize_str(
-            FloatBuffer::default()
-                .spell_f64(key)
-                .ok_or(Error::new(ErrorKind::NotFinite))?,
-        )
+        self.float(FloatBuffer::default().spell_f64(key))
     }
 
     fn serialize_char(self, key: char) -> Result<(), SerdeError> {

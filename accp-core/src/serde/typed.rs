@@ -43,11 +43,10 @@ impl<'de> Visitor<'de> for ReferenceVisitor {
 /// As its [`Number`] is.
 impl Serialize for Decimal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut spelling: heapless::String<48, u8> = heapless::String::new();
+        let mut spelling = heapless::String::<48, u8>::new();
         write!(spelling, "{self}").map_err(S::Error::custom)?;
-        Number::new(&spelling)
-            .map_err(S::Error::custom)?
-            .serialize(serializer)
+        let number = Number::new(&spelling).map_err(S::Error::custom)?;
+        number.serialize(serializer)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Fields that hold any value.
+//! Fields that hold any value: [`Any`], [`Value`] and [`Dynamic`]. All are written by [`copy`], which
+//! leads a reader into a writer.
 
 use core::fmt;
 
@@ -9,7 +10,7 @@ use super::shape::Shape;
 use super::text::Text;
 use super::write::direct::DirectWriter;
 use super::{Decode, Encode, Reader, Stop, Writer};
-use crate::{Dynamic, Error, ErrorKind, Limits, Value};
+use crate::{Dynamic, Error, ErrorKind, Limits, Number, Value};
 
 /// Any one value, to pass on or to read later, such as the arguments of a tool that is not yet known.
 ///
@@ -29,10 +30,10 @@ use crate::{Dynamic, Error, ErrorKind, Limits, Value};
 /// # Ok::<(), accp_core::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Any<'a>(Held<'a>);
+pub struct Any<'a>(Source<'a>);
 
 #[derive(Clone, Copy)]
-enum Held<'a> {
+enum Source<'a> {
     Canonical(&'a str),
     /// A decoded value or a default.
     Tree(Dynamic<'a>),
@@ -43,11 +44,11 @@ impl<'a> Any<'a> {
     pub const NULL: Self = Self::canonical("~");
 
     pub(super) const fn canonical(text: &'a str) -> Self {
-        Self(Held::Canonical(text))
+        Self(Source::Canonical(text))
     }
 
     pub(super) const fn tree(tree: Dynamic<'a>) -> Self {
-        Self(Held::Tree(tree))
+        Self(Source::Tree(tree))
     }
 
     /// Holds `value`, as its text in `buffer`.
@@ -59,10 +60,10 @@ impl<'a> Any<'a> {
     /// Reads the value as a `T`. `scratch` takes borrowed text that has escapes.
     pub fn decode<T: Decode<'a>>(self, scratch: &'a mut [u8]) -> Result<T, Error> {
         match self.0 {
-            Held::Canonical(text) => {
+            Source::Canonical(text) => {
                 DirectReader::new(text, 0, &Limits::DEFAULT, scratch).read_all(T::read_from)
             }
-            Held::Tree(tree) => TreeReader::read(tree, T::read_from),
+            Source::Tree(tree) => TreeReader::read(tree, T::read_from),
         }
     }
 }
@@ -86,9 +87,9 @@ impl Default for Any<'_> {
 impl fmt::Debug for Any<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Held::Canonical(text) => formatter.write_str(text),
-            Held::Tree(Dynamic::Decoded(value)) => value.fmt(formatter),
-            Held::Tree(tree) => tree.fmt(formatter),
+            Source::Canonical(text) => formatter.write_str(text),
+            Source::Tree(Dynamic::Decoded(value)) => value.fmt(formatter),
+            Source::Tree(tree) => tree.fmt(formatter),
         }
     }
 }
@@ -97,12 +98,12 @@ impl fmt::Debug for Any<'_> {
 impl PartialEq for Any<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self.0, other.0) {
-            (Held::Canonical(left), Held::Canonical(right)) => left == right,
-            (Held::Canonical(text), Held::Tree(tree))
-            | (Held::Tree(tree), Held::Canonical(text)) => {
+            (Source::Canonical(left), Source::Canonical(right)) => left == right,
+            (Source::Canonical(text), Source::Tree(tree))
+            | (Source::Tree(tree), Source::Canonical(text)) => {
                 DirectWriter::matches(text, |writer| in_order(tree, writer))
             }
-            (Held::Tree(left), Held::Tree(right)) => same_trees(left, right),
+            (Source::Tree(left), Source::Tree(right)) => same_trees(left, right),
         }
     }
 }
@@ -120,10 +121,9 @@ fn sorted_entries(map: Dynamic<'_>) -> impl Iterator<Item = (&str, Dynamic<'_>)>
                 Ok(())
             })
         });
-        outcome
-            .ok()
-            .and(least)
-            .inspect(|&(key, _)| previous = Some(key))
+        let (key, value) = outcome.ok().and(least)?;
+        previous = Some(key);
+        Some((key, value))
     })
 }
 
@@ -133,16 +133,15 @@ fn items(array: Dynamic<'_>) -> impl Iterator<Item = Dynamic<'_>> {
         Dynamic::Decoded(value) => (&[][..], value.as_array().ok()),
         _ => (&[][..], None),
     };
-    listed
-        .iter()
-        .copied()
-        .chain(decoded.into_iter().flatten().map(Dynamic::Decoded))
+    let decoded = decoded.into_iter().flatten().map(Dynamic::Decoded);
+    listed.iter().copied().chain(decoded)
 }
 
 fn kind(tree: Dynamic<'_>) -> Option<Kind> {
     TreeReader::read(tree, |reader| Ok(reader.kind())).ok()
 }
 
+/// Writes a tree with its keys in order, for a writer that only compares and so cannot sort.
 struct InOrder<'a>(Dynamic<'a>);
 
 impl Encode for InOrder<'_> {
@@ -189,12 +188,8 @@ pub(super) fn copy<'a, R: Reader<'a>>(
     match reader.kind() {
         Kind::Null => <()>::read_from(reader).map(|()| writer.null()),
         Kind::Bool => reader.bool().map(|value| writer.bool(value)),
-        Kind::Number => reader
-            .number("")
-            .map(|number| writer.number(number.as_str())),
-        Kind::Reference => reader
-            .reference()
-            .map(|reference| writer.reference(reference)),
+        Kind::Number => reader.number("").map(|Number(text)| writer.number(text)),
+        Kind::Reference => reader.reference().map(|text| writer.reference(text)),
         Kind::Text => reader.text("").map(|text| writer.text(text)),
         Kind::Array => {
             let mut source = reader.begin_array()?;
@@ -212,9 +207,8 @@ pub(super) fn copy<'a, R: Reader<'a>>(
             let mut previous: Option<Text<'a>> = None;
             let mut is_sorted = true;
             while let Some(key) = reader.next_key(&mut source)? {
-                is_sorted &= previous
-                    .replace(key)
-                    .is_none_or(|previous| previous.compare(key).is_lt());
+                is_sorted &= previous.is_none_or(|previous| previous.compare(key).is_lt());
+                previous = Some(key);
                 writer.key(&mut map, key);
                 copy(reader, writer)?;
             }
@@ -229,9 +223,9 @@ impl Encode for Any<'_> {
 
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
         match self.0 {
-            Held::Canonical(text) if writer.canonical(text) => Ok(()),
-            Held::Canonical(text) => copy(&mut reader_of(text), writer),
-            Held::Tree(tree) => tree.write_to(writer),
+            Source::Canonical(text) if writer.canonical(text) => Ok(()),
+            Source::Canonical(text) => copy(&mut reader_of(text), writer),
+            Source::Tree(tree) => tree.write_to(writer),
         }
     }
 }

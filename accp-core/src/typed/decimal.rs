@@ -1,4 +1,4 @@
-//! An exact decimal number, for money.
+//! [`Decimal`], an exact decimal number for money.
 
 use core::cmp::Ordering;
 use core::fmt;
@@ -56,13 +56,11 @@ impl Decimal {
 
     /// The same value with `scale` places, or `None` if that would round it or overflow.
     pub fn with_scale(self, scale: u8) -> Option<Self> {
-        let factor: Option<i128> = 10i128.checked_pow(u32::from(scale.abs_diff(self.scale)));
-        let units: i128 = match scale.cmp(&self.scale) {
+        let factor = 10i128.checked_pow(u32::from(scale.abs_diff(self.scale)));
+        let units = match scale.cmp(&self.scale) {
             _ if self.units == 0 => 0,
-            Ordering::Less => self
-                .units
-                .checked_div(factor?)
-                .filter(|units| Some(self.units) == factor.map(|f| f * units))?,
+            Ordering::Less if self.units.checked_rem(factor?)? != 0 => return None,
+            Ordering::Less => self.units.checked_div(factor?)?,
             _ => self.units.checked_mul(factor?)?,
         };
         Some(Self { units, scale })
@@ -88,50 +86,34 @@ impl Decimal {
         }
     }
 
+    /// The whole part and the places, if the quick writer can take them.
     #[inline(always)]
     fn short_parts(self) -> Option<(u64, Fraction)> {
-        let magnitude: u64 = self.units.unsigned_abs().try_into().ok()?;
-        let places: usize = self.scale.into();
+        let magnitude = u64::try_from(self.units.unsigned_abs()).ok()?;
+        let places = usize::from(self.scale);
         let power = *POWERS_OF_TEN.get(places)?;
         let padding = POWERS_OF_TEN[WORD_DIGITS.checked_sub(places)?];
-        Some((
-            magnitude.checked_div(power)?,
-            Fraction::Places(magnitude % power * padding, places),
-        ))
+        let whole = magnitude.checked_div(power)?;
+        Some((whole, Fraction::Places(magnitude % power * padding, places)))
     }
 
     fn from_spelling(spelling: &str) -> Option<Self> {
         let (mantissa, exponent) = spelling.split_once(['e', 'E']).unwrap_or((spelling, "0"));
-        let sign: i128 = if mantissa.starts_with('-') { -1 } else { 1 };
-        let push = |units: i128, digit: u8| {
-            units
-                .checked_mul(10)?
-                .checked_add(sign * i128::from(digit - b'0'))
-        };
-        let units: i128 = mantissa
-            .bytes()
-            .filter(u8::is_ascii_digit)
-            .try_fold(0, push)?;
-        let places = mantissa
-            .bytes()
-            .skip_while(|&byte| byte != b'.')
-            .skip(1)
-            .count();
-        match i32::try_from(places)
-            .ok()?
-            .checked_sub(exponent.parse().ok()?)?
-        {
-            scale @ 0.. => Some(Self {
-                units,
-                scale: u8::try_from(scale)
-                    .ok()
-                    .filter(|&scale| scale <= Self::MAX_SCALE)?,
-            }),
-            scale => Some(Self {
-                units: units.checked_mul(10i128.checked_pow(scale.unsigned_abs())?)?,
-                scale: 0,
-            }),
+        // Each digit carries the sign, so that the least `i128` can be reached.
+        let sign = if mantissa.starts_with('-') { -1 } else { 1 };
+        let mut units = 0i128;
+        for digit in mantissa.bytes().filter(u8::is_ascii_digit) {
+            let digit = sign * i128::from(digit - b'0');
+            units = units.checked_mul(10)?.checked_add(digit)?;
         }
+        let places = mantissa.bytes().skip_while(|&byte| byte != b'.').skip(1);
+        let places = i32::try_from(places.count()).ok()?;
+        let scale = places.checked_sub(exponent.parse().ok()?)?;
+        if scale < 0 {
+            let factor = 10i128.checked_pow(scale.unsigned_abs())?;
+            return Some(Self::new(units.checked_mul(factor)?, 0));
+        }
+        (scale <= Self::MAX_SCALE.into()).then_some(Self::new(units, scale as u8))
     }
 }
 
@@ -193,8 +175,7 @@ impl Hash for Decimal {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text: heapless::String<{ "-0.".len() + u8::MAX as usize }> =
-            heapless::String::new();
+        let mut text = heapless::String::<{ "-0.".len() + u8::MAX as usize }>::new();
         self.spell(|piece| text.push_str(piece).unwrap_or(()));
         formatter.pad_integral(self.units >= 0, "", text.trim_start_matches('-'))
     }
@@ -224,7 +205,7 @@ impl Encode for Decimal {
         let mut buffer = [0u8; MAX_LEN];
         let mut out = Output::new(&mut buffer);
         self.spell(|piece| out.extend(piece.as_bytes()));
-        writer.number(str::from_utf8(out.written()).unwrap_or(""));
+        writer.digits(out.written());
         Ok(())
     }
 }
@@ -232,24 +213,16 @@ impl Encode for Decimal {
 impl<'a> Decode<'a> for Decimal {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        reader
-            .number("expected a number")?
-            .try_into()
-            .map_err(|error| reader.fail(error))
+        let number = reader.number("expected a number")?;
+        Self::try_from(number).map_err(|error| reader.fail(error))
     }
 
     #[inline(always)]
     fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
-        convert(ahead.number(true, true), |number| {
-            let magnitude = i128::from(number.digits);
-            Some(Self::new(
-                if number.is_negative {
-                    -magnitude
-                } else {
-                    magnitude
-                },
-                number.scale as u8,
-            ))
+        convert(ahead.decimal(), |number| {
+            let units = i128::from(number.digits);
+            let units = if number.is_negative { -units } else { units };
+            Some(Self::new(units, number.scale as u8))
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Rust types as messages: the traits behind `#[derive(AccpSchema)]`, and the types that fields may hold.
 //!
-//! A derived type is written straight into a slice and read straight from the input, with no nodes and no heap.
+//! A derived type is written straight into a slice and read straight from the input, with no nodes
+//! and no heap. Start at [`AccpSchema`] for a frame, and at [`Encode`] and [`Decode`] for a value.
 //!
 //! ```
 //! use accp_core::{AccpSchema, Header, Intent};
@@ -35,6 +36,8 @@
 //! # Ok::<(), accp_core::Error>(())
 //! ```
 
+// Derived code drives a `Reader` (in `read`) or a `Writer` (in `write`) through `support`. The impls
+// for the types that fields hold are in `fields`.
 mod any;
 mod decimal;
 mod digits;

@@ -1,4 +1,4 @@
-//! A struct as the payload of a frame.
+//! A struct as the payload of a frame: [`AccpSchema`] is where typed writing and reading start.
 
 use accp_schemas::SCHEMA_KEY;
 
@@ -123,13 +123,9 @@ pub trait AccpSchema: Encode {
         }
         let mut builder = Builder::new(nodes, scratch);
         builder.typed(self);
-        builder.finish_frame(
-            &codec.with_registry(Self::REGISTRY),
-            &Header {
-                schema_code,
-                ..*header
-            },
-        )
+        let mut header = *header;
+        header.schema_code = schema_code;
+        builder.finish_frame(&codec.with_registry(Self::REGISTRY), &header)
     }
 
     /// Reads one whole frame, in either form, and checks all of it. Text is borrowed from `input`, or from
@@ -175,10 +171,9 @@ pub trait AccpSchema: Encode {
 #[inline(always)]
 fn code<T: AccpSchema + ?Sized>() -> Option<&'static str> {
     const {
-        if let Some(schema) = T::SCHEMA {
-            Some(schema.code)
-        } else {
-            None
+        match T::SCHEMA {
+            Some(schema) => Some(schema.code),
+            None => None,
         }
     }
 }

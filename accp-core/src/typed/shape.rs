@@ -1,4 +1,5 @@
-//! What a type can hold, so that the compiler can check a default and an error can say what was expected.
+//! What a type can hold. Derived code calls [`Shape::accepts`] at compile time to check a default,
+//! and an error takes its words from [`Shape::expected`].
 
 use crate::{Dynamic, Number};
 
@@ -107,6 +108,7 @@ const fn is_at_most(digits: &str, most: u128) -> bool {
     matches!(u128::from_str_radix(digits, 10), Ok(magnitude) if magnitude <= most)
 }
 
+/// By hand, since neither iterators nor `==` on text can run at compile time.
 const fn contains(mut names: &[&str], wanted: &str) -> bool {
     while let [name, rest @ ..] = names {
         let mut left = name.as_bytes();
@@ -114,7 +116,8 @@ const fn contains(mut names: &[&str], wanted: &str) -> bool {
         while let ([first, left_rest @ ..], [second, right_rest @ ..]) = (left, right)
             && *first == *second
         {
-            (left, right) = (left_rest, right_rest);
+            left = left_rest;
+            right = right_rest;
         }
         if left.is_empty() && right.is_empty() {
             return true;

@@ -31,6 +31,7 @@ pub const fn max_envelope_len(id_len: usize) -> usize {
     len
 }
 
+/// Text of `len` bytes, with its quotes and escapes.
 pub(super) const fn quoted(len: usize) -> usize {
     len.saturating_mul(MOST_GROWTH).saturating_add(2)
 }
@@ -45,30 +46,21 @@ pub(super) const fn list(item: Option<usize>, count: usize) -> Option<usize> {
 }
 
 /// `fixed` bytes and all of `parts`.
-pub const fn sum(fixed: usize, parts: &[Option<usize>]) -> Option<usize> {
-    let mut total = fixed;
-    let mut index = 0;
-    while index < parts.len() {
-        let Some(part) = parts[index] else {
-            return None;
-        };
-        let Some(more) = total.checked_add(part) else {
-            return None;
-        };
-        (total, index) = (more, index + 1);
+pub const fn sum(fixed: usize, mut parts: &[Option<usize>]) -> Option<usize> {
+    let mut total = Some(fixed);
+    while let (Some(so_far), [Some(part), rest @ ..]) = (total, parts) {
+        total = so_far.checked_add(*part);
+        parts = rest;
     }
-    Some(total)
+    if parts.is_empty() { total } else { None }
 }
 
 /// Any one of `choices`.
-pub const fn largest(choices: &[Option<usize>]) -> Option<usize> {
+pub const fn largest(mut choices: &[Option<usize>]) -> Option<usize> {
     let mut most = 0;
-    let mut index = 0;
-    while index < choices.len() {
-        let Some(len) = choices[index] else {
-            return None;
-        };
-        (most, index) = (if len > most { len } else { most }, index + 1);
+    while let [Some(len), rest @ ..] = choices {
+        most = if *len > most { *len } else { most };
+        choices = rest;
     }
-    Some(most)
+    if choices.is_empty() { Some(most) } else { None }
 }

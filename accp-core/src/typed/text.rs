@@ -43,7 +43,7 @@ impl<'a> Text<'a> {
     fn char_at(self, at: usize) -> Option<(char, usize)> {
         match self.raw.get(at..)?.chars().next()? {
             '\\' if self.is_escaped() => escape::read(self.raw.as_bytes(), at).ok(),
-            '\r' if self.is_escaped() => Some(('\n', at + 2)),
+            '\r' if self.is_escaped() => Some(('\n', at + "\r\n".len())),
             character => Some((character, at + character.len_utf8())),
         }
     }
@@ -51,8 +51,8 @@ impl<'a> Text<'a> {
     pub(super) fn chars(self) -> impl Iterator<Item = char> {
         let mut at = 0;
         core::iter::from_fn(move || {
-            let character: char;
-            (character, at) = self.char_at(at)?;
+            let (character, next) = self.char_at(at)?;
+            at = next;
             Some(character)
         })
     }
@@ -121,7 +121,7 @@ impl<'a> Text<'a> {
 pub(super) struct Bytes<'a> {
     rest: &'a [u8],
     is_escaped: bool,
-    /// What is left of an escape's UTF-8.
+    /// What is left of an escape's UTF-8, with the next byte lowest: `é` is `0xA9_C3`, then `0xA9`.
     pending: u32,
 }
 
@@ -130,14 +130,14 @@ impl Iterator for Bytes<'_> {
 
     fn next(&mut self) -> Option<u8> {
         if self.pending == 0 {
-            let len: usize;
-            (self.pending, len) = match *self.rest.first()? {
+            let (encoded, len) = match *self.rest.first()? {
                 b'\\' if self.is_escaped => escape::read(self.rest, 0)
                     .map(|(found, len)| (utf8_word(found), len))
                     .ok()?,
-                b'\r' if self.is_escaped => (b'\n'.into(), 2),
+                b'\r' if self.is_escaped => (b'\n'.into(), "\r\n".len()),
                 byte => (byte.into(), 1),
             };
+            self.pending = encoded;
             self.rest = self.rest.get(len..)?;
         }
         let byte = self.pending as u8;
@@ -153,13 +153,17 @@ pub(super) struct KeyFilter([u32; if cfg!(for_speed) { 8 } else { 1 }]);
 impl KeyFilter {
     /// Returns whether `key` may have been added before.
     pub(super) fn add(&mut self, key: Text<'_>) -> bool {
-        let slot: u32 = if cfg!(for_speed) {
+        // One of 256 bits, named by the top byte of a product that every bit of the hash has a part in.
+        // The factor is 2^32 over the golden ratio.
+        let slot = if cfg!(for_speed) {
             key.hash().wrapping_mul(0x9E37_79B1) >> 24
         } else {
             0
         };
         let word = &mut self.0[slot as usize / 32];
-        let bit: u32 = 1 << (slot % 32);
-        core::mem::replace(word, *word | bit) & bit != 0
+        let bit = 1 << (slot % 32);
+        let was_set = *word & bit != 0;
+        *word |= bit;
+        was_set
     }
 }

@@ -8,7 +8,7 @@ use super::scalars::MapKey;
 use crate::typed::read::derived::{expect_item, present_quickly, read, read_item, refuse};
 use crate::typed::read::quick::{Ahead, Quick};
 use crate::typed::shape::Shape;
-use crate::typed::write::direct::Open;
+
 use crate::typed::{Decode, Encode, Reader, Stop, Writer, size};
 use crate::{Dynamic, ErrorKind};
 
@@ -94,10 +94,8 @@ impl<T: Encode, const N: usize> Encode for [T; N] {
 impl<'a, T: Decode<'a>, const N: usize> Decode<'a> for [T; N] {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let items = heapless::Vec::<T, N>::read_from(reader)?;
-        items
-            .into_array()
-            .map_err(|_| refuse(reader, ErrorKind::WrongType, "expected more items"))
+        let items = heapless::Vec::<T, N>::read_from(reader)?.into_array();
+        items.map_err(|_| refuse(reader, ErrorKind::WrongType, "expected more items"))
     }
 }
 
@@ -136,9 +134,9 @@ pub(super) fn read_entries<'a, K: MapKey<'a>, V: Decode<'a>, R: Reader<'a>>(
     while let Some(key) = reader.next_key(&mut map)? {
         let key = K::from_key(reader, key)?;
         let value = read(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
-        insert(key, value)
-            .then_some(())
-            .ok_or_else(|| too_many(reader))?;
+        if !insert(key, value) {
+            return Err(too_many(reader));
+        }
     }
     Ok(())
 }
@@ -160,7 +158,7 @@ macro_rules! bounded_maps {
             Decode<'a> for $map<K, V, $($hasher,)? N>
         {
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-                let mut map: Self = Self::default();
+                let mut map = Self::default();
                 read_entries(reader, |key, value| map.insert(key, value).is_ok()).map(|()| map)
             }
         }
@@ -179,7 +177,7 @@ macro_rules! tuples {
             const SHAPE: Shape = Shape::Array(&Shape::Unknown, [$($index),*].len(), [$($index),*].len());
 
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-                let mut array: Open = writer.begin_array()?;
+                let mut array = writer.begin_array()?;
                 $(writer.item(&mut array); self.$index.write_to(writer)?;)*
                 writer.end_array(array);
                 Ok(())
@@ -188,8 +186,11 @@ macro_rules! tuples {
 
         impl<'a, $($item: Decode<'a>),*> Decode<'a> for ($($item,)*) {
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-                let mut array: R::Array = reader.begin_array()?;
-                let tuple: Self = ($(expect_item(reader, &mut array, true).and_then(|()| read::<$item, R>(reader))?,)*);
+                let mut array = reader.begin_array()?;
+                let tuple = ($({
+                    expect_item(reader, &mut array, true)?;
+                    read::<$item, R>(reader)?
+                },)*);
                 expect_item(reader, &mut array, false).map(|()| tuple)
             }
         }

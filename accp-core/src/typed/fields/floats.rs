@@ -5,14 +5,14 @@ use accp_schemas::spelling::FloatBuffer;
 use super::numbers::read_number;
 use crate::typed::digits::{POWERS_OF_TEN, WORD_DIGITS};
 use crate::typed::read::quick::number::ShortNumber;
-use crate::typed::read::quick::{Ahead, Quick};
+use crate::typed::read::quick::{Ahead, Quick, convert};
 use crate::typed::shape::Shape;
 use crate::typed::write::quick::Fraction;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer};
 use crate::{Error, ErrorKind};
 
 /// Powers of ten that an `f64` holds exactly.
-const POWERS: [f64; 19] = [
+const POWERS: [f64; POWERS_OF_TEN.len()] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
     1e17, 1e18,
 ];
@@ -31,29 +31,33 @@ fn any_float(
     Ok(())
 }
 
-/// The parts of the shortest spelling of a float of `bits` bits, if it has few decimal places. `narrow` rounds to that
-/// width.
+/// The parts of the shortest spelling of a float whose mantissa has `bits` bits, if it has few
+/// decimal places. `narrow` rounds to that width.
 ///
-/// At most one point reads back as the float on the finest decimal grid that is coarser than the float's own, and every
-/// shorter spelling lies on that grid too. Failing that, the nearest point of the next grid is the spelling.
+/// At most one point reads back as the float on the finest decimal grid that is coarser than the
+/// float's own, and every shorter spelling lies on that grid too. Failing that, the nearest point of
+/// the next grid is the spelling. For example, the `f32` 21.53 has 19 bits of fraction, so the grid
+/// has 5 places. Its nearest point, 21.53000, reads back, and the writer drops the zeros.
 #[inline(always)]
 fn short_parts(magnitude: f64, bits: u32, narrow: impl Fn(f64) -> f64) -> Option<(u64, Fraction)> {
     // Smaller floats are written with an exponent, and larger ones have no bit for a fraction.
-    ((1e-4..(1u64 << (bits - 1)) as f64).contains(&magnitude) || magnitude == 0.0).then_some(())?;
-    let exponent =
-        (magnitude.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i64 - i64::from(f64::MAX_EXP - 1);
+    let has_plain_spelling = (1e-4..(1u64 << (bits - 1)) as f64).contains(&magnitude);
+    (has_plain_spelling || magnitude == 0.0).then_some(())?;
+    // The power of two stands above the mantissa, with 1023 added.
+    let biased_exponent = (magnitude.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i64;
+    let exponent = biased_exponent - i64::from(f64::MAX_EXP - 1);
     let fraction_bits = (i64::from(bits) - 1 - exponent) as usize;
-    // 1233 / 4096 is just under the logarithm of 2.
+    // A bit is worth 0.30103 decimal places, and 1233 / 4096 is just under that.
     let mut places = ((fraction_bits * 1233) >> 12).min(WORD_DIGITS);
-    let nearest = |places: usize| -> f64 { magnitude * POWERS[places] + ROUNDER - ROUNDER };
-    let reads_back =
-        |places: usize| -> bool { narrow(nearest(places) / POWERS[places]) == magnitude };
+    let nearest = |places: usize| magnitude * POWERS[places] + ROUNDER - ROUNDER;
+    let reads_back = |places: usize| narrow(nearest(places) / POWERS[places]) == magnitude;
     if !reads_back(places) {
         places += 1;
         // Only for an `f32` is the product exact, and so the point sure to be the nearest.
         (bits == f32::MANTISSA_DIGITS && places <= WORD_DIGITS && reads_back(places))
             .then_some(())?;
     }
+    // x86 converts to and from a signed integer in one instruction, and an unsigned one in several.
     let whole = magnitude as i64 as u64;
     let units = nearest(places) as i64 as u64;
     let fraction = (units - whole * POWERS_OF_TEN[places]) * POWERS_OF_TEN[WORD_DIGITS - places];
@@ -62,25 +66,19 @@ fn short_parts(magnitude: f64, bits: u32, narrow: impl Fn(f64) -> f64) -> Option
 
 /// Both operands are exact, so the quotient is correctly rounded.
 #[inline(always)]
-fn short_f64(
-    ShortNumber {
-        is_negative,
-        digits,
-        scale,
-    }: ShortNumber,
-) -> Option<f64> {
-    let magnitude = digits as i64 as f64
-        / POWERS
-            .get(scale)
-            .filter(|_| digits >> f64::MANTISSA_DIGITS == 0)?;
-    Some(f64::from_bits(
-        magnitude.to_bits() | u64::from(is_negative) << 63,
-    ))
+fn short_f64(number: ShortNumber) -> Option<f64> {
+    let is_exact = number.digits >> f64::MANTISSA_DIGITS == 0;
+    let power = POWERS.get(number.scale).filter(|_| is_exact)?;
+    let magnitude = number.digits as i64 as f64 / power;
+    // The top bit is the sign. Setting it takes no branch, which mixed signs would mispredict.
+    let sign = u64::from(number.is_negative) << 63;
+    Some(f64::from_bits(magnitude.to_bits() | sign))
 }
 
 /// Rounding twice goes wrong only where the first rounding lands halfway between two `f32`.
 #[inline(always)]
 fn short_f32(number: ShortNumber) -> Option<f32> {
+    /// The step from one `f32` to the next, in the last bits of an `f64`. Halfway, they are `100…0`.
     const UNIT: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS);
     short_f64(number)
         .filter(|wide| wide.to_bits() % UNIT != UNIT / 2)
@@ -95,9 +93,10 @@ macro_rules! floats {
 
             #[cfg_attr(for_speed, inline(always))]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-                let narrow = |wide: f64| -> f64 { f64::from(wide as Self) };
+                let magnitude = f64::from(self.abs());
+                let narrow = |wide: f64| f64::from(wide as Self);
                 if W::IS_QUICK
-                    && let Some((whole, fraction)) = short_parts(f64::from(self.abs()), Self::MANTISSA_DIGITS, narrow)
+                    && let Some((whole, fraction)) = short_parts(magnitude, Self::MANTISSA_DIGITS, narrow)
                     && writer.short_number(self.is_sign_negative(), whole, fraction)
                 {
                     return Ok(());
@@ -109,14 +108,13 @@ macro_rules! floats {
         impl<'a> Decode<'a> for $float {
             #[inline]
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-                let expected: &str = concat!("expected a number that fits ", stringify!($float));
+                let expected = concat!("expected a number that fits ", stringify!($float));
                 read_number(reader, |number| number.$parse().map_err(|error| error.kind()), expected)
             }
 
             #[inline(always)]
             fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
-                let (number, rest): (ShortNumber, Ahead<'a>) = ahead.number(true, true)?;
-                Some(($short(number)?, rest))
+                convert(ahead.decimal(), $short)
             }
         }
     )*};

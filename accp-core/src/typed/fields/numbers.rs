@@ -6,9 +6,10 @@ use crate::typed::shape::Shape;
 use crate::typed::write::quick::Fraction;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer};
 use crate::wire::number::spell_small;
-use crate::wire::scan;
+
 use crate::{ErrorKind, Number};
 
+/// Reads any spelling of a number, which the quick paths have left.
 #[inline(never)]
 pub(super) fn read_number<'a, T>(
     reader: &mut impl Reader<'a>,
@@ -26,13 +27,8 @@ fn short_integer<T: TryFrom<u64> + TryFrom<i64>>(
     if !is_signed {
         return T::try_from(number.digits).ok();
     }
-    let magnitude: i64 = number.digits.try_into().ok()?;
-    T::try_from(if number.is_negative {
-        -magnitude
-    } else {
-        magnitude
-    })
-    .ok()
+    let value = i64::try_from(number.digits).ok()?;
+    T::try_from(if number.is_negative { -value } else { value }).ok()
 }
 
 #[inline(never)]
@@ -40,8 +36,9 @@ fn any_integer(writer: &mut impl Writer, value: impl itoa::Integer) {
     writer.number(itoa::Buffer::new().format(value));
 }
 
+/// Takes less flash than [`any_integer`].
 fn small_integer(writer: &mut impl Writer, magnitude: u64, is_negative: bool) {
-    writer.number(scan::utf8(spell_small(magnitude, is_negative, &mut [0; _])).unwrap_or(""));
+    writer.digits(spell_small(magnitude, is_negative, &mut [0; _]));
 }
 
 macro_rules! integers {
@@ -52,8 +49,10 @@ macro_rules! integers {
 
             #[cfg_attr(for_speed, inline(always))]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-                let is_negative: bool = Self::MIN != 0 && self.leading_zeros() == 0;
-                let (magnitude, is_wide): (u64, bool) = (self.abs_diff(0) as u64, self.abs_diff(0) as u128 > u64::MAX.into());
+                // `< 0`, in words that an unsigned type takes too: it is signed, and its top bit is set.
+                let is_negative = Self::MIN != 0 && self.leading_zeros() == 0;
+                let magnitude = self.abs_diff(0) as u64;
+                let is_wide = self.abs_diff(0) as u128 > u64::MAX.into();
                 if !cfg!(for_speed) && Self::BITS <= u64::BITS {
                     small_integer(writer, magnitude, is_negative);
                 } else if is_wide || !writer.short_number(is_negative, magnitude, Fraction::None) {
@@ -66,13 +65,14 @@ macro_rules! integers {
         impl<'a> Decode<'a> for $integer {
             #[inline]
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-                let expected: &str = concat!("expected a whole number that fits ", stringify!($integer));
+                let expected = concat!("expected a whole number that fits ", stringify!($integer));
                 read_number(reader, Number::checked_integer, expected)
             }
 
             #[inline(always)]
             fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
-                convert(ahead.number(Self::MIN != 0, false), |number| short_integer(number, Self::MIN != 0))
+                let is_signed = Self::MIN != 0;
+                convert(ahead.integer(is_signed), |number| short_integer(number, is_signed))
             }
         }
     )*};

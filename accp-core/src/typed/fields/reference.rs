@@ -24,14 +24,11 @@ pub struct Reference<'a>(&'a str);
 impl<'a> Reference<'a> {
     /// Checks that `text` is `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`.
     pub fn new(text: &'a str) -> Result<Self, Error> {
-        let invalid = || {
-            Error::new(ErrorKind::InvalidValue)
-                .about(text)
-                .with_detail(Shape::Reference.expected())
-        };
-        spelling::is_reference(text.as_bytes())
-            .then_some(Self(text))
-            .ok_or_else(invalid)
+        if !spelling::is_reference(text.as_bytes()) {
+            let expected = Shape::Reference.expected();
+            return Err(Error::described(ErrorKind::InvalidValue, text, expected));
+        }
+        Ok(Self(text))
     }
 
     /// The spelling, with its `$`.

@@ -133,15 +133,10 @@ impl<'a, const N: usize, L: LenType> MapKey<'a> for heapless::String<N, L> {
         let mut string = Self::new();
         let mut fits = true;
         key.pieces(|piece| fits &= string.push_str(piece).is_ok());
-        if fits {
-            Ok(string)
-        } else {
-            Err(refuse(
-                reader,
-                ErrorKind::OutOfRange,
-                "expected shorter text",
-            ))
+        if !fits {
+            return Err(reader.refuse(ErrorKind::OutOfRange, "", "expected shorter text"));
         }
+        Ok(string)
     }
 }
 
@@ -175,12 +170,7 @@ impl Encode for ErrorCode {
 
 impl<'a> Decode<'a> for ErrorCode {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        Self::parse(reader.str()?).ok_or_else(|| {
-            refuse(
-                reader,
-                ErrorKind::InvalidValue,
-                "expected `E` and four digits",
-            )
-        })
+        let expected = "expected `E` and four digits";
+        Self::parse(reader.str()?).ok_or_else(|| refuse(reader, ErrorKind::InvalidValue, expected))
     }
 }

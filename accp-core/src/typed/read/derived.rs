@@ -1,4 +1,5 @@
-//! The steps that derived code takes to read structs, tuples and enums.
+//! The steps that derived code takes to read structs, tuples and enums. The calls are emitted by
+//! `schemas/src/codegen/typed/read.rs`.
 
 use super::Reader;
 use super::quick::{Ahead, Quick, convert};
@@ -15,12 +16,11 @@ pub const UNKNOWN: usize = usize::MAX;
 /// The number of the variant in an empty map, which names none.
 const UNNAMED: usize = UNKNOWN - 1;
 
+/// The number of the field or variant that `name` stands for.
 #[cfg_attr(for_speed, inline(always))]
 pub(super) fn find(names: Names, name: Text<'_>) -> usize {
-    names
-        .iter()
-        .find(|known| name.is(known.0))
-        .map_or(UNKNOWN, |known| known.1)
+    let found = names.iter().find(|(known, _)| name.is(known));
+    found.map_or(UNKNOWN, |&(_, number)| number)
 }
 
 /// Reads the next key of a struct that is not the payload.
@@ -56,7 +56,7 @@ pub fn read<'a, T: Decode<'a>, R: Reader<'a>>(reader: &mut R) -> Result<T, Stop>
     read_item(reader)
 }
 
-/// The same, in a loop that it should be a part of.
+/// As [`read`], but always inlined, for the loop over an array's items.
 #[inline(always)]
 pub(in crate::typed) fn read_item<'a, T: Decode<'a>, R: Reader<'a>>(
     reader: &mut R,
@@ -102,7 +102,8 @@ pub fn missing<'a>(reader: &mut impl Reader<'a>, field: &str, expected: &'static
 }
 
 /// Refuses the key that was read last, since `field` already has a value.
-#[inline(always)]
+#[cold]
+#[inline(never)]
 pub fn repeated<'a>(reader: &mut impl Reader<'a>, field: &str) -> Stop {
     reader.refuse(ErrorKind::RepeatedKey, field, "")
 }
@@ -168,42 +169,31 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
     #[inline(always)]
     pub fn begin(reader: &mut R, names: Names, expected: &'static str) -> Result<Self, Stop> {
         if !reader.is_at_map() {
-            return Ok(Self {
-                map: None,
-                index: find(names, reader.text(expected)?),
-            });
+            let index = find(names, reader.text(expected)?);
+            return Ok(Self { map: None, index });
         }
         let mut map = reader.begin_map()?;
         let index = next_field(reader, &mut map, names)?.unwrap_or(UNNAMED);
-        Ok(Self {
-            map: Some(map),
-            index,
-        })
+        let map = Some(map);
+        Ok(Self { map, index })
     }
 
     /// Checks that the variant has no data.
     #[inline(always)]
     pub fn expect_unit(&self, reader: &mut R) -> Result<(), Stop> {
-        let is_unit = self.map.is_none() || reader.take_null();
-        if is_unit {
-            Ok(())
-        } else {
-            Err(reader.mismatch("expected a variant without data"))
+        if self.map.is_some() && !reader.take_null() {
+            return Err(reader.mismatch("expected a variant without data"));
         }
+        Ok(())
     }
 
     /// Checks that the variant's data comes next.
     #[inline(always)]
     pub fn expect_data(&self, reader: &mut R) -> Result<(), Stop> {
-        if self.map.is_some() {
-            Ok(())
-        } else {
-            Err(refuse(
-                reader,
-                ErrorKind::WrongType,
-                "expected the variant's data",
-            ))
+        if self.map.is_none() {
+            return Err(reader.refuse(ErrorKind::WrongType, "", "expected the variant's data"));
         }
+        Ok(())
     }
 
     /// Refuses a name that the enum does not have.

@@ -1,4 +1,7 @@
 //! Reads straight from the input, checking all of it, with no nodes.
+//!
+//! [`DirectReader::value`] reads a lone value, and `frame` a frame. An error is stored in the reader,
+//! so that each step returns only a [`Stop`], which costs no copying.
 
 use accp_schemas::spelling::{self, Bare};
 
@@ -103,19 +106,19 @@ impl<'a> DirectReader<'a> {
     pub(super) fn check_mismatch(&mut self) -> &Self {
         let is_inside = self.at != self.first;
         if self.is_mismatched && self.skip().is_ok() && is_inside && self.at == self.input.len() {
-            self.fault(ErrorKind::UnexpectedEnd, self.at);
+            self.fault_here(ErrorKind::UnexpectedEnd);
         }
         self
     }
 
+    /// The error to report. `is_read` says that the value itself was read to its end.
     #[cold]
     #[inline(never)]
     pub(super) fn explain(&self, is_read: bool) -> Error {
         if self.lacks_scratch {
             // Text that did not fit was read as empty, which may be all that is wrong.
-            let needed: usize =
-                self.scratch_needed
-                    .saturating_add(if is_read { 0 } else { self.input.len() });
+            let unread = if is_read { 0 } else { self.input.len() };
+            let needed = self.scratch_needed.saturating_add(unread);
             return Error::too_small(ErrorKind::ScratchTooSmall, needed);
         } else if is_read {
             return Fault::new(ErrorKind::TrailingText, self.at).into();
@@ -139,19 +142,40 @@ impl<'a> DirectReader<'a> {
         self.input.get(start..end).unwrap_or("")
     }
 
+    /// Moves past the value that the reader is at, which ends at `end`.
+    #[inline(always)]
+    pub(super) fn pass_value(&mut self, end: usize) {
+        self.start = self.at;
+        self.at = end;
+    }
+
     /// A fault at `at`, unless the real cause is that the input ends there.
     #[cold]
     #[inline(never)]
     pub(super) fn fault(&mut self, kind: ErrorKind, at: usize) -> Stop {
         let fault = parse::fault(self.bytes(), kind, at);
         self.start = fault.offset as usize;
-        self.refuse(fault.kind, "", "")
+        self.refuse_name(fault.kind, "")
+    }
+
+    /// A fault where the reader is.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fault_here(&mut self, kind: ErrorKind) -> Stop {
+        self.fault(kind, self.at)
+    }
+
+    /// A refusal with no detail. Its arguments fit in registers, so each call takes less flash.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn refuse_name(&mut self, kind: ErrorKind, name: &str) -> Stop {
+        self.refuse(kind, name, "")
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn expect(&mut self, byte: u8, otherwise: ErrorKind) -> Result<(), Stop> {
         if self.byte(self.at) != byte {
-            return Err(self.fault(otherwise, self.at));
+            return Err(self.fault_here(otherwise));
         }
         self.at += 1;
         Ok(())
@@ -192,10 +216,10 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
-        self.error = Some(if error.kind() == ErrorKind::MissingField {
-            error
-        } else {
-            error.at(self.start)
+        self.error = Some(match error.kind() {
+            // What is missing has no place.
+            ErrorKind::MissingField => error,
+            _ => error.at(self.start),
         });
         Stop(())
     }
@@ -228,13 +252,12 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     }
 
     fn kind(&self) -> Kind {
+        let bare = || self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at));
         match self.byte(self.at) {
             b'[' => Kind::Array,
             b'{' => Kind::Map,
-            _ => match spelling::classify(
-                self.slice(self.at, scan::find::<SPECIAL>(self.bytes(), self.at))
-                    .as_bytes(),
-            ) {
+            // At a quote, the bare text is empty, and so is text too.
+            _ => match spelling::classify(bare().as_bytes()) {
                 Bare::Null => Kind::Null,
                 Bare::False | Bare::True => Kind::Bool,
                 Bare::Number => Kind::Number,
@@ -252,13 +275,18 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[cold]
     #[inline(never)]
     fn mismatch(&mut self, expected: &'static str) -> Stop {
-        (self.start, self.is_mismatched) =
-            (if self.cells == 0 { self.at } else { self.cells }, true);
+        self.start = if self.cells == 0 { self.at } else { self.cells };
+        self.is_mismatched = true;
         self.refuse(ErrorKind::WrongType, "", expected)
     }
 
     fn take_null(&mut self) -> bool {
-        self.take_word("~")
+        // In less flash than `take_word`.
+        let is_null = self.byte(self.at) == b'~' && spelling::is_special(self.byte(self.at + 1));
+        if is_null {
+            self.pass_value(self.at + 1);
+        }
+        is_null
     }
 
     fn bool(&mut self) -> Result<bool, Stop> {
@@ -280,7 +308,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop> {
         if self.byte(self.at) == b'"' {
-            self.quoted()
+            self.scalar_text()
         } else {
             self.bare(Bare::Text, expected).map(Text::plain)
         }
@@ -309,18 +337,14 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     fn any(&mut self) -> Result<Any<'a>, Stop> {
         let before = self.twin();
         self.skip()?;
-        let write = |writer: &mut DirectWriter<'_>| -> Result<(), Stop> {
-            copy(&mut before.twin(), writer)
-        };
+        let write = |writer: &mut DirectWriter<'_>| copy(&mut before.twin(), writer);
         let spelled = self.slice(before.at, self.at);
         if before.cells == 0 && DirectWriter::matches(spelled, write) {
             return Ok(Any::canonical(spelled));
         }
         // Sorting may drop entries, so the room that it takes is learnt first.
-        let needed = DirectWriter::part(&mut [], write)
-            .err()
-            .and_then(|error| error.needed())
-            .unwrap_or(0);
+        let shortage = DirectWriter::part(&mut [], write).err();
+        let needed = shortage.and_then(|error| error.needed()).unwrap_or(0);
         self.scratch_needed = self.scratch_needed.saturating_add(needed);
         let (text, rest) =
             DirectWriter::part(core::mem::take(&mut self.scratch), write).unwrap_or(("", &mut []));
@@ -336,7 +360,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[inline(always)]
     fn begin_array(&mut self) -> Result<Cursor, Stop> {
-        let mut array = Cursor::plain(b'[');
+        let mut array = Cursor::ARRAY;
         self.open(&mut array).map(|()| array)
     }
 
@@ -347,7 +371,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[inline(always)]
     fn begin_map(&mut self) -> Result<Cursor, Stop> {
-        let mut map = Cursor::plain(b'{');
+        let mut map = Cursor::MAP;
         self.open(&mut map).map(|()| map)
     }
 
@@ -363,7 +387,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     #[inline(always)]
     fn catch_up(&mut self, ahead: Ahead<'a>) {
-        (self.start, self.at) = (self.at, ahead.offset());
+        self.pass_value(ahead.offset());
     }
 
     #[inline(always)]
@@ -374,7 +398,8 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[inline(always)]
     fn end_guess(&mut self, map: &mut Cursor, mut guess: Guess<'a>) -> bool {
         let is_closed = guess.take_close();
-        (self.at, map.separator) = (guess.ahead.offset(), guess.separator);
+        self.at = guess.ahead.offset();
+        map.separator = guess.separator;
         self.depth_left += usize::from(is_closed);
         is_closed
     }

@@ -1,4 +1,5 @@
-//! A frame's route and envelope, straight from the input.
+//! A frame's route and envelope, straight from the input. [`DirectReader::frame`] reads them around
+//! the payload, which a type reads itself.
 
 use accp_schemas::spelling::{self, is_name_byte};
 
@@ -8,6 +9,7 @@ use super::payload::{Payload, PayloadKeys};
 use crate::digits;
 use crate::message::envelope::{MEMBERS, REQUIRED};
 use crate::typed::Stop;
+use crate::typed::text::Spelling;
 use crate::wire::parse;
 use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
 
@@ -20,23 +22,17 @@ use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
 /// # Ok::<(), accp_core::Error>(())
 /// ```
 pub fn decode_header<'a>(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Header<'a>, Error> {
-    let skip_fields =
-        |reader: &mut DirectReader<'a>, payload: &mut Payload<'a>| -> Result<(), Stop> {
-            while reader
-                .next_payload_field(
-                    payload,
-                    &PayloadKeys {
-                        names: &[],
-                        short_forms: &[],
-                        code: None,
-                    },
-                )?
-                .is_some()
-            {
-                reader.skip()?;
-            }
-            Ok(())
-        };
+    const NO_KEYS: &PayloadKeys = &PayloadKeys {
+        names: &[],
+        short_forms: &[],
+        code: None,
+    };
+    let skip_fields = |reader: &mut DirectReader<'a>, payload: &mut Payload<'a>| {
+        while reader.next_payload_field(payload, NO_KEYS)?.is_some() {
+            reader.skip()?;
+        }
+        Ok(())
+    };
     DirectReader::frame(&Limits::DEFAULT, input, scratch, skip_fields).map(|(header, ())| header)
 }
 
@@ -44,6 +40,7 @@ pub fn decode_header<'a>(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Heade
 pub(super) type Route<'a> = (&'a str, Intent, &'a str);
 
 impl<'a> DirectReader<'a> {
+    /// Each error is returned where it is made, since `?` would copy it, at a cost in flash.
     #[inline(always)]
     pub(in crate::typed) fn frame<T>(
         limits: &Limits,
@@ -62,12 +59,10 @@ impl<'a> DirectReader<'a> {
         let mut reader = Self::new(text, start, limits, scratch);
         let (agent_id, intent, operation) = match quick {
             Some((_, route, _)) => route,
-            None => {
-                let Ok((agent_id, intent, operation)) = reader.route() else {
-                    return Err(reader.explain(false));
-                };
-                (agent_id, intent, operation)
-            }
+            None => match reader.route() {
+                Ok(route) => route,
+                Err(_) => return Err(reader.explain(false)),
+            },
         };
         if reader.descend().is_err() {
             return Err(reader.explain(false));
@@ -76,26 +71,25 @@ impl<'a> DirectReader<'a> {
         let Ok(value) = read_payload(&mut reader, &mut payload) else {
             return Err(reader.check_mismatch().explain(false));
         };
-        let mut envelope: Option<Envelope<'a>> = None;
-        if reader.byte(reader.at) == b'['
-            && reader
-                .envelope(envelope.insert(Envelope::new("", 0, 0)))
-                .is_err()
-        {
-            return Err(reader.explain(false));
-        } else if !reader.is_done() {
+        let mut envelope = None;
+        if reader.byte(reader.at) == b'[' {
+            // Filled where it stands, since a copy would take stack.
+            let blank = envelope.insert(Envelope::new("", 0, 0));
+            if reader.envelope(blank).is_err() {
+                return Err(reader.explain(false));
+            }
+        }
+        if !reader.is_done() {
             return Err(reader.explain(true));
         }
-        Ok((
-            Header {
-                agent_id,
-                intent,
-                operation,
-                schema_code: payload.code,
-                envelope,
-            },
-            value,
-        ))
+        let header = Header {
+            agent_id,
+            intent,
+            operation,
+            schema_code: payload.code,
+            envelope,
+        };
+        Ok((header, value))
     }
 
     /// Leaves the reader at the payload's brace.
@@ -106,10 +100,10 @@ impl<'a> DirectReader<'a> {
         let word = self.bare_name();
         self.expect(b':', ErrorKind::ExpectedIntent)?;
         let intent =
-            Intent::parse(word).ok_or_else(|| self.refuse(ErrorKind::UnknownIntent, word, ""))?;
+            Intent::parse(word).ok_or_else(|| self.refuse_name(ErrorKind::UnknownIntent, word))?;
         let operation = self.name()?;
         if !self.is_at_map() {
-            return Err(self.fault(ErrorKind::ExpectedPayload, self.at));
+            return Err(self.fault_here(ErrorKind::ExpectedPayload));
         }
         Ok((agent_id, intent, operation))
     }
@@ -119,7 +113,7 @@ impl<'a> DirectReader<'a> {
         while is_name_byte(self.byte(end)) {
             end += 1;
         }
-        (self.start, self.at) = (self.at, end);
+        self.pass_value(end);
         self.slice(self.start, end)
     }
 
@@ -136,7 +130,7 @@ impl<'a> DirectReader<'a> {
         if has_text {
             self.quoted_str()
         } else {
-            Err(self.fault(ErrorKind::ExpectedName, self.at))
+            Err(self.fault_here(ErrorKind::ExpectedName))
         }
     }
 
@@ -149,38 +143,36 @@ impl<'a> DirectReader<'a> {
             self.catch_up(rest);
             return Ok(());
         }
-        // A bit for each member that has been read.
         let bracket = self.at;
-        let mut seen: u32 = 0;
+        // A bit for each member that has been read, the required ones lowest: `mid` and `ts` are 0b101.
+        let mut seen = 0u32;
         while self.at == bracket || self.byte(self.at) == b',' {
             let key = self.key_and_colon(self.at + 1)?;
             // A quoted key keeps its quotes here, and so is not known.
             let key = self.bytes().get(self.start..key.end).unwrap_or(&[]);
-            let token = self.scalar()?;
-            let value = self.last_text(token);
+            let value = self.scalar_text()?;
             let mut known = MEMBERS.iter().enumerate();
             let Some((index, &(name, _, is_id))) =
                 known.find(|(_, known)| key == known.0.as_bytes())
             else {
                 continue;
             };
-            let digits = value.raw.as_bytes();
-            let refusal = match if is_id { None } else { digits::parse(digits) } {
-                _ if seen >> index & 1 != 0 => ErrorKind::RepeatedKey,
-                _ if is_id && digits.is_empty() => ErrorKind::EmptyId,
-                _ if is_id => {
-                    envelope.set_id(index, self.keep(value));
-                    seen |= 1 << index;
-                    continue;
-                }
-                Some(number) if token.is_bare() && spelling::is_number(digits) => {
-                    envelope.set_number(index, number);
-                    seen |= 1 << index;
-                    continue;
-                }
-                _ => ErrorKind::InvalidEnvelopeNumber,
-            };
-            return Err(self.refuse(refusal, name, ""));
+            let text = value.raw.as_bytes();
+            if seen >> index & 1 != 0 {
+                return Err(self.refuse_name(ErrorKind::RepeatedKey, name));
+            } else if is_id && text.is_empty() {
+                return Err(self.refuse_name(ErrorKind::EmptyId, name));
+            } else if is_id {
+                envelope.set_id(index, self.keep(value));
+            } else if let Some(number) = digits::parse(text)
+                && value.spelling == Spelling::Bare
+                && spelling::is_number(text)
+            {
+                envelope.set_number(index, number);
+            } else {
+                return Err(self.refuse_name(ErrorKind::InvalidEnvelopeNumber, name));
+            }
+            seen |= 1 << index;
         }
         self.expect(b']', ErrorKind::ExpectedArrayEnd)?;
         if (seen.trailing_ones() as usize) < REQUIRED {

@@ -1,4 +1,9 @@
-//! Reading a typed value: straight from the input, or from a value that is already decoded.
+//! Reading a typed value. A [`Decode`] type pulls its parts from one of two [`Reader`]s.
+//!
+//! [`DirectReader`] works straight on the input; `frame`, `payload`, `containers`, `table` and
+//! `scalars` each hold its methods for one part of the grammar. [`TreeReader`] works on a value that
+//! is already decoded. `derived` has the steps that derived code takes on either, and `quick` the
+//! short cuts that it tries first.
 
 mod containers;
 pub(super) mod derived;

@@ -1,4 +1,7 @@
 //! A payload's own keys, straight from the input: short forms, the schema's code, and repeats.
+//!
+//! Derived code first guesses at the canonical order, and then calls
+//! [`next_payload_field`](DirectReader::next_payload_field) until the payload ends.
 
 use accp_schemas::SCHEMA_KEY;
 
@@ -31,7 +34,9 @@ pub struct PayloadKeys {
 /// A payload that is being read.
 pub struct Payload<'a> {
     cursor: Cursor,
+    /// Where it opens.
     brace: usize,
+    /// How many fields have been read.
     count: usize,
     max_count: usize,
     pub(super) code: Option<&'a str>,
@@ -43,15 +48,13 @@ pub struct Payload<'a> {
 impl Payload<'_> {
     #[inline(always)]
     pub(super) fn new(brace: usize, max_count: usize) -> Self {
-        let cursor = Cursor::plain(b'{');
-        let unknown = KeyFilter::default();
         Self {
-            cursor,
+            cursor: Cursor::MAP,
             brace,
             count: 0,
             max_count,
             code: None,
-            unknown,
+            unknown: KeyFilter::default(),
             may_repeat: false,
         }
     }
@@ -73,17 +76,14 @@ impl<'a> DirectReader<'a> {
     fn full_name(&self, key: Token, keys: &PayloadKeys) -> Option<Text<'a>> {
         let mut name = self.last_text(key);
         let short = name.raw;
-        if key.is_bare() {
-            let own = || -> Option<&str> {
-                keys.short_forms
-                    .iter()
-                    .find(|pair| pair.0 == short)
-                    .map(|pair| pair.1)
-            };
-            let full =
-                abbreviations::expand(short.as_bytes()).and_then(|full| NAMES.get(full.range()));
-            name.raw = (short != SCHEMA_KEY).then(|| full.or_else(own).unwrap_or(short))?;
+        if !key.is_bare() {
+            return Some(name);
+        } else if short == SCHEMA_KEY {
+            return None;
         }
+        let builtin = abbreviations::expand(short.as_bytes()).and_then(|at| NAMES.get(at.range()));
+        let own = || keys.short_forms.iter().find(|(known, _)| *known == short);
+        name.raw = builtin.or_else(|| Some(own()?.1)).unwrap_or(short);
         Some(name)
     }
 
@@ -102,12 +102,13 @@ impl<'a> DirectReader<'a> {
         guess: Guess<'a>,
     ) -> bool {
         payload.count = guess.count;
-        if guess.count <= payload.max_count
-            && (payload.code.is_some() || keys.short_forms.is_empty())
-        {
+        let has_needed_code = payload.code.is_some() || keys.short_forms.is_empty();
+        if guess.count <= payload.max_count && has_needed_code {
             return self.end_guess(&mut payload.cursor, guess);
         }
-        (self.at, payload.cursor.separator) = (guess.ahead.offset(), guess.separator);
+        // The closing brace is left for the plain path, which reports what is wrong.
+        self.at = guess.ahead.offset();
+        payload.cursor.separator = guess.separator;
         false
     }
 
@@ -124,10 +125,8 @@ impl<'a> DirectReader<'a> {
             } else if self.take_close(payload.cursor, b'{', b'}') {
                 return self.check_payload(payload, keys).map(|()| None);
             }
-            self.expect(
-                core::mem::replace(&mut payload.cursor.separator, b'|'),
-                ErrorKind::ExpectedPayloadEnd,
-            )?;
+            let separator = core::mem::replace(&mut payload.cursor.separator, b'|');
+            self.expect(separator, ErrorKind::ExpectedPayloadEnd)?;
             payload.count += 1;
             let key = self.key_and_colon(self.at)?;
             let Some(name) = self.full_name(key, keys) else {
@@ -145,34 +144,29 @@ impl<'a> DirectReader<'a> {
     pub fn refuse_payload_key(&mut self, keys: &PayloadKeys) -> Stop {
         let key = self.key_at(self.start).ok();
         let name = key.and_then(|key| self.full_name(key, keys));
-        self.refuse(
-            ErrorKind::UnknownField,
-            name.map_or("", |name| name.raw),
-            "",
-        )
+        let name = name.map_or("", |name| name.raw);
+        self.refuse_name(ErrorKind::UnknownField, name)
     }
 
+    /// Reads the value of the key `schema`.
     fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
         if payload.code.is_some() {
             return Err(repeated(self, SCHEMA_KEY));
         } else if matches!(self.byte(self.at), b'[' | b'{') {
-            return Err(self.fault(ErrorKind::UnknownSchema, self.at));
+            return Err(self.fault_here(ErrorKind::UnknownSchema));
         }
-        let found = self.scalar().map(|code| self.last_text(code))?;
+        let found = self.scalar_text()?;
+        if self.at == self.input.len() {
+            return Err(self.fault_here(ErrorKind::UnexpectedEnd));
+        }
         payload.code = Some(match keys.code {
-            _ if self.at == self.input.len() => {
-                return Err(self.fault(ErrorKind::UnexpectedEnd, self.at));
-            }
-            Some(code) if !code.is_empty() && found.is(code) => code,
             None => self.keep(found),
+            Some(code) if !code.is_empty() && found.is(code) => code,
             Some(_) => {
-                let is_known = BUILTIN_CODES
-                    .iter()
-                    .any(|code| code == found.raw.as_bytes());
-                let kind = if is_known {
-                    ErrorKind::WrongType
-                } else {
-                    ErrorKind::UnknownSchema
+                let is_found = |code: &[u8; 2]| code == found.raw.as_bytes();
+                let kind = match BUILTIN_CODES.iter().any(is_found) {
+                    true => ErrorKind::WrongType,
+                    false => ErrorKind::UnknownSchema,
                 };
                 return Err(self.refuse(kind, found.raw, OTHER_SCHEMA));
             }
@@ -182,7 +176,7 @@ impl<'a> DirectReader<'a> {
 
     fn check_payload(&mut self, payload: &Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
         if payload.code.is_none() && !keys.short_forms.is_empty() {
-            return Err(self.refuse(ErrorKind::MissingField, SCHEMA_KEY, ""));
+            return Err(self.refuse_name(ErrorKind::MissingField, SCHEMA_KEY));
         }
         let mut first = 0;
         while payload.may_repeat && first < payload.count {
@@ -201,7 +195,8 @@ impl<'a> DirectReader<'a> {
         keys: &PayloadKeys,
         first: usize,
     ) -> Result<(), Stop> {
-        let mut held: [(u32, Text<'a>); KEYS_PER_PASS] = [(0, Text::plain("")); _];
+        // Each with its hash, which spares most comparisons.
+        let mut held = [(0, Text::plain("")); KEYS_PER_PASS];
         let mut end = payload.brace;
         let mut len = 0;
         for index in 0..payload.count {
@@ -211,15 +206,15 @@ impl<'a> DirectReader<'a> {
             let Some(name) = self.full_name(key, keys).filter(|_| index >= first) else {
                 continue;
             };
-            let hash: u32 = if cfg!(for_speed) { name.hash() } else { 0 };
-            if held
-                .iter()
-                .take(len)
-                .any(|other| (!cfg!(for_speed) || other.0 == hash) && other.1.equals(&name))
-            {
+            let hash = if cfg!(for_speed) { name.hash() } else { 0 };
+            let is_same = |(other_hash, other): &(u32, Text<'_>)| {
+                (!cfg!(for_speed) || *other_hash == hash) && other.equals(&name)
+            };
+            if held.iter().take(len).any(is_same) {
                 return Err(repeated(self, name.raw));
             } else if let Some(slot) = held.get_mut(len) {
-                (*slot, len) = ((hash, name), len + 1);
+                *slot = (hash, name);
+                len += 1;
             }
         }
         Ok(())

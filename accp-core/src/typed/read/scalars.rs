@@ -21,6 +21,12 @@ pub(super) struct Token {
 
 impl Token {
     #[inline(always)]
+    pub(super) fn bare(end: usize) -> Self {
+        let spelling = Spelling::Bare;
+        Self { end, spelling }
+    }
+
+    #[inline(always)]
     pub(super) fn is_bare(self) -> bool {
         self.spelling == Spelling::Bare
     }
@@ -34,7 +40,7 @@ impl<'a> DirectReader<'a> {
         let is_word = self.bytes().get(self.at..end) == Some(word.as_bytes())
             && spelling::is_special(self.byte(end));
         if is_word {
-            (self.start, self.at) = (self.at, end);
+            self.pass_value(end);
         }
         is_word
     }
@@ -49,7 +55,7 @@ impl<'a> DirectReader<'a> {
         {
             return Err(self.mismatch(expected));
         }
-        (self.start, self.at) = (self.at, end);
+        self.pass_value(end);
         Ok(bare)
     }
 
@@ -63,22 +69,11 @@ impl<'a> DirectReader<'a> {
             scan::find::<SPECIAL>(bytes, at)
         };
         if spelling::has_bare_ends(bytes.get(at..end).unwrap_or(&[])) {
-            Ok(Token {
-                end,
-                spelling: Spelling::Bare,
-            })
+            Ok(Token::bare(end))
         } else if self.byte(at) == b'"' {
             self.quoted_at(at)
         } else {
-            Err(self.bad_bare(
-                at,
-                end,
-                if is_key {
-                    ErrorKind::ExpectedKey
-                } else {
-                    ErrorKind::ExpectedValue
-                },
-            ))
+            Err(self.bad_bare(at, end, is_key))
         }
     }
 
@@ -93,7 +88,8 @@ impl<'a> DirectReader<'a> {
     }
 
     /// The text of the token that was read last.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(super) fn last_text(&self, token: Token) -> Text<'a> {
         self.text_of(self.start, token)
     }
@@ -101,68 +97,60 @@ impl<'a> DirectReader<'a> {
     /// Reads any scalar.
     pub(super) fn scalar(&mut self) -> Result<Token, Stop> {
         let token = self.token_at(self.at, false)?;
-        (self.start, self.at) = (self.at, token.end);
+        self.pass_value(token.end);
         Ok(token)
     }
 
+    /// Refuses bare text that is empty, or has a space at one end.
     #[cold]
-    fn bad_bare(&mut self, at: usize, end: usize, if_empty: ErrorKind) -> Stop {
-        let space = if self.byte(at) == b' ' {
-            at
-        } else {
-            end.wrapping_sub(1)
+    fn bad_bare(&mut self, at: usize, end: usize, is_key: bool) -> Stop {
+        let (kind, place) = match self.byte(at) {
+            _ if at >= end && is_key => (ErrorKind::ExpectedKey, at),
+            _ if at >= end => (ErrorKind::ExpectedValue, at),
+            b' ' => (ErrorKind::SpaceAroundBareText, at),
+            _ => (ErrorKind::SpaceAroundBareText, end - 1),
         };
-        if at >= end {
-            self.fault(if_empty, at)
-        } else {
-            self.fault(ErrorKind::SpaceAroundBareText, space)
-        }
+        self.fault(kind, place)
     }
 
-    pub(super) fn quoted(&mut self) -> Result<Text<'a>, Stop> {
+    /// Reads any scalar, as text.
+    pub(super) fn scalar_text(&mut self) -> Result<Text<'a>, Stop> {
         self.scalar().map(|token| self.last_text(token))
     }
 
+    /// Checks the quoted text whose quote is at `open`, and keeps none of it.
     fn quoted_at(&mut self, open: usize) -> Result<Token, Stop> {
         let stop = scan::find::<QUOTE_STOP>(self.bytes(), open + 1);
-        let (found, close) = quoted::read(
-            self.bytes(),
-            open + 1,
-            stop,
-            false,
-            &mut Output::new(&mut []),
-        )
-        .map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
-        Ok(Token {
-            end: close + 1,
-            spelling: if found == Quoted::Unescaped {
-                Spelling::Escaped
-            } else {
-                Spelling::Quoted
-            },
-        })
+        let nowhere = &mut Output::new(&mut []);
+        let (found, close) = quoted::read(self.bytes(), open + 1, stop, false, nowhere)
+            .map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
+        let spelling = match found {
+            Quoted::Unescaped => Spelling::Escaped,
+            _ => Spelling::Quoted,
+        };
+        let end = close + 1;
+        Ok(Token { end, spelling })
     }
 
     /// Checks and unescapes in one pass, or in two where flash is scarce.
     pub(super) fn quoted_str(&mut self) -> Result<&'a str, Stop> {
         if !cfg!(for_speed) {
-            return self.quoted().map(|text| self.keep(text));
+            return self.scalar_text().map(|text| self.keep(text));
         }
         let bytes = self.bytes();
         let first = self.at + 1;
         let stop = scan::find::<QUOTE_STOP>(bytes, first);
-        let (kept, outcome) = match self.byte(stop) {
+        let (unescaped, outcome) = match self.byte(stop) {
             b'"' => ("", Ok((Quoted::Clean, stop))),
             _ => self.keep_written(|scratch| quoted::read(bytes, first, stop, false, scratch)),
         };
         let (found, close) =
             outcome.map_err(|fault| self.fault(fault.kind, fault.offset as usize))?;
-        (self.start, self.at) = (self.at, close + 1);
-        Ok(if found == Quoted::Unescaped {
-            kept
-        } else {
-            self.slice(first, close)
-        })
+        self.pass_value(close + 1);
+        match found {
+            Quoted::Unescaped => Ok(unescaped),
+            _ => Ok(self.slice(first, close)),
+        }
     }
 
     /// Reads the key at `at` without moving.
@@ -174,7 +162,8 @@ impl<'a> DirectReader<'a> {
     /// Reads the key at `at` and its colon.
     pub(super) fn key_and_colon(&mut self, at: usize) -> Result<Token, Stop> {
         let key = self.key_at(at)?;
-        (self.start, self.at) = (at, key.end);
+        self.start = at;
+        self.at = key.end;
         self.expect(b':', ErrorKind::ExpectedColon).map(|()| key)
     }
 }

@@ -1,11 +1,14 @@
-//! Tables, straight from the input. A header is checked once, and each row then reads its keys from it again.
+//! Tables, straight from the input. `containers` comes here when an array or a map opens with a header.
+//!
+//! A header is checked once, and each row then reads its keys from it again. So in `[{a,b}|1,2]` a type
+//! meets the map `{a:1,b:2}`, with each key taken from the header and each value from the row.
 
 use super::containers::Cursor;
 use super::direct::DirectReader;
 use super::scalars::Token;
 use crate::ErrorKind;
 use crate::typed::Stop;
-use crate::typed::text::{KeyFilter, Spelling};
+use crate::typed::text::KeyFilter;
 use crate::wire::grammar::{
     KEY_OVERHEAD, MAX_COLUMNS, MAX_HEADER_DEPTH, MAX_KEY_BYTES, ends_cell, fault_after_cell,
 };
@@ -25,7 +28,8 @@ impl<'a> DirectReader<'a> {
     /// The reader is at the header's brace, and is left after the header.
     #[inline(never)]
     pub(super) fn check_header(&mut self) -> Result<(), Stop> {
-        // Where the header and each open group in it start.
+        // Where the header and each open group in it start. `depth` is checked below, and taken
+        // modulo the length only so that no panic is linked.
         let mut braces = [self.at; MAX_HEADER_DEPTH];
         let mut depth = 0;
         let mut columns = 0;
@@ -42,17 +46,15 @@ impl<'a> DirectReader<'a> {
                 return Err(self.fault(ErrorKind::HeaderTooLarge, start));
             }
             let name = self.text_of(start, key);
-            let mut earlier = if !cfg!(for_speed) || seen.add(name) {
-                braces[depth % MAX_HEADER_DEPTH]
-            } else {
-                self.at
-            };
-            while earlier < self.at {
-                let other = self.key_at(earlier + 1)?;
-                if self.text_of(earlier + 1, other).equals(&name) {
-                    return Err(self.fault(ErrorKind::RepeatedKey, start));
+            if !cfg!(for_speed) || seen.add(name) {
+                let mut earlier = braces[depth % MAX_HEADER_DEPTH];
+                while earlier < self.at {
+                    let other = self.key_at(earlier + 1)?;
+                    if self.text_of(earlier + 1, other).equals(&name) {
+                        return Err(self.fault(ErrorKind::RepeatedKey, start));
+                    }
+                    earlier = item_end(self.bytes(), other.end).0;
                 }
-                earlier = item_end(self.bytes(), other.end).0;
             }
             self.at = key.end;
             if is_group {
@@ -77,32 +79,31 @@ impl<'a> DirectReader<'a> {
         table: &mut Cursor,
         close: u8,
     ) -> Result<Option<Token>, Stop> {
-        let has_rows = !core::mem::take(&mut table.is_empty);
+        let has_rows = table.taken > 0;
+        table.taken = 1;
         let start = match (self.byte(self.at), self.byte(self.at + 1)) {
             (byte, _) if has_rows && byte == close => {
-                (self.at, self.depth_left) = (self.at + 1, self.depth_left + 1);
+                self.at += 1;
+                self.depth_left += 1;
                 return Ok(None);
             }
             (byte, _) if has_rows && (byte == b',' || !ends_cell(byte)) => {
-                return Err(self.fault(fault_after_cell(byte), self.at));
+                return Err(self.fault_here(fault_after_cell(byte)));
             }
             (b'|' | b'\n', _) => self.at + 1,
             (b'\r', b'\n') => self.at + 2,
-            _ => return Err(self.fault(ErrorKind::ExpectedRow, self.at)),
+            _ => return Err(self.fault_here(ErrorKind::ExpectedRow)),
         };
         if self.byte(start) == b'@' && self.byte(self.at) != b'|' {
             return Err(self.fault(ErrorKind::FrameStartInside, start));
         }
         self.at = start;
-        let key = if close == b'}' {
-            self.key_and_colon(start)?
-        } else {
-            Token {
-                end: start,
-                spelling: Spelling::Bare,
-            }
+        let key = match close {
+            b'}' => self.key_and_colon(start)?,
+            _ => Token::bare(start),
         };
-        (self.cells, self.at) = (self.at, table.header as usize);
+        self.cells = self.at;
+        self.at = table.header as usize;
         Ok(Some(key))
     }
 
@@ -110,7 +111,7 @@ impl<'a> DirectReader<'a> {
     pub(super) fn next_cell(&mut self, cells: &mut Cursor) -> Result<Option<Token>, Stop> {
         loop {
             match self.byte(cells.header as usize) {
-                b'}' if cells.is_empty => return Err(self.fault(ErrorKind::EmptyRow, self.at)),
+                b'}' if cells.taken == 0 => return Err(self.fault_here(ErrorKind::EmptyRow)),
                 b'}' => {
                     self.depth_left += 1;
                     return Ok(None);
@@ -122,25 +123,26 @@ impl<'a> DirectReader<'a> {
             let key = self.key_at(start)?;
             let (next, commas) = item_end(self.bytes(), key.end);
             cells.header = next as u32;
+            // A column is absent if its cell is empty, and a group if all of its cells are.
             if (self.at..self.at + commas).all(|at| self.byte(at) == b',')
                 && ends_cell(self.byte(self.at + commas))
             {
                 self.at += commas;
                 continue;
             }
-            self.growth_left = (self.growth_left.checked_sub(
-                key.end - start
-                    + if key.is_bare() {
-                        KEY_OVERHEAD
-                    } else {
-                        ":".len()
-                    },
-            ))
-            .ok_or_else(|| self.fault(ErrorKind::ExpandsTooFar, self.at))?;
-            if next != key.end {
-                (self.cells, self.at) = (self.at, key.end);
+            // What the key takes as JSON. A quoted one has its quotes already.
+            let overhead = if key.is_bare() { KEY_OVERHEAD } else { 1 };
+            let Some(left) = self.growth_left.checked_sub(key.end - start + overhead) else {
+                return Err(self.fault_here(ErrorKind::ExpandsTooFar));
+            };
+            self.growth_left = left;
+            let is_group = next != key.end;
+            if is_group {
+                self.cells = self.at;
+                self.at = key.end;
             }
-            (cells.is_empty, self.start) = (false, start);
+            cells.taken = 1;
+            self.start = start;
             return Ok(Some(key));
         }
     }

@@ -1,4 +1,5 @@
-//! Reads from a value that is already whole: a part of a decoded message, or a field's default.
+//! [`TreeReader::read`] reads from a value that is already whole: a part of a decoded message, or a
+//! field's default.
 
 use core::slice::Iter;
 
@@ -105,36 +106,32 @@ impl<'a> Reader<'a> for TreeReader<'a> {
 
     #[inline]
     fn bool(&mut self) -> Result<bool, Stop> {
-        if let Some(View::Bool(value)) = self.view() {
-            Ok(value)
-        } else {
-            Err(self.mismatch("expected true or false"))
+        match self.view() {
+            Some(View::Bool(value)) => Ok(value),
+            _ => Err(self.mismatch("expected true or false")),
         }
     }
 
     #[inline]
     fn number(&mut self, expected: &'static str) -> Result<Number<'a>, Stop> {
-        if let Some(View::Number(number)) = self.view() {
-            Ok(number)
-        } else {
-            Err(self.mismatch(expected))
+        match self.view() {
+            Some(View::Number(number)) => Ok(number),
+            _ => Err(self.mismatch(expected)),
         }
     }
 
     fn reference(&mut self) -> Result<&'a str, Stop> {
-        if let Some(View::Reference(text)) = self.view() {
-            Ok(text)
-        } else {
-            Err(self.mismatch("expected a reference"))
+        match self.view() {
+            Some(View::Reference(text)) => Ok(text),
+            _ => Err(self.mismatch("expected a reference")),
         }
     }
 
     #[inline]
     fn text(&mut self, expected: &'static str) -> Result<Text<'a>, Stop> {
-        if let Some(View::Text(text)) = self.view() {
-            Ok(Text::plain(text))
-        } else {
-            Err(self.mismatch(expected))
+        match self.view() {
+            Some(View::Text(text)) => Ok(Text::plain(text)),
+            _ => Err(self.mismatch(expected)),
         }
     }
 

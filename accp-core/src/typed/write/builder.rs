@@ -1,4 +1,4 @@
-//! Writes a typed value onto a tape, from which either form can be written.
+//! [`Builder::typed`] writes a typed value onto a tape, from which either form can be written.
 
 use super::direct::Open;
 use super::{Encode, Writer};
@@ -14,12 +14,10 @@ impl Builder<'_> {
             builder: self,
             error: Error::new(ErrorKind::Internal),
         };
-        let outcome = value.write_to(&mut writer).map_err(|Stop(())| writer.error);
-        if let Err(error) = outcome {
-            self.fail(error)
-        } else {
-            self
+        if value.write_to(&mut writer).is_err() {
+            writer.builder.fail(writer.error);
         }
+        self
     }
 }
 
@@ -31,12 +29,10 @@ struct TapeWriter<'w, 'b> {
 impl TapeWriter<'_, '_> {
     /// The builder checks the depth at its finish, which a type that holds itself might never reach.
     fn descend(&mut self) -> Result<Open, Stop> {
-        let is_too_deep = self.builder.depth() > Limits::DEFAULT.depth;
-        if is_too_deep {
-            Err(self.fail(ErrorKind::TooDeep.into()))
-        } else {
-            Ok(Open::at(0))
+        if self.builder.depth() > Limits::DEFAULT.depth {
+            return Err(self.fail(ErrorKind::TooDeep.into()));
         }
+        Ok(Open::at(0))
     }
 }
 

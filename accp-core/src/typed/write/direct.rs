@@ -1,4 +1,5 @@
-//! Writes canonical text straight into the caller's slice.
+//! Writes canonical text straight into the caller's slice, through [`DirectWriter::frame`] or
+//! [`DirectWriter::value`].
 
 use super::quick::{self, Fraction};
 use super::{Writer, scalar, sort};
@@ -8,6 +9,9 @@ use crate::typed::text::Text;
 use crate::wire::output::Output;
 use crate::wire::write::text;
 use crate::{Error, ErrorKind, Form, Header, Limits};
+
+/// The depth of a writer that only compares. No real limit is this high.
+const COMPARING: usize = usize::MAX;
 
 /// An array, a map or a payload that is being written.
 #[derive(Clone, Copy)]
@@ -51,11 +55,9 @@ impl<'o> DirectWriter<'o> {
         out: &'o mut [u8],
         write: impl FnOnce(&mut Self, &mut Open) -> Result<(), Stop>,
     ) -> Result<usize, Error> {
-        let mut writer = Self::new(
-            Output::new(out),
-            limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?,
-        );
-        if !(cfg!(for_speed) && quick::route(&mut writer.out, header).is_some()) {
+        let depth_in_payload = limits.depth.checked_sub(1).ok_or(ErrorKind::TooDeep)?;
+        let mut writer = Self::new(Output::new(out), depth_in_payload);
+        if !cfg!(for_speed) || quick::route(&mut writer.out, header).is_none() {
             header.write_route(&mut writer.out)?;
         }
         let mut payload = Open::at(0);
@@ -64,12 +66,8 @@ impl<'o> DirectWriter<'o> {
         } else if payload.count > limits.fields {
             return Err(Error::new(ErrorKind::TooManyFields));
         }
-        if !(cfg!(for_speed)
-            && header
-                .envelope
-                .as_ref()
-                .is_some_and(|envelope| quick::envelope(&mut writer.out, envelope)))
-        {
+        let envelope = header.envelope.as_ref().filter(|_| cfg!(for_speed));
+        if !envelope.is_some_and(|envelope| quick::envelope(&mut writer.out, envelope)) {
             header.write_end(&mut writer.out)?;
         }
         writer.out.finish(limits.size)
@@ -94,14 +92,13 @@ impl<'o> DirectWriter<'o> {
     ) -> Result<(&'o str, &'o mut [u8]), Error> {
         let mut writer = Self::new(Output::new(buffer), Limits::DEFAULT.depth);
         write(&mut writer).map_err(|stop| writer.error(stop))?;
+        // It was quoted so as not to pose as a frame, which inside a container it cannot.
         if writer.out.written().starts_with(b"\"@") {
             scalar::unquote_string(&mut writer.out, 0);
         }
         let needed = writer.out.len();
-        let (used, rest) = writer
-            .out
-            .split()
-            .ok_or_else(|| Error::new(ErrorKind::OutputTooSmall).needing(needed))?;
+        let too_small = || Error::new(ErrorKind::OutputTooSmall).needing(needed);
+        let (used, rest) = writer.out.split().ok_or_else(too_small)?;
         Ok((str::from_utf8(used).map_err(|_| ErrorKind::Internal)?, rest))
     }
 
@@ -113,8 +110,8 @@ impl<'o> DirectWriter<'o> {
     ) -> bool {
         let mut is_whole = false;
         let is_same = Output::matches(expected.as_bytes(), |out| {
-            let mut writer = DirectWriter::new(core::mem::replace(out, Output::new(&mut [])), 0);
-            writer.depth_left = usize::MAX;
+            let taken = core::mem::replace(out, Output::new(&mut []));
+            let mut writer = DirectWriter::new(taken, COMPARING);
             is_whole = write(&mut writer).is_ok() && !writer.is_unsorted;
             *out = writer.out;
         });
@@ -122,7 +119,7 @@ impl<'o> DirectWriter<'o> {
     }
 
     #[cold]
-    fn error(&self, Stop(()): Stop) -> Error {
+    fn error(&self, _: Stop) -> Error {
         self.error.unwrap_or(Error::new(ErrorKind::Internal))
     }
 
@@ -143,11 +140,10 @@ impl<'o> DirectWriter<'o> {
         self.spelled_key(payload, "", spelled);
         let start = self.out.len();
         write(self)?;
-        let equals = |out: &Output<'_>| -> bool {
-            out.written().get(start..).map_or_else(
-                || Self::matches(default, write),
-                |text| text == default.as_bytes(),
-            )
+        let equals = |out: &Output<'_>| match out.written().get(start..) {
+            Some(text) => text == default.as_bytes(),
+            // It did not fit, but the size that is reported must still be exact.
+            None => Self::matches(default, write),
         };
         if is_default.is_none() && equals(&self.out) {
             self.out.truncate(mark);
@@ -159,12 +155,12 @@ impl<'o> DirectWriter<'o> {
     /// A lone string that starts with `@` is quoted, or it would start a line as a frame does.
     #[cfg_attr(for_speed, inline(always))]
     fn poses_as_frame(&self, text: &str) -> bool {
-        self.out.len() == 0 && self.depth_left != usize::MAX && text.starts_with('@')
+        self.out.len() == 0 && self.depth_left != COMPARING && text.starts_with('@')
     }
 
     #[cfg_attr(for_speed, inline(always))]
     fn plain_text(&mut self, text: &str) {
-        if !(cfg!(for_speed) && quick::bare_string(&mut self.out, text.as_bytes()).is_some()) {
+        if !cfg!(for_speed) || quick::bare_string(&mut self.out, text.as_bytes()).is_none() {
             self.any_text(text);
         }
     }
@@ -238,6 +234,11 @@ impl Writer for DirectWriter<'_> {
     }
 
     #[inline(always)]
+    fn digits(&mut self, spelling: &[u8]) {
+        self.out.extend(spelling);
+    }
+
+    #[inline(always)]
     fn short_number(&mut self, is_negative: bool, whole: u64, fraction: Fraction) -> bool {
         cfg!(for_speed) && quick::number(&mut self.out, is_negative, whole, fraction).is_some()
     }
@@ -257,10 +258,8 @@ impl Writer for DirectWriter<'_> {
     }
 
     fn json(&mut self, _: &str) -> Result<(), Stop> {
-        Err(self.fail(
-            Error::new(ErrorKind::InvalidValue)
-                .with_detail("JSON text needs nodes: write it with `draft`"),
-        ))
+        let detail = "JSON text needs nodes: write it with `draft`";
+        Err(self.fail(Error::new(ErrorKind::InvalidValue).with_detail(detail)))
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -273,7 +272,8 @@ impl Writer for DirectWriter<'_> {
     }
 
     fn canonical(&mut self, text: &str) -> bool {
-        // The caller has counted nothing, so only a value too short to nest past the limit is copied whole.
+        // Its depth is not known, but each level takes two brackets. So a value that is too short to
+        // nest past the limit is copied whole.
         let is_safe = text.len() / 2 <= self.depth_left && !self.poses_as_frame(text);
         if is_safe {
             self.out.extend(text.as_bytes());

@@ -1,4 +1,7 @@
-//! Writing a typed value: straight into a slice, or into a [`Builder`](crate::Builder).
+//! Writing a typed value. An [`Encode`] type pushes its parts into one of two [`Writer`]s.
+//!
+//! [`DirectWriter`] writes canonical text straight into a slice, with the help of `quick`, `scalar` and
+//! `sort`. The one in `builder` fills a tape, from which the compact form can be written too.
 
 mod builder;
 pub(super) mod direct;
@@ -82,7 +85,8 @@ pub trait Writer: Sealed + Sized {
         let mut previous: Option<&str> = None;
         let mut is_sorted = true;
         for (key, value) in entries {
-            is_sorted &= previous.replace(key) < Some(key);
+            is_sorted &= previous < Some(key);
+            previous = Some(key);
             self.key(&mut map, Text::plain(key));
             value.write_to(self).map_err(|stop| self.blame(stop, key))?;
         }
@@ -103,6 +107,11 @@ pub trait Writer: Sealed + Sized {
     fn bool(&mut self, value: bool);
     #[doc(hidden)]
     fn number(&mut self, spelling: &str);
+    /// As [`number`](Self::number), for a spelling that is not yet known to be text.
+    #[doc(hidden)]
+    fn digits(&mut self, spelling: &[u8]) {
+        self.number(str::from_utf8(spelling).unwrap_or(""));
+    }
     /// A quick way to write most numbers. It writes nothing when it returns `false`.
     #[doc(hidden)]
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Writes strings and keys that no scanner has seen before.
+//! Writes any [`string`] or [`key`] for the direct writer, in quotes only where it needs them.
 
 use accp_schemas::escape::Escape;
 use accp_schemas::spelling;
@@ -54,6 +54,7 @@ fn unquote(out: &mut Output<'_>, start: usize, is_bare: fn(&[u8]) -> bool) {
     if let Some(quoted) = out.written_mut().get_mut(start..)
         && matches!(quoted, [_, inside @ .., _] if is_bare(inside))
     {
+        // `"a"` becomes `a""`, and the quotes are cut off.
         super::sort::swap_parts(quoted, 1);
         out.truncate(out.len() - 2);
     }

@@ -15,11 +15,13 @@ pub(super) fn entries(out: &mut Output<'_>, start: usize) {
     let Some(map @ [_, ..]) = out.written_mut().get_mut(start..) else {
         return;
     };
+    // So that the first entry looks like the others.
     map[0] = b',';
     let mut count = 0;
     let mut at = 0;
     while at < map.len() {
-        (count, at) = (count + 1, entry_end(map, at));
+        at = entry_end(map, at);
+        count += 1;
     }
     sort(map, count);
     let len = drop_repeats(map);
@@ -31,28 +33,20 @@ fn entry_end(bytes: &[u8], separator: usize) -> usize {
     item_end(bytes, separator + 1).0
 }
 
+/// The key of the entry whose separator is at `entry`.
 fn key(bytes: &[u8], entry: usize) -> Text<'_> {
-    let is_escaped = byte_at(bytes, entry + 1) == b'"';
-    let end = if is_escaped {
-        closing_quote(bytes, entry + 1)
-    } else {
-        scan::find::<KEY_END>(bytes, entry + 1)
+    let start = entry + 1;
+    let (range, spelling) = match byte_at(bytes, start) {
+        b'"' => (start + 1..closing_quote(bytes, start), Spelling::Escaped),
+        _ => (start..scan::find::<KEY_END>(bytes, start), Spelling::Bare),
     };
-    let raw = bytes
-        .get(entry + 1 + usize::from(is_escaped)..end)
-        .unwrap_or(&[]);
-    Text {
-        raw: str::from_utf8(raw).unwrap_or(""),
-        spelling: if is_escaped {
-            Spelling::Escaped
-        } else {
-            Spelling::Bare
-        },
-    }
+    let raw = str::from_utf8(bytes.get(range).unwrap_or(&[])).unwrap_or("");
+    Text { raw, spelling }
 }
 
+/// Where the first so many `entries` end.
 fn after(bytes: &[u8], entries: usize) -> usize {
-    (0..entries).fold(0, |at: usize, _| entry_end(bytes, at))
+    (0..entries).fold(0, |at, _| entry_end(bytes, at))
 }
 
 /// Moves the first `len` bytes to the end. Unlike the library's rotation, this cannot panic.
@@ -74,6 +68,9 @@ fn sort(bytes: &mut [u8], count: usize) {
 }
 
 /// Merges the `left_count` entries before `middle` with those after it, keeping equal keys in order.
+///
+/// The left run's middle entry is the pivot. The lesser entries of the right run move before it, which
+/// puts it in its place and leaves a smaller merge on each side: `a C e|b d` becomes `a|b C e|d`.
 fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
     if left_count == 0 || middle >= bytes.len() {
         return;
@@ -87,32 +84,26 @@ fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
     }
     swap_parts(bytes.get_mut(pivot..cut).unwrap_or(&mut []), middle - pivot);
     let placed = pivot + (cut - middle);
-    merge(
-        bytes.get_mut(..placed).unwrap_or(&mut []),
-        pivot,
-        left_count / 2,
-    );
+    let earlier = bytes.get_mut(..placed).unwrap_or(&mut []);
+    merge(earlier, pivot, left_count / 2);
     let later = bytes.get_mut(placed + pivot_len..).unwrap_or(&mut []);
-    merge(
-        later,
-        middle - pivot - pivot_len,
-        left_count - left_count / 2 - 1,
-    );
+    let later_count = left_count - left_count / 2 - 1;
+    merge(later, middle - pivot - pivot_len, later_count);
 }
 
-/// Returns the length that is left.
+/// Of sorted entries with equal keys, keeps the last. Returns the length that is left.
 fn drop_repeats(bytes: &mut [u8]) -> usize {
     let mut kept = 0;
     let mut at = 0;
     while at < bytes.len() {
         let end = entry_end(bytes, at);
         if end == bytes.len() || key(bytes, at).compare(key(bytes, end)).is_ne() {
+            // Byte by byte, since `copy_within` would link a panic.
             for from in at..end {
                 let byte = byte_at(bytes, from);
-                bytes
-                    .get_mut(kept)
-                    .into_iter()
-                    .for_each(|slot| *slot = byte);
+                if let Some(slot) = bytes.get_mut(kept) {
+                    *slot = byte;
+                }
                 kept += 1;
             }
         }

@@ -11,15 +11,15 @@ impl<'a> Ahead<'a> {
     #[inline(always)]
     fn id_member(&mut self, key: &str) -> Option<&'a str> {
         let (id, rest) = self.after(key)?.take_until::<SPECIAL>()?;
-        spelling::has_bare_ends(id.as_bytes())
-            .then(|| *self = rest)
-            .map(|()| id)
+        spelling::has_bare_ends(id.as_bytes()).then_some(())?;
+        *self = rest;
+        Some(id)
     }
 
     /// Takes `key` and a whole number, or nothing.
     #[inline(always)]
     fn number_member(&mut self, key: &str) -> Option<u64> {
-        let (number, rest) = self.after(key)?.number(false, false)?;
+        let (number, rest) = self.after(key)?.integer(false)?;
         *self = rest;
         Some(number.digits)
     }

@@ -1,4 +1,7 @@
 //! Reads the fields of a struct on the guess that they come in canonical order.
+//!
+//! Derived code offers a [`Guess`] each key in that order, and reads the value of each that it takes.
+//! The reader then goes on from there, with whatever fields are left.
 
 use super::{Ahead, Quick};
 use crate::typed::{Reader, Stop};
@@ -29,13 +32,15 @@ impl<'a> Guess<'a> {
     #[inline(always)]
     pub fn take_key(&mut self, spelled: &str) -> bool {
         let bytes = self.ahead.text.as_bytes();
-        let len: usize = 1 + spelled.len();
+        let len = 1 + spelled.len();
         if bytes.len() > len
             && bytes[1..len] == *spelled.as_bytes()
             && bytes[0] == self.separator
             && let Some(text) = self.ahead.text.get(len..)
         {
-            (self.ahead.text, self.separator, self.count) = (text, self.between, self.count + 1);
+            self.ahead.text = text;
+            self.separator = self.between;
+            self.count += 1;
             return true;
         }
         false

@@ -1,7 +1,7 @@
 //! Reads what a canonical writer most often writes, with all its state in registers.
 //!
-//! Nothing here can fail. Each function returns `None` for what it leaves to the [`Reader`](super::Reader), which
-//! defines the grammar and the errors.
+//! A type's `read_quickly` is given an [`Ahead`]. Nothing here can fail: each function returns `None`
+//! for what it leaves to the [`Reader`](super::Reader), which defines the grammar and the errors.
 
 mod envelope;
 pub(in crate::typed) mod guess;
@@ -17,6 +17,7 @@ use crate::wire::scan;
 /// A value, and what follows it.
 pub type Quick<'a, T> = Option<(T, Ahead<'a>)>;
 
+/// Whether each byte ends a bare value. One load is quicker than the comparisons.
 static SPECIAL_BYTES: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
@@ -68,9 +69,8 @@ impl<'a> Ahead<'a> {
 
     #[inline(always)]
     fn take(self, len: usize) -> Quick<'a, &'a str> {
-        self.text
-            .split_at_checked(len)
-            .map(|(taken, text)| (taken, Self { text, ..self }))
+        let (taken, text) = self.text.split_at_checked(len)?;
+        Some((taken, Self { text, ..self }))
     }
 
     #[inline(always)]
@@ -80,9 +80,8 @@ impl<'a> Ahead<'a> {
 
     #[inline(always)]
     fn after(self, prefix: &str) -> Option<Self> {
-        self.text
-            .strip_prefix(prefix)
-            .map(|text| Self { text, ..self })
+        let text = self.text.strip_prefix(prefix)?;
+        Some(Self { text, ..self })
     }
 
     /// Reads the value that is spelled `word` as `value`.

@@ -20,6 +20,8 @@ impl<'a> Ahead<'a> {
             Some(bytes) => u64::from_le_bytes(*bytes.first_chunk()?),
             None => {
                 core::hint::cold_path();
+                // Near the end, load the input's last word and shift out the bytes before `at`.
+                // The zeros that come in are not digits.
                 let missing = at + WORD_DIGITS - self.text.len();
                 u64::from_le_bytes(*self.input.last_chunk()?).unbounded_shr(8 * missing as u32)
             }
@@ -33,47 +35,50 @@ impl<'a> Ahead<'a> {
         let (mut count, mut value) = self.word_of_digits(at)?;
         let mut last_count = count;
         while last_count == WORD_DIGITS {
-            let more: u64;
-            (last_count, more) = self.word_of_digits(at + count)?;
+            let (more_count, more) = self.word_of_digits(at + count)?;
+            last_count = more_count;
             count = Some(count + last_count).filter(|&count| count <= MAX_DIGITS)?;
             value = value * POWERS_OF_TEN.get(last_count)? + more;
         }
         (count > 0).then_some((count, value))
     }
 
-    /// Reads a number, which has a sign or a point only where the flags allow one.
+    /// Reads a number without a point, which has a sign only if it `is_signed`.
     #[inline(always)]
-    pub(in crate::typed) fn number(
-        self,
-        is_signed: bool,
-        has_places: bool,
-    ) -> Quick<'a, ShortNumber> {
+    pub(in crate::typed) fn integer(self, is_signed: bool) -> Quick<'a, ShortNumber> {
+        self.number(is_signed, false)
+    }
+
+    /// Reads a number that may have a sign and a point.
+    #[inline(always)]
+    pub(in crate::typed) fn decimal(self) -> Quick<'a, ShortNumber> {
+        self.number(true, true)
+    }
+
+    #[inline(always)]
+    fn number(self, is_signed: bool, has_places: bool) -> Quick<'a, ShortNumber> {
         let is_negative = is_signed && self.byte(0)? == b'-';
         let first = usize::from(is_negative);
         let (whole, mut digits) = self.digits(first)?;
-        (whole == 1 || self.byte(first)? != b'0').then_some(())?;
+        if whole != 1 && self.byte(first)? == b'0' {
+            return None;
+        }
         let mut end = first + whole;
         let mut scale = 0;
         if has_places && self.byte(end)? == b'.' {
-            let fraction: u64;
-            (scale, fraction) = self.digits(end + 1)?;
-            (whole + scale <= MAX_DIGITS).then_some(())?;
-            (digits, end) = (
-                digits * POWERS_OF_TEN.get(scale)? + fraction,
-                end + 1 + scale,
-            );
+            let (places, fraction) = self.digits(end + 1)?;
+            (whole + places <= MAX_DIGITS).then_some(())?;
+            digits = digits * POWERS_OF_TEN.get(places)? + fraction;
+            end += ".".len() + places;
+            scale = places;
         }
         self.ends_at(end).then_some(())?;
-        Some((
-            ShortNumber {
-                is_negative,
-                digits,
-                scale,
-            },
-            Self {
-                text: self.text.get(end..)?,
-                ..self
-            },
-        ))
+        let number = ShortNumber {
+            is_negative,
+            digits,
+            scale,
+        };
+        let text = self.text.get(end..)?;
+        Some((number, Self { text, ..self }))
     }
 }

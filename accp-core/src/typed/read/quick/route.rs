@@ -12,28 +12,23 @@ type Start<'a> = (&'a str, Route<'a>, usize);
 
 #[inline(always)]
 pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Option<Start<'a>> {
-    let frame = if let [line @ .., b'\n'] = input {
-        line
-    } else {
-        input
+    let frame = match input {
+        [line @ .., b'\n'] => line,
+        _ => input,
     };
-    (!is_blank(*frame.last()?) && frame.len() <= limits.size.min(u32::MAX as usize))
-        .then_some(())?;
-    let mut places: [usize; 4] = [0; 4];
+    if is_blank(*frame.last()?) || frame.len() > limits.size.min(u32::MAX as usize) {
+        return None;
+    }
+    let mut places = [0; 4];
     let text = call_wide!(read, Wide::new(frame)?, &mut places)?;
     let [arrow, colon, brace, intent] = places;
-    Some((
-        text,
-        (
-            text.get(1..arrow)?,
-            *Intent::ALL.get(intent)?,
-            text.get(colon + 1..brace)?,
-        ),
-        brace,
-    ))
+    let agent_id = text.get("@".len()..arrow)?;
+    let intent = *Intent::ALL.get(intent)?;
+    let operation = text.get(colon + 1..brace)?;
+    Some((text, (agent_id, intent, operation), brace))
 }
 
-/// A larger result would be copied in vectors from the words just stored, which stalls the processor.
+/// Fills `places` rather than return them: a larger result would be copied in vectors from the words just stored, which stalls the processor.
 #[inline(always)]
 fn read<'a>(input: &Wide<'a>, places: &mut [usize; 4]) -> Option<&'a str> {
     let ([arrow, colon, brace], intent) = marks(input)?;
