@@ -1,4 +1,4 @@
-//! Reads `#[accp(…)]` and doc comments.
+//! [`Attributes::read`] reads the `#[accp(…)]` and the doc comment of a type, a variant or a field.
 
 use accp_schemas::codegen::typed::model::Spanned;
 use accp_schemas::definition::FieldType;
@@ -51,6 +51,7 @@ impl Place {
     }
 }
 
+/// All that can be said in any place. A flag is the span of its word, for errors to point at.
 #[derive(Default)]
 pub(crate) struct Attributes {
     pub(crate) code: Option<Spanned>,
@@ -86,9 +87,10 @@ pub(crate) fn spanned(literal: &LitStr) -> Spanned {
 }
 
 fn set<T>(slot: &mut Option<T>, meta: &ParseNestedMeta<'_>, value: T) -> syn::Result<()> {
-    slot.replace(value).map_or(Ok(()), |_| {
-        Err(syn::Error::new(meta.path.span(), "this is given twice"))
-    })
+    match slot.replace(value) {
+        Some(_) => Err(syn::Error::new(meta.path.span(), "this is given twice")),
+        None => Ok(()),
+    }
 }
 
 /// A path, in quotes as serde has it or without.
@@ -111,11 +113,10 @@ impl Attributes {
             doc: doc(attributes),
             ..Self::default()
         };
-        for attribute in attributes
-            .iter()
-            .filter(|attribute| attribute.path().is_ident("accp"))
-        {
-            attribute.parse_nested_meta(|meta| found.add(&meta, place, field_type))?;
+        for attribute in attributes {
+            if attribute.path().is_ident("accp") {
+                attribute.parse_nested_meta(|meta| found.add(&meta, place, field_type))?;
+            }
         }
         Ok(found)
     }
@@ -127,21 +128,16 @@ impl Attributes {
         field_type: &FieldType,
     ) -> syn::Result<()> {
         let text = || -> syn::Result<Spanned> { Ok(spanned(&meta.value()?.parse()?)) };
-        match place
-            .allowed()
-            .iter()
-            .copied()
-            .find(|name| meta.path.is_ident(name))
-        {
+        let mut allowed = place.allowed().iter().copied();
+        match allowed.find(|name| meta.path.is_ident(name)) {
             Some("code") => set(&mut self.code, meta, text()?),
             Some("name") => set(&mut self.name, meta, text()?),
             Some("version") => set(&mut self.version, meta, meta.value()?.parse()?),
             Some("profile") => set(&mut self.profile, meta, text()?),
-            Some("rename_all") => set(
-                &mut self.rename_all,
-                meta,
-                Case::parse(&meta.value()?.parse()?)?,
-            ),
+            Some("rename_all") => {
+                let case = Case::parse(&meta.value()?.parse()?)?;
+                set(&mut self.rename_all, meta, case)
+            }
             Some("encode_only") => set(&mut self.encode_only, meta, meta.path.span()),
             Some("strict_serde") => set(&mut self.strict_serde, meta, meta.path.span()),
             Some("ignore_serde") => set(&mut self.ignore_serde, meta, meta.path.span()),
@@ -151,14 +147,9 @@ impl Attributes {
             Some("abbrev") => set(&mut self.abbrev, meta, text()?),
             Some("default") => {
                 let value = meta.value()?;
-                set(
-                    &mut self.default,
-                    meta,
-                    Spanned {
-                        span: value.span(),
-                        text: default::canonical(value, field_type)?,
-                    },
-                )
+                let span = value.span();
+                let text = default::canonical(value, field_type)?;
+                set(&mut self.default, meta, Spanned { text, span })
             }
             Some("default_accp") => set(&mut self.default, meta, text()?),
             Some("omit_none") => set(&mut self.omit_none, meta, meta.path.span()),

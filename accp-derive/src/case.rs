@@ -27,16 +27,14 @@ pub(crate) enum Case {
 
 impl Case {
     pub(crate) fn parse(rule: &LitStr) -> syn::Result<Self> {
-        RULES
-            .iter()
-            .find(|known| known.0 == rule.value())
-            .map(|known| known.1)
-            .ok_or_else(|| {
-                syn::Error::new(
-                    rule.span(),
-                    format!("expected one of {}", RULES.map(|known| known.0).join(", ")),
-                )
-            })
+        if let Some(&(_, case)) = RULES.iter().find(|(name, _)| *name == rule.value()) {
+            return Ok(case);
+        }
+        let names = RULES.map(|(name, _)| name).join(", ");
+        Err(syn::Error::new(
+            rule.span(),
+            format!("expected one of {names}"),
+        ))
     }
 
     /// Respells a name in snake case.
@@ -58,18 +56,19 @@ impl Case {
 
     /// Respells a name in Pascal case. Every capital starts a word.
     pub(crate) fn of_variant(self, name: &str) -> String {
-        let letters = name.char_indices().flat_map(|(at, letter)| {
-            (at > 0 && letter.is_uppercase())
-                .then_some('_')
-                .into_iter()
-                .chain([letter.to_ascii_lowercase()])
-        });
+        let mut snake = String::new();
+        for (at, letter) in name.char_indices() {
+            if at > 0 && letter.is_uppercase() {
+                snake.push('_');
+            }
+            snake.push(letter.to_ascii_lowercase());
+        }
         match self {
             Self::Lower => name.to_ascii_lowercase(),
             Self::Upper => name.to_ascii_uppercase(),
             Self::Pascal => name.into(),
             Self::Camel => with_first(name, char::to_ascii_lowercase),
-            _ => self.of_field(&letters.collect::<String>()),
+            _ => self.of_field(&snake),
         }
     }
 }

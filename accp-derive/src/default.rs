@@ -1,4 +1,4 @@
-//! Reads a default, written as TOML writes values, into canonical text.
+//! Reads a default, written as TOML writes values, into its [`canonical`] text.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use accp_schemas::codegen::typed::{spell_key, spell_string};
 use accp_schemas::definition::FieldType;
 use accp_schemas::spelling::FloatBuffer;
 use syn::ext::IdentExt;
-use syn::parse::{ParseBuffer, ParseStream};
+use syn::parse::ParseStream;
 use syn::{Ident, Lit, LitStr, Token, braced, bracketed, token};
 
 const EXPECTED: &str =
@@ -19,7 +19,7 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
         FieldType::Array(item) | FieldType::Map(item) => item,
         _ => &FieldType::Any,
     };
-    let inside: ParseBuffer<'_>;
+    let inside;
     if input.peek(token::Bracket) {
         bracketed!(inside in input);
         let items = list(&inside, |input| canonical(input, item_type))?;
@@ -28,10 +28,8 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
         braced!(inside in input);
         return map(&inside, item_type);
     }
-    match input
-        .parse::<Lit>()
-        .map_err(|error| syn::Error::new(error.span(), EXPECTED))?
-    {
+    let reword = |error: syn::Error| syn::Error::new(error.span(), EXPECTED);
+    match input.parse().map_err(reword)? {
         Lit::Str(text) => Ok(spell_string(&text.value())),
         Lit::Char(character) => Ok(spell_string(&character.value().to_string())),
         Lit::Bool(boolean) => Ok(boolean.value.to_string()),
@@ -44,7 +42,7 @@ pub(crate) fn canonical(input: ParseStream<'_>, field_type: &FieldType) -> syn::
 /// Other types keep the spelling, since `0.00` and `0.0` are different decimals.
 fn number(digits: &str, field_type: &FieldType) -> String {
     let mut buffer = FloatBuffer::default();
-    let respelled: Option<&str> = match field_type {
+    let respelled = match field_type {
         FieldType::F32 => digits
             .parse()
             .ok()
@@ -62,7 +60,7 @@ fn list<T>(
     inside: ParseStream<'_>,
     item: impl Fn(ParseStream<'_>) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
-    let mut items: Vec<T> = Vec::new();
+    let mut items = Vec::new();
     while !inside.is_empty() {
         items.push(item(inside)?);
         if !inside.is_empty() {
@@ -73,7 +71,7 @@ fn list<T>(
 }
 
 fn map(inside: ParseStream<'_>, item_type: &FieldType) -> syn::Result<String> {
-    let mut entries: BTreeMap<String, String> = BTreeMap::new();
+    let mut entries = BTreeMap::new();
     for (key, value) in list(inside, |input| entry(input, item_type))? {
         if entries.insert(key.value(), value).is_some() {
             return Err(syn::Error::new(key.span(), "this key stands twice"));

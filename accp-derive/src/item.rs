@@ -1,4 +1,4 @@
-//! Reads a struct or an enum into the generator's model.
+//! [`read`] turns a struct or an enum into the generator's model.
 
 use accp_schemas::codegen::typed::model::{
     Body, Field, Fields, Generics, Heading, Spanned, Type, Variant,
@@ -73,18 +73,15 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
 
 fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
     let Some(code) = own.code.clone() else {
-        let stray = own
-            .name
-            .as_ref()
-            .or(own.profile.as_ref())
-            .map(|text| text.span);
-        let stray = stray.or(own.version.as_ref().map(syn::LitInt::span));
-        return stray.map_or(Ok(None), |span| {
-            Err(syn::Error::new(
+        let name = own.name.as_ref().or(own.profile.as_ref());
+        let version = own.version.as_ref().map(syn::LitInt::span);
+        return match name.map(|name| name.span).or(version) {
+            Some(span) => Err(syn::Error::new(
                 span,
                 "this describes a schema, which needs a `code`",
-            ))
-        });
+            )),
+            None => Ok(None),
+        };
     };
     Ok(Some(Heading {
         code,
@@ -195,13 +192,10 @@ impl<'a> Context<'a> {
             .ident
             .clone()
             .map_or(Member::from(index), Member::Named);
-        let fallback = found.fallback.or_else(|| {
-            self.own
-                .fallback
-                .as_ref()
-                .map(|whole| quote!(#whole.#member))
-        });
-        let fallback = fallback.filter(|_| field.ident.is_some() || self.serde == Mode::Strict);
+        // `#[serde(default)]` on the type fills a field from the default of the whole.
+        let of_whole = self.own.fallback.as_ref().map(|all| quote!(#all.#member));
+        let may_be_missing = field.ident.is_some() || self.serde == Mode::Strict;
+        let fallback = found.fallback.or(of_whole).filter(|_| may_be_missing);
         match (found.skip, found.abbrev.as_ref().or(found.default.as_ref())) {
             (Some(_), Some(unused)) => {
                 return Err(syn::Error::new(

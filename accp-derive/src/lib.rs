@@ -1,4 +1,7 @@
 //! `#[derive(AccpSchema)]`. Use it through `accp-core`, with the `derive` feature.
+//!
+//! This crate only reads: `item` turns a type and its attributes into a model, from which
+//! `accp-schemas` emits the code.
 
 mod attributes;
 mod case;

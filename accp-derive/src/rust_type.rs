@@ -1,22 +1,20 @@
-//! What the spelling of a field's type tells.
+//! What the spelling of a field's type tells. A derive sees nothing else of it, so an alias hides all.
 
 use accp_schemas::definition::FieldType;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 
-/// The last name of a type's path, and the types among its arguments.
+/// The last name of a type's path, and the types among its arguments. Arrays and slices count as
+/// `Vec`, a tuple is `()`, and a reference to anything but `str` is `&`.
 fn parts(rust_type: &Type) -> Option<(String, Vec<&Type>)> {
     match rust_type {
         Type::Group(group) => parts(&group.elem),
         Type::Paren(paren) => parts(&paren.elem),
-        Type::Reference(reference) => parts(&reference.elem).map(|inner| {
-            if inner.0 == "str" {
-                inner
-            } else {
-                ("&".into(), vec![&*reference.elem])
-            }
-        }),
+        Type::Reference(reference) => match parts(&reference.elem)? {
+            (name, inner) if name == "str" => Some((name, inner)),
+            _ => Some(("&".into(), vec![&*reference.elem])),
+        },
         Type::Array(array) => Some(("Vec".into(), vec![&array.elem])),
         Type::Slice(slice) => Some(("Vec".into(), vec![&slice.elem])),
         Type::Tuple(tuple) => Some(("()".into(), tuple.elems.iter().collect())),

@@ -1,4 +1,5 @@
 //! The protocol's own tables: abbreviations, intents, error codes and the built-in schemas.
+//! [`Tables::load`] reads them from the [`FILES`] that ship.
 
 use std::collections::BTreeSet;
 use std::format;
@@ -142,7 +143,7 @@ impl<'a> TableCheck<'a> {
     }
 
     fn name(&mut self, name: &str, is_valid: bool, rule: &str) -> Result<(), DefinitionError> {
-        let cause: &str = match (is_valid, self.seen.insert(name.into())) {
+        let cause = match (is_valid, self.seen.insert(name.into())) {
             (true, true) => return Ok(()),
             (false, _) => rule,
             (true, false) => "this name stands twice in the table",

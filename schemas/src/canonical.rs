@@ -1,4 +1,4 @@
-//! Checks that a default is written in canonical form. A writer leaves a field out only when its
+//! [`is_canonical`] checks the form of a default. A writer leaves a field out only when its
 //! canonical text equals the default, so any other spelling would never match.
 
 use crate::escape::{self, Escape};
@@ -15,12 +15,11 @@ pub(crate) fn is_canonical(text: &str) -> bool {
 /// The characters of the canonical value `text`, if it is a string.
 #[cfg(feature = "toml")]
 pub(crate) fn string(text: &str) -> Option<impl Iterator<Item = char>> {
-    let is_bare = spelling::is_bare_string(text.as_bytes());
-    Some(unescaped(if is_bare {
-        text
-    } else {
-        quoted(text.starts_with('"').then_some(text)?)?.0
-    }))
+    if spelling::is_bare_string(text.as_bytes()) {
+        return Some(unescaped(text));
+    }
+    text.starts_with('"').then_some(())?;
+    quoted(text).map(|(inside, _)| unescaped(inside))
 }
 
 /// The text of each item of the canonical array `text`, or of each value of the canonical map.
@@ -106,9 +105,13 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
             b'\\' => {
                 let (character, end) = escape::read(bytes, at).ok()?;
                 let written = Escape::at(character.encode_utf8(&mut [0; 4]).as_bytes(), 0)?;
-                at = (written.as_bytes() == bytes.get(at..end)?).then_some(end)?;
+                if written.as_bytes() != bytes.get(at..end)? {
+                    return None;
+                }
+                at = end;
             }
-            _ => at = Escape::at(bytes, at).is_none().then_some(at + 1)?,
+            _ if Escape::at(bytes, at).is_some() => return None,
+            _ => at += 1,
         }
     }
 }

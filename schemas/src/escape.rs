@@ -1,4 +1,9 @@
-//! Escapes in quoted text, which are JSON's.
+//! Escapes in quoted text, which are JSON's. A writer asks [`Escape::at`], and a reader [`read`].
+
+const BACKSPACE: u8 = 0x08;
+const FORM_FEED: u8 = 0x0C;
+/// The length of `\uXXXX`.
+const NUMERIC_LEN: usize = 6;
 
 /// The character at `at`, if it is one that programs take for a line end or a byte order mark.
 #[inline]
@@ -15,7 +20,7 @@ pub fn hazard_at(text: &[u8], at: usize) -> Option<char> {
 /// The escape that a writer uses for one character.
 #[derive(Clone, Copy, Debug)]
 pub struct Escape {
-    bytes: [u8; 6],
+    bytes: [u8; NUMERIC_LEN],
     /// How many bytes of the text the escape stands for.
     pub replaces: usize,
 }
@@ -26,12 +31,12 @@ impl Escape {
     pub fn at(text: &[u8], at: usize) -> Option<Self> {
         let letter = match *text.get(at)? {
             byte @ (b'"' | b'\\') => byte,
-            0x08 => b'b',
-            0x0C => b'f',
+            BACKSPACE => b'b',
+            FORM_FEED => b'f',
             b'\n' => b'n',
             b'\r' => b'r',
             b'\t' => b't',
-            byte @ 0..0x20 => return Some(Self::numeric(char::from(byte))),
+            byte @ 0..b' ' => return Some(Self::numeric(char::from(byte))),
             _ => return hazard_at(text, at).map(Self::numeric),
         };
         Some(Self {
@@ -41,7 +46,7 @@ impl Escape {
     }
 
     fn numeric(character: char) -> Self {
-        let digit = |shift: u32| -> u8 { b"0123456789abcdef"[(character as usize >> shift) & 15] };
+        let digit = |shift: u32| b"0123456789abcdef"[(character as usize >> shift) & 0xF];
         Self {
             bytes: [b'\\', b'u', digit(12), digit(8), digit(4), digit(0)],
             replaces: character.len_utf8(),
@@ -83,8 +88,8 @@ pub const fn short(letter: u8) -> Option<u8> {
     match letter {
         b'n' => Some(b'\n'),
         b'"' | b'\\' | b'/' => Some(letter),
-        b'b' => Some(0x08),
-        b'f' => Some(0x0C),
+        b'b' => Some(BACKSPACE),
+        b'f' => Some(FORM_FEED),
         b'r' => Some(b'\r'),
         b't' => Some(b'\t'),
         _ => None,
@@ -93,11 +98,15 @@ pub const fn short(letter: u8) -> Option<u8> {
 
 fn read_numeric(text: &[u8], at: usize) -> Result<(char, usize), BadEscape> {
     let first = code_unit(text, at).ok_or(BadEscape::Unknown)?;
-    let (scalar, end): (u32, usize) = match (first, code_unit(text, at + 6)) {
+    let next = at + NUMERIC_LEN;
+    let (scalar, end) = match (first, code_unit(text, next)) {
+        // Each half of a surrogate pair holds ten bits of the character's distance from U+10000:
+        // D83D DE00 is U+10000 + (0x3D << 10) + 0x200, or U+1F600.
         (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) => {
-            (0x10000 + ((first - 0xD800) << 10) + (low - 0xDC00), at + 12)
+            let distance = ((first - 0xD800) << 10) + (low - 0xDC00);
+            (0x10000 + distance, next + NUMERIC_LEN)
         }
-        _ => (first, at + 6),
+        _ => (first, next),
     };
     char::from_u32(scalar)
         .map(|character| (character, end))
@@ -105,7 +114,7 @@ fn read_numeric(text: &[u8], at: usize) -> Result<(char, usize), BadEscape> {
 }
 
 fn code_unit(text: &[u8], at: usize) -> Option<u32> {
-    let [b'\\', b'u', digits @ ..] = text.get(at..at + 6)? else {
+    let [b'\\', b'u', digits @ ..] = text.get(at..at + NUMERIC_LEN)? else {
         return None;
     };
     digits.iter().try_fold(0, |unit: u32, &digit| {

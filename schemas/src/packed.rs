@@ -35,7 +35,8 @@ pub(crate) fn body_len(schema: &Schema<'_>) -> usize {
 pub fn pack(schema: &Schema<'_>, out: &mut impl Write) -> fmt::Result {
     write_len(body_len(schema), out)?;
     write_piece(schema.code, out)?;
-    let mut previous: Option<&str> = None;
+    // With no room to sort in, each turn finds the least name that is left.
+    let mut previous = None;
     while let Some(field) = (schema.fields.iter().filter(affects_frames))
         .filter(|field| Some(field.name) > previous)
         .min_by_key(|field| field.name)
@@ -48,7 +49,8 @@ pub fn pack(schema: &Schema<'_>, out: &mut impl Write) -> fmt::Result {
     Ok(())
 }
 
-/// The bytes that stand before a piece of this length.
+/// The bytes that stand before a piece of this length: 300 is 2 × 128 + 44, so `[0, 2, 44]`. With the
+/// top bit clear, each is ASCII, and the whole is text.
 pub fn length_prefix(len: usize) -> [u8; PREFIX_LEN] {
     [14, 7, 0].map(|shift: u32| (len >> shift) as u8 & 0x7F)
 }
@@ -77,7 +79,7 @@ pub fn take_piece<'a>(text: &mut &'a str) -> Option<&'a str> {
 /// Takes the first field off the pieces that follow a schema's code.
 #[inline]
 pub fn take_field<'a>(text: &mut &'a str) -> Option<Field<'a>> {
-    let present = |piece: &'a str| -> Option<&'a str> { (!piece.is_empty()).then_some(piece) };
+    let present = |piece: &'a str| (!piece.is_empty()).then_some(piece);
     Some(Field {
         name: take_piece(text)?,
         abbrev: present(take_piece(text)?),

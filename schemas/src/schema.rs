@@ -68,29 +68,19 @@ impl<'a> Schema<'a> {
     /// Finds the first mistake. `is_builtin` tells whether a key is in the built-in table of
     /// abbreviations, as a short form or a full one.
     pub fn check(&self, is_builtin: impl Fn(&str) -> bool) -> Result<(), Mistake> {
-        let whole = |problem: Problem| -> Result<(), Mistake> {
-            Err(Mistake {
-                problem,
-                field: None,
-            })
-        };
+        let mistake = |problem: Problem, field: Option<usize>| Mistake { problem, field };
         if !is_schema_code(self.code) {
-            return whole(Problem::BadCode);
+            return Err(mistake(Problem::BadCode, None));
         }
         if self.fields.len() >= MAX_PAYLOAD_FIELDS || packed::body_len(self) > packed::MAX_PIECE {
-            return whole(Problem::TooLarge);
+            return Err(mistake(Problem::TooLarge, None));
         }
-        self.fields
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, field)| {
-                check_field(field, self.fields.iter().take(index), &is_builtin).map_err(|problem| {
-                    Mistake {
-                        problem,
-                        field: Some(index),
-                    }
-                })
-            })
+        for (index, field) in self.fields.iter().enumerate() {
+            let earlier = self.fields.iter().take(index);
+            check_field(field, earlier, &is_builtin)
+                .map_err(|problem| mistake(problem, Some(index)))?;
+        }
+        Ok(())
     }
 }
 

@@ -1,11 +1,12 @@
-//! How scalars, keys and names are spelled, and the order of payload keys.
+//! How scalars, keys and names are spelled, and the order of payload keys. A reader asks [`classify`]
+//! what bare text is, and a writer asks the `is_bare_` functions whether text needs quotes.
 
 use crate::escape::hazard_at;
 
 /// Whether `byte` ends bare text: one of `| , { } [ ] " \` or a control byte.
 #[inline]
 pub const fn is_special(byte: u8) -> bool {
-    byte < 0x20 || matches!(byte, b'|' | b',' | b'{' | b'}' | b'[' | b']' | b'"' | b'\\')
+    byte < b' ' || matches!(byte, b'|' | b',' | b'{' | b'}' | b'[' | b']' | b'"' | b'\\')
 }
 
 /// Whether `byte` may stand in an unquoted agent or operation name.

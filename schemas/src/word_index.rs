@@ -6,9 +6,10 @@ pub const SLOTS: usize = 64;
 /// The slot of `word`, from its length and three of its bytes.
 #[inline]
 pub fn slot(word: &[u8], multiplier: u32) -> usize {
-    let byte = |at: usize| -> u8 { word.get(at).copied().unwrap_or(0) };
+    let byte = |at: usize| word.get(at).copied().unwrap_or(0);
     let len = word.len();
     let sample = u32::from_le_bytes([byte(0), byte(1), byte(len.wrapping_sub(1)), len as u8]);
+    // Every bit of the sample has a part in the top bits of the product, so those name the slot.
     (sample.wrapping_mul(multiplier) >> (u32::BITS - SLOTS.ilog2())) as usize
 }
 

@@ -12,16 +12,16 @@ mod names;
 mod structs;
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::string::String;
 use std::vec::Vec;
 use std::{env, format, fs, println};
 
 use quote::quote;
 
+use crate::Problem;
 use crate::builtin::{FILES, Tables};
 use crate::definition::{DefinitionError, File, SchemaDefinition, files_at, load_schemas};
-use crate::{Problem, packed};
 use names::Names;
 
 /// Turns a schema file, or a folder of them, into one struct for each schema and a `REGISTRY` that holds them all.
@@ -29,15 +29,17 @@ use names::Names;
 /// The code goes to `OUT_DIR`, named after the last part of `path`: `schemas` gives `schemas.rs`, and
 /// `ops/incident.toml` gives `incident.rs`. Cargo runs the script again when `path` changes.
 pub fn generate(path: impl AsRef<Path>) -> Result<(), DefinitionError> {
-    let path: &Path = path.as_ref();
+    let path = path.as_ref();
     println!("cargo::rerun-if-changed={}", path.display());
     let source = rust_source(path)?;
-    let folder: PathBuf = env::var_os("OUT_DIR")
-        .ok_or_else(|| DefinitionError::at(path, "only a build script has an OUT_DIR"))?
-        .into();
-    let target = folder
-        .join(path.file_stem().unwrap_or(OsStr::new("schemas")))
-        .with_added_extension("rs");
+    let Some(folder) = env::var_os("OUT_DIR") else {
+        return Err(DefinitionError::at(
+            path,
+            "only a build script has an OUT_DIR",
+        ));
+    };
+    let stem = path.file_stem().unwrap_or(OsStr::new("schemas"));
+    let target = Path::new(&folder).join(stem).with_added_extension("rs");
     fs::write(&target, source).map_err(|error| DefinitionError::at(&target, error))
 }
 
@@ -48,9 +50,8 @@ pub fn rust_source(path: impl AsRef<Path>) -> Result<String, DefinitionError> {
         known: tables.schemas.clone(),
         ..Module::default()
     };
-    for path in
-        files_at(path.as_ref()).map_err(|error| DefinitionError::at(path.as_ref(), error))?
-    {
+    let path = path.as_ref();
+    for path in files_at(path).map_err(|error| DefinitionError::at(path, error))? {
         let text = fs::read_to_string(&path).map_err(|error| DefinitionError::at(&path, error))?;
         let name = path.to_string_lossy();
         let file = File {
@@ -99,17 +100,14 @@ impl Module {
         definition: SchemaDefinition,
         is_builtin: bool,
     ) -> Result<(), DefinitionError> {
-        match self
-            .known
-            .iter()
-            .find(|known| known.code == definition.code)
-        {
-            Some(known) if pack(known) != pack(&definition) => {
+        let mut earlier = self.known.iter();
+        match earlier.find(|known| known.code == definition.code) {
+            Some(known) if known.packed() != definition.packed() => {
                 return Err(definition.error(file, None, Problem::RepeatedCode));
             }
             Some(known) if *known == definition && !is_builtin => return Ok(()),
             Some(_) => {}
-            None => self.registry.push_str(&pack(&definition)),
+            None => self.registry.push_str(&definition.packed()),
         }
         let item = structs::emit(file, &definition, is_builtin, &mut self.names)?;
         self.structs.push_str(&format!("{}\n", item.code));
@@ -117,12 +115,4 @@ impl Module {
         self.known.push(definition);
         Ok(())
     }
-}
-
-fn pack(definition: &SchemaDefinition) -> String {
-    let mut text = String::new();
-    definition
-        .with_schema(|schema| packed::pack(schema, &mut text))
-        .expect("a String takes any text");
-    text
 }

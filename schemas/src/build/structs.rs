@@ -38,8 +38,9 @@ pub(super) fn emit(
     let ident = types
         .for_type(name)
         .map_err(|cause| definition.error(file, None, cause))?;
-    let (mut names, mut needs): (Names, Needs) = Default::default();
-    let mut fields: Vec<TokenStream> = Vec::new();
+    let mut names = Names::default();
+    let mut needs = Needs::default();
+    let mut fields = Vec::new();
     for field in &definition.fields {
         let ident = names
             .for_field(&field.name)
@@ -114,12 +115,8 @@ fn rust_type(field_type: &FieldType, needs: &mut Needs) -> TokenStream {
 /// One line with Markdown's marks escaped, so that a file's words never become a link, HTML or a doc test.
 fn documentation(text: &str) -> TokenStream {
     let mut line = String::new();
-    for character in text
-        .split_whitespace()
-        .collect::<Vec<&str>>()
-        .join(" ")
-        .chars()
-    {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    for character in words.join(" ").chars() {
         line.extend(matches!(character, '\\' | '`' | '~' | '[' | ']' | '<' | '*').then_some('\\'));
         line.push(character);
     }

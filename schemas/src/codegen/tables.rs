@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 
 use crate::builtin::{Abbreviation, ErrorDefinition, IntentDefinition, Tables};
 use crate::definition::SchemaDefinition;
-use crate::packed;
+use crate::word_index;
 
 /// The name and contents of each file that `accp-core` includes.
 pub fn builtin_tables(tables: &Tables) -> Vec<(&'static str, TokenStream)> {
@@ -23,7 +23,7 @@ pub fn builtin_tables(tables: &Tables) -> Vec<(&'static str, TokenStream)> {
 
 fn abbreviations(pairs: &[Abbreviation]) -> TokenStream {
     let mut names = String::new();
-    let mut spans: Vec<TokenStream> = Vec::new();
+    let mut spans = Vec::new();
     for Abbreviation { short, full } in pairs {
         let start = names.len() as u16;
         let short_len = short.len() as u8;
@@ -46,10 +46,13 @@ fn abbreviations(pairs: &[Abbreviation]) -> TokenStream {
 /// Searches for a multiplier that gives each word a slot of its own.
 fn perfect_table<'a>(words: impl Iterator<Item = &'a str> + Clone) -> TokenStream {
     let place = |multiplier: u32| -> Option<TokenStream> {
-        let mut slots = [u8::MAX; crate::word_index::SLOTS];
+        let mut slots = [u8::MAX; word_index::SLOTS];
         for (index, word) in words.clone().enumerate() {
-            let slot = &mut slots[crate::word_index::slot(word.as_bytes(), multiplier)];
-            (std::mem::replace(slot, index as u8) == u8::MAX).then_some(())?;
+            let slot = &mut slots[word_index::slot(word.as_bytes(), multiplier)];
+            if *slot != u8::MAX {
+                return None;
+            }
+            *slot = index as u8;
         }
         Some(quote!(WordIndex { multiplier: #multiplier, slots: [#(#slots),*] }))
     };
@@ -57,6 +60,7 @@ fn perfect_table<'a>(words: impl Iterator<Item = &'a str> + Clone) -> TokenStrea
         "no perfect hash for {:?}",
         words.clone().collect::<Vec<&str>>()
     );
+    // Multiples of 2^32 over the golden ratio are spread evenly over all 32 bits.
     (1..1_000_000)
         .find_map(|attempt: u32| place(attempt.wrapping_mul(0x9E37_79B1)))
         .unwrap_or_else(|| quote!(compile_error!(#message)))
@@ -120,15 +124,10 @@ fn error_codes(errors: &[ErrorDefinition]) -> TokenStream {
 }
 
 fn schemas(definitions: &[SchemaDefinition]) -> TokenStream {
-    let mut text = String::new();
-    for definition in definitions {
-        definition
-            .with_schema(|schema| packed::pack(schema, &mut text))
-            .expect("a String takes any text");
-    }
-    let codes = definitions.iter().map(|definition| {
-        definition.with_schema(|schema| Literal::byte_string(schema.code.as_bytes()))
-    });
+    let text: String = definitions.iter().map(SchemaDefinition::packed).collect();
+    let codes = definitions
+        .iter()
+        .map(|definition| Literal::byte_string(definition.code.as_bytes()));
     quote! {
         const BUILTIN_SCHEMAS: &str = #text;
         /// For a reader that needs no more of them, and should not link them.

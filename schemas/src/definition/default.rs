@@ -21,7 +21,7 @@ pub(super) fn from_toml(
 
 /// The TOML scalar or empty container whose canonical text is exactly `text`, if there is one.
 pub(super) fn to_toml(text: &str, field_type: &FieldType) -> Option<toml::Value> {
-    let value: toml::Value = match (text, spelling::classify(text.as_bytes())) {
+    let value = match (text, spelling::classify(text.as_bytes())) {
         ("[]", _) => toml::Value::Array(Vec::new()),
         ("{}", _) => toml::Value::Table(toml::Table::new()),
         (_, Bare::True | Bare::False | Bare::Number) => text.parse().ok()?,
@@ -40,7 +40,7 @@ fn push_text(out: &mut String, text: &str, is_bare: fn(&[u8]) -> bool) {
 
 fn push_float(out: &mut String, value: f64, field_type: &FieldType) -> Result<(), &'static str> {
     let mut buffer = FloatBuffer::default();
-    let text: &str = match field_type {
+    let text = match field_type {
         _ if !value.is_finite() => return Err("a default cannot be NaN or infinite"),
         FieldType::Decimal => {
             return Err(r#"TOML would round an exact decimal: write it as default_accp = "9.50""#);
@@ -68,11 +68,8 @@ fn push_canonical(
     match value {
         toml::Value::Integer(integer) if matches!(field_type, FieldType::F32 | FieldType::F64) => {
             let is_exact = *integer as f64 as i128 == i128::from(*integer);
-            push_float(
-                out,
-                is_exact.then_some(*integer as f64).ok_or(INEXACT)?,
-                field_type,
-            )?;
+            let float = is_exact.then_some(*integer as f64).ok_or(INEXACT)?;
+            push_float(out, float, field_type)?;
         }
         toml::Value::String(text) => push_text(out, text, spelling::is_bare_string),
         toml::Value::Integer(integer) => out.push_str(&integer.to_string()),

@@ -45,6 +45,7 @@ impl FieldType {
         let Self::Integer { is_signed, bits } = *self else {
             return None;
         };
+        // The widest type's bounds, shifted down: 120 places turn those of `i128` into -128 and 127.
         let unused = u128::BITS - bits.clamp(8, u128::BITS);
         Some(if is_signed {
             (i128::MIN >> unused, u128::MAX >> (unused + 1))

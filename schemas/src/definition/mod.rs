@@ -1,4 +1,5 @@
-//! Schema definitions as TOML files hold them.
+//! Schema definitions as TOML files hold them. [`load_schemas`] reads a file, and
+//! [`SchemaDefinition::to_toml`] writes one.
 
 mod default;
 mod field_type;
@@ -88,5 +89,14 @@ impl SchemaDefinition {
             })
             .collect();
         use_schema(&Schema::new(&self.code, &fields))
+    }
+
+    /// The schema as a registry holds it.
+    #[cfg(feature = "codegen")]
+    pub(crate) fn packed(&self) -> String {
+        let mut text = String::new();
+        self.with_schema(|schema| crate::packed::pack(schema, &mut text))
+            .expect("a String takes any text");
+        text
     }
 }

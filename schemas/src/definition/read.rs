@@ -1,4 +1,4 @@
-//! Reads and checks schema files.
+//! Reads and checks schema files: [`files_at`] lists them, and [`load_schemas`] reads one.
 
 use std::path::{Path, PathBuf};
 use std::string::{String, ToString};
@@ -86,10 +86,8 @@ pub fn load_schemas(
     file: File<'_>,
     is_builtin: impl Fn(&str) -> bool,
 ) -> Result<Vec<SchemaDefinition>, DefinitionError> {
-    if let Some(format) = file
-        .parse::<Preamble>()?
-        .format
-        .filter(|format| !(1..=FORMAT_VERSION).contains(format))
+    if let Some(format) = file.parse::<Preamble>()?.format
+        && !(1..=FORMAT_VERSION).contains(&format)
     {
         return Err(file.error(
             format!("format {format}"),
@@ -127,31 +125,24 @@ impl SchemaEntry {
 
 impl FieldEntry {
     fn into_definition(self) -> Result<FieldDefinition, String> {
-        let field_type: FieldType = match self.r#type {
+        let field_type = match self.r#type {
             Some(text) => text
                 .parse()
                 .map_err(|rule| format!("`{text}` is not a type: {rule}"))?,
             None => FieldType::Any,
         };
-        let default: Option<String> = match (self.default, self.default_accp) {
+        let default = match (self.default, self.default_accp) {
             (Some(_), Some(_)) => return Err("give `default` or `default_accp`, not both".into()),
             (Some(value), None) => Some(default::from_toml(&value, &field_type)?),
             (None, text) => text,
         };
-        let Self {
-            name,
-            abbrev,
-            omit_none,
-            doc,
-            ..
-        } = self;
         Ok(FieldDefinition {
-            name,
+            name: self.name,
             field_type,
-            abbrev,
+            abbrev: self.abbrev,
             default,
-            omit_none,
-            doc,
+            omit_none: self.omit_none,
+            doc: self.doc,
         })
     }
 }
@@ -183,21 +174,17 @@ impl SchemaDefinition {
         if self.name.trim().is_empty() {
             return Err(self.error(file, None, "the name is empty"));
         }
-        self.with_schema(|schema| schema.check(is_builtin))
-            .map_err(|Mistake { problem, field }| {
-                self.error(
-                    file,
-                    field
-                        .and_then(|index| self.fields.get(index))
-                        .map(|field| field.name.as_str()),
-                    problem,
-                )
-            })?;
-        (self.fields.iter()).try_for_each(|field| {
+        if let Err(Mistake { problem, field }) = self.with_schema(|schema| schema.check(is_builtin))
+        {
+            let field = field.and_then(|index| self.fields.get(index));
+            return Err(self.error(file, field.map(|field| field.name.as_str()), problem));
+        }
+        for field in &self.fields {
             field
                 .check_type()
-                .map_err(|cause| self.error(file, Some(&field.name), cause))
-        })
+                .map_err(|cause| self.error(file, Some(&field.name), cause))?;
+        }
+        Ok(())
     }
 
     /// An error that names `file`, this schema and, if one is given, a field of it.

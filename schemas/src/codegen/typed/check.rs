@@ -1,8 +1,8 @@
-//! Finds the mistakes in a type that need no knowledge of other types, and works out its definition.
+//! [`check`] finds the mistakes in a type that need no knowledge of other types, and works out its
+//! definition.
 
+use std::collections::BTreeSet;
 use std::format;
-use std::string::String;
-use std::vec::Vec;
 
 use proc_macro2::{Span, TokenStream};
 
@@ -14,17 +14,13 @@ use crate::definition::{FieldDefinition, FieldType, File, SchemaDefinition, load
 
 /// Also gives the fields of a type with a built-in code their built-in defaults.
 pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal> {
-    let builtin = item.heading.as_ref().and_then(|heading| {
-        BUILTIN
-            .schemas
-            .iter()
-            .find(|known| known.code == heading.code.text)
-    });
+    let code = item.heading.as_ref().map(|heading| &heading.code.text);
+    let mut schemas = BUILTIN.schemas.iter();
+    let builtin = schemas.find(|known| Some(&known.code) == code);
     if let (Some(builtin), Body::Struct(Fields::Named(fields))) = (builtin, &mut item.body) {
-        fields
-            .iter_mut()
-            .filter(|field| !field.is_skipped)
-            .try_for_each(|field| inherit(field, builtin))?;
+        for field in fields.iter_mut().filter(|field| !field.is_skipped) {
+            inherit(field, builtin)?;
+        }
         if let Some(span) = item.deny_unknown_fields {
             require_defaulted_fields(fields, builtin, span)?;
         }
@@ -57,14 +53,17 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
 }
 
 fn refuse_repeats<'a>(
-    names: impl Iterator<Item = &'a Spanned>,
+    mut names: impl Iterator<Item = &'a Spanned>,
     message: &str,
 ) -> Result<(), Refusal> {
-    let mut seen: std::collections::BTreeSet<&str> = std::collections::BTreeSet::new();
-    let repeated = { names }.find(|name| !seen.insert(&name.text));
-    repeated.map_or(Ok(()), |name| Err(Refusal::new(name.span, message)))
+    let mut seen = BTreeSet::new();
+    match names.find(|name| !seen.insert(&name.text)) {
+        Some(repeated) => Err(Refusal::new(repeated.span, message)),
+        None => Ok(()),
+    }
 }
 
+/// Gives a field the default that the built-in schema has for it.
 fn inherit(field: &mut Field, builtin: &SchemaDefinition) -> Result<(), Refusal> {
     let known = builtin
         .fields
@@ -161,9 +160,7 @@ fn check_field(field: &Field, has_code: bool) -> Result<(), Refusal> {
 }
 
 fn field_definition(field: &Field) -> FieldDefinition {
-    let text = |spanned: &Option<Spanned>| -> Option<String> {
-        spanned.as_ref().map(|spanned| spanned.text.clone())
-    };
+    let text = |given: &Option<Spanned>| Some(given.as_ref()?.text.clone());
     // Peers must know that the field may be missing, and a file says so of a nullable type alone.
     let field_type = match field.field_type.clone() {
         plain if field.omit_if.is_some() && !matches!(plain, FieldType::Nullable(_)) => {
@@ -171,7 +168,7 @@ fn field_definition(field: &Field) -> FieldDefinition {
         }
         other => other,
     };
-    let typed = FieldDefinition {
+    let mut definition = FieldDefinition {
         field_type,
         abbrev: text(&field.abbrev),
         default: text(&field.default),
@@ -180,29 +177,18 @@ fn field_definition(field: &Field) -> FieldDefinition {
         ..FieldDefinition::new(&field.name.text)
     };
     // A type is only told from its spelling, and the file must load even where that misleads.
-    if typed.default.is_none() || loads(&typed) {
-        typed
-    } else {
-        FieldDefinition {
-            field_type: FieldType::Any,
-            ..typed
-        }
+    if definition.default.is_some() && !loads(&definition) {
+        definition.field_type = FieldType::Any;
     }
+    definition
 }
 
+/// Whether a schema file that holds only this field can be read.
 fn loads(field: &FieldDefinition) -> bool {
-    let alone = SchemaDefinition {
-        fields: std::vec![field.clone()],
-        ..SchemaDefinition::new("A", "a")
-    };
-    load_schemas(
-        File {
-            name: "",
-            text: &alone.to_toml(),
-        },
-        |_| false,
-    )
-    .is_ok()
+    let mut alone = SchemaDefinition::new("A", "a");
+    alone.fields.push(field.clone());
+    let text = &alone.to_toml();
+    load_schemas(File { name: "", text }, |_| false).is_ok()
 }
 
 fn definition(
@@ -215,18 +201,15 @@ fn definition(
     }
     let mut definition = SchemaDefinition::new(&heading.code.text, &heading.name.text);
     definition.version = heading.version.unwrap_or(definition.version);
-    definition.profile = heading
-        .profile
-        .as_ref()
-        .map_or(definition.profile, |profile| profile.text.clone());
+    if let Some(profile) = &heading.profile {
+        definition.profile.clone_from(&profile.text);
+    }
     definition.doc.clone_from(&heading.doc);
-    definition.fields = carried(fields)
-        .map(field_definition)
-        .collect::<Vec<FieldDefinition>>();
+    definition.fields = carried(fields).map(field_definition).collect();
     let checked = definition.with_schema(|schema| schema.check(|key| BUILTIN.has_key(key)));
     checked.map(|()| definition).map_err(|mistake| {
         let field = mistake.field.and_then(|index| carried(fields).nth(index));
-        let span: Span = field.map_or(heading.code.span, |field| {
+        let span = field.map_or(heading.code.span, |field| {
             field.abbrev.as_ref().unwrap_or(&field.name).span
         });
         Refusal::new(span, mistake.problem.describe())

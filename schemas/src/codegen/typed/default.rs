@@ -1,4 +1,4 @@
-//! Turns a default into a constant, which the compiler then checks against the field's type.
+//! Turns a default into a [`constant`], which the compiler then [`checks`] against the field's type.
 
 use std::format;
 use std::string::String;
@@ -27,7 +27,7 @@ pub(super) fn checks(item: &Type, is_inside_impl: bool) -> TokenStream {
             .default
             .as_ref()
             .filter(|_| field.static_type.is_none() == is_inside_impl)?;
-        let rust_type: &TokenStream = field.static_type.as_ref().unwrap_or(&field.rust_type);
+        let rust_type = field.static_type.as_ref().unwrap_or(&field.rust_type);
         let value = constant(default);
         let message = format!(
             "the type of `{}` cannot hold the default `{}`",
@@ -52,6 +52,8 @@ pub(super) fn checks(item: &Type, is_inside_impl: bool) -> TokenStream {
         .collect()
 }
 
+// The text has been checked, so these only take it apart. Each moves `rest` past what it takes.
+
 fn take(rest: &mut &str, wanted: char) -> bool {
     rest.strip_prefix(wanted)
         .map(|after| *rest = after)
@@ -59,8 +61,9 @@ fn take(rest: &mut &str, wanted: char) -> bool {
 }
 
 fn take_until<'a>(rest: &mut &'a str, ends: fn(u8) -> bool) -> &'a str {
-    let taken: &str;
-    (taken, *rest) = rest.split_at(rest.bytes().position(ends).unwrap_or(rest.len()));
+    let end = rest.bytes().position(ends).unwrap_or(rest.len());
+    let (taken, after) = rest.split_at(end);
+    *rest = after;
     taken
 }
 
@@ -79,7 +82,7 @@ fn take_quoted(rest: &mut &str) -> String {
 }
 
 fn take_entry(rest: &mut &str) -> TokenStream {
-    let key: String = if take(rest, '"') {
+    let key = if take(rest, '"') {
         take_quoted(rest)
     } else {
         take_until(rest, |byte| byte == b':').into()
@@ -94,7 +97,7 @@ fn take_list(
     close: char,
     take_item: fn(&mut &str) -> TokenStream,
 ) -> Vec<TokenStream> {
-    let mut items: Vec<TokenStream> = Vec::new();
+    let mut items = Vec::new();
     while !take(rest, close) {
         items.push(take_item(rest));
         take(rest, ',');

@@ -37,6 +37,7 @@ pub(super) struct Entry<'a> {
     pub(super) spelled: String,
 }
 
+/// The entries of a nested map, under their full names.
 pub(super) fn map_entries(fields: &[Field]) -> Vec<Entry<'_>> {
     let mut sorted: Vec<&Field> = carried(fields).collect();
     sorted.sort_by_key(|field| &field.name.text);
@@ -52,46 +53,33 @@ pub(super) fn map_entries(fields: &[Field]) -> Vec<Entry<'_>> {
 /// The schema's own short forms, each with its full name.
 pub(super) fn short_forms(fields: &[Field]) -> impl Iterator<Item = (&str, &str)> + Clone {
     carried(fields).filter_map(|field| {
-        Some((
-            field.abbrev.as_ref()?.text.as_str(),
-            field.name.text.as_str(),
-        ))
+        let short = field.abbrev.as_ref()?;
+        Some((short.text.as_str(), field.name.text.as_str()))
     })
 }
 
+/// The entries of a payload: abbreviated, and with the schema's code among them.
 pub(super) fn payload_entries<'a>(fields: &'a [Field], code: Option<&str>) -> Vec<Entry<'a>> {
     let builtin = BUILTIN
         .abbreviations
         .iter()
         .map(|pair| (pair.short.as_str(), pair.full.as_str()));
     let pairs: Vec<(&str, &str)> = builtin.chain(short_forms(fields)).collect();
-    let entry = |field: &'a Field| -> (PayloadKey<'_>, Entry<'a>) {
-        let name = &field.name.text;
-        let short = pairs.iter().find(|pair| pair.1 == name).map(|pair| pair.0);
-        let key = PayloadKey::new(name, short, pairs.iter().any(|pair| pair.0 == name));
-        let spelled = spell(
-            key.text,
-            spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed,
-        );
-        (
-            key,
-            Entry {
-                field: Some(field),
-                spelled: spelled + ":",
-            },
-        )
-    };
-    let schema = code.map(|code| {
-        (
-            PayloadKey::SCHEMA,
-            Entry {
-                field: None,
-                spelled: format!("{SCHEMA_KEY}:{code}"),
-            },
-        )
-    });
-    let mut entries: Vec<(PayloadKey<'_>, Entry<'a>)> =
-        carried(fields).map(entry).chain(schema).collect();
-    entries.sort_by_key(|&(key, _)| key);
-    entries.into_iter().map(|(_, entry)| entry).collect()
+    let mut entries = Vec::new();
+    for field in carried(fields) {
+        let name = field.name.text.as_str();
+        let pair = pairs.iter().find(|&&(_, full)| full == name);
+        let is_short_form = pairs.iter().any(|&(short, _)| short == name);
+        let key = PayloadKey::new(name, pair.map(|&(short, _)| short), is_short_form);
+        let is_bare = spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed;
+        entries.push((key, Some(field), spell(key.text, is_bare) + ":"));
+    }
+    if let Some(code) = code {
+        entries.push((PayloadKey::SCHEMA, None, format!("{SCHEMA_KEY}:{code}")));
+    }
+    entries.sort_by_key(|&(key, ..)| key);
+    entries
+        .into_iter()
+        .map(|(_, field, spelled)| Entry { field, spelled })
+        .collect()
 }

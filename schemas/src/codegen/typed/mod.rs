@@ -1,4 +1,8 @@
-//! Emits the impls of a typed message. `accp-derive` reads a Rust type into the [`model`], and calls [`impls`].
+//! Emits the impls of a typed message. `accp-derive` reads a Rust type into the [`model`], and calls
+//! [`impls`].
+//!
+//! Names in the emitted code start with `__`, so that none hides one of the user's. It keeps each step
+//! short by calling `accp_core::typed::support`, as `__support`.
 
 mod check;
 mod default;
@@ -54,7 +58,8 @@ pub fn impls(mut item: Type) -> Result<TokenStream, Refusal> {
     };
     let core = &item.core_path;
     Ok(quote! {
-        #[allow(unused_imports, unused_mut, unused_variables, unreachable_code, unused_qualifications, clippy::all)]
+        #[allow(unused_imports, unused_mut, unused_variables, unused_qualifications)]
+        #[allow(unreachable_code, clippy::all)]
         const _: () = {
             use #core as __core;
             use __core::typed as __typed;

@@ -174,7 +174,10 @@ impl Type {
         let ident = &self.ident;
         quote! {
             #[automatically_derived]
-            impl<#extra #(#parameters),*> #name for #ident #arguments where #(#predicates,)* #(#carried: #bound,)*
+            impl<#extra #(#parameters),*> #name for #ident #arguments
+            where
+                #(#predicates,)*
+                #(#carried: #bound,)*
         }
     }
 }

@@ -1,4 +1,17 @@
-//! Emits `Decode`. Fields are tried in canonical order first, and a loop then takes whatever is left.
+//! Emits `Decode`, from [`decode_impl`].
+//!
+//! Each field has a slot, which starts empty. A guess fills the slots of the fields that come in
+//! canonical order, and a loop takes whatever is left. An empty slot then gets the field's default.
+//! For `struct Point { x: u8 }`, that is in outline:
+//!
+//! ```text
+//! let mut __field0 = None;
+//! if __guess.take_key("x:") { __field0 = Some(…); }
+//! while let Some(__index) = next_field(…)? {
+//!     match __index { 0 => __field0 = Some(…), _ => __reader.skip()? }
+//! }
+//! Self { x: match __field0 { Some(__value) => __value, None => absent(…)? } }
+//! ```
 
 use std::format;
 use std::string::String;
@@ -23,10 +36,12 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
         Body::Struct(Fields::Named(fields)) => Some(read_payload(item, fields)),
         _ => None,
     };
-    let quick                      = quick_body(&item.body).map(|body| {
+    let quick = quick_body(&item.body).map(|body| {
         quote! {
             #[inline(always)]
-            fn read_quickly(__ahead: __support::Ahead<'__de>) -> __support::Quick<'__de, Self> { #body }
+            fn read_quickly(__ahead: __support::Ahead<'__de>) -> __support::Quick<'__de, Self> {
+                #body
+            }
         }
     });
     let default_checks = default::checks(item, true);
@@ -56,23 +71,18 @@ fn quick_body(body: &Body) -> Option<TokenStream> {
         }
         Body::Struct(_) => None,
         Body::Enum(variants) => {
-            let is_bare = |name: &str| -> bool { spell_string(name) == name };
-            let words = (variants.iter())
-                .filter(|variant| {
-                    matches!(variant.fields, Fields::Unit) && is_bare(&variant.name.text)
-                })
-                .map(
-                    |Variant {
-                         ident,
-                         name: Spanned { text, .. },
-                         ..
-                     }| quote!(__ahead.word(#text, Self::#ident)),
-                );
+            let words = variants.iter().filter_map(|variant| {
+                let ident = &variant.ident;
+                let name = &variant.name.text;
+                let is_word = matches!(variant.fields, Fields::Unit) && spell_string(name) == *name;
+                is_word.then(|| quote!(__ahead.word(#name, Self::#ident)))
+            });
             Some(quote!(#(if let __found @ Some(_) = #words { return __found; })* None))
         }
     }
 }
 
+/// A table from each name and alias to the number of its field or variant.
 fn names<'a>(named: impl Iterator<Item = (usize, &'a Spanned, &'a Vec<Spanned>)>) -> TokenStream {
     let rows = named.flat_map(|(index, name, aliases)| {
         [name]
@@ -132,6 +142,7 @@ fn owned(field: &Field, value: TokenStream) -> TokenStream {
     }
 }
 
+/// The value of `outcome`, or an early return whose error names the field.
 fn blamed(field: &Field, outcome: &TokenStream) -> TokenStream {
     let name = &field.name.text;
     quote!(#outcome.map_err(|__stop| __typed::Reader::blame(__reader, __stop, #name))?)
@@ -142,10 +153,8 @@ fn guess(field: &Field, spelled: &str) -> TokenStream {
     let binding = field.binding();
     let quickly = read_quickly(field, &quote!(__guess.ahead()));
     let read = plain_reader(field);
-    let value = blamed(
-        field,
-        &quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader))),
-    );
+    let outcome = quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader)));
+    let value = blamed(field, &outcome);
     quote!(if __guess.take_key(#spelled) { #binding = Some(#value); })
 }
 
@@ -155,8 +164,9 @@ fn arm(field: &Field, may_repeat: bool) -> TokenStream {
     let binding = field.binding();
     let name = &field.name.text;
     let value = blamed(field, &read_value(field));
-    let refusal                      = (!may_repeat)
-        .then(|| quote!(#index if #binding.is_some() => return Err(__support::repeated(__reader, #name)),));
+    let refusal = (!may_repeat).then(|| {
+    quote!(#index if #binding.is_some() => return Err(__support::repeated(__reader, #name)),)
+});
     quote!(#refusal #index => #binding = Some(#value),)
 }
 
@@ -166,13 +176,14 @@ fn declare_slots(fields: &[Field]) -> TokenStream {
     quote!(#(let mut #bindings: ::core::option::Option<#types> = None;)*)
 }
 
+/// An expression for a field whose slot is still empty.
 fn when_missing(field: &Field) -> TokenStream {
     let name = &field.name.text;
     match (&field.default, &field.fallback) {
         (Some(default), _) => {
             let constant = default::constant(default);
             let read = plain_reader(field);
-            // Enough that a block can be loaded.
+            // The braces end the value, and fill the block that a quick path loads.
             let padded = format!("{}{}", default.text, "}".repeat(16));
             let quickly = read_quickly(field, &quote!(__support::padded_default(#padded)));
             let restore = quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader)));
@@ -188,6 +199,7 @@ fn when_missing(field: &Field) -> TokenStream {
     }
 }
 
+/// An expression that builds `path` from the slots.
 fn construct(path: &TokenStream, fields: &[Field]) -> TokenStream {
     let members = fields.iter().map(|field| &field.member);
     let values = fields.iter().map(|field| {
@@ -306,11 +318,15 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
             __reader: &mut __support::DirectReader<'__de>,
             __payload: &mut __support::Payload<'__de>,
         ) -> ::core::result::Result<Self, __typed::Stop> {
-            const KEYS: &__support::PayloadKeys =
-                &__support::PayloadKeys { names: #names, short_forms: &[#(#short_forms),*], code: Some(#code) };
+            const KEYS: &__support::PayloadKeys = &__support::PayloadKeys {
+                names: #names,
+                short_forms: &[#(#short_forms),*],
+                code: Some(#code),
+            };
             #default_checks
             #slots
-            let __is_closed = <__support::DirectReader<'__de> as __typed::Reader<'__de>>::IS_QUICK && {
+            let __is_quick = <__support::DirectReader<'__de> as __typed::Reader<'__de>>::IS_QUICK;
+            let __is_closed = __is_quick && {
                 let mut __guess = __reader.begin_payload_guess();
                 #(#guesses)*
                 __reader.end_payload_guess(__payload, KEYS, __guess)

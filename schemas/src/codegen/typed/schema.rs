@@ -1,7 +1,6 @@
-//! Emits `AccpSchema`.
+//! Emits `AccpSchema`, from [`schema_impl`]: the schema in its three forms, and the payload's writer.
 
 use std::format;
-use std::string::String;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,8 +9,7 @@ use super::keys::{Entry, payload_entries, short_forms};
 use super::model::{Field, Type, pattern};
 use super::write::{entries_bound, write_entry, write_value};
 use super::{BUILTIN, default};
-use crate::definition::{FieldDefinition, SchemaDefinition};
-use crate::packed;
+use crate::definition::SchemaDefinition;
 
 pub(super) fn schema_impl(
     item: &Type,
@@ -27,13 +25,8 @@ pub(super) fn schema_impl(
     let toml = definition
         .map(SchemaDefinition::to_toml)
         .unwrap_or_default();
-    let mut added = String::new();
-    if let Some(definition) = definition.filter(|definition| !BUILTIN.schemas.contains(definition))
-    {
-        definition
-            .with_schema(|schema| packed::pack(schema, &mut added))
-            .expect("a String takes any text");
-    }
+    let own = definition.filter(|definition| !BUILTIN.schemas.contains(definition));
+    let added = own.map(SchemaDefinition::packed).unwrap_or_default();
     let bound = entries_bound(&entries);
     let needs_code = short_forms(fields).next().is_some();
     let bind = pattern(&quote!(Self), fields);
@@ -66,18 +59,12 @@ pub(super) fn schema_impl(
 
 fn registry_entry(definition: &SchemaDefinition) -> TokenStream {
     let code = &definition.code;
-    let fields = definition.fields.iter().map(
-        |FieldDefinition {
-             name,
-             abbrev,
-             default,
-             ..
-         }| {
-            let abbrev = abbrev.iter();
-            let default = default.iter();
-            quote!(__core::Field::new(#name) #(.with_abbrev(#abbrev))* #(.with_default(#default))*)
-        },
-    );
+    let fields = definition.fields.iter().map(|field| {
+        let name = &field.name;
+        let abbrev = field.abbrev.iter();
+        let default = field.default.iter();
+        quote!(__core::Field::new(#name) #(.with_abbrev(#abbrev))* #(.with_default(#default))*)
+    });
     quote!(Some(__core::Schema::new(#code, &[#(#fields),*])))
 }
 

@@ -1,4 +1,4 @@
-//! Emits `Encode`.
+//! Emits `Encode`, from [`encode_impl`]: the writing itself, and the constants for size and shape.
 
 use std::format;
 use std::vec::Vec;
@@ -18,7 +18,7 @@ pub(super) fn encode_impl(item: &Type) -> TokenStream {
             let bind = pattern(&quote!(Self), fields.all());
             let write = write_fields(fields);
             (
-                struct_members(item, fields),
+                struct_constants(item, fields),
                 quote!(let #bind = self; #write),
             )
         }
@@ -35,13 +35,21 @@ pub(super) fn encode_impl(item: &Type) -> TokenStream {
             #members
 
             #[inline]
-            fn write_to<__W: __typed::Writer>(&self, __writer: &mut __W) -> ::core::result::Result<(), __typed::Stop> {
+            fn write_to<__W: __typed::Writer>(
+                &self,
+                __writer: &mut __W,
+            ) -> ::core::result::Result<(), __typed::Stop> {
                 #default_checks
                 #body
                 Ok(())
             }
         }
     }
+}
+
+/// The brackets around `count` items, and the separators between them.
+fn punctuation(count: usize) -> usize {
+    "[]".len() + count.saturating_sub(1)
 }
 
 fn field_bound(field: &Field) -> TokenStream {
@@ -52,11 +60,8 @@ fn field_bound(field: &Field) -> TokenStream {
 
 /// Braces around `entries`, with a separator between them.
 pub(super) fn entries_bound(entries: &[Entry<'_>]) -> TokenStream {
-    let fixed: usize = (1 + entries
-        .iter()
-        .map(|entry| entry.spelled.len() + 1)
-        .sum::<usize>())
-    .max(2);
+    let keys: usize = entries.iter().map(|entry| entry.spelled.len()).sum();
+    let fixed = keys + punctuation(entries.len());
     let values = entries
         .iter()
         .filter_map(|entry| entry.field)
@@ -69,7 +74,7 @@ fn fields_bound(fields: &Fields) -> TokenStream {
         Fields::Unit => quote!(<() as __typed::Encode>::MAX_LEN),
         Fields::Tuple(fields) if fields.len() == 1 => field_bound(&fields[0]),
         Fields::Tuple(fields) => {
-            let fixed: usize = (1 + fields.len()).max(2);
+            let fixed = punctuation(fields.len());
             let values = fields.iter().map(field_bound);
             quote!(__support::sum(#fixed, &[#(#values),*]))
         }
@@ -77,7 +82,7 @@ fn fields_bound(fields: &Fields) -> TokenStream {
     }
 }
 
-fn struct_members(item: &Type, fields: &Fields) -> TokenStream {
+fn struct_constants(item: &Type, fields: &Fields) -> TokenStream {
     let bound = fields_bound(fields);
     let shape = match (fields, fields.all()) {
         (Fields::Unit, _) => quote!(__support::Shape::Null),
@@ -134,7 +139,8 @@ fn enum_members(variants: &[Variant]) -> TokenStream {
     let other_names = others.iter().map(|other| &other.name.text);
     quote! {
         const MAX_LEN: ::core::option::Option<usize> = __support::largest(&[#(#bounds),*]);
-        const SHAPE: __support::Shape = __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
+        const SHAPE: __support::Shape =
+            __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
 
         #[inline(always)]
         #[allow(unreachable_patterns)]
