@@ -29,25 +29,17 @@ pub fn respond(message: &Incoming<'_>, outbox: &mut Outbox<'_>) -> Result<(), Er
     let frame = &message.frame;
     let stamp = message.reply_stamp();
     if let Some(text) = message.stream {
-        split(frame.operation(), &text.to_uppercase(), 16)
-            .try_for_each(|chunk| outbox.send(&chunk, &stamp).map(drop))
+        for chunk in split(frame.operation(), &text.to_uppercase(), 16) {
+            outbox.send(&chunk, &stamp)?;
+        }
     } else if frame.schema_code() == Some("CH") {
-        outbox
-            .send(
-                &Chat::new(&format!("You said: {}", Chat::read(frame)?.content)),
-                &stamp,
-            )
-            .map(drop)
+        let echo = format!("You said: {}", Chat::read(frame)?.content);
+        outbox.send(&Chat::new(&echo), &stamp)?;
     } else if frame.intent() == Intent::Req {
-        outbox
-            .send(
-                &Plain::new(Intent::Ack, frame.operation(), Dynamic::Map(&[])),
-                &stamp,
-            )
-            .map(drop)
-    } else {
-        Ok(())
+        let ack = Plain::new(Intent::Ack, frame.operation(), Dynamic::Map(&[]));
+        outbox.send(&ack, &stamp)?;
     }
+    Ok(())
 }
 
 /// The one tool, `divide{a,b}`.

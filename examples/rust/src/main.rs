@@ -9,7 +9,7 @@ fn main() -> Result<(), Error> {
         customer,
         amount: Decimal::new(cents, 2),
     };
-    let incident: Incident<'_> = Incident {
+    let incident = Incident {
         severity: "high",
         affected_service: "the \"checkout\" API",
         owner: None,
@@ -22,14 +22,14 @@ fn main() -> Result<(), Error> {
         .into(),
     };
     let header = Header::new("monitor", Intent::Esc, "incident");
-    let mut out = [0u8; 256];
+    let mut out = [0; 256];
 
     let len = incident.encode(&header, &mut out)?;
     show_and_read_back(&out[..len], &incident)?;
 
     // The compact form plans its tables in nodes.
     let mut nodes = [Node::EMPTY; 96];
-    let mut scratch = [0u8; 256];
+    let mut scratch = [0; 256];
     let len = incident
         .draft(&Codec::new(), &header, &mut nodes, &mut scratch)?
         .write(Form::Compact, &mut out)?;
@@ -42,7 +42,7 @@ fn main() -> Result<(), Error> {
 fn show_and_read_back(frame: &[u8], sent: &Incident<'_>) -> Result<(), Error> {
     println!("{}\n", String::from_utf8_lossy(frame));
     // The quotes in the service's name are escaped on the wire, so that text is borrowed from scratch.
-    let mut scratch = [0u8; 32];
+    let mut scratch = [0; 32];
     let (_, received) = Incident::decode(frame, &mut scratch)?;
     assert_eq!(received, *sent);
     Ok(())

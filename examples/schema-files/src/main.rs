@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         error_rate: 0.25,
         regions: vec!["eu-west", "us-east"],
     };
-    let mut out = [0u8; 256];
+    let mut out = [0; 256];
     let len = report.encode(&Header::new("monitor", Intent::Esc, "page"), &mut out)?;
     println!("frame:  {}", str::from_utf8(&out[..len])?);
 

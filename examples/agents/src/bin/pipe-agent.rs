@@ -21,23 +21,17 @@ use accp_example_agents::{Agent, agent, respond, run_tool, unix_seconds};
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
-    let mut schemas: RegistryBuffer<256> = RegistryBuffer::new();
+    let mut schemas = RegistryBuffer::<256>::new();
     if let Ok(level) = env::var("INCIDENT_LEVEL") {
-        schemas.register(&Schema::new(
-            "IR",
-            &[Field::new("level").with_default(&level)],
-        ))?;
+        let fields = [Field::new("level").with_default(&level)];
+        schemas.register(&Schema::new("IR", &fields))?;
     }
+    let registry = schemas.registry();
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
-        [] => ask(
-            Command::new(env::current_exe()?).arg("serve"),
-            schemas.registry(),
-        ),
-        ["ask", program, ref rest @ ..] => {
-            ask(Command::new(program).args(rest), schemas.registry())
-        }
-        ["serve"] => serve(schemas.registry()),
+        [] => ask(Command::new(env::current_exe()?).arg("serve"), registry),
+        ["ask", program, ref rest @ ..] => ask(Command::new(program).args(rest), registry),
+        ["serve"] => serve(registry),
         _ => Err("usage: pipe-agent [serve | ask COMMAND…]".into()),
     }
 }
@@ -125,12 +119,9 @@ impl Harness for User {
             },
             _ => frame.intent().to_string(),
         };
-        self.replies.extend(
-            message
-                .reply_stamp()
-                .correlation_id
-                .map(|id| (id.to_owned(), reply)),
-        );
+        if let Some(id) = message.reply_stamp().correlation_id {
+            self.replies.insert(id.to_owned(), reply);
+        }
         Ok(())
     }
 
@@ -148,49 +139,31 @@ fn send_requests(
     user: &mut User,
     has_incidents: bool,
 ) -> Result<Vec<(&'static str, MessageId)>, Error> {
-    let requests: [(&str, &dyn Message); 6] = [
-        (
-            "ping",
-            &Plain::new(Intent::Ping, "health", Dynamic::Map(&[])),
-        ),
-        (
-            "chat",
-            &Chat {
-                role: "user",
-                ..Chat::new("Hello, agent")
-            },
-        ),
-        (
-            "tool",
-            &ToolCall::from_json("divide", r#"{"a": 84, "b": 2}"#),
-        ),
-        (
-            "failing tool",
-            &ToolCall::from_json("divide", r#"{"a": 1, "b": 0}"#),
-        ),
-        ("unknown tool", &ToolCall::from_json("fly", "{}")),
-        (
-            "incident",
-            &Plain::new(Intent::Req, "incident", Dynamic::Map(&[])).with_schema("IR"),
-        ),
+    let ping = Plain::new(Intent::Ping, "health", Dynamic::Map(&[]));
+    let mut chat = Chat::new("Hello, agent");
+    chat.role = "user";
+    let divide = ToolCall::from_json("divide", r#"{"a": 84, "b": 2}"#);
+    let divide_by_zero = ToolCall::from_json("divide", r#"{"a": 1, "b": 0}"#);
+    let fly = ToolCall::from_json("fly", "{}");
+    let incident = Plain::new(Intent::Req, "incident", Dynamic::Map(&[])).with_schema("IR");
+
+    let mut requests: Vec<(&str, &dyn Message)> = vec![
+        ("ping", &ping),
+        ("chat", &chat),
+        ("tool", &divide),
+        ("failing tool", &divide_by_zero),
+        ("unknown tool", &fly),
     ];
-    let mut sent: Vec<(&str, MessageId)> = Vec::new();
-    for (label, request) in requests
-        .into_iter()
-        .filter(|&(label, _)| has_incidents || label != "incident")
-    {
+    if has_incidents {
+        requests.push(("incident", &incident));
+    }
+    let mut sent = Vec::new();
+    for (label, request) in requests {
         sent.push((label, agent.send(user, request, &Stamp::NONE)?));
     }
-    sent.push((
-        "stream",
-        agent.send_stream(
-            user,
-            "story",
-            "Once upon a time, in a café far away",
-            8,
-            &Stamp::NONE,
-        )?,
-    ));
+    let story = "Once upon a time, in a café far away";
+    let id = agent.send_stream(user, "story", story, 8, &Stamp::NONE)?;
+    sent.push(("stream", id));
     Ok(sent)
 }
 
@@ -199,11 +172,8 @@ fn ask(command: &mut Command, registry: Registry<'_>) -> Outcome {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()?;
-    let (mut output, input) = child
-        .stdin
-        .take()
-        .zip(child.stdout.take())
-        .ok_or("the assistant has no pipes")?;
+    let mut output = child.stdin.take().ok_or("the assistant has no input")?;
+    let input = child.stdout.take().ok_or("the assistant has no output")?;
     let mut agent = agent("user", registry);
     let mut user = User::default();
     let mut input = BufReader::new(input);
