@@ -1,10 +1,10 @@
 //! Text written into a lent buffer: [`Text`], and the helpers that sessions and recall share.
 
 use core::fmt::{self, Write};
-use core::mem;
 
 use accp_schemas::escape::Escape;
 
+use crate::wire::output::Output;
 use crate::{Error, ErrorKind};
 
 pub(crate) fn too_small(needed: usize) -> Error {
@@ -29,39 +29,32 @@ pub(crate) fn full_len(written: Result<usize, Error>) -> Result<usize, Error> {
     })
 }
 
-/// Text in a buffer, which goes on counting once it is full.
-pub(crate) struct Text<'b> {
-    buffer: &'b mut [u8],
-    len: usize,
-}
+/// The codec's sink, for text: it goes on counting once it is full.
+pub(crate) struct Text<'b>(Output<'b>);
 
 impl<'b> Text<'b> {
     pub(crate) fn new(buffer: &'b mut [u8]) -> Self {
-        Self { buffer, len: 0 }
+        Self(Output::new(buffer))
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.0.len()
     }
 
     pub(crate) fn fits(&self) -> bool {
-        self.len <= self.buffer.len()
+        !self.0.is_overfull()
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.len = 0;
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
     }
 
-    /// The part of the buffer that is not written yet.
-    pub(crate) fn spare(&mut self) -> &mut [u8] {
-        self.buffer.get_mut(self.len..).unwrap_or_default()
-    }
-
+    /// Keeps as much as fits, for [`cut_to_fit`](Self::cut_to_fit).
     pub(crate) fn push_bytes(&mut self, bytes: &[u8]) {
-        let spare = self.spare();
+        let spare = self.0.room();
         let len = bytes.len().min(spare.len());
         spare[..len].copy_from_slice(&bytes[..len]);
-        self.len = self.len.saturating_add(bytes.len());
+        self.0.advance(bytes.len());
     }
 
     pub(crate) fn push(&mut self, text: &str) {
@@ -76,8 +69,10 @@ impl<'b> Text<'b> {
     /// Ends a text that does not fit with `mark`, after as many whole characters as do.
     pub(crate) fn cut_to_fit(&mut self, mark: &str) {
         if !self.fits() {
-            let kept = self.buffer.len().saturating_sub(mark.len());
-            self.len = valid_start(&self.buffer[..kept]).len();
+            self.truncate(0);
+            let buffer = self.0.room();
+            let kept = valid_start(&buffer[..buffer.len().saturating_sub(mark.len())]).len();
+            self.0.advance(kept);
             self.push(mark);
         }
     }
@@ -87,26 +82,22 @@ impl<'b> Text<'b> {
         &mut self,
         write: impl FnOnce(&mut [u8]) -> Result<usize, Error>,
     ) -> Result<(), Error> {
-        self.len = self.len.saturating_add(full_len(write(self.spare()))?);
+        let len = full_len(write(self.0.room()))?;
+        self.0.advance(len);
         Ok(())
     }
 
-    pub(crate) fn as_bytes(&self) -> Result<&[u8], Error> {
-        self.buffer
-            .get(..self.len)
-            .ok_or_else(|| too_small(self.len))
-    }
-
     pub(crate) fn as_str(&self) -> Result<&str, Error> {
-        stored_text(self.as_bytes()?)
+        if self.fits() {
+            stored_text(self.0.written())
+        } else {
+            Err(too_small(self.len()))
+        }
     }
 
-    pub(crate) fn finish(mut self) -> Result<&'b str, Error> {
-        stored_text(
-            mem::take(&mut self.buffer)
-                .get(..self.len)
-                .ok_or_else(|| too_small(self.len))?,
-        )
+    pub(crate) fn finish(self) -> Result<&'b str, Error> {
+        let len = self.len();
+        stored_text(self.0.split().ok_or_else(|| too_small(len))?.0)
     }
 }
 

@@ -1,11 +1,7 @@
 //! Buffers that grow until a message fits, and are then used again.
 
+use accp_core::session::budget::{FIRST_BYTES, MOST_NODE_GROWTH, release};
 use accp_core::{Codec, Error, ErrorKind, Form, Frame, Node, Value};
-
-const FIRST_NODES: usize = 1024;
-const FIRST_BYTES: usize = 16 << 10;
-/// A small frame can claim a huge tape. Growing by steps lets the expansion limit refuse it first.
-const MOST_NODE_GROWTH: usize = 4;
 
 /// The buffers of a [`Workspace`], lent for one attempt.
 #[derive(Debug)]
@@ -37,41 +33,55 @@ impl Workspace {
     /// A workspace with room for an everyday message.
     pub fn new() -> Self {
         Self {
-            nodes: vec![Node::EMPTY; FIRST_NODES],
+            nodes: vec![Node::EMPTY; FIRST_BYTES / size_of::<Node>()],
             scratch: vec![0; FIRST_BYTES],
             out: vec![0; FIRST_BYTES],
         }
     }
 
     /// Calls `attempt`, and again with more room for as long as it says that a buffer is too small.
+    /// Memory that the system does not give is E1901.
     pub fn run<T>(
         &mut self,
         mut attempt: impl FnMut(Buffers<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         loop {
-            match attempt(Buffers {
-                nodes: &mut self.nodes,
-                scratch: &mut self.scratch,
-                out: &mut self.out,
-            }) {
-                Err(error) if self.grow(&error) => {}
+            match attempt(self.buffers()) {
+                Err(error) => self.grow(error)?,
                 result => return result,
             }
         }
     }
 
-    #[cold]
-    fn grow(&mut self, error: &Error) -> bool {
-        let needed: usize = error.needed().unwrap_or(0);
-        match error.kind() {
-            ErrorKind::NodesTooFew => {
-                let step: usize = needed.min(self.nodes.len() * MOST_NODE_GROWTH);
-                grow(&mut self.nodes, step)
-            }
-            ErrorKind::ScratchTooSmall => grow(&mut self.scratch, needed),
-            ErrorKind::OutputTooSmall => grow(&mut self.out, needed),
-            _ => false,
+    pub(crate) fn buffers(&mut self) -> Buffers<'_> {
+        Buffers {
+            nodes: &mut self.nodes,
+            scratch: &mut self.scratch,
+            out: &mut self.out,
         }
+    }
+
+    /// Grows the buffer that `error` finds too small. Any other error is returned.
+    #[cold]
+    pub(crate) fn grow(&mut self, error: Error) -> Result<(), Error> {
+        let needed = error.needed().unwrap_or(0);
+        let has_grown = match error.kind() {
+            ErrorKind::NodesTooFew => {
+                let step = needed.min(self.nodes.len() * MOST_NODE_GROWTH);
+                grow(&mut self.nodes, step)?
+            }
+            ErrorKind::ScratchTooSmall => grow(&mut self.scratch, needed)?,
+            ErrorKind::OutputTooSmall => grow(&mut self.out, needed)?,
+            _ => false,
+        };
+        if has_grown { Ok(()) } else { Err(error) }
+    }
+
+    /// Gives back what the buffers have grown by for one large message.
+    pub(crate) fn release(&mut self) {
+        release(&mut self.nodes);
+        release(&mut self.scratch);
+        release(&mut self.out);
     }
 
     /// As [`run`](Self::run), for an attempt that writes text to `out` and returns its length.
@@ -162,12 +172,18 @@ impl Workspace {
     }
 }
 
-/// Grows by at least a half, so that slowly rising sizes cost linear time. The old contents are not needed.
-fn grow<T: Clone + Default>(buffer: &mut Vec<T>, needed: usize) -> bool {
-    let len: usize = buffer.len();
-    if needed > len {
-        *buffer = Vec::new();
-        *buffer = vec![T::default(); needed.max(len + len / 2)];
+/// Grows by at least a quarter, so that slowly rising sizes cost linear time. The old contents are not needed.
+fn grow<T: Clone + Default>(buffer: &mut Vec<T>, needed: usize) -> Result<bool, Error> {
+    let len = buffer.len();
+    if needed <= len {
+        return Ok(false);
     }
-    needed > len
+    *buffer = vec![T::default(); FIRST_BYTES / size_of::<T>()];
+    let len = needed.max(len + len / 4);
+    // `vec!` aborts where this reports, but it leaves zeroed pages untouched until they are used.
+    Vec::<T>::new().try_reserve_exact(len).map_err(|_| {
+        Error::new(ErrorKind::TooLarge).with_detail("the system has too little memory for it")
+    })?;
+    *buffer = vec![T::default(); len];
+    Ok(true)
 }

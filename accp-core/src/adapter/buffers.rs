@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+use crate::session::budget::{DRAFT_SHARE, MOST_NODE_GROWTH};
 use crate::{Error, ErrorKind, Node, StreamBuffer};
 
 /// The kind of an adapter's buffers: [`Lent`] or, with `alloc`, `Growing`.
@@ -15,6 +16,14 @@ pub trait Memory {
     fn grow(nodes: &mut Self::Nodes, len: usize) {
         let _ = (nodes, len);
     }
+
+    /// Gives back what `nodes` have grown by for one large message.
+    #[doc(hidden)]
+    fn release_nodes(_: &mut Self::Nodes) {}
+
+    /// The same, for bytes that hold nothing.
+    #[doc(hidden)]
+    fn release_bytes(_: &mut Self::Bytes) {}
 }
 
 /// Slices that the caller lends. A frame that does not fit them is refused with E1901.
@@ -37,7 +46,19 @@ impl Memory for Growing {
     type Nodes = alloc::vec::Vec<Node>;
 
     fn grow(nodes: &mut Self::Nodes, len: usize) {
-        nodes.resize(len.max(nodes.len()), Node::EMPTY);
+        let added = len.saturating_sub(nodes.len());
+        // Without the memory they stay as they are, and the frame is refused.
+        if nodes.try_reserve_exact(added).is_ok() {
+            nodes.resize(nodes.len() + added, Node::EMPTY);
+        }
+    }
+
+    fn release_nodes(nodes: &mut Self::Nodes) {
+        crate::session::budget::release(nodes);
+    }
+
+    fn release_bytes(bytes: &mut Self::Bytes) {
+        crate::session::budget::release(bytes);
     }
 }
 
@@ -108,14 +129,25 @@ pub(super) struct Workspace<M: Memory> {
 }
 
 impl<M: Memory> Workspace<M> {
+    pub(super) fn release(&mut self) {
+        M::release_nodes(&mut self.nodes);
+        M::release_bytes(&mut self.scratch);
+    }
+
     /// Grows the buffer that `error` finds too small, and returns whether to try again.
     #[cold]
     pub(super) fn grow(&mut self, error: &Error) -> bool {
         let nodes = self.nodes.as_mut().len();
         let scratch = self.scratch.as_ref().len();
         match error.kind() {
-            // A small frame can claim a huge tape. Growing by steps lets the expansion limit refuse it first.
-            ErrorKind::NodesTooFew => M::grow(&mut self.nodes, nodes.max(16).saturating_mul(4)),
+            ErrorKind::NodesTooFew => {
+                let most = nodes.max(16).saturating_mul(MOST_NODE_GROWTH);
+                // A need that is met already is that of a draft, which has only its share.
+                let needed = error.needed().filter(|&needed| needed > nodes);
+                let with_draft =
+                    needed.map(|needed| needed.saturating_add(needed / (DRAFT_SHARE - 1)));
+                M::grow(&mut self.nodes, with_draft.unwrap_or(most).min(most));
+            }
             ErrorKind::ScratchTooSmall => {
                 self.scratch.grow(
                     error

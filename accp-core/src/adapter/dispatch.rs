@@ -6,11 +6,11 @@ use super::handshake::{REGISTRY, SCHEMAS};
 use super::harness::Harness;
 use super::incoming::Incoming;
 use super::link::Link;
-use super::outbox::{Answer, CallId, Outbox, Queue, Reply};
+use super::outbox::{Answer, Outbox, Queue, Reply};
 use super::salvage;
-use super::sessions::{Accepted, AdapterSession};
+use super::sessions::AdapterSession;
 use crate::profile::{Failure, Message, Plain, ToolCall};
-use crate::session::Stamp;
+use crate::session::{Accepted, Stamp, is_refusal};
 use crate::{
     Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Intent, Node,
 };
@@ -79,14 +79,9 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         self.sender
             .with_session(|session, work| session.take_in(work, frame, raw))
             .map(Some)
-            .map_err(|error| {
-                let is_ours = error.code().is_none()
-                    || matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull);
-                if is_ours {
-                    Rejection::Failed(error)
-                } else {
-                    Rejection::Refused(error)
-                }
+            .map_err(|error| match is_refusal(&error) {
+                true => Rejection::Refused(error),
+                false => Rejection::Failed(error),
             })
     }
 
@@ -107,9 +102,10 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         raw: &[u8],
         envelope: Option<Envelope<'_>>,
     ) -> Result<(), Error> {
-        let (error, mut outcome) = match rejection {
-            Rejection::Refused(error) => (error, Ok(())),
-            Rejection::Failed(error) => (error, Err(error)),
+        let (Rejection::Refused(error) | Rejection::Failed(error)) = rejection;
+        let mut outcome = match rejection {
+            Rejection::Refused(_) => Ok(()),
+            Rejection::Failed(_) => Err(error),
         };
         self.sender.flush(harness);
         if !salvage::is_failure(raw) {
@@ -181,10 +177,8 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         let is_asking_again =
             heard.map_err(Rejection::Refused)? && !is_reply && !self.handshake.has_just_answered;
         if is_asking_again || !self.handshake.has_sent_registry {
-            (
-                self.handshake.has_just_answered,
-                self.handshake.has_sent_schemas,
-            ) = (true, false);
+            self.handshake.has_just_answered = true;
+            self.handshake.has_sent_schemas = false;
             self.announce_registry(&message.reply_stamp())
                 .map_err(Rejection::Failed)?;
             self.sender.flush(harness);

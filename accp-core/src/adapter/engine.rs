@@ -2,18 +2,18 @@
 
 use super::buffers::{Buffers, Memory, Workspace};
 use super::calls::{Calls, fingerprint};
-use super::dispatch::{Rejection, is_tool_call};
+use super::dispatch::is_tool_call;
 use super::handshake::Handshake;
 use super::harness::Harness;
 use super::incoming::Incoming;
 use super::link::{Link, Sender};
 use super::outbox::{Answer, CallId, MessageId, Queue};
 use super::salvage;
-use super::sessions::{Accepted, AdapterSession, Work};
+use super::sessions::{AdapterSession, Work};
 use super::settings::Settings;
 use crate::profile::{Message, Reassembler, split};
-use crate::session::Stamp;
-use crate::{Codec, Error, ErrorKind, Frame, Node, StreamReader};
+use crate::session::{Accepted, Stamp};
+use crate::{Codec, Error, ErrorKind, Node, StreamReader};
 
 /// One end of a link to one peer. Each call is lent the [`Harness`] whose callbacks it runs.
 ///
@@ -110,6 +110,9 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
         self.link.sender.now = harness.now();
         let outcome = call(self, harness);
         self.link.sender.flush(harness);
+        self.inbound.release();
+        self.link.sender.work.release();
+        M::release_bytes(&mut self.link.sender.out);
         outcome
     }
 

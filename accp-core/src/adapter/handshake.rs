@@ -85,7 +85,8 @@ impl Handshake {
         // One that cannot be read counts as differing.
         let before = self.peer_hash.replace(hash.unwrap_or_default());
         if before.is_some_and(|before| Some(before) != hash) {
-            (self.agreed, self.has_just_answered) = (None, false);
+            self.agreed = None;
+            self.has_just_answered = false;
         }
         self.is_same = is_hash(hash, registry.hash());
         if is_hash(hash, Registry::BUILTIN.hash()) {

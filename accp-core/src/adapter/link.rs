@@ -3,15 +3,16 @@
 use core::ops::Range;
 
 use super::buffers::{Memory, Workspace};
-use super::calls::{Call, Calls};
+use super::calls::Calls;
 use super::handshake::{Announcement, Handshake, REGISTRY, SCHEMAS};
 use super::harness::Harness;
 use super::outbox::{Answer, CallId, MessageId, Queue};
-use super::salvage;
+
 use super::sessions::{AdapterSession, Work};
 use super::settings::Settings;
 use crate::profile::{Failure, Message, ToolResult};
-use crate::session::Stamp;
+use crate::session::budget::DRAFT_SHARE;
+use crate::session::{Stamp, Stamped};
 use crate::{Codec, Error, ErrorCode, ErrorKind, Node, StreamBuffer};
 
 /// The session, with all that its calls are lent.
@@ -51,19 +52,19 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
         }
     }
 
-    /// Returns where the frame and its line break stand in `out`.
+    /// Returns where the frame and its line break stand in `out`, and its id.
     pub(super) fn queue(
         &mut self,
         message: &dyn Message,
         stamp: &Stamp<'_>,
-    ) -> Result<Range<usize>, Error> {
+    ) -> Result<(Range<usize>, [u8; 16]), Error> {
         loop {
             let error = match self.stamp(message, stamp) {
-                Ok(len) => {
+                Ok(Stamped { len, id }) => {
                     let start = self.queued;
                     self.out.as_mut()[start + len] = b'\n';
                     self.queued += len + 1;
-                    return Ok(start..self.queued);
+                    return Ok((start..self.queued, id));
                 }
                 Err(error) => error,
             };
@@ -77,8 +78,12 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
         }
     }
 
-    fn stamp(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<usize, Error> {
-        let share: usize = if self.session.keeps_history() { 4 } else { 1 };
+    fn stamp(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<Stamped, Error> {
+        let share: usize = if self.session.keeps_history() {
+            DRAFT_SHARE
+        } else {
+            1
+        };
         let nodes: &mut [Node] = self.work.nodes.as_mut();
         let scratch: &mut [u8] = self.work.scratch.as_mut();
         let (own_nodes, nodes) = nodes.split_at_mut(nodes.len() / share);
@@ -147,11 +152,9 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
 impl<S: AdapterSession, M: Memory> Queue for Link<'_, S, M> {
     fn send(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<MessageId, Error> {
         self.introduce_schemas()?;
-        let frame = self.sender.queue(message, stamp)?;
-        let id = salvage::own_id(&self.sender.out.as_ref()[frame]);
-        id.and_then(|id| id.try_into().ok())
-            .map(MessageId)
-            .ok_or(ErrorKind::Internal.into())
+        let (_, id) = self.sender.queue(message, stamp)?;
+        let id = str::from_utf8(&id).ok().and_then(|id| id.try_into().ok());
+        id.map(MessageId).ok_or(ErrorKind::Internal.into())
     }
 
     fn answer(&mut self, id: CallId, answer: Answer<'_>) -> Result<(), Error> {
@@ -165,7 +168,7 @@ impl<S: AdapterSession, M: Memory> Queue for Link<'_, S, M> {
             Answer::NotFound => &Error::new(ErrorKind::ToolNotFound).about(call.tool_name),
             Answer::Message(message) => message,
         };
-        let frame = self.sender.queue(message, &call.reply_stamp())?;
+        let (frame, _) = self.sender.queue(message, &call.reply_stamp())?;
         self.calls
             .close(id, &self.sender.out.as_ref()[frame], &self.settings);
         Ok(())

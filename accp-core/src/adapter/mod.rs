@@ -57,6 +57,8 @@ mod sessions;
 mod settings;
 mod streams;
 
+#[doc(hidden)]
+pub use crate::session::{Accepted, Stamped};
 #[cfg(feature = "alloc")]
 pub use buffers::Growing;
 pub use buffers::{Buffers, Lent, Memory};
@@ -65,6 +67,6 @@ pub use harness::Harness;
 pub use incoming::Incoming;
 pub use outbox::{Answer, CallId, MessageId, Outbox, Reply};
 #[doc(hidden)]
-pub use sessions::{Accepted, Work};
+pub use sessions::Work;
 pub use sessions::{AdapterSession, Hooked};
 pub use settings::Settings;

@@ -40,17 +40,6 @@ fn envelope_text(raw: &[u8]) -> Option<&[u8]> {
     raw[..start].ends_with(b"}").then(|| &raw[start..])
 }
 
-/// The id of a frame that a session has written, which comes first and is bare.
-pub(super) fn own_id(frame: &[u8]) -> Option<&str> {
-    str::from_utf8(
-        envelope_text(frame)?
-            .strip_prefix(b"[mid:")?
-            .split(|&byte| byte == b',')
-            .next()?,
-    )
-    .ok()
-}
-
 /// The envelope, if that part of the frame is whole. The codec reads it behind an empty payload.
 pub(super) fn envelope<'a>(raw: &[u8], scratch: &'a mut [u8]) -> Option<Envelope<'a>> {
     let text = envelope_text(raw)?;

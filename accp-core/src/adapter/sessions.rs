@@ -1,6 +1,6 @@
 //! The sessions that an adapter can own.
 
-use crate::session::{EnvelopeSession, Gap, Hooks, Loan, Session, Stamp, Store};
+use crate::session::{Accepted, EnvelopeSession, Hooks, Loan, Session, Stamp, Stamped, Store};
 use crate::{Codec, Draft, Error, ErrorKind, Form, Frame, Node};
 
 /// What the adapter lends its session for one call.
@@ -9,14 +9,6 @@ pub struct Work<'a> {
     pub(super) now: u64,
     pub(super) nodes: &'a mut [Node],
     pub(super) scratch: &'a mut [u8],
-}
-
-/// What a session says of a frame that it has taken in.
-#[derive(Clone, Copy)]
-pub struct Accepted {
-    pub(super) gap: Option<Gap>,
-    /// A policy changed the frame, or its references were resolved.
-    pub(super) is_rewritten: bool,
 }
 
 /// An [`EnvelopeSession`], a [`Session`], a [`Hooked`] session, accp-host's, or a mutable reference to one.
@@ -32,7 +24,7 @@ pub trait AdapterSession {
         draft: Draft<'_>,
         stamp: &Stamp<'_>,
         out: &mut [u8],
-    ) -> Result<usize, Error>;
+    ) -> Result<Stamped, Error>;
 
     #[doc(hidden)]
     fn take_in(
@@ -71,8 +63,8 @@ impl<const SENDERS: usize, const WINDOW: usize> AdapterSession
         draft: Draft<'_>,
         stamp: &Stamp<'_>,
         out: &mut [u8],
-    ) -> Result<usize, Error> {
-        self.encode(draft, stamp, work.now, Form::Canonical, out)
+    ) -> Result<Stamped, Error> {
+        Self::stamp(self, draft, stamp, work.now, Form::Canonical, out)
     }
 
     fn take_in(
@@ -140,15 +132,14 @@ macro_rules! with_history {
                 true
             }
 
-            fn stamp(&mut self, work: Work<'_>, draft: Draft<'_>, stamp: &Stamp, out: &mut [u8]) -> Result<usize, Error> {
+            fn stamp(&mut self, work: Work<'_>, draft: Draft<'_>, stamp: &Stamp, out: &mut [u8]) -> Result<Stamped, Error> {
                 let (session, work) = self.lend(work);
-                session.encode(work, draft, stamp, Form::Canonical, out)
+                Session::stamp(session, work, draft, stamp, Form::Canonical, out)
             }
 
             fn take_in(&mut self, work: Work<'_>, frame: &Frame<'_, '_>, raw: &[u8]) -> Result<Accepted, Error> {
                 let (session, work) = self.lend(work);
-                let received = session.decode(work, raw)?;
-                Ok(Accepted { gap: received.gap, is_rewritten: received.frame.texts[0] != frame.texts[0] })
+                session.accept(work, frame, raw)
             }
 
             fn rewritten<'a>(&mut self, work: Work<'a>) -> Result<Frame<'a, 'a>, Error> {
@@ -185,7 +176,7 @@ macro_rules! through_pointer {
                 draft: Draft<'_>,
                 stamp: &Stamp,
                 out: &mut [u8],
-            ) -> Result<usize, Error> {
+            ) -> Result<Stamped, Error> {
                 S::stamp(self, work, draft, stamp, out)
             }
 

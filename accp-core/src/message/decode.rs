@@ -10,7 +10,7 @@ use crate::wire::node::Node;
 #[cfg(simd_blocks)]
 use crate::wire::parse::quick::document;
 use crate::wire::tape::Tape;
-use crate::wire::value::Document;
+use crate::wire::value::{Document, Value};
 
 impl<'r> Codec<'r> {
     /// Decodes one whole frame, in either form.
@@ -53,6 +53,29 @@ impl<'r> Codec<'r> {
             texts: filled.texts,
         };
         self.draft_of_frame(&frame.header(), filled, PAYLOAD)
+    }
+
+    /// Makes a decoded frame ready to be written again, in a copy of its tape.
+    pub(crate) fn draft_decoded<'a>(
+        &self,
+        frame: &Frame<'_, 'a>,
+        nodes: &'a mut [Node],
+    ) -> Result<Draft<'a>, Error>
+    where
+        'r: 'a,
+    {
+        let filled = Filled::copy(frame.nodes, frame.texts, nodes)?;
+        self.draft_of_frame(&frame.header(), filled, PAYLOAD)
+    }
+
+    /// The same, for any part of what was decoded.
+    pub(crate) fn draft_decoded_value<'a>(
+        &self,
+        value: Value<'_, 'a>,
+        nodes: &'a mut [Node],
+    ) -> Result<Draft<'a>, Error> {
+        let tape = value.tape.get(..value.node.extent()).unwrap_or(&[]);
+        self.draft_of_value(Filled::copy(tape, *value.texts, nodes)?)
     }
 
     /// Reads a lone value, ready to be written again.

@@ -1,11 +1,11 @@
 //! A tape that a parser or a builder has finished, on its way to a frame, a document or a draft.
 
 use super::frame::Frame;
-use crate::Error;
 use crate::registry::abbreviations::NAMES;
 use crate::wire::node::{Node, Texts};
 use crate::wire::tape::Tape;
 use crate::wire::value::Document;
+use crate::{Error, ErrorKind};
 
 /// The whole node buffer, how much of it is used, and the texts that it points into.
 pub(crate) struct Filled<'t, 'a> {
@@ -23,6 +23,21 @@ impl<'t, 'a> Filled<'t, 'a> {
             len,
             texts: [input, scratch, NAMES, schema],
         })
+    }
+
+    /// A copy of `tape` in `nodes`.
+    pub(super) fn copy(
+        tape: &[Node],
+        texts: Texts<'a>,
+        nodes: &'t mut [Node],
+    ) -> Result<Self, Error> {
+        let len = tape.len();
+        let too_few = || Error::new(ErrorKind::NodesTooFew).needing(len);
+        nodes
+            .get_mut(..len)
+            .ok_or_else(too_few)?
+            .copy_from_slice(tape);
+        Ok(Self { nodes, len, texts })
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use core::fmt;
 use super::chunk::Chunk;
 use super::partial::{ENTRY_LEN, HEAD_LEN, Partial, conflict};
 use super::records::Records;
-use crate::{Envelope, Error, ErrorKind, Frame, Limits, StreamBuffer};
+use crate::{Error, ErrorKind, Frame, Limits, StreamBuffer};
 
 /// Joins the chunks of any number of streams in one bounded buffer. They may be interleaved, out of order or
 /// repeated, and need not know their total.

@@ -65,7 +65,7 @@ impl Page {
             heading.show(format_args!("; next start: {next}"));
         }
         heading.push("\n");
-        let heading_len = heading.as_bytes()?.len();
+        let heading_len = heading.as_str()?.len();
         out.copy_within(HEADING_BYTES..HEADING_BYTES + self.len, heading_len);
         let text = stored_text(&out[..heading_len + self.len])?;
         Ok(Recalled {

@@ -1,11 +1,13 @@
 //! The session, what each call lends it, and its transactions.
 
-use super::arena::{Arena, damaged, stored_text};
+use super::arena::Arena;
+use super::budget;
 use super::envelope::stamp::{Ids, Origin};
 use super::hooks::Hooks;
 use super::settings::Settings;
-use super::storage::records::{FORMAT_VERSION, Head, STATE, State};
+use super::storage::records::{FORMAT_VERSION, Head, Message, STATE, State};
 use super::storage::store::{Key, Store};
+use crate::text::{damaged, stored_text};
 use crate::{Codec, Error, ErrorKind, Limits, Node};
 
 /// What one call to a [`Session`] is lent. The call's result borrows from it.
@@ -18,7 +20,8 @@ pub struct Loan<'a> {
     now: u64,
     arena: Arena<'a>,
     hooks: Option<&'a mut dyn Hooks>,
-    pub(crate) pins: bool,
+    /// The flags of the message that the call records.
+    pub(crate) flags: u64,
 }
 
 impl<'a> Loan<'a> {
@@ -32,7 +35,7 @@ impl<'a> Loan<'a> {
                 bytes: scratch,
             },
             hooks: None,
-            pins: false,
+            flags: 0,
         }
     }
 
@@ -46,7 +49,7 @@ impl<'a> Loan<'a> {
     /// Pins the message that this call encodes or decodes.
     #[must_use]
     pub fn pinning(mut self) -> Self {
-        self.pins = true;
+        self.flags |= Message::PINNED;
         self
     }
 
@@ -55,19 +58,12 @@ impl<'a> Loan<'a> {
     where
         'a: 'b,
     {
-        let Self {
-            codec,
-            now,
-            arena,
-            hooks,
-            pins,
-        } = self;
         Loan {
-            codec,
-            now,
-            arena,
-            hooks: hooks.map(|hooks| hooks as &mut dyn Hooks),
-            pins,
+            codec: self.codec,
+            now: self.now,
+            arena: self.arena,
+            hooks: self.hooks.map(|hooks| hooks as &mut dyn Hooks),
+            flags: self.flags,
         }
     }
 }
@@ -213,14 +209,16 @@ impl<S: Store> Session<S> {
         };
         let outcome = call(&mut engine, arena).and_then(|result| engine.commit().map(|()| result));
         drop(engine);
-        // A step knows only what its own share of a buffer lacked.
-        let larger = |error: Error, len: usize| {
-            error.needing(len.max(error.needed().unwrap_or(0)).saturating_mul(2))
-        };
-        outcome.map_err(|error| match error.kind() {
-            ErrorKind::NodesTooFew => larger(error, nodes.max(32)),
-            ErrorKind::ScratchTooSmall => larger(error, bytes.max(512)),
-            _ => error,
+        outcome.map_err(|error| {
+            // A step knows only what it lacked.
+            let lacking = error.needed().unwrap_or(0);
+            let needed = match error.kind() {
+                _ if error.subject() == Some(budget::DRAFT) => return error,
+                ErrorKind::NodesTooFew => budget::more_nodes(nodes, lacking),
+                ErrorKind::ScratchTooSmall => budget::more_bytes(bytes, lacking),
+                _ => return error,
+            };
+            Error::new(error.kind()).needing(needed).about(budget::LOAN)
         })
     }
 }
@@ -263,14 +261,16 @@ impl<'a> Engine<'_, 'a> {
         if self.is_changed || self.state != *self.committed {
             self.put(STATE, &{ self.state }, &[])?;
             self.store.commit()?;
-            (*self.committed, self.is_changed) = (self.state, false);
+            *self.committed = self.state;
+            self.is_changed = false;
         }
         Ok(())
     }
 
     pub(crate) fn roll_back(&mut self) {
         self.store.roll_back();
-        (self.state, self.is_changed) = (*self.committed, false);
+        self.state = *self.committed;
+        self.is_changed = false;
     }
 
     #[inline]
@@ -300,6 +300,11 @@ impl<'a> Engine<'_, 'a> {
         let body = arena.take(len)?;
         self.store.read(key, H::LEN, body)?;
         Ok((head, stored_text(body)?))
+    }
+
+    /// A record that must exist, and has no head.
+    pub(crate) fn body<'r>(&mut self, key: Key, arena: &mut Arena<'r>) -> Result<&'r str, Error> {
+        self.load::<()>(key, arena).map(|(_, body)| body)
     }
 
     pub(crate) fn count_tokens(&mut self, text: &str) -> u64 {

@@ -1,6 +1,6 @@
 //! What a host can plug into a session: policies, a summariser and a token counter.
 
-use super::reference::{Reference, Tier};
+use super::reference::{Reference, Tier, references};
 use crate::{Error, Frame};
 
 /// A policy's answer to a message.
@@ -40,7 +40,7 @@ impl Policy for DenyColdReferences {
         let is_cold = |text: &str| -> bool {
             Reference::parse(text).is_ok_and(|found| found.tier == Tier::Cold)
         };
-        let has_cold = super::history::resolve::references(frame.payload().as_value()).any(is_cold);
+        let has_cold = references(frame.payload().as_value()).any(is_cold);
         Ok(if has_cold {
             Verdict::Deny("cold references are not allowed")
         } else {

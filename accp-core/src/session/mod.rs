@@ -22,12 +22,15 @@
 //! ```
 
 mod arena;
+#[doc(hidden)]
+pub mod budget;
 mod context;
 mod engine;
 mod envelope;
 mod history;
 mod hooks;
 mod reference;
+mod roles;
 mod settings;
 mod storage;
 mod summary;
@@ -40,9 +43,14 @@ pub use context::view::{ContextMessage, MessageKind, Role};
 pub use engine::{Loan, Session, Status};
 pub use envelope::arrival::Gap;
 pub use envelope::fixed::EnvelopeSession;
+#[doc(hidden)]
+pub use envelope::stamp::Stamped;
 pub use envelope::stamp::{Origin, Stamp};
 pub use history::audit::{Action, AuditEntry};
+#[doc(hidden)]
+pub use history::exchange::Accepted;
 pub use history::exchange::Received;
+pub(crate) use history::exchange::is_refusal;
 pub use hooks::{DenyColdReferences, Hooks, Policy, Summariser, SummaryRequest, Verdict};
 pub use reference::{Reference, Tier};
 pub use settings::{Audit, Settings};

@@ -5,7 +5,8 @@ use core::str::FromStr;
 
 use accp_schemas::spelling::is_reference;
 
-use crate::{Error, ErrorKind};
+use crate::wire::node::tag;
+use crate::{Error, ErrorKind, Value};
 
 /// How near to the prompt a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,4 +70,13 @@ impl fmt::Display for Reference<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "${}.{}", self.tier.name(), self.name)
     }
+}
+
+/// The references in `value`, at any depth, in the order of the text.
+pub(crate) fn references<'a>(value: Value<'_, 'a>) -> impl Iterator<Item = &'a str> {
+    let is_reference = |part: &Value<'_, 'a>| part.node.kind() == tag::REFERENCE;
+    value
+        .descend()
+        .filter(is_reference)
+        .filter_map(|part| part.as_reference().ok())
 }

@@ -1,6 +1,6 @@
 //! A session that an adapter and its C caller both use.
 
-use accp_core::adapter::{Accepted, AdapterSession, Work};
+use accp_core::adapter::{Accepted, AdapterSession, Stamped, Work};
 use accp_core::session::Stamp;
 use accp_core::{Draft, Error, Frame};
 use accp_host::session::Session;
@@ -30,7 +30,7 @@ impl AdapterSession for SharedSession {
         draft: Draft<'_>,
         stamp: &Stamp<'_>,
         out: &mut [u8],
-    ) -> Result<usize, Error> {
+    ) -> Result<Stamped, Error> {
         self.with(|session| session.stamp(work, draft, stamp, out))
     }
 

@@ -1,6 +1,6 @@
 //! Lets an adapter own the session. The adapter's codec, clock and buffers then serve its calls.
 
-use accp_core::adapter::{Accepted, AdapterSession, Hooked, Work};
+use accp_core::adapter::{Accepted, AdapterSession, Hooked, Stamped, Work};
 use accp_core::session::Stamp;
 use accp_core::{Draft, Error, Frame};
 
@@ -40,7 +40,7 @@ impl AdapterSession for Session {
         draft: Draft<'_>,
         stamp: &Stamp<'_>,
         out: &mut [u8],
-    ) -> Result<usize, Error> {
+    ) -> Result<Stamped, Error> {
         self.for_adapter(|session| session.stamp(work, draft, stamp, out))
     }
 

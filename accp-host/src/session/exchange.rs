@@ -1,14 +1,11 @@
 //! Encoding and decoding through a session.
 
+use accp_core::session::budget::{POLICY_BYTES, POLICY_NODES};
 use accp_core::session::{self as core_session, Gap, Stamp};
 use accp_core::{Codec, Draft, ErrorKind, Form, Frame, Node};
 
-use super::host::{Lent, written};
+use super::host::{Attempt, written};
 use super::{Error, Message, Session};
-
-/// With policies, a decode starts with at least this much scratch, so that they seldom see a message twice.
-const POLICY_SCRATCH_BYTES: usize = 256 << 10;
-const POLICY_NODES: usize = 8 << 10;
 
 /// How one message is encoded.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,24 +81,9 @@ impl Session {
         message: &Message,
         options: &EncodeOptions<'_>,
     ) -> Result<String, Error> {
-        self.call(
-            |Lent {
-                 core,
-                 loan,
-                 codec,
-                 nodes,
-                 scratch,
-                 out,
-             }| {
-                send(
-                    core,
-                    loan,
-                    message.draft(&codec, nodes, scratch)?,
-                    options,
-                    out,
-                )
-            },
-        )
+        self.encode_draft(message, options, |message, codec, nodes, scratch| {
+            message.draft(&codec, nodes, scratch)
+        })
     }
 
     /// As [`encode_with`](Self::encode_with), for a message as JSON.
@@ -128,24 +110,15 @@ impl Session {
             &'a mut [u8],
         ) -> Result<Draft<'a>, accp_core::Error>,
     ) -> Result<String, Error> {
-        self.call(
-            |Lent {
-                 core,
-                 loan,
-                 codec,
-                 nodes,
-                 scratch,
-                 out,
-             }| {
-                send(
-                    core,
-                    loan,
-                    draft(source, codec, nodes, scratch)?,
-                    options,
-                    out,
-                )
-            },
-        )
+        self.call(|attempt| {
+            let draft = draft(source, attempt.codec, attempt.nodes, attempt.scratch)?;
+            let loan = pinning_if(options.pins, attempt.loan);
+            let len =
+                attempt
+                    .core
+                    .encode(loan, draft, &options.stamp, options.form, attempt.out)?;
+            written(attempt.out, len)
+        })
     }
 
     /// Checks a frame's envelope, runs the policies, resolves its references and records it.
@@ -174,49 +147,19 @@ impl Session {
         options: &DecodeOptions,
         mut read: impl FnMut(&Frame<'_, '_>, Option<Gap>) -> T,
     ) -> Result<T, Error> {
-        let has_policies: bool = self.hooked.hooks.has_policies();
-        self.call(
-            |Lent {
-                 core,
-                 loan,
-                 nodes,
-                 scratch,
-                 ..
-             }| {
-                if has_policies && nodes.len() < POLICY_NODES {
-                    return Err(accp_core::Error::new(ErrorKind::NodesTooFew).needing(POLICY_NODES));
-                }
-                if has_policies && scratch.len() < POLICY_SCRATCH_BYTES {
-                    return Err(accp_core::Error::new(ErrorKind::ScratchTooSmall)
-                        .needing(POLICY_SCRATCH_BYTES));
-                }
-                core.decode(pinning_if(options.pins, loan), frame)
-                    .map(|received| read(&received.frame, received.gap))
-            },
-        )
+        if self.hooked.hooks.has_policies() {
+            self.reserve(POLICY_NODES, POLICY_BYTES);
+        }
+        self.call(|Attempt { core, loan, .. }| {
+            let received = core.decode(pinning_if(options.pins, loan), frame)?;
+            Ok(read(&received.frame, received.gap))
+        })
     }
 
     /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
     pub fn refuse(&mut self, input: &[u8], error: &accp_core::Error) -> Result<(), Error> {
-        self.call(|Lent { core, loan, .. }| core.refuse(loan, input, error))
+        self.call(|Attempt { core, loan, .. }| core.refuse(loan, input, error))
     }
-}
-
-fn send(
-    core: &mut super::host::Core,
-    loan: core_session::Loan<'_>,
-    draft: Draft<'_>,
-    options: &EncodeOptions<'_>,
-    out: &mut [u8],
-) -> Result<String, accp_core::Error> {
-    let len: usize = core.encode(
-        pinning_if(options.pins, loan),
-        draft,
-        &options.stamp,
-        options.form,
-        out,
-    )?;
-    written(out, len)
 }
 
 fn pinning_if(pins: bool, loan: core_session::Loan<'_>) -> core_session::Loan<'_> {

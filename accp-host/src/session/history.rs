@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use accp_core::Frame;
 use accp_core::session::{self as core_session, AuditEntry, BlockName, MessageKind, Role};
 
-use super::host::{Lent, written};
+use super::host::{Attempt, written};
 use super::{Error, Message, Session};
 
 /// One entry of the context. The fields are those of [`accp_core::session::ContextMessage`].
@@ -92,7 +92,7 @@ impl Session {
     /// What to give a model, as one text.
     pub fn context(&mut self) -> Result<String, Error> {
         self.call(
-            |Lent {
+            |Attempt {
                  core, loan, out, ..
              }| core.context(loan, out).and_then(|len| written(out, len)),
         )
@@ -100,7 +100,7 @@ impl Session {
 
     /// What to give a model, as messages for a chat API.
     pub fn context_messages(&mut self) -> Result<Vec<ContextMessage>, Error> {
-        self.call(|Lent { core, loan, .. }| {
+        self.call(|Attempt { core, loan, .. }| {
             let mut entries: Vec<ContextMessage> = Vec::new();
             core.context_messages(loan, &mut |entry| entries.push(entry.into()))
                 .map(|()| entries)
@@ -109,17 +109,17 @@ impl Session {
 
     /// Moves all that it can of hot state to a checkpoint. Returns `None` if there was nothing to move.
     pub fn checkpoint(&mut self) -> Result<Option<Block>, Error> {
-        self.call(|Lent { core, loan, .. }| Ok(core.checkpoint(loan)?.map(Block::from)))
+        self.call(|Attempt { core, loan, .. }| Ok(core.checkpoint(loan)?.map(Block::from)))
     }
 
     /// The block with this number, from 1 to [`Status::blocks`](super::Status::blocks).
     pub fn block(&mut self, number: u64) -> Result<Block, Error> {
-        self.lend(|Lent { core, loan, .. }| core.block(loan, number).map(Block::from))
+        self.lend(|Attempt { core, loan, .. }| core.block(loan, number).map(Block::from))
     }
 
     /// The block that a name such as `ckpt_1`, or a reference to it, stands for.
     pub fn find_block(&mut self, name: &str) -> Result<Block, Error> {
-        self.lend(|Lent { core, loan, .. }| core.find_block(loan, name).map(Block::from))
+        self.lend(|Attempt { core, loan, .. }| core.find_block(loan, name).map(Block::from))
     }
 
     /// The original messages under a block such as `ckpt_1`.
@@ -138,7 +138,7 @@ impl Session {
     /// As [`message`](Self::message), but gives it as minified JSON.
     pub fn message_json(&mut self, number: u64) -> Result<String, Error> {
         self.lend(
-            |Lent {
+            |Attempt {
                  core, loan, out, ..
              }| {
                 core.message(loan, number)?
@@ -154,7 +154,7 @@ impl Session {
         number: u64,
         mut read: impl FnMut(&Frame<'_, '_>) -> T,
     ) -> Result<T, Error> {
-        self.lend(|Lent { core, loan, .. }| core.message(loan, number).map(|frame| read(&frame)))
+        self.lend(|Attempt { core, loan, .. }| core.message(loan, number).map(|frame| read(&frame)))
     }
 
     /// Lends `read` the audit entry with this number, if it is still kept: see [`Status`](super::Status).
@@ -163,7 +163,7 @@ impl Session {
         number: u64,
         mut read: impl FnMut(&AuditEntry<'_>) -> T,
     ) -> Result<Option<T>, Error> {
-        self.lend(|Lent { core, loan, .. }| {
+        self.lend(|Attempt { core, loan, .. }| {
             Ok(core.audit_entry(loan, number)?.map(|entry| read(&entry)))
         })
     }

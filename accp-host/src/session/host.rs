@@ -3,7 +3,7 @@
 use std::fmt;
 
 use accp_core::adapter::Hooked;
-use accp_core::session::{self as core_session, Settings, Status};
+use accp_core::session::{self as core_session, Settings, Status, budget};
 use accp_core::{Codec, ErrorKind, Node, Registry};
 
 use super::Error;
@@ -25,15 +25,18 @@ pub struct Session {
     codec: Codec<'static>,
     schemas: String,
     clock: Box<dyn FnMut() -> u64 + Send>,
-    buffers: Workspace,
+    /// What the core is lent.
+    loan_buffers: Workspace,
+    /// For drafts and results.
+    own_buffers: Workspace,
 }
 
 /// What one attempt at a call has to work with.
-pub(super) struct Lent<'a> {
+pub(super) struct Attempt<'a> {
     pub(super) core: &'a mut Core,
     pub(super) loan: core_session::Loan<'a>,
     pub(super) codec: Codec<'a>,
-    /// As much room again as `loan` has, for a draft.
+    /// For a draft.
     pub(super) nodes: &'a mut [Node],
     pub(super) scratch: &'a mut [u8],
     pub(super) out: &'a mut [u8],
@@ -67,7 +70,8 @@ impl Session {
             codec: Codec::new(),
             schemas: String::new(),
             clock: Box::new(system_time),
-            buffers: Workspace::new(),
+            loan_buffers: Workspace::new(),
+            own_buffers: Workspace::new(),
         }
     }
 
@@ -100,13 +104,27 @@ impl Session {
 
     /// How much the session holds.
     pub fn status(&mut self) -> Result<Status, Error> {
-        self.call(|Lent { core, loan, .. }| core.settle(loan).map(|()| core.status()))
+        self.call(|Attempt { core, loan, .. }| core.settle(loan).map(|()| core.status()))
+    }
+
+    /// Grows what the core is lent to at least these sizes.
+    pub(super) fn reserve(&mut self, nodes: usize, scratch: usize) {
+        for (kind, len) in [
+            (ErrorKind::NodesTooFew, nodes),
+            (ErrorKind::ScratchTooSmall, scratch),
+        ] {
+            while self
+                .loan_buffers
+                .grow(accp_core::Error::new(kind).needing(len))
+                .is_ok()
+            {}
+        }
     }
 
     /// Runs a call, and then publishes the sidecar if that is due.
     pub(super) fn call<T>(
         &mut self,
-        attempt: impl FnMut(Lent<'_>) -> Result<T, accp_core::Error>,
+        attempt: impl FnMut(Attempt<'_>) -> Result<T, accp_core::Error>,
     ) -> Result<T, Error> {
         let result: T = self.lend(attempt)?;
         #[cfg(feature = "durable")]
@@ -117,7 +135,7 @@ impl Session {
     /// Repeats `attempt` with more room until it has enough.
     pub(super) fn lend<T>(
         &mut self,
-        mut attempt: impl FnMut(Lent<'_>) -> Result<T, accp_core::Error>,
+        mut attempt: impl FnMut(Attempt<'_>) -> Result<T, accp_core::Error>,
     ) -> Result<T, Error> {
         #[cfg(feature = "durable")]
         self.recover()?;
@@ -125,22 +143,31 @@ impl Session {
             .codec
             .with_registry(Registry::from_packed(&self.schemas));
         let now: u64 = (self.clock)();
-        let outcome: Result<T, accp_core::Error> = self.buffers.run(|buffers| {
-            let (nodes, loan_nodes): (&mut [Node], &mut [Node]) = halve(buffers.nodes);
-            let (scratch, loan_scratch): (&mut [u8], &mut [u8]) = halve(buffers.scratch);
-            let loan: core_session::Loan<'_> =
-                core_session::Loan::new(codec, now, loan_nodes, loan_scratch)
-                    .with_hooks(&mut self.hooked.hooks);
-            attempt(Lent {
+        let outcome = loop {
+            let lent = self.loan_buffers.buffers();
+            let own = self.own_buffers.buffers();
+            let loan = core_session::Loan::new(codec, now, lent.nodes, lent.scratch);
+            let error = match attempt(Attempt {
                 core: &mut self.hooked.session,
-                loan,
+                loan: loan.with_hooks(&mut self.hooked.hooks),
                 codec,
-                nodes,
-                scratch,
-                out: buffers.out,
-            })
-            .map_err(for_both_halves)
-        });
+                nodes: own.nodes,
+                scratch: own.scratch,
+                out: own.out,
+            }) {
+                Ok(result) => break Ok(result),
+                Err(error) => error,
+            };
+            let too_small = match error.subject() {
+                Some(budget::LOAN) => &mut self.loan_buffers,
+                _ => &mut self.own_buffers,
+            };
+            if let Err(error) = too_small.grow(error) {
+                break Err(error);
+            }
+        };
+        self.loan_buffers.release();
+        self.own_buffers.release();
         self.hooked.hooks.end_call();
         outcome.map_err(|error| self.explain(error))
     }
@@ -152,19 +179,6 @@ impl Session {
             Storage::Disk(store) => store.explain(error),
             Storage::Memory(_) => Error::Protocol(error),
         }
-    }
-}
-
-fn halve<T>(buffer: &mut [T]) -> (&mut [T], &mut [T]) {
-    buffer.split_at_mut(buffer.len() / 2)
-}
-
-fn for_both_halves(error: accp_core::Error) -> accp_core::Error {
-    match (error.kind(), error.needed()) {
-        (ErrorKind::NodesTooFew | ErrorKind::ScratchTooSmall, Some(needed)) => {
-            error.needing(needed.saturating_mul(2))
-        }
-        _ => error,
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::{fmt, mem};
 
+use accp_core::session::budget::IDLE_BYTES;
 use accp_core::session::{Key, Store, copy_record};
 use accp_core::{Error, ErrorKind};
 use foldhash::HashMap;
@@ -106,7 +107,8 @@ impl MemoryStore {
             kept.extend_from_slice(&self.bytes[place.clone()]);
             *place = start..kept.len();
         }
-        (self.bytes, self.waste) = (kept, 0);
+        self.bytes = kept;
+        self.waste = 0;
     }
 
     #[cold]
@@ -176,6 +178,7 @@ impl Store for MemoryStore {
         }
         self.undo.clear();
         self.overwritten.clear();
+        self.overwritten.shrink_to(IDLE_BYTES);
         if self.waste > MIN_WASTE_BYTES.max(self.bytes.len() / 2) {
             self.drop_waste();
         }

@@ -152,14 +152,19 @@ impl From<Value<'_, '_>> for OwnedValue {
             View::Number(number) => Self::Number(number.as_str().into()),
             View::Text(text) => Self::Text(text.into()),
             View::Reference(reference) => Self::Reference(reference.into()),
-            View::Array(array) => Self::Array(array.iter().map(Self::from).collect()),
-            View::Map(map) => Self::Map(
-                map.iter()
-                    .map(|(key, value)| (key.into(), value.into()))
-                    .collect(),
-            ),
+            View::Array(array) => Self::Array(collect_exactly(array.iter().map(Self::from))),
+            View::Map(map) => Self::Map(collect_exactly(
+                map.iter().map(|(key, value)| (key.into(), value.into())),
+            )),
         }
     }
+}
+
+/// `collect` would take room for four items where there is one.
+fn collect_exactly<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::with_capacity(items.len());
+    all.extend(items);
+    all
 }
 
 macro_rules! from {

@@ -1,9 +1,10 @@
 //! Named values, and the recall tool.
 
+use accp_core::recall::{MIN_PAGE_BYTES, explained};
 use accp_core::session::{Recall, Tier};
 use accp_core::{Builder, Codec, Draft, ErrorKind, Form, Node};
 
-use super::host::{Lent, written};
+use super::host::{Attempt, written};
 use super::{Error, OwnedValue, Session};
 
 /// A name that has a value.
@@ -48,7 +49,8 @@ impl Session {
         self.set_draft(
             name,
             value,
-            (tier, time_to_live),
+            tier,
+            time_to_live,
             |value, codec, nodes, scratch| {
                 let mut builder: Builder<'_> = Builder::new(nodes, scratch);
                 value.build(&mut builder);
@@ -68,7 +70,8 @@ impl Session {
         self.set_draft(
             name,
             json,
-            (tier, time_to_live),
+            tier,
+            time_to_live,
             |json, codec, nodes, scratch| codec.draft_json_value(json, nodes, scratch),
         )
     }
@@ -81,14 +84,15 @@ impl Session {
         tier: Tier,
         time_to_live: Option<u64>,
     ) -> Result<(), Error> {
-        self.call(|Lent { core, loan, .. }| core.set(loan, name, value, tier, time_to_live))
+        self.call(|Attempt { core, loan, .. }| core.set(loan, name, value, tier, time_to_live))
     }
 
     fn set_draft<T: ?Sized>(
         &mut self,
         name: &str,
         source: &T,
-        (tier, time_to_live): (Tier, Option<u64>),
+        tier: Tier,
+        time_to_live: Option<u64>,
         draft: impl for<'a> Fn(
             &'a T,
             Codec<'a>,
@@ -96,25 +100,18 @@ impl Session {
             &'a mut [u8],
         ) -> Result<Draft<'a>, accp_core::Error>,
     ) -> Result<(), Error> {
-        self.call(
-            |Lent {
-                 core,
-                 loan,
-                 codec,
-                 nodes,
-                 scratch,
-                 out,
-             }| {
-                let len: usize =
-                    draft(source, codec, nodes, scratch)?.write(Form::Canonical, out)?;
-                core.set(loan, name, &out[..len], tier, time_to_live)
-            },
-        )
+        self.call(|attempt| {
+            let mut draft = draft(source, attempt.codec, attempt.nodes, attempt.scratch)?;
+            let len = draft.write(Form::Canonical, attempt.out)?;
+            attempt
+                .core
+                .set(attempt.loan, name, &attempt.out[..len], tier, time_to_live)
+        })
     }
 
     /// The value under a reference such as `$warm.x`, with the references inside it resolved.
     pub fn get(&mut self, reference: &str) -> Result<OwnedValue, Error> {
-        self.call(|Lent { core, loan, .. }| {
+        self.call(|Attempt { core, loan, .. }| {
             core.get(loan, reference)
                 .map(|document| document.root().into())
         })
@@ -123,7 +120,7 @@ impl Session {
     /// As [`get`](Self::get), but gives the value as minified JSON.
     pub fn get_json(&mut self, reference: &str) -> Result<String, Error> {
         self.call(
-            |Lent {
+            |Attempt {
                  core, loan, out, ..
              }| {
                 core.get(loan, reference)?
@@ -136,12 +133,12 @@ impl Session {
 
     /// Moves the value under `reference` down to `tier`, if it is above it. References to it stay good.
     pub fn demote(&mut self, reference: &str, tier: Tier) -> Result<(), Error> {
-        self.call(|Lent { core, loan, .. }| core.demote(loan, reference, tier))
+        self.call(|Attempt { core, loan, .. }| core.demote(loan, reference, tier))
     }
 
     /// Removes the value under `name`, and tells whether there was one.
     pub fn remove(&mut self, name: &str) -> Result<bool, Error> {
-        self.call(|Lent { core, loan, .. }| core.remove(loan, name))
+        self.call(|Attempt { core, loan, .. }| core.remove(loan, name))
     }
 
     /// The names that have a value, expired ones too, in the order in which they first got one.
@@ -153,7 +150,7 @@ impl Session {
     }
 
     fn stored_value(&mut self, number: u64) -> Result<Option<StoredValue>, Error> {
-        self.call(|Lent { core, loan, .. }| {
+        self.call(|Attempt { core, loan, .. }| {
             Ok(core.stored_value(loan, number)?.map(|stored| StoredValue {
                 name: stored.reference.name.into(),
                 tier: stored.reference.tier,
@@ -165,53 +162,32 @@ impl Session {
 
     /// Answers a call of the recall tool in at most `max_bytes`. Less than 256 counts as 256.
     pub fn recall(&mut self, call: &Recall<'_>, max_bytes: usize) -> Result<Recalled, Error> {
-        self.call(|lent| recall(lent.core, lent.loan, call, page(lent.out, max_bytes)?))
+        self.call(|attempt| {
+            recall(
+                attempt.core,
+                attempt.loan,
+                call,
+                page(attempt.out, max_bytes)?,
+            )
+        })
     }
 
     /// As [`recall`](Self::recall), for the arguments as the JSON that a model gave.
     pub fn recall_json(&mut self, arguments: &[u8], max_bytes: usize) -> Result<Recalled, Error> {
-        let encoded: String = self.lend(
-            |Lent {
-                 nodes,
-                 scratch,
-                 out,
-                 ..
-             }| {
-                let len: usize = Codec::new()
-                    .draft_json_value(arguments, nodes, scratch)
-                    .map_err(accp_core::recall::explained)?
-                    .write(Form::Canonical, out)?;
-                written(out, len)
-            },
-        )?;
-        self.call(
-            |Lent {
-                 core,
-                 loan,
-                 nodes,
-                 scratch,
-                 out,
-                 ..
-             }| {
-                let document: accp_core::Document<'_, '_> =
-                    Codec::new().decode_value(encoded.as_bytes(), nodes, scratch)?;
-                recall(
-                    core,
-                    loan,
-                    &Recall::from_arguments(
-                        document
-                            .root()
-                            .as_map()
-                            .map_err(accp_core::recall::explained)?,
-                    )?,
-                    page(out, max_bytes)?,
-                )
-            },
-        )
+        self.call(|attempt| {
+            let document = Codec::new()
+                .decode_json(arguments, attempt.nodes, attempt.scratch)
+                .map_err(explained)?;
+            let call = Recall::from_arguments(document.root().as_map().map_err(explained)?)?;
+            recall(
+                attempt.core,
+                attempt.loan,
+                &call,
+                page(attempt.out, max_bytes)?,
+            )
+        })
     }
 }
-
-const MIN_PAGE_BYTES: usize = 256;
 
 fn page(out: &mut [u8], max_bytes: usize) -> Result<&mut [u8], accp_core::Error> {
     let len: usize = max_bytes.clamp(MIN_PAGE_BYTES, accp_core::Limits::DEFAULT.size());

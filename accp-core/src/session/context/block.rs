@@ -3,10 +3,11 @@
 use core::fmt;
 use core::ops::RangeInclusive;
 
-use crate::session::arena::{Arena, damaged};
+use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session};
 use crate::session::storage::records::{BlockHead, SHOWN_BLOCKS, Table};
 use crate::session::storage::store::Store;
+use crate::text::damaged;
 use crate::{Error, ErrorKind};
 
 pub(crate) const RESERVED_PREFIX: &str = "ckpt_";

@@ -1,11 +1,11 @@
 //! Which tool result answers which call.
 
-use super::lines::text_field;
 use crate::session::arena::Arena;
 use crate::session::engine::Engine;
+use crate::session::roles::text_field;
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Head, Line, OPEN_CALLS, OpenCall, Table};
-use crate::{Envelope, Error, Frame, Header, Intent};
+use crate::{Error, Frame, Intent};
 
 /// Past this many calls without a result, the oldest is forgotten.
 const MAX_OPEN_CALLS: usize = 128;

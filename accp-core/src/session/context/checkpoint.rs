@@ -2,11 +2,12 @@
 
 use super::block::{Block, MAX_CHILDREN, MAX_TOP_BLOCKS, Shown};
 use crate::Error;
-use crate::session::arena::{Arena, damaged};
+use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session};
 use crate::session::history::audit::Action;
 use crate::session::storage::records::{BlockHead, Line, Table};
 use crate::session::storage::store::Store;
+use crate::text::damaged;
 
 /// Calls and results hold back at most this many lines. Past it, the older half goes all the same.
 const MAX_HELD_LINES: u64 = 256;

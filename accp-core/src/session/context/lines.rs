@@ -1,27 +1,13 @@
 //! Gives each recorded message its place in the context.
 
-use crate::session::arena::{Arena, Text};
-use crate::session::engine::{Engine, plain};
+use super::streams::ChunkFields;
+use crate::session::arena::Arena;
+use crate::session::engine::{Engine, plain, unlimited};
 use crate::session::history::exchange::Recorded;
+use crate::session::roles::{chat_role, is_system_role};
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Line, Message, Table};
-use crate::{Error, Form, Frame, Header, Intent, Map};
-
-/// The text under `key`, if text is what stands there.
-pub(crate) fn text_field<'a>(payload: Map<'_, 'a>, key: &str) -> Option<&'a str> {
-    payload.get(key)?.as_str().ok()
-}
-
-/// The role of a chat message; `None` for any other.
-pub(crate) fn chat_role<'a>(frame: &Frame<'_, 'a>) -> Option<&'a str> {
-    let header = frame.header();
-    let is_chat = header.operation == "chat" || header.schema_code == Some("CH");
-    is_chat.then(|| text_field(frame.payload(), "role").unwrap_or("assistant"))
-}
-
-pub(crate) fn is_system_role(role: &str) -> bool {
-    matches!(role, "system" | "developer")
-}
+use crate::{Codec, Error, Form, Frame, Header, Intent};
 
 fn is_housekeeping(header: &Header<'_>) -> bool {
     matches!(header.intent, Intent::Ping | Intent::Pong | Intent::Ack)
@@ -32,56 +18,76 @@ impl Engine<'_, '_> {
     /// Catches up with deferred messages. Each is committed, so that a retry does not summarise it again.
     pub(crate) fn settle(&mut self, mut arena: Arena<'_>) -> Result<(), Error> {
         while self.state.settled < self.state.messages {
-            self.settle_next(arena.reborrow())?;
+            self.place_recorded(arena.reborrow())?;
+            self.checkpoint_if_due(arena.reborrow())?;
             self.commit()?;
         }
         Ok(())
     }
 
-    pub(crate) fn settle_next(&mut self, mut arena: Arena<'_>) -> Result<(), Error> {
-        self.state.settled += 1;
-        self.place(self.state.settled, arena.reborrow())?;
-        self.checkpoint_if_due(arena)
+    /// `newest` is the last message with its flags, where it is at hand and need not be read again.
+    pub(crate) fn settle_unless_deferred(
+        &mut self,
+        newest: Option<(&Frame<'_, '_>, u64)>,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        while !self.settings.defer_checkpoints && self.state.settled < self.state.messages {
+            match newest.filter(|_| self.state.settled + 1 == self.state.messages) {
+                Some((frame, flags)) => self.place(
+                    frame,
+                    unlimited(self.codec.registry()),
+                    flags,
+                    arena.reborrow(),
+                )?,
+                None => self.place_recorded(arena.reborrow())?,
+            }
+            self.checkpoint_if_due(arena.reborrow())?;
+        }
+        Ok(())
     }
 
-    fn place(&mut self, number: u64, mut arena: Arena<'_>) -> Result<(), Error> {
+    fn place_recorded(&mut self, mut arena: Arena<'_>) -> Result<(), Error> {
+        let recorded = self.recorded(self.state.settled + 1, &mut arena)?;
+        let frame = recorded.frame(&mut arena)?;
+        self.place(&frame, recorded.codec, recorded.flags, arena)
+    }
+
+    /// Places the first message that is not settled yet, which is `frame`.
+    fn place(
+        &mut self,
+        frame: &Frame<'_, '_>,
+        codec: Codec<'_>,
+        flags: u64,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        self.state.settled += 1;
         let mut line = Line {
-            message: number,
+            kind: Line::REPLY,
+            message: self.state.settled,
             ..Line::default()
         };
-        let mut spare = arena.reborrow();
-        let recorded = self.recorded(number, &mut spare)?;
-        let frame = recorded.frame(spare.half())?;
-        let role = chat_role(&frame);
-        if recorded.flags & Message::PINNED != 0
-            || self.settings.pin_system_prompts && role.is_some_and(is_system_role)
-        {
-            return self.pin(
-                Line {
-                    kind: Line::PIN,
-                    ..line
-                },
-                arena,
-            );
+        let role = chat_role(frame);
+        let is_prompt_to_pin = self.settings.pin_system_prompts && role.is_some_and(is_system_role);
+        if flags & Message::PINNED != 0 || is_prompt_to_pin {
+            line.kind = Line::PIN;
+            return self.pin(line, frame_text(&line, codec, frame, &mut arena)?);
         }
         if is_housekeeping(&frame.header()) {
             return Ok(());
         }
-        if let Some(chunk) = super::streams::ChunkFields::of(&frame) {
-            return self.place_chunk(number, &frame, chunk, recorded.flags, spare);
+        if let Some(chunk) = ChunkFields::of(frame) {
+            return self.place_chunk(line.message, frame, chunk, flags, arena);
         }
-        line.kind = if role.is_some_and(|role| role != "assistant") {
-            Line::PROMPT
-        } else {
-            Line::REPLY
-        };
-        self.pair(&frame, &mut line, spare)?;
-        self.add_line(line, "", arena)
+        if role.is_some_and(|role| role != "assistant") {
+            line.kind = Line::PROMPT;
+        }
+        self.pair(frame, &mut line, arena.reborrow())?;
+        self.add_line(line, "", frame_text(&line, codec, frame, &mut arena)?)
     }
 
     /// A prompt that is sent again, as after a restart, is pinned once.
-    fn pin(&mut self, line: Line, mut arena: Arena<'_>) -> Result<(), Error> {
-        let text_hash = hash(Line::PIN, self.line_text(&line, "", arena.reborrow())?);
+    fn pin(&mut self, line: Line, text: &str) -> Result<(), Error> {
+        let text_hash = hash(Line::PIN, text);
         if self.find::<()>(Table::Taken.key(text_hash))?.is_some() {
             return Ok(());
         }
@@ -102,13 +108,8 @@ impl Engine<'_, '_> {
         self.put(Table::Pin.key(self.state.pins), &{ self.state.lines }, &[])
     }
 
-    pub(crate) fn add_line(
-        &mut self,
-        mut line: Line,
-        body: &str,
-        arena: Arena<'_>,
-    ) -> Result<(), Error> {
-        let text = self.line_text(&line, body, arena)?;
+    /// `text` is the line as the context shows it.
+    pub(crate) fn add_line(&mut self, mut line: Line, body: &str, text: &str) -> Result<(), Error> {
         line.tokens = self.count_tokens(text).max(1);
         self.state.lines += 1;
         self.state.hot_tokens += line.tokens;
@@ -148,28 +149,31 @@ impl Engine<'_, '_> {
     pub(crate) fn line_text<'r>(
         &mut self,
         line: &Line,
-        body: &str,
-        mut arena: Arena<'r>,
+        body: &'r str,
+        arena: &mut Arena<'r>,
     ) -> Result<&'r str, Error> {
-        let mut text = Text::new(arena.share(3));
         if line.kind == Line::VALUE {
-            text.show(format_args!("$hot.{body}"));
-            return text.finish();
+            return arena.show(format_args!("$hot.{body}"));
         }
-        let mut spare = arena.reborrow();
-        let recorded = self.line_message(line, body, &mut spare)?;
-        spare.rewrite(
-            recorded.codec,
-            recorded.text.as_bytes(),
-            None,
-            Form::Compact,
-            &mut text,
-        )?;
+        let recorded = self.line_message(line, body, arena)?;
+        frame_text(line, recorded.codec, &recorded.frame(arena)?, arena)
+    }
+}
+
+/// As [`Engine::line_text`], for a line whose message is at hand.
+pub(crate) fn frame_text<'r>(
+    line: &Line,
+    codec: Codec<'_>,
+    frame: &Frame<'_, '_>,
+    arena: &mut Arena<'r>,
+) -> Result<&'r str, Error> {
+    arena.compose(|text| {
+        text.push_made(|mut arena| arena.rewrite(codec, frame, None, Form::Compact))?;
         match (line.kind, line.label) {
             (_, 0) => {}
             (Line::CALL, label) => text.show(format_args!(" call #{label}")),
             (_, label) => text.show(format_args!(" answers call #{label}")),
         }
-        text.finish()
-    }
+        Ok(())
+    })
 }

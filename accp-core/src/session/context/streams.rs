@@ -1,11 +1,12 @@
 //! Puts a stream into the context once all of its chunks are there, in whatever order they came.
 
-use crate::session::arena::{Arena, Text, escaped, quoted};
+use crate::session::arena::{Arena, Composer};
 use crate::session::engine::{Engine, plain};
 use crate::session::storage::hash::{hash, mix};
 use crate::session::storage::records::{Chunk, Line, Message, Stream, Table};
 use crate::session::storage::store::Key;
-use crate::{Error, ErrorKind, Form, Frame, Header, Intent, Map, Value};
+use crate::text::{escaped, quoted};
+use crate::{Error, ErrorKind, Form, Frame, Intent, Map, Value};
 
 const CHUNK_KEYS: [&str; 4] = ["chunk_index", "total_chunks", "is_final", "data"];
 
@@ -60,12 +61,7 @@ impl Engine<'_, '_> {
         let key = Table::Stream.key(parts.into_iter().fold(flags & Message::OUTGOING, hash));
         let data = frame.payload().get("data");
         let data_hash: u64 = match data {
-            Some(data) => hash(
-                0,
-                arena
-                    .reborrow()
-                    .keep(|text| text.fill(|out| data.write_json(out)))?,
-            ),
+            Some(data) => hash(0, arena.reborrow().write(|out| data.write_json(out))?),
             None => 0,
         };
         let fresh = Stream {
@@ -101,30 +97,27 @@ impl Engine<'_, '_> {
             return self.put(key, &stream, &[]);
         }
         self.store.remove(key)?;
-        let mut text = Text::new(arena.share(4));
-        text.show(format_args!(
-            "@{}>stream:{}{{",
-            quoted(header.agent_id),
-            quoted(header.operation)
-        ));
-        self.join_chunks(&stream, &mut text, arena.reborrow())?;
-        let line = Line {
+        let body = arena.compose(|text| {
+            text.show(format_args!(
+                "@{}>stream:{}{{",
+                quoted(header.agent_id),
+                quoted(header.operation)
+            ));
+            self.join_chunks(&stream, text)
+        })?;
+        let mut line = Line {
             kind: Line::STREAM,
             message: number,
             ..Line::default()
         };
-        match self.add_line(line, text.as_str()?, arena.reborrow()) {
+        match self.line_text(&line, body, &mut arena) {
             // The whole is past a limit that each chunk met. They stay in the history, and the last stands for them.
-            Err(error) if matches!(error.kind(), ErrorKind::TooDeep | ErrorKind::TooLarge) => self
-                .add_line(
-                    Line {
-                        kind: Line::REPLY,
-                        ..line
-                    },
-                    "",
-                    arena,
-                ),
-            outcome => outcome,
+            Err(error) if matches!(error.kind(), ErrorKind::TooDeep | ErrorKind::TooLarge) => {
+                line.kind = Line::REPLY;
+                let text = self.line_text(&line, "", &mut arena)?;
+                self.add_line(line, "", text)
+            }
+            text => self.add_line(line, body, text?),
         }
     }
 
@@ -138,43 +131,45 @@ impl Engine<'_, '_> {
     }
 
     /// Writes the first chunk's own fields, then `data`: the chunks' texts joined, or else an array of their data.
-    fn join_chunks(
-        &mut self,
-        stream: &Stream,
-        out: &mut Text<'_>,
-        mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
+    fn join_chunks(&mut self, stream: &Stream, out: &mut Composer<'_>) -> Result<(), Error> {
         let is_text = stream.has_other_than_text == 0;
         let mut separator = "";
         for index in stream.lowest_index..stream.lowest_index + stream.total {
             let chunk: Chunk = self.head(chunk_key(stream, index))?;
             self.store.remove(chunk_key(stream, index))?;
-            let mut spare = arena.reborrow();
-            let frame: Frame<'_, '_> = self.message(chunk.message, spare.half())?;
-            if index == stream.lowest_index {
-                for (key, value) in frame
-                    .payload()
-                    .iter()
-                    .filter(|(key, _)| !CHUNK_KEYS.contains(key))
-                {
-                    out.show(format_args!("{}:", quoted(key)));
-                    spare
-                        .reborrow()
-                        .write_value(plain(), value, Form::Canonical, out)?;
-                    out.push("|");
-                }
-                out.push(if is_text { "data:\"" } else { "data:[" });
-            }
-            match frame.payload().get("data") {
-                Some(data) if is_text => out.show(escaped(data.as_str()?)),
-                Some(data) => {
-                    out.push(core::mem::replace(&mut separator, ","));
-                    spare.write_value(plain(), data, Form::Canonical, out)?;
-                }
-                None => {}
-            }
+            out.push_made(|mut arena| {
+                let frame = self.message(chunk.message, &mut arena)?;
+                arena.compose(|out| {
+                    if index == stream.lowest_index {
+                        push_own_fields(frame.payload(), out)?;
+                        out.push(if is_text { "data:\"" } else { "data:[" });
+                    }
+                    match frame.payload().get("data") {
+                        Some(data) if is_text => out.show(escaped(data.as_str()?)),
+                        Some(data) => {
+                            out.push(core::mem::replace(&mut separator, ","));
+                            push_value(data, out)?;
+                        }
+                        None => {}
+                    }
+                    Ok(())
+                })
+            })?;
         }
         out.push(if is_text { "\"}" } else { "]}" });
         Ok(())
     }
+}
+
+fn push_own_fields(payload: Map<'_, '_>, out: &mut Composer<'_>) -> Result<(), Error> {
+    for (key, value) in payload.iter().filter(|(key, _)| !CHUNK_KEYS.contains(key)) {
+        out.show(format_args!("{}:", quoted(key)));
+        push_value(value, out)?;
+        out.push("|");
+    }
+    Ok(())
+}
+
+fn push_value(value: Value<'_, '_>, out: &mut Composer<'_>) -> Result<(), Error> {
+    out.push_made(|mut arena| arena.write_value(plain(), value, Form::Canonical))
 }

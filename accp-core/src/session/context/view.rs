@@ -1,14 +1,15 @@
 //! What to give a model: pinned messages, then summaries, then hot state.
 
 use super::block::INDEX_NAME;
-use super::lines::{chat_role, is_system_role, text_field};
-use crate::session::arena::{Arena, Text};
+use super::lines::frame_text;
+use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session, plain};
 use crate::session::envelope::arrival::has_passed;
-use crate::session::history::exchange::Recorded;
+use crate::session::roles::{chat_role, is_system_role, text_field};
 use crate::session::storage::records::{BlockHead, Line, Message, Table, ValueHead};
 use crate::session::storage::store::Store;
-use crate::{Error, ErrorKind, Form, Frame, Intent, Map, Value, View};
+use crate::text::Text;
+use crate::{Error, ErrorKind, Form, Intent, Value, View};
 
 /// Who speaks, as chat APIs name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,38 +182,39 @@ impl Engine<'_, '_> {
         number: u64,
         mut arena: Arena<'r>,
     ) -> Result<ContextMessage<'r>, Error> {
-        let (line, body) = self.load(Table::Line.key(number), &mut arena)?;
-        let len = self.line_text(&line, body, arena.reborrow())?.len();
-        // The text was written at the start of the room.
-        let text = crate::session::arena::stored_text(arena.take(len)?)?;
+        let (line, body) = self.load::<Line>(Table::Line.key(number), &mut arena)?;
         if line.kind == Line::VALUE {
-            return Ok(ContextMessage::new(MessageKind::Value, text));
+            return Ok(ContextMessage::new(
+                MessageKind::Value,
+                self.line_text(&line, body, &mut arena)?,
+            ));
         }
+        let recorded = self.line_message(&line, body, &mut arena)?;
+        let frame = recorded.frame(&mut arena)?;
+        let text = frame_text(&line, recorded.codec, &frame, &mut arena)?;
         let kind = if line.kind == Line::PIN {
             MessageKind::Pinned
         } else {
             MessageKind::Message
         };
         let mut entry = ContextMessage::new(kind, text);
-        let recorded = self.line_message(&line, body, &mut arena)?;
-        let frame = recorded.frame(arena.half())?;
         let payload = frame.payload();
         let has_only =
             |keys: &[&str]| -> bool { payload.iter().all(|(key, _)| keys.contains(&key)) };
         if line.kind == Line::CALL {
             (entry.kind, entry.role) = (MessageKind::ToolCall, Role::Assistant);
             entry.tool_name = text_field(payload, "tool_name").or(Some(frame.header().operation));
-            entry.call_id = Some(self.call_id(number, arena.half())?);
+            entry.call_id = Some(self.call_id(number, &mut arena)?);
             entry.content = match payload.get("arguments") {
                 None if has_only(&["tool_name", "status"]) => "{}",
-                arguments => arena.keep(|text| {
-                    text.fill(|to| arguments.unwrap_or(payload.as_value()).write_json(to))
-                })?,
+                arguments => {
+                    arena.write(|to| arguments.unwrap_or(payload.as_value()).write_json(to))?
+                }
             };
         } else if line.kind == Line::RESULT && line.link != 0 {
             (entry.kind, entry.role) = (MessageKind::ToolResult, Role::Tool);
             entry.tool_name = text_field(payload, "tool_name");
-            entry.call_id = Some(self.call_id(line.link, arena.half())?);
+            entry.call_id = Some(self.call_id(line.link, &mut arena)?);
             let status = text_field(payload, "status").unwrap_or("ok");
             entry.is_error = frame.header().intent == Intent::Fail || status == "error";
             if let Some(result) = payload
@@ -242,7 +244,7 @@ impl Engine<'_, '_> {
         Ok(entry)
     }
 
-    fn call_id<'r>(&mut self, call: u64, mut arena: Arena<'r>) -> Result<&'r str, Error> {
+    fn call_id<'r>(&mut self, call: u64, arena: &mut Arena<'r>) -> Result<&'r str, Error> {
         let line = self.line(call)?;
         if line.link == 0 {
             return arena.show(format_args!("call_{}", line.message));
@@ -250,7 +252,7 @@ impl Engine<'_, '_> {
         let envelope = self.message(line.message, arena)?.header().envelope;
         envelope
             .and_then(|envelope| envelope.correlation_id)
-            .ok_or_else(crate::session::arena::damaged)
+            .ok_or_else(crate::text::damaged)
     }
 }
 
@@ -263,7 +265,5 @@ fn as_content<'r>(value: Value<'_, 'r>, mut arena: Arena<'r>) -> Result<&'r str,
     if let View::Text(text) = value.view() {
         return Ok(text);
     }
-    let mut text = Text::new(arena.share(2));
-    arena.write_value(plain(), value, Form::Compact, &mut text)?;
-    text.finish()
+    arena.write_value(plain(), value, Form::Compact)
 }

@@ -45,15 +45,16 @@ impl Sender {
                 first: self.sequence + 1,
                 count: envelope.sequence - self.sequence - 1,
             };
-            (self.sequence, self.missing) =
-                (envelope.sequence, self.missing.saturating_add(gap.count));
+            self.sequence = envelope.sequence;
+            self.missing = self.missing.saturating_add(gap.count);
             return (gap.count > 0).then_some(gap);
         }
         if is_known && self.missing > 0 {
             self.missing -= 1;
         } else {
             // A low number with nothing outstanding means that the sender has started again.
-            (self.session, self.sequence) = (session, envelope.sequence);
+            self.session = session;
+            self.sequence = envelope.sequence;
             self.missing = envelope.sequence.saturating_sub(1);
         }
         None

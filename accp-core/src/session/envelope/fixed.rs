@@ -1,10 +1,10 @@
 //! A session that keeps envelopes and no history.
 
 use super::arrival::{Gap, live_envelope};
-use super::stamp::{Ids, Origin, Stamp};
+use super::stamp::{Ids, Origin, Stamp, Stamped};
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::Sender;
-use crate::{Draft, Envelope, Error, ErrorKind, Form, Header};
+use crate::{Draft, Error, ErrorKind, Form, Header};
 
 /// A session of fixed size that stamps outgoing frames and checks incoming ones, for as long as it runs.
 ///
@@ -61,11 +61,23 @@ impl<const SENDERS: usize, const WINDOW: usize> EnvelopeSession<SENDERS, WINDOW>
         form: Form,
         out: &mut [u8],
     ) -> Result<usize, Error> {
-        let len = self
+        self.stamp(draft, stamp, now, form, out)
+            .map(|frame| frame.len)
+    }
+
+    pub(crate) fn stamp(
+        &mut self,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        now: u64,
+        form: Form,
+        out: &mut [u8],
+    ) -> Result<Stamped, Error> {
+        let frame = self
             .ids
-            .write(draft, stamp, (self.sent + 1, now), form, out)?;
+            .write(draft, stamp, self.sent + 1, now, form, out)?;
         self.sent += 1;
-        Ok(len)
+        Ok(frame)
     }
 
     /// Takes in a decoded frame, unless it has no envelope, has expired or is a repeat.

@@ -1,6 +1,7 @@
 //! The envelopes of outgoing frames.
 
-use crate::{Draft, Envelope, Error, ErrorKind, Form, Header, PartialEnvelope};
+use crate::session::budget::DRAFT;
+use crate::{Draft, Envelope, Error, ErrorKind, Form, Header};
 
 /// What makes this run's message ids differ from those of every other run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,14 @@ pub(crate) fn route<'a>(draft: &Draft<'a>) -> Result<Header<'a>, Error> {
     })
 }
 
+/// A frame that has been written under a new envelope.
+#[derive(Clone, Copy)]
+pub struct Stamped {
+    pub(crate) len: usize,
+    /// Its `mid`, in ASCII.
+    pub(crate) id: [u8; 16],
+}
+
 /// Hands out message ids: a counter that starts where the origin says, in hex.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ids(u64);
@@ -69,22 +78,29 @@ impl Ids {
         &mut self,
         draft: Draft<'_>,
         stamp: &Stamp<'_>,
-        (sequence, now): (u64, u64),
+        sequence: u64,
+        now: u64,
         form: Form,
         out: &mut [u8],
-    ) -> Result<usize, Error> {
+    ) -> Result<Stamped, Error> {
         route(&draft)?;
-        let digits: [u8; 16] =
-            core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize & 15]);
+        // A hex digit is four bits, and the first digit has the highest: bits 60 to 63.
+        let id =
+            core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize % 16]);
         let own = draft.envelope().unwrap_or_default();
-        let mut envelope =
-            Envelope::new(str::from_utf8(&digits).unwrap_or_default(), sequence, now);
+        let mut envelope = Envelope::new(str::from_utf8(&id).unwrap_or_default(), sequence, now);
         envelope.correlation_id = stamp.correlation_id.or(own.correlation_id);
         envelope.causation_id = stamp.causation_id.or(own.causation_id);
         envelope.session_id = stamp.session_id.or(own.session_id);
         envelope.time_to_live = stamp.time_to_live.or(own.time_to_live);
-        let len = crate::session::arena::write_under(draft, Some(envelope), form, out)?;
+        // Bound anew, the draft lives no longer than the id.
+        let mut draft = draft;
+        draft.set_envelope(Some(envelope));
+        let len = draft.write(form, out).map_err(|error| match error.kind() {
+            ErrorKind::NodesTooFew => error.about(DRAFT),
+            _ => error,
+        })?;
         self.0 = self.0.wrapping_add(1);
-        Ok(len)
+        Ok(Stamped { len, id })
     }
 }

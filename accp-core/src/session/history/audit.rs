@@ -2,12 +2,13 @@
 
 use core::fmt;
 
-use crate::session::arena::{Arena, clip, damaged, escaped, quoted};
+use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session};
 use crate::session::settings::Audit;
 use crate::session::storage::records::{AuditHead, BlockHead, Table};
 use crate::session::storage::store::Store;
-use crate::{Error, Frame, Header};
+use crate::text::{clip, damaged, escaped, quoted};
+use crate::{Error, Header};
 
 /// How much of a refused input is kept, and of its id and each part of its route.
 const REFUSED_INPUT_BYTES: usize = 4096;
@@ -147,32 +148,31 @@ impl fmt::Display for AuditEntry<'_> {
 /// Unix seconds in RFC 3339, or `-` for no time.
 fn utc(time: u64) -> impl fmt::Display {
     const DAYS_IN_400_YEARS: u64 = 146_097;
-    fmt::from_fn(move |formatter| {
+    const SECONDS_IN_DAY: u64 = 86_400;
+    fmt::from_fn(move |out| {
         if time == 0 {
-            return formatter.write_str("-");
+            return out.write_str("-");
         }
-        let days = time / 86_400;
-        let second = time % 86_400;
-        let mut year: u64 = 1970 + days / DAYS_IN_400_YEARS * 400;
-        let mut month: u64 = 1;
+        // The calendar repeats every 400 years. What is left is counted off month by month.
+        let days = time / SECONDS_IN_DAY;
+        let mut year = 1970 + days / DAYS_IN_400_YEARS * 400;
+        let mut month = 1;
         let mut day = days % DAYS_IN_400_YEARS;
         while let Some(rest) = day.checked_sub(days_in(year, month)) {
-            (year, month, day) = (year + month / 12, month % 12 + 1, rest);
+            day = rest;
+            year += month / 12;
+            month = month % 12 + 1;
         }
-        let hour = second / 3600;
-        let minute = second / 60 % 60;
-        write!(
-            formatter,
-            "{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{:02}Z",
-            day + 1,
-            second % 60
-        )
+        write!(out, "{year}-{month:02}-{:02}", day + 1)?;
+        let hour = time % SECONDS_IN_DAY / 3600;
+        write!(out, "T{hour:02}:{:02}:{:02}Z", time / 60 % 60, time % 60)
     })
 }
 
 fn days_in(year: u64, month: u64) -> u64 {
     match month {
-        2 => 28 + u64::from(year.is_multiple_of(if year.is_multiple_of(100) { 400 } else { 4 })),
+        2 if year.is_multiple_of(100) => 28 + u64::from(year.is_multiple_of(400)),
+        2 => 28 + u64::from(year.is_multiple_of(4)),
         4 | 6 | 9 | 11 => 30,
         _ => 31,
     }
@@ -181,8 +181,15 @@ fn days_in(year: u64, month: u64) -> u64 {
 impl<S: Store> Session<S> {
     /// Logs that the caller has refused `input` for a reason of its own, without decoding it here.
     pub fn refuse(&mut self, loan: Loan<'_>, input: &[u8], error: &Error) -> Result<(), Error> {
-        self.run(loan, |engine, arena| {
-            engine.audit_refusal(input, error, arena)
+        self.run(loan, |engine, mut arena| {
+            if engine.settings.audit == Audit::Off {
+                return Ok(());
+            }
+            let header = match arena.frame(engine.codec, input) {
+                Err(lack_of_room) if lack_of_room.needed().is_some() => return Err(lack_of_room),
+                frame => frame.ok().map(|frame| frame.header()),
+            };
+            engine.audit_refusal(input, header, error, arena)
         })
     }
 
@@ -229,18 +236,15 @@ impl Engine<'_, '_> {
     pub(crate) fn audit_refusal(
         &mut self,
         input: &[u8],
+        header: Option<Header<'_>>,
         error: &Error,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         if self.settings.audit == Audit::Off {
             return Ok(());
         }
-        let header = match arena.half().frame(self.codec, input) {
-            Err(lack_of_room) if lack_of_room.needed().is_some() => return Err(lack_of_room),
-            frame => frame.ok().map(|frame| frame.header()),
-        };
         let name = |text| escaped(clip(text, REFUSED_NAME_BYTES));
-        let body = arena.keep(|text| {
+        let body = arena.compose(|text| {
             let id = header
                 .and_then(|header| header.envelope)
                 .map_or("", |envelope| envelope.msg_id);
@@ -287,16 +291,15 @@ impl Engine<'_, '_> {
         };
         match action {
             Action::Refusal => {
-                let fields = [
+                let mut lines = body.splitn(4, '\n');
+                for field in [
                     &mut entry.error,
                     &mut entry.id,
                     &mut entry.route,
                     &mut entry.frame,
-                ];
-                fields
-                    .into_iter()
-                    .zip(body.splitn(4, '\n'))
-                    .for_each(|(field, text)| *field = text);
+                ] {
+                    *field = lines.next().unwrap_or_default();
+                }
             }
             Action::Checkpoint => {
                 let (block, summary) = self.load(Table::Block.key(head.subject), &mut arena)?;
@@ -307,7 +310,7 @@ impl Engine<'_, '_> {
                     ..
                 } = block;
                 entry.id = arena.show(block.name())?;
-                entry.payload = arena.keep(|text| {
+                entry.payload = arena.compose(|text| {
                     text.show(format_args!(
                         r#"{{"tier":{tier},"first_message":{first},"last_message":{last},"#
                     ));
@@ -317,7 +320,7 @@ impl Engine<'_, '_> {
             }
             Action::Encode | Action::Decode => {
                 let recorded = self.recorded(head.subject, &mut arena)?;
-                let frame = recorded.frame(arena.half())?;
+                let frame = recorded.frame(&mut arena)?;
                 let Header {
                     agent_id,
                     intent,
@@ -328,8 +331,7 @@ impl Engine<'_, '_> {
                 entry.id = envelope.map_or("", |envelope| envelope.msg_id);
                 entry.route = arena.show(format_args!("{agent_id}>{intent}:{operation}"))?;
                 entry.frame = if body.is_empty() { recorded.text } else { body };
-                entry.payload =
-                    arena.keep(|text| text.fill(|to| frame.payload().as_value().write_json(to)))?;
+                entry.payload = arena.write(|to| frame.payload().as_value().write_json(to))?;
             }
         }
         Ok(entry)

@@ -3,11 +3,11 @@
 use accp_schemas::packed;
 
 use super::audit::Action;
-use super::resolve::references;
 use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session, unlimited};
 use crate::session::envelope::arrival::{Gap, live_envelope};
-use crate::session::envelope::stamp::{Ids, Stamp, route};
+use crate::session::envelope::stamp::{Stamp, Stamped, route};
+use crate::session::reference::references;
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Message, Sender, Table};
 use crate::session::storage::store::Store;
@@ -23,6 +23,14 @@ pub struct Received<'a> {
     pub gap: Option<Gap>,
 }
 
+/// What a session says of a frame that it has taken in.
+#[derive(Clone, Copy)]
+pub struct Accepted {
+    pub(crate) gap: Option<Gap>,
+    /// A policy changed the frame, or its references were resolved.
+    pub(crate) is_rewritten: bool,
+}
+
 impl<S: Store> Session<S> {
     /// Writes `draft` under a new envelope, records it, and returns the frame's length.
     ///
@@ -35,18 +43,31 @@ impl<S: Store> Session<S> {
         form: Form,
         out: &mut [u8],
     ) -> Result<usize, Error> {
-        let flags: u64 = Message::OUTGOING | if loan.pins { Message::PINNED } else { 0 };
+        self.stamp(loan, draft, stamp, form, out)
+            .map(|frame| frame.len)
+    }
+
+    pub(crate) fn stamp(
+        &mut self,
+        loan: Loan<'_>,
+        draft: Draft<'_>,
+        stamp: &Stamp<'_>,
+        form: Form,
+        out: &mut [u8],
+    ) -> Result<Stamped, Error> {
+        let flags = Message::OUTGOING | loan.flags;
         self.run(loan, |engine, arena| {
             let header = route(&draft)?;
-            let agent = hash(0, header.agent_id);
+            let sent = Table::Sent.key(hash(0, header.agent_id));
             let schema = engine.keep_schema(header.schema_code)?;
-            let sequence = engine.find::<u64>(Table::Sent.key(agent))?.unwrap_or(0) + 1;
+            let sequence = engine.find::<u64>(sent)?.unwrap_or(0) + 1;
             let mut ids = *engine.ids;
-            let len = ids.write(draft, stamp, (sequence, engine.now), form, out)?;
-            engine.put(Table::Sent.key(agent), &sequence, &[])?;
-            engine.record(Message { schema, flags }, &out[..len], &[], arena)?;
+            let frame = ids.write(draft, stamp, sequence, engine.now, form, out)?;
+            engine.put(sent, &sequence, &[])?;
+            engine.record(Message { schema, flags }, &out[..frame.len], &[])?;
+            engine.settle_unless_deferred(None, arena)?;
             *engine.ids = ids;
-            Ok(len)
+            Ok(frame)
         })
     }
 
@@ -58,41 +79,45 @@ impl<S: Store> Session<S> {
         loan: Loan<'w>,
         input: &'a [u8],
     ) -> Result<Received<'a>, Error> {
-        let flags: u64 = if loan.pins { Message::PINNED } else { 0 };
+        let flags = loan.flags;
         self.run(loan.shorten(), |engine, mut arena| {
-            let first = arena.half();
-            let second = arena.half();
-            let error = match engine.receive(input, flags, (first, second), arena.reborrow()) {
-                Err(error) if is_refusal(&error) => error,
-                outcome => return outcome,
+            let mut frame = match arena.frame(engine.codec, input) {
+                Ok(frame) => frame,
+                Err(error) => return Err(engine.refused(input, None, error, arena)),
             };
-            engine.roll_back();
-            match engine
-                .audit_refusal(input, &error, arena)
-                .and_then(|()| engine.commit())
-            {
-                Err(lack_of_room) if lack_of_room.needed().is_some() => Err(lack_of_room),
-                // The refusal is what the caller must learn, even where the store cannot log it.
-                _ => Err(error),
+            let Accepted { gap, is_rewritten } =
+                engine.receive(&frame, input, flags, arena.reborrow())?;
+            if is_rewritten {
+                frame = engine.message(engine.state.messages, &mut arena)?;
             }
+            Ok(Received { frame, gap })
+        })
+    }
+
+    /// As [`decode`](Self::decode), for an adapter, which has decoded `input` to `frame`.
+    pub(crate) fn accept(
+        &mut self,
+        loan: Loan<'_>,
+        frame: &Frame<'_, '_>,
+        input: &[u8],
+    ) -> Result<Accepted, Error> {
+        let flags = loan.flags;
+        self.run(loan, |engine, arena| {
+            engine.receive(frame, input, flags, arena)
         })
     }
 
     /// The message with this number, as it was encoded or decoded, whatever the registry has become since.
     pub fn message<'a>(&mut self, loan: Loan<'a>, number: u64) -> Result<Frame<'a, 'a>, Error> {
-        self.run(loan, |engine, arena| {
-            match (1..=engine.state.messages).contains(&number) {
-                true => engine.message(number, arena),
-                false => {
-                    Err(Error::new(ErrorKind::OutOfRange).with_detail("no message has this number"))
-                }
+        self.run(loan, |engine, mut arena| {
+            if !(1..=engine.state.messages).contains(&number) {
+                return Err(
+                    Error::new(ErrorKind::OutOfRange).with_detail("no message has this number")
+                );
             }
+            engine.message(number, &mut arena)
         })
     }
-}
-
-fn is_refusal(error: &Error) -> bool {
-    error.code().is_some() && !matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull)
 }
 
 /// A recorded message, with the codec that reads it.
@@ -104,44 +129,72 @@ pub(crate) struct Recorded<'r> {
 }
 
 impl<'r> Recorded<'r> {
-    pub(crate) fn frame(self, arena: Arena<'r>) -> Result<Frame<'r, 'r>, Error> {
+    pub(crate) fn frame(self, arena: &mut Arena<'r>) -> Result<Frame<'r, 'r>, Error> {
         arena.frame(self.codec, self.text.as_bytes())
     }
 }
 
-impl<'a> Engine<'_, 'a> {
+impl Engine<'_, '_> {
+    /// Takes in `frame`, whose text is `input`, or logs why not.
     fn receive(
         &mut self,
-        input: &'a [u8],
+        frame: &Frame<'_, '_>,
+        input: &[u8],
         flags: u64,
-        (first, second): (Arena<'a>, Arena<'a>),
-        mut spare: Arena<'_>,
-    ) -> Result<Received<'a>, Error> {
-        let mut frame = first.frame(self.codec, input)?;
-        let mut header = frame.header();
+        mut arena: Arena<'_>,
+    ) -> Result<Accepted, Error> {
+        self.admit(frame, input, flags, arena.reborrow())
+            .map_err(|error| self.refused(input, Some(frame.header()), error, arena))
+    }
+
+    /// Logs `error` if it is a refusal, and returns what the caller must learn.
+    #[cold]
+    fn refused(
+        &mut self,
+        input: &[u8],
+        header: Option<Header<'_>>,
+        error: Error,
+        arena: Arena<'_>,
+    ) -> Error {
+        if !is_refusal(&error) {
+            return error;
+        }
+        self.roll_back();
+        let logged = self.audit_refusal(input, header, &error, arena);
+        match logged.and_then(|()| self.commit()) {
+            Err(lack_of_room) if lack_of_room.needed().is_some() => lack_of_room,
+            // The refusal matters more than a store that cannot log it.
+            _ => error,
+        }
+    }
+
+    fn admit(
+        &mut self,
+        frame: &Frame<'_, '_>,
+        input: &[u8],
+        flags: u64,
+        mut arena: Arena<'_>,
+    ) -> Result<Accepted, Error> {
+        let header = frame.header();
         let envelope = live_envelope(&header, self.now)?;
-        let has_policy = self
-            .hooks
-            .as_mut()
-            .is_some_and(|hooks| hooks.policy(0).is_some());
         let has_references = references(frame.payload().as_value()).next().is_some();
         if has_references {
-            self.settle(spare.reborrow())?;
+            self.settle(arena.reborrow())?;
         }
         let gap = self.note_arrival(header.agent_id, &envelope)?;
-        let mut text = input;
-        if has_policy || has_references {
-            (frame, text) = self.screen(input, envelope, second, spare.reborrow())?;
-            header = frame.header();
+        let mut rewritten: &[u8] = &[];
+        if has_references || self.policy(0).is_some() {
+            rewritten = self.screen(frame, input, &mut arena)?.as_bytes();
         }
-        let schema = self.keep_schema(header.schema_code)?;
-        let arrived = if core::ptr::eq(text, input) || text == input {
-            &[]
-        } else {
-            input
+        let is_rewritten = !rewritten.is_empty() && rewritten != input;
+        let (frame, text, arrived): (_, _, &[u8]) = match is_rewritten {
+            true => (&arena.frame(self.codec, rewritten)?, rewritten, input),
+            false => (frame, input, &[]),
         };
-        self.record(Message { schema, flags }, text, arrived, spare)?;
-        Ok(Received { frame, gap })
+        let schema = self.keep_schema(frame.schema_code())?;
+        self.record(Message { schema, flags }, text, arrived)?;
+        self.settle_unless_deferred(Some((frame, flags)), arena)?;
+        Ok(Accepted { gap, is_rewritten })
     }
 
     fn note_arrival(
@@ -182,25 +235,17 @@ impl<'a> Engine<'_, 'a> {
         Ok(0)
     }
 
-    fn record(
-        &mut self,
-        message: Message,
-        text: &[u8],
-        arrived: &[u8],
-        mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
+    /// `arrived` is the frame as it came, if `text` is something else.
+    fn record(&mut self, message: Message, text: &[u8], arrived: &[u8]) -> Result<(), Error> {
         self.state.messages += 1;
         self.put(Table::Message.key(self.state.messages), &message, text)?;
-        let action = if message.flags & Message::OUTGOING != 0 {
+        let is_outgoing = message.flags & Message::OUTGOING != 0;
+        let action = if is_outgoing {
             Action::Encode
         } else {
             Action::Decode
         };
-        self.audit(action, self.state.messages, arrived)?;
-        while !self.settings.defer_checkpoints && self.state.settled < self.state.messages {
-            self.settle_next(arena.reborrow())?;
-        }
-        Ok(())
+        self.audit(action, self.state.messages, arrived)
     }
 
     pub(crate) fn recorded<'r>(
@@ -223,8 +268,13 @@ impl<'a> Engine<'_, 'a> {
     pub(crate) fn message<'r>(
         &mut self,
         number: u64,
-        mut arena: Arena<'r>,
+        arena: &mut Arena<'r>,
     ) -> Result<Frame<'r, 'r>, Error> {
-        self.recorded(number, &mut arena)?.frame(arena)
+        self.recorded(number, arena)?.frame(arena)
     }
+}
+
+/// Whether the peer is the cause of `error`, and not this side's buffers or storage.
+pub(crate) fn is_refusal(error: &Error) -> bool {
+    error.code().is_some() && !matches!(error.kind(), ErrorKind::Storage | ErrorKind::StorageFull)
 }

@@ -2,8 +2,9 @@
 
 use super::words::{SENTENCE_BYTES, holds, is_identifier, words};
 use crate::Error;
-use crate::session::arena::{Arena, Text, clip, valid_start};
+use crate::session::arena::Arena;
 use crate::session::storage::hash::hash;
+use crate::text::{Text, clip, valid_start};
 use crate::tokens::Tokenizer;
 
 pub(super) const MAX_FACTS: usize = 128;

@@ -2,9 +2,9 @@
 
 use super::facts::{Fact, Facts, Statement, VALUE_BYTES, Voice};
 use super::words::{SLIGHT_BYTES, is_id_key, is_identifier, sentences, words};
-use crate::session::context::lines::{chat_role, text_field};
+use crate::session::roles::{chat_role, text_field};
 use crate::session::storage::records::Line;
-use crate::{Frame, Header, Intent, Value, View};
+use crate::{Frame, Intent, Value, View};
 
 const OPENING_REQUEST: i16 = 100;
 const HOT_VALUE: i16 = 95;

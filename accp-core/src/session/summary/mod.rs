@@ -11,15 +11,14 @@ mod words;
 use facts::Facts;
 use gather::Setting;
 
-use crate::session::arena::{Arena, Text, clip, valid_start};
+use crate::Error;
+use crate::session::arena::Arena;
 use crate::session::engine::Engine;
 use crate::session::hooks::SummaryRequest;
 use crate::session::storage::records::{BlockHead, Line, Table};
-use crate::{Error, Frame};
+use crate::text::{Text, clip, valid_start};
 
 const MIN_SUMMARY_TOKENS: u64 = 32;
-/// The room for a summary. No vocabulary averages this many bytes a token on real text.
-const BYTES_PER_TOKEN: usize = 12;
 
 impl Engine<'_, '_> {
     /// The summary, and its tokens with the reference. `shown` are the blocks that stay in the context before it.
@@ -31,17 +30,19 @@ impl Engine<'_, '_> {
         mut arena: Arena<'r>,
     ) -> Result<(&'r str, u64), Error> {
         let limit = u64::from(self.settings.summary_tokens).max(MIN_SUMMARY_TOKENS);
-        let mut text = Text::new(arena.take((limit as usize).saturating_mul(BYTES_PER_TOKEN))?);
+        let mut text = Text::new(arena.take(
+            (limit as usize).saturating_mul(crate::session::budget::SUMMARY_BYTES_PER_TOKEN),
+        )?);
         let reference = arena.show(format_args!("$warm.{} ", head.name()))?;
         text.push(reference);
         let own_limit = limit.saturating_sub(self.count_tokens(reference));
         if !self.ask_host(head, children, own_limit, &mut text, arena.reborrow())? {
-            let known = arena.keep(|known| self.write_known(shown, known))?;
+            let known = arena.compose(|known| self.write_known(shown, known))?;
             let mut facts = Facts::new(limit as usize, known, &mut arena)?;
             self.gather(head, &mut facts, arena)?;
             facts.choose(own_limit as usize, self.settings.tokenizer);
             loop {
-                text.clear();
+                text.truncate(0);
                 text.push(reference);
                 facts.render(head, &mut text);
                 if text
@@ -86,24 +87,28 @@ impl Engine<'_, '_> {
         {
             return Ok(false);
         }
-        let answer = arena.take(out.spare().len())?;
-        let mut source = Text::new(arena.share(3));
-        for &child in children {
-            source.show(format_args!(
-                "{}\n",
-                self.summary_text(child, arena.reborrow())?
-            ));
-        }
-        for number in (head.first_line..=head.last_line).take_while(|_| children.is_empty()) {
-            let mut spare = arena.reborrow();
-            let (line, body): (Line, &str) = self.load(Table::Line.key(number), &mut spare)?;
-            // A summary would keep a value past its time to live.
-            if line.kind != Line::PIN && line.expires == 0 {
-                source.show(format_args!("{}\n", self.line_text(&line, body, spare)?));
+        let answer =
+            arena.take(max_tokens as usize * crate::session::budget::SUMMARY_BYTES_PER_TOKEN)?;
+        let source = arena.compose(|source| {
+            for &child in children {
+                source.push_made(|arena| self.summary_text(child, arena))?;
+                source.push("\n");
             }
-        }
+            for number in (head.first_line..=head.last_line).take_while(|_| children.is_empty()) {
+                let line = self.line(number)?;
+                // A summary would keep a value past its time to live.
+                if line.kind != Line::PIN && line.expires == 0 {
+                    source.push_made(|mut arena| {
+                        let (_, body) = self.load::<Line>(Table::Line.key(number), &mut arena)?;
+                        self.line_text(&line, body, &mut arena)
+                    })?;
+                    source.push("\n");
+                }
+            }
+            Ok(())
+        })?;
         let request = SummaryRequest {
-            text: source.as_str()?,
+            text: source,
             tier: head.tier as u8,
             max_tokens: max_tokens as usize,
         };
@@ -175,7 +180,9 @@ impl Engine<'_, '_> {
                     gather::hot_value(facts, place, body, is_last && line.expires == 0);
                 }
                 _ => {
-                    let frame = self.line_message(&line, body, &mut spare)?.frame(spare)?;
+                    let frame = self
+                        .line_message(&line, body, &mut spare)?
+                        .frame(&mut spare)?;
                     if gather::message(facts, place, &line, &frame, setting) {
                         setting = later;
                     }

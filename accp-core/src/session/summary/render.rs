@@ -2,8 +2,8 @@
 //! `user: "Where is order 7731?" | get_order(id=A-7731) -> items=lamp,shelf; city=Oslo`
 
 use super::facts::{Fact, Facts, MAX_FACTS, Statement, Voice};
-use crate::session::arena::{Text, escaped, quoted};
 use crate::session::storage::records::BlockHead;
+use crate::text::{Text, escaped, quoted};
 
 impl Facts<'_> {
     pub(super) fn render(&self, block: &BlockHead, out: &mut Text<'_>) {

@@ -1,6 +1,6 @@
 //! Named values, and the look-up of any reference.
 
-use crate::session::arena::{Arena, Text, damaged, quoted};
+use crate::session::arena::Arena;
 use crate::session::context::block::{BlockName, RESERVED_PREFIX};
 use crate::session::engine::{Engine, Loan, Session, plain};
 use crate::session::envelope::arrival::{deadline, has_passed};
@@ -8,7 +8,8 @@ use crate::session::reference::{Reference, Tier};
 use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Line, Table, ValueHead};
 use crate::session::storage::store::Store;
-use crate::{Document, Error, ErrorKind, Form, View};
+use crate::text::{damaged, quoted};
+use crate::{Error, ErrorKind, Form, View};
 
 /// A name that has a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,43 +139,43 @@ impl Engine<'_, '_> {
             self.state.values += 1;
             self.put(Table::ValueOrder.key(self.state.values), &id, &[])?;
         }
-        let mut text = Text::new(arena.share(3));
-        let document = arena.half().document(self.codec, value)?;
-        let mut head = ValueHead {
+        let document = arena.document(self.codec, value)?;
+        let root = document.root();
+        let (encoding, text) = match root.view() {
+            View::Text(raw) => (ValueHead::RAW, raw),
+            _ => (
+                ValueHead::ACCP,
+                arena.write_value(plain(), root, Form::Canonical)?,
+            ),
+        };
+        self.put(Table::ValueText.key(id), &(), text.as_bytes())?;
+        let is_hot = reference.tier == Tier::Hot;
+        // The context may still show an old value, so it must say where the new one is.
+        if is_hot || old.is_some_and(|old| old.line != 0) {
+            let body = arena.compose(|body| {
+                body.show(format_args!("{}=", reference.name));
+                body.push_made(|mut arena| match is_hot {
+                    true => arena.write_value(plain(), root, Form::Compact),
+                    false => arena.show(reference),
+                })
+            })?;
+            let line = Line {
+                kind: Line::VALUE,
+                message: self.state.settled,
+                link: id,
+                expires,
+                ..Line::default()
+            };
+            let text = self.line_text(&line, body, &mut arena)?;
+            self.add_line(line, body, text)?;
+        }
+        let line = if is_hot { self.state.lines } else { 0 };
+        let head = ValueHead {
             tier: reference.tier as u64,
-            line: 0,
+            line,
             expires,
-            encoding: ValueHead::RAW,
+            encoding,
         };
-        if let View::Text(raw) = document.root().view() {
-            self.put(Table::ValueText.key(id), &(), raw.as_bytes())?;
-        } else {
-            head.encoding = ValueHead::ACCP;
-            arena
-                .reborrow()
-                .write_value(plain(), document.root(), Form::Canonical, &mut text)?;
-            self.put(Table::ValueText.key(id), &(), text.as_bytes()?)?;
-        }
-        text.clear();
-        text.show(format_args!("{}=", reference.name));
-        let line = Line {
-            kind: Line::VALUE,
-            message: self.state.settled,
-            link: id,
-            expires,
-            ..Line::default()
-        };
-        if reference.tier == Tier::Hot {
-            arena
-                .reborrow()
-                .write_value(plain(), document.root(), Form::Compact, &mut text)?;
-            self.add_line(line, text.as_str()?, arena)?;
-            head.line = self.state.lines;
-        } else if old.is_some_and(|old| old.line != 0) {
-            // The context may still show the old value, so it must say where the new one is.
-            text.show(reference);
-            self.add_line(line, text.as_str()?, arena)?;
-        }
         self.put(Table::Value.key(id), &head, reference.name.as_bytes())
     }
 
@@ -257,30 +258,29 @@ impl Engine<'_, '_> {
                 )
             }
         };
-        if is_policed {
-            self.ask_policies(Reference { tier, ..asked })?;
+        if is_policed && !self.is_allowed(Reference { tier, ..asked }) {
+            let detail = "the value may not be fetched from the tier that it is in";
+            return Err(Error::new(ErrorKind::PolicyDenied)
+                .about(asked.name)
+                .with_detail(detail));
         }
         Ok(found)
     }
 
-    /// Appends what was found, as a lone value.
-    pub(crate) fn write_found(
+    /// What was found, as a lone value.
+    pub(crate) fn found_text<'r>(
         &mut self,
         found: Found,
-        out: &mut Text<'_>,
-        mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
+        arena: &mut Arena<'r>,
+    ) -> Result<&'r str, Error> {
         match found {
-            Found::Text { id } => self
-                .load::<()>(Table::ValueText.key(id), &mut arena)
-                .map(|((), text)| out.show(quoted(text))),
-            Found::Value { id } => out.fill(|to| {
-                self.store
-                    .read(Table::ValueText.key(id), 0, to)?
-                    .ok_or_else(damaged)
-            }),
-            Found::Block { number } => self.write_block(number, out, arena),
-            Found::Index => self.write_index(out, arena),
+            Found::Text { id } => {
+                let text = self.body(Table::ValueText.key(id), arena)?;
+                arena.show(quoted(text))
+            }
+            Found::Value { id } => self.body(Table::ValueText.key(id), arena),
+            Found::Block { number } => self.block_text(number, arena),
+            Found::Index => self.index_text(arena),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::named::Found;
 use crate::recall::{Recall, Recalled, Search, explained, page_read, page_value};
-use crate::session::arena::{Arena, Text, damaged};
-use crate::session::context::block::BlockName;
+use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session, plain};
 use crate::session::reference::{Reference, Tier};
 use crate::session::storage::records::{BlockHead, Table, ValueHead};
 use crate::session::storage::store::Store;
+use crate::text::damaged;
 use crate::{Document, Error, ErrorKind};
 
 impl<S: Store> Session<S> {
@@ -64,9 +64,8 @@ impl Engine<'_, '_> {
         found: Found,
         arena: &mut Arena<'r>,
     ) -> Result<Document<'r, 'r>, Error> {
-        let mut source = Text::new(arena.share(3));
-        self.write_found(found, &mut source, arena.reborrow())?;
-        arena.half().document(plain(), source.finish()?.as_bytes())
+        let source = self.found_text(found, arena)?;
+        arena.document(plain(), source.as_bytes())
     }
 
     /// Searches the checkpoints, oldest first, and then the named values.
@@ -125,7 +124,7 @@ impl Engine<'_, '_> {
     ) -> Result<(), Error> {
         match self.locate(reference, true, arena.reborrow())? {
             Found::Text { id } => {
-                let ((), text) = self.load(Table::ValueText.key(id), &mut arena)?;
+                let text = self.body(Table::ValueText.key(id), &mut arena)?;
                 search.text(reference, "", text);
                 Ok(())
             }
