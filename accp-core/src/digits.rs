@@ -1,36 +1,36 @@
 //! Turns decimal digits into numbers, for every reader.
 //!
-//! [`parse`] takes a digit at a time. [`leading`] takes eight, for the quick readers: it works on a
-//! word with one digit in each byte, the most significant in the lowest.
+//! [`parse`] takes plain digits, and [`whole_value`] a point and an exponent too. [`leading`] takes
+//! eight digits at once, for the quick readers: it works on a word with one digit in each byte, the
+//! most significant in the lowest.
+
+use crate::ErrorKind;
 
 /// Any run of so many digits fits 64 bits.
 pub(crate) const MAX_DIGITS: usize = u64::MAX.ilog10() as usize;
 
 /// An unsigned integer that is read a digit at a time.
 pub(crate) trait Magnitude: Copy + Default + PartialEq {
-    /// Puts an ASCII digit at the number's end. Returns whether that fits.
-    fn push_digit(&mut self, digit: u8) -> bool;
+    /// The number with one more digit, from 0 to 9, at its end, if that fits.
+    fn push_digit(self, digit: u8) -> Option<Self>;
 }
 
-macro_rules! magnitudes {
-    ($($unsigned:ty),*) => {$(
-        impl Magnitude for $unsigned {
-            #[cfg_attr(for_speed, inline)]
-            #[cfg_attr(not(for_speed), inline(never))]
-            fn push_digit(&mut self, digit: u8) -> bool {
-                let (tens, is_over) = self.overflowing_mul(10);
-                *self = tens.wrapping_add((digit - b'0').into());
-                !is_over && *self >= tens
-            }
-        }
-    )*};
+impl Magnitude for u64 {
+    #[inline(always)]
+    fn push_digit(self, digit: u8) -> Option<Self> {
+        self.checked_mul(10)?.checked_add(digit.into())
+    }
 }
 
-magnitudes!(u64, u128);
+impl Magnitude for u128 {
+    #[inline(always)]
+    fn push_digit(self, digit: u8) -> Option<Self> {
+        self.checked_mul(10)?.checked_add(digit.into())
+    }
+}
 
 /// The value of a run of digits, if it is nothing else and fits.
-#[cfg_attr(for_speed, inline)]
-#[cfg_attr(not(for_speed), inline(never))]
+#[inline]
 pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
     if cfg!(for_speed) && digits.len() <= MAX_DIGITS {
         return digits.iter().try_fold(0, |value: u64, &byte| {
@@ -38,11 +38,63 @@ pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
                 .then(|| value * 10 + u64::from(byte - b'0'))
         });
     }
-    let mut value: u64 = 0;
-    let mut bytes = digits.iter();
-    bytes
-        .all(|&byte| byte.is_ascii_digit() && value.push_digit(byte))
-        .then_some(value)
+    if !digits.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    whole_value(digits).ok()
+}
+
+/// The value of a valid number without its sign, if that is exactly whole. No float is involved.
+///
+/// The exponent moves the point. The digits before it are the value, and those after it must be
+/// zeros: `1.250e2` is 125 and then 0, and `1.2e3` is 12 with two zeros to add.
+#[inline(never)]
+pub(crate) fn whole_value<M: Magnitude>(unsigned: &[u8]) -> Result<M, ErrorKind> {
+    let mut whole_len = whole_len(unsigned);
+    let mut value = M::default();
+    let mut at = 0;
+    loop {
+        // At most one point stands between two digits.
+        at += usize::from(unsigned.get(at) == Some(&b'.'));
+        let digit = match unsigned.get(at) {
+            Some(byte @ b'0'..=b'9') => {
+                at += 1;
+                byte - b'0'
+            }
+            _ if whole_len > 0 && value != M::default() => 0,
+            _ => return Ok(value),
+        };
+        if whole_len > 0 {
+            whole_len -= 1;
+            value = value.push_digit(digit).ok_or(ErrorKind::OutOfRange)?;
+        } else if digit != 0 {
+            return Err(ErrorKind::WrongType);
+        }
+    }
+}
+
+/// How many digits stand before the point once the exponent has moved it.
+#[inline(always)]
+fn whole_len(unsigned: &[u8]) -> usize {
+    let mut len: usize = 0;
+    let mut exponent: usize = 0;
+    // The last byte that was no digit: the point, or the exponent's letter or sign.
+    let mut mark = 0;
+    for &byte in unsigned {
+        if !byte.is_ascii_digit() {
+            mark = byte;
+        } else if mark == 0 {
+            len += 1;
+        } else if mark != b'.' {
+            // An exponent that is past the length of any text need not be exact.
+            exponent = exponent.min(usize::MAX / 20) * 10 + usize::from(byte - b'0');
+        }
+    }
+    if mark == b'-' {
+        len.saturating_sub(exponent)
+    } else {
+        len + exponent
+    }
 }
 
 /// How many of the word's first bytes are 0 to 9, and their value.

@@ -44,10 +44,11 @@ pub fn classify(bare: &[u8]) -> Bare {
 
 #[inline]
 fn keyword(bare: &[u8]) -> Bare {
+    // Patterns would compare a byte at a time, in more flash.
     match bare {
         b"~" => Bare::Null,
-        b"true" => Bare::True,
-        b"false" => Bare::False,
+        _ if bare == b"true" => Bare::True,
+        _ if bare == b"false" => Bare::False,
         _ => Bare::Text,
     }
 }

@@ -95,7 +95,7 @@ pub(crate) const fn ends_cell(byte: u8) -> bool {
 
 /// What is wrong where `byte` follows a cell, and is not the separator that was due. Unless it is
 /// another separator, the cell goes on, as `5" nail` and `"say "hi""` do after their early quote.
-#[cfg_attr(for_speed, inline(always))]
+#[inline(always)]
 pub(crate) const fn fault_after_cell(byte: u8) -> ErrorKind {
     if ends_cell(byte) {
         ErrorKind::WrongCellCount

@@ -5,7 +5,7 @@ use core::fmt;
 
 use accp_schemas::spelling;
 
-use crate::digits::{self, Magnitude};
+use crate::digits::{self, whole_value};
 use crate::{Error, ErrorKind};
 
 /// A number by JSON's grammar, spelled as it arrived. Two are equal when their spellings are.
@@ -62,9 +62,15 @@ impl<'a> Number<'a> {
                 Some(Some(magnitude)) => magnitude,
                 _ => whole_value(unsigned)?,
             };
-            match 0i64.checked_sub_unsigned(magnitude) {
-                negated if is_negative => negated.and_then(|value| T::try_from(value).ok()),
-                _ => T::try_from(magnitude).ok(),
+            let signed = if is_negative {
+                magnitude.wrapping_neg()
+            } else {
+                magnitude
+            } as i64;
+            match signed {
+                // The magnitude fits `i64` unless the sign has come out wrong.
+                _ if (signed < 0) == is_negative || signed == 0 => T::try_from(signed).ok(),
+                _ => T::try_from(magnitude).ok().filter(|_| !is_negative),
             }
         };
         converted.ok_or(ErrorKind::OutOfRange)
@@ -117,51 +123,6 @@ fn split_sign(text: &[u8]) -> (bool, &[u8]) {
     match text {
         [b'-', rest @ ..] => (true, rest),
         _ => (false, text),
-    }
-}
-
-/// The value of a number without its sign, if that is exactly whole. No float is involved.
-///
-/// The exponent moves the point. The digits before it are the value, and those after it must be
-/// zeros: `1.250e2` is 125 and then 0, and `1.2e3` is 12 with two zeros to add.
-#[inline(never)]
-fn whole_value<M: Magnitude>(unsigned: &[u8]) -> Result<M, ErrorKind> {
-    let mut whole_len: usize = 0;
-    let mut exponent: usize = 0;
-    // The last byte that was no digit: the point, or the exponent's letter or sign.
-    let mut mark = None;
-    for &byte in unsigned {
-        match mark {
-            _ if !byte.is_ascii_digit() => mark = Some(byte),
-            None => whole_len += 1,
-            Some(b'.') => {}
-            // An exponent that is past the length of any text need not be exact.
-            Some(_) => exponent = exponent.min(usize::MAX / 20 - 1) * 10 + usize::from(byte - b'0'),
-        }
-    }
-    whole_len = match mark {
-        Some(b'-') => whole_len.saturating_sub(exponent),
-        _ => whole_len + exponent,
-    };
-    let mut value = M::default();
-    let mut mantissa = unsigned;
-    loop {
-        let digit = match mantissa {
-            [b'.', digit, rest @ ..] | [digit @ b'0'..=b'9', rest @ ..] => {
-                mantissa = rest;
-                *digit
-            }
-            _ if whole_len > 0 && value != M::default() => b'0',
-            _ => return Ok(value),
-        };
-        if whole_len > 0 {
-            whole_len -= 1;
-            if !value.push_digit(digit) {
-                return Err(ErrorKind::OutOfRange);
-            }
-        } else if digit != b'0' {
-            return Err(ErrorKind::WrongType);
-        }
     }
 }
 

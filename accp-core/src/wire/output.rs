@@ -124,7 +124,8 @@ impl<'o> Output<'o> {
     }
 
     /// Appends a part of `source`, and may copy some of what follows it to be quick.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn extend_from(&mut self, source: &[u8], part: Range<usize>) {
         let len = part.end.wrapping_sub(part.start);
         if cfg!(for_speed)

@@ -59,9 +59,10 @@ pub(crate) fn read(
                 return Err(Fault::new(ErrorKind::FrameStartInside, stop + 1));
             }
             b'\n' | b'\t' => {
-                if found == Quoted::Clean {
-                    found = Quoted::Raw;
-                }
+                found = match found {
+                    Quoted::Clean => Quoted::Raw,
+                    other => other,
+                };
                 stop = scan::find::<QUOTE_STOP>(bytes, stop + 1);
                 continue;
             }

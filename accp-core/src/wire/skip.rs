@@ -71,13 +71,20 @@ pub(crate) fn closing_quote(bytes: &[u8], open: usize) -> usize {
 /// Passes from `at` to the next `,`, `|` or closing bracket outside all that opens on the way.
 /// Returns that place, and how many commas it has passed in brackets.
 pub(crate) fn item_end(bytes: &[u8], mut at: usize) -> (usize, usize) {
-    let mut nesting = Nesting::OUTSIDE;
+    // The item stands in a container, whose closing bracket takes the depth to 0.
+    let mut nesting = Nesting {
+        depth: 1,
+        ..Nesting::OUTSIDE
+    };
     let mut commas = 0;
     while let Some(&byte) = bytes.get(at) {
-        if nesting.is_outside() && matches!(byte, b',' | b'|' | b']' | b'}') {
-            break;
+        if nesting.step(byte) {
+            match (nesting.depth, byte) {
+                (0, _) | (1, b',' | b'|') => break,
+                (_, b',') => commas += 1,
+                _ => {}
+            }
         }
-        commas += usize::from(nesting.step(byte) && byte == b',');
         at = nesting.next_stop(bytes, at + 1);
     }
     (at, commas)
