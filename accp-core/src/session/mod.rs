@@ -55,6 +55,6 @@ pub use hooks::{DenyColdReferences, Hooks, Policy, Summariser, SummaryRequest, V
 pub use reference::{Reference, Tier};
 pub use settings::{Audit, Settings};
 pub use storage::bounded::BoundedStore;
-pub use storage::records::FORMAT_VERSION;
+pub use storage::records::{FORMAT_VERSION, message_key};
 pub use storage::store::{Key, Store, copy_record};
 pub use values::named::StoredValue;

@@ -49,6 +49,30 @@ fn the_sidecar_tells_what_the_store_holds() {
 }
 
 #[test]
+fn message_ids_are_right_whatever_the_frame_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::open(folder.path().join("s")).unwrap();
+    let long = "x".repeat(300_000);
+    for frame in [
+        format!("@a>req:x{{t:{long}}}[mid:one,seq:1,ts:0]"),
+        r#"@a>req:x{}[mid:"t,wo",seq:2,ts:0,cid:"}[mid:no,seq:1,ts:0]"]"#.into(),
+        format!("@a>req:x{{}}[mid:three,seq:3,ts:0,cid:{}]", &long[..600]),
+    ] {
+        session.decode(frame.as_bytes()).unwrap();
+    }
+    session.checkpoint().unwrap();
+    session.close().unwrap();
+    let blocks = Sidecar::read(folder.path().join("s.acp.json"))
+        .unwrap()
+        .blocks;
+    let ids: Vec<_> = blocks
+        .iter()
+        .flat_map(|block| &block.direct_message_ids)
+        .collect();
+    assert_eq!(ids, ["one", "t,wo", "three"]);
+}
+
+#[test]
 fn it_is_published_when_a_tenth_is_new_and_on_close() {
     let folder = tempfile::tempdir().unwrap();
     let published = || {

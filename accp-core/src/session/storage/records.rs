@@ -52,6 +52,12 @@ pub(crate) const STATE: Key = Table::Root.key(0);
 pub(crate) const OPEN_CALLS: Key = Table::Root.key(1);
 pub(crate) const SHOWN_BLOCKS: Key = Table::Root.key(2);
 
+/// Where the message with this number is stored. The record ends as its frame does.
+#[doc(hidden)]
+pub const fn message_key(number: u64) -> Key {
+    Table::Message.key(number)
+}
+
 /// The fixed part of a record.
 pub(crate) trait Head: Sized {
     type Words: AsRef<[[u8; 8]]> + AsMut<[[u8; 8]]> + Default;

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use accp_core::Frame;
+use accp_core::session::{Store, message_key};
+use accp_core::{Codec, Frame, Node};
 
 use crate::contract::{Block, Generation, block_id};
 use crate::session::{Error, Session};
@@ -10,6 +11,9 @@ use crate::session::{Error, Session};
 /// A block is `old` once it has outlasted this many later ones.
 const OLD_AFTER_BLOCKS: u64 = 5;
 const TOP_TIER: u8 = 3;
+/// Room for any everyday envelope.
+const ENVELOPE_BYTES: usize = 512;
+const ENVELOPE_NODES: usize = 32;
 
 pub(super) struct Listing {
     /// A block's id is its number plus this.
@@ -84,10 +88,61 @@ impl Listing {
     }
 }
 
+/// A message may be megabytes long, and its id is in the envelope at its end.
 fn message_id(session: &mut Session, number: u64) -> Result<String, Error> {
-    session.read_message(number, id_in)
+    let mut end = [0; ENVELOPE_BYTES];
+    let outcome = read_end(session.hooked.session.store_mut(), number, &mut end);
+    let len = outcome.map_err(|error| session.explain(error))?;
+    match id_at_end(&end[..len]) {
+        Some(id) => Ok(id),
+        None => session.read_message(number, id_in),
+    }
+}
+
+/// Fills `out` with the end of a message's record, and returns how much of it there is.
+fn read_end(
+    store: &mut impl Store,
+    number: u64,
+    out: &mut [u8],
+) -> Result<usize, accp_core::Error> {
+    let key = message_key(number);
+    let len = store.read(key, 0, out)?.unwrap_or(0);
+    if len > out.len() {
+        store.read(key, len - out.len(), out)?;
+    }
+    Ok(len.min(out.len()))
+}
+
+/// The id in the envelope that `end` ends with, unless that is too long or has quoted text.
+fn id_at_end(end: &[u8]) -> Option<String> {
+    let closing = &end[end.windows(2).rposition(|pair| pair == b"}[")?..];
+    // With no quote after them, these brackets are not inside quoted text: they end the payload.
+    if closing.contains(&b'"') {
+        return None;
+    }
+    let emptied = [b"@a>req:x{", closing].concat();
+    let mut nodes = [Node::EMPTY; ENVELOPE_NODES];
+    let frame = Codec::new().decode(&emptied, &mut nodes, &mut []).ok()?;
+    Some(id_in(&frame))
 }
 
 fn id_in(frame: &Frame<'_, '_>) -> String {
     frame.envelope().map_or("", |it| it.msg_id).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::id_at_end;
+
+    #[test]
+    fn an_id_is_taken_from_the_end_only_where_that_is_sure() {
+        let id = |end: &str| id_at_end(end.as_bytes());
+        let real = r#"text}[mid:no,seq:1,ts:0]"}[seq:1,mid:m-1,ts:0,cid:c,aid:a,sid:s,ttl:5]"#;
+        assert_eq!(id(real).as_deref(), Some("m-1"));
+        assert_eq!(
+            id(r#"}[mid:m,seq:1,ts:0,cid:"}[mid:no,seq:1,ts:0]"]"#),
+            None
+        );
+        assert_eq!(id("m,seq:1,ts:0]"), None);
+    }
 }
