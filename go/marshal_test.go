@@ -145,7 +145,8 @@ func (t *timer) MarshalJSON() ([]byte, error) {
 		On    bool   `json:"on,omitempty"`
 		Label string `json:"label,omitempty"`
 	}
-	if wire.On = t.On; t.Label > 0 {
+	wire.On = t.On
+	if t.Label > 0 {
 		wire.Label = t.Label.String()
 	}
 	return json.Marshal(wire)

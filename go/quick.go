@@ -125,7 +125,8 @@ func (r *spelledRoute) set(message *Message) bool {
 	if r.agentID == message.AgentID && r.intent == message.Intent && r.operation == message.Operation {
 		return r.text != nil
 	}
-	if !spell.IsBareName(message.AgentID) || !spell.IsBareName(message.Operation) || !slices.Contains(intents, message.Intent) {
+	hasBareNames := spell.IsBareName(message.AgentID) && spell.IsBareName(message.Operation)
+	if !hasBareNames || !slices.Contains(intents, message.Intent) {
 		return false
 	}
 	r.agentID = message.AgentID
@@ -289,7 +290,9 @@ func (w *writer) quickStruct(out []byte, layout *layout, source unsafe.Pointer, 
 	return enclose(out, start, '{', '}')
 }
 
-func quickMap[V any](w *writer, out []byte, entries map[string]V, depth int, write func(*writer, []byte, V, int) []byte) []byte {
+type quickFunc[V any] func(w *writer, out []byte, value V, depth int) []byte
+
+func quickMap[V any](w *writer, out []byte, entries map[string]V, depth int, write quickFunc[V]) []byte {
 	if entries == nil {
 		return append(out, '~')
 	}

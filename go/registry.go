@@ -51,7 +51,8 @@ func (r *Registry) Add(schema Schema) error {
 		}
 	}
 	return r.extend(func(native *C.accp_registry, failure *C.accp_error) C.accp_status {
-		return C.accp_registry_add(native, lendString(schema.Code), unsafe.SliceData(fields), C.size_t(len(fields)), failure)
+		code := lendString(schema.Code)
+		return C.accp_registry_add(native, code, unsafe.SliceData(fields), C.size_t(len(fields)), failure)
 	})
 }
 

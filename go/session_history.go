@@ -132,7 +132,9 @@ func (s *Session) Expand(name string) ([]*View, error) {
 	return frames, nil
 }
 
-func (s *Session) readBlock(read func(*C.accp_session, *C.accp_block, *C.accp_error) C.accp_status) (found *Block, err error) {
+type blockCall func(*C.accp_session, *C.accp_block, *C.accp_error) C.accp_status
+
+func (s *Session) readBlock(read blockCall) (found *Block, err error) {
 	err = s.call(func(session *C.accp_session, failure *C.accp_error) C.accp_status {
 		block := C.accp_block{struct_size: C.sizeof_accp_block}
 		status := read(session, &block, failure)

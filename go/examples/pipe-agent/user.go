@@ -53,7 +53,8 @@ type request struct{ label, id string }
 func sendRequests(adapter *accp.Adapter, hasIncidents bool) (sent []request, err error) {
 	send := func(label string, message accp.Routed) {
 		id, failed := adapter.Send(message)
-		sent, err = append(sent, request{label, id}), errors.Join(err, failed)
+		sent = append(sent, request{label, id})
+		err = errors.Join(err, failed)
 	}
 	send("ping", &accp.Message{Intent: accp.IntentPing, Operation: "health"})
 	send("chat", accp.Chat{Role: "user", Content: "Hello, agent"})

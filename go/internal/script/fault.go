@@ -81,7 +81,8 @@ func (s Script) withoutTexts(count int) Script {
 
 // next takes the first step off a script that has no header.
 func (s Script) next() (step Step, operand []byte, rest Script) {
-	step, rest = s[0], s[stepSize:]
+	step = s[0]
+	rest = s[stepSize:]
 	switch step {
 	case Int64, Uint64, Double:
 		return step, rest[:wordSize], rest[wordSize:]
