@@ -4,7 +4,7 @@
 // These rules hold for every function, unless its comment says otherwise.
 //
 // Ownership  You allocate every struct and buffer. Only what an `_open` function gives is the library's, and
-//            goes back to the matching `_close`.
+//            goes back to the matching `_close`. A struct with a `_release` function holds memory until then.
 // Lifetime   An argument is borrowed only for the call. A type that borrows for longer says what it borrows:
 //            keep that alive and unchanged while you use it. Memory that a call writes overlaps no other argument.
 // Threads    Nothing is global or thread-local. Threads may share what is passed as const. An object that is
@@ -410,6 +410,111 @@ typedef struct accp_hash {
     // The digits.
     char digits[7];
 } accp_hash;
+
+#if defined(ACCP_HOST)
+// An API's way of writing a request.
+typedef uint32_t accp_format;
+#endif
+
+#if defined(ACCP_HOST)
+// How to fold. A member that is zero takes its default, and so do all for NULL options. Use the same options for
+// every request of a conversation, or its cache is lost.
+typedef struct accp_fold_options {
+    // `sizeof(accp_fold_options)`
+    size_t struct_size;
+    // How many of the newest turns never leave: 10.
+    size_t keep_turns;
+    // The most tokens that the whole prompt may have, by estimate. It comes before all other rules. Optional.
+    size_t budget;
+    // The price of a token read from the cache, where a plain one costs 1. By default, the model's.
+    double read_price;
+    // The price of a token written to the cache. By default, the model's.
+    double write_price;
+    // Tools whose results are never made shorter while they are in the prompt.
+    const struct accp_str *exact_tools;
+    // How many there are.
+    size_t exact_tool_count;
+    // Tools whose turns never leave, besides those that steer the common agents.
+    const struct accp_str *keep_tools;
+    // How many there are.
+    size_t keep_tool_count;
+    // The recall tool's name: "accp_recall". If the request has another tool of this name, a number is added.
+    struct accp_str recall_name;
+    // The request's format.
+    accp_format format;
+    // Whether `read_price` stands even if it is 0.
+    bool has_read_price;
+    // Whether `write_price` stands even if it is 0.
+    bool has_write_price;
+    // In a conversation with no tools, takes the user's long messages after the first for results.
+    bool user_results;
+} accp_fold_options;
+#endif
+
+#if defined(ACCP_HOST)
+// An HTTP header to send. If you send one of this name already, join the values with a comma.
+typedef struct accp_http_header {
+    // In lower case.
+    struct accp_str name;
+    // One item of the header's list.
+    struct accp_str value;
+} accp_http_header;
+#endif
+
+#if defined(ACCP_HOST)
+// A request to send in place of yours, and a report of what was done. Tokens are estimates, of the whole prompt.
+// It borrows nothing, and its texts live until `accp_folded_release`.
+typedef struct accp_folded {
+    // `sizeof(accp_folded)`
+    size_t struct_size;
+    // The body.
+    struct accp_str request;
+    // What must be sent with the body, or NULL.
+    const struct accp_http_header *headers;
+    // How many there are.
+    size_t header_count;
+    // The recall tool's name, if the body lists it. Answer its calls with `accp_recall`.
+    struct accp_str recall_name;
+    // The tokens that you would have sent.
+    size_t tokens_before;
+    // The tokens of the folded request.
+    size_t tokens_after;
+    // The replies of the model in the request.
+    size_t turns;
+    // How many of them have left the prompt.
+    size_t folded_turns;
+    // The checkpoints made in the conversation so far. While this stays the same, each request starts with the one
+    // before.
+    size_t checkpoints;
+    // The turns that are still in the prompt, but whose thinking a checkpoint has cost the model.
+    size_t turns_without_reasoning;
+    // The price of reading from the cache that the decisions rest on.
+    double read_price;
+    // The price of writing to it.
+    double write_price;
+    // The format that was named or found.
+    accp_format format;
+    // Whether what cannot leave is more than the budget.
+    bool is_over_budget;
+    void *private_owner;
+} accp_folded;
+#endif
+
+#if defined(ACCP_HOST)
+// What to give the model as the result of its call. It borrows nothing, and its texts live until
+// `accp_recall_answer_release`.
+typedef struct accp_recall_answer {
+    // `sizeof(accp_recall_answer)`
+    size_t struct_size;
+    // A line that says what the page holds, then the page; or what was wrong with the call.
+    struct accp_str text;
+    // JSON for the result's `content`, or `output`: the text, with pictures where the format has them.
+    struct accp_str content;
+    // Whether the call was bad. The text then says what to do instead.
+    bool is_error;
+    void *private_owner;
+} accp_recall_answer;
+#endif
 
 #if defined(ACCP_HOST)
 // A checkpoint or a roll-up.
@@ -889,6 +994,26 @@ typedef uint8_t accp_step;
 
 // A map, or a keyed table read as one.
 #define ACCP_KIND_MAP 8
+
+#if defined(ACCP_HOST)
+// Whichever the request's body shows.
+#define ACCP_FORMAT_AUTO 0
+#endif
+
+#if defined(ACCP_HOST)
+// OpenAI Chat Completions.
+#define ACCP_FORMAT_CHAT 1
+#endif
+
+#if defined(ACCP_HOST)
+// OpenAI Responses.
+#define ACCP_FORMAT_RESPONSES 2
+#endif
+
+#if defined(ACCP_HOST)
+// Anthropic Messages.
+#define ACCP_FORMAT_ANTHROPIC 3
+#endif
 
 #if defined(ACCP_HOST)
 // A message that is none of the others.
@@ -1571,6 +1696,50 @@ struct accp_str accp_error_cause(const struct accp_error *error);
 
 // The first 29 bytes of the field, key or code that the error is about, or empty text. It points into `error`.
 struct accp_str accp_error_subject(const struct accp_error *error);
+
+#if defined(ACCP_HOST)
+// Makes a request to a model's API shorter, and leaves out nothing that `accp_recall` cannot give back. Keep your
+// history as it was, and fold all of it for each request. It keeps no state. `options` may be NULL.
+//
+// `ACCP_PARSE_ERROR`: the body is not JSON. `ACCP_TYPE_MISMATCH`: it is no request of the format.
+// `ACCP_LIMIT_EXCEEDED`: it is over 64 MiB. After a failure `folded` is empty.
+accp_status accp_fold(struct accp_str request,
+                      const struct accp_fold_options *options,
+                      struct accp_folded *folded,
+                      struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
+// Frees the texts, and leaves `folded` empty. Releasing NULL, or an empty one, does nothing.
+void accp_folded_release(struct accp_folded *folded);
+#endif
+
+#if defined(ACCP_HOST)
+// Answers one call of the recall tool, given the model's `arguments` as JSON. `request` is your own, not the folded
+// one, and `options` are those that it was folded with. Bad arguments are the model's mistake, so they get an answer
+// that says so. It fails as `accp_fold` does, and `answer` is then empty.
+accp_status accp_recall(struct accp_str request,
+                        struct accp_str arguments,
+                        const struct accp_fold_options *options,
+                        struct accp_recall_answer *answer,
+                        struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
+// Frees the texts, and leaves `answer` empty. Releasing NULL, or an empty one, does nothing.
+void accp_recall_answer_release(struct accp_recall_answer *answer);
+#endif
+
+#if defined(ACCP_HOST)
+// Writes the recall tool's definition, as JSON for the `tools` of a request in this format, which cannot be
+// `ACCP_FORMAT_AUTO`. An empty `name` is "accp_recall". `accp_fold` adds the tool by itself: this is for a framework
+// that must know each tool that it runs.
+accp_status accp_recall_tool(accp_format format,
+                             struct accp_str name,
+                             struct accp_buffer out,
+                             size_t *len,
+                             struct accp_error *error);
+#endif
 
 #if defined(ACCP_HOST)
 // Opens an adapter whose buffers grow, and stores it or else NULL. It copies `harness`, and `options` with all that

@@ -14,6 +14,7 @@
 
 #ifdef ACCP_HOST
 #include "accp/adapter.hpp"
+#include "accp/fold.hpp"
 #include "accp/session.hpp"
 #include "accp/streams.hpp"
 #endif

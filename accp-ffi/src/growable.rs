@@ -78,6 +78,13 @@ pub(crate) unsafe trait Growable: Sized {
         Ok(())
     }
 
+    /// Zeroes all but the size.
+    #[cfg(feature = "host")]
+    fn clear(pointer: *mut Self) -> Result<(), Error> {
+        // SAFETY: the type is valid when zeroed.
+        unsafe { MaybeUninit::<Self>::zeroed().assume_init() }.store(pointer)
+    }
+
     /// The size of the caller's struct: an earlier one, or at least that of `Self`.
     #[inline]
     fn size_at(pointer: *const Self) -> Result<usize, Error> {

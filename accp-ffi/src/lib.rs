@@ -4,7 +4,8 @@
 //! the header's opening rules say. `memory`, `growable` and `opaque` hold the code that relies on this.
 //!
 //! An exported function runs its body in `error::guard`, turns its arguments into the core's types through those
-//! three modules, and calls the core. `codec`, `profile`, `envelopes` and `adapter` need no heap; `host` does.
+//! three modules, and calls the core. `codec`, `profile`, `envelopes` and `adapter` need no heap; `host` and
+//! `fold` do.
 
 #![cfg_attr(target_os = "none", no_std)]
 #![allow(unsafe_code, non_camel_case_types)]
@@ -15,6 +16,8 @@ pub mod adapter;
 pub mod codec;
 pub mod envelopes;
 pub mod error;
+#[cfg(feature = "host")]
+pub mod fold;
 mod growable;
 #[cfg(feature = "host")]
 pub mod host;

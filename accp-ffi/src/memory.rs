@@ -199,6 +199,16 @@ pub(crate) fn offer<T>(out: Option<&mut MaybeUninit<T>>, result: T) {
     }
 }
 
+/// An array as C is given it: an empty one is NULL, not an address that leads nowhere.
+#[cfg(feature = "host")]
+pub(crate) fn first_or_null<T>(items: &[T]) -> *const T {
+    if items.is_empty() {
+        ptr::null()
+    } else {
+        items.as_ptr()
+    }
+}
+
 /// `text`, which is shorter than `N`, and then NUL.
 pub(crate) fn terminated<const N: usize>(text: &str) -> [c_char; N] {
     let mut bytes = text.bytes();

@@ -12,7 +12,8 @@ pub(crate) enum HostError {
     Core(Error),
     Explained {
         status: accp_status,
-        kind: ErrorKind,
+        /// The nearest cause that the core knows, and the place.
+        error: Error,
         words: String,
     },
 }
@@ -32,7 +33,7 @@ impl From<session::Error> for HostError {
         };
         Self::Explained {
             status,
-            kind: error.kind(),
+            error: error.kind().into(),
             words: error.to_string(),
         }
     }
@@ -47,7 +48,7 @@ impl From<SchemaError> for HostError {
         };
         Self::Explained {
             status,
-            kind,
+            error: kind.into(),
             words: error.to_string(),
         }
     }
@@ -59,11 +60,11 @@ impl Report for HostError {
             Self::Core(error) => error.report(out),
             Self::Explained {
                 status,
-                kind,
+                error,
                 words,
             } => {
                 if let Some(out) = out {
-                    *out = accp_error::of(&Error::new(*kind));
+                    *out = accp_error::of(error);
                     out.status.write(*status);
                     out.explain(words);
                 }

@@ -4,7 +4,7 @@ pub mod adapter;
 pub mod batch;
 pub mod blocks;
 pub mod context;
-mod error;
+pub(crate) mod error;
 pub mod exchange;
 pub mod hooks;
 pub mod options;

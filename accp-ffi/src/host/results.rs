@@ -4,7 +4,7 @@ use accp_core::Node;
 use accp_core::raw::Decoded;
 
 use crate::codec::document::accp_document;
-use crate::memory::accp_str;
+use crate::memory::{accp_str, first_or_null};
 
 /// Owns what a call gives to C by pointer. Each method takes the place of the last result of its kind.
 #[derive(Default)]
@@ -30,11 +30,7 @@ impl Results {
 
     pub(crate) fn numbers(&mut self, numbers: Vec<u64>) -> *const u64 {
         self.numbers = numbers;
-        if self.numbers.is_empty() {
-            std::ptr::null()
-        } else {
-            self.numbers.as_ptr()
-        }
+        first_or_null(&self.numbers)
     }
 
     pub(crate) fn document(&mut self, decoded: Decoded<'_>) -> accp_document {
