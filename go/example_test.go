@@ -183,3 +183,22 @@ func ExampleSession_Batch() {
 	fmt.Println(counts.Messages)
 	// Output: 2
 }
+
+func ExampleFold() {
+	request := []byte(`{"model":"gpt-5","tools":[{"type":"function","function":{"name":"df"}}],"messages":[
+		{"role":"user","content":"Is a disk full?"},
+		{"role":"assistant","tool_calls":[{"id":"1","type":"function","function":{"name":"df","arguments":"{}"}}]},
+		{"role":"tool","tool_call_id":"1","content":"sda 12%\nsdb 100%"}]}`)
+	folded, err := accp.Fold(request, accp.FoldOptions{})
+	check(err)
+	// Send folded.Request, with folded.Headers.
+	fmt.Println(folded.Format, folded.Report.Turns, folded.RecallName)
+
+	// When the model calls that tool, answer from your own request.
+	answer, err := accp.Recall(request, []byte(`{"query":"sdb"}`), accp.FoldOptions{})
+	check(err)
+	fmt.Println(strings.Contains(answer.Text, "sdb 100%"))
+	// Output:
+	// chat 1 accp_recall
+	// true
+}

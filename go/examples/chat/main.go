@@ -1,163 +1,116 @@
-// Chat is a chat loop with parallel tool calls, whose session survives a restart.
+// Chat is a harness for a chat API, with parallel tool calls, that folds each request.
 //
-//	chat STORE
+//	chat HISTORY
 //
-// Each line of standard input is a user's turn. All that the loop knows is in the session, so after a
-// crash it goes on where it was, and runs the tool calls that have no result yet.
+// Each line of standard input is a user's turn. The file HISTORY holds the whole conversation as the API has it.
+// Folding keeps no state, so after a crash the loop goes on where it was.
 package main
 
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log"
 	"os"
-	"slices"
 	"strings"
+	"sync"
 
 	"accp"
 )
 
+// options must be the same for each request of a conversation.
+var options = accp.FoldOptions{Format: accp.FormatChat}
+
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: chat STORE")
+		log.Fatal("usage: chat HISTORY")
 	}
 	if err := chat(os.Args[1], os.Stdin, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func chat(store string, input io.Reader, output io.Writer) (err error) {
-	session, err := accp.OpenSession(store, accp.SessionOptions{Tokenizer: accp.TokenizerGPT})
+func chat(path string, input io.Reader, output io.Writer) error {
+	history, err := openHistory(path, message{Role: "system", Content: "You report the weather."})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, session.Close()) }()
-
-	counts, err := session.Counts()
-	if err == nil && counts.Messages == 0 {
-		err = record(session, "", accp.Chat{Role: "system", Content: "You report the weather.\n" + accp.Primer()})
-	}
-	if err == nil {
-		err = finishTurn(session, output)
+	if err := finishTurn(history, output); err != nil {
+		return err
 	}
 	lines := bufio.NewScanner(input)
-	for err == nil && lines.Scan() {
-		if line := strings.TrimSpace(lines.Text()); line != "" {
-			if err = record(session, "", accp.Chat{Role: "user", Content: line}); err == nil {
-				err = finishTurn(session, output)
-			}
+	for lines.Scan() {
+		line := strings.TrimSpace(lines.Text())
+		if line == "" {
+			continue
+		}
+		if err := history.add(message{Role: "user", Content: line}); err != nil {
+			return err
+		}
+		if err := finishTurn(history, output); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, lines.Err())
+	return lines.Err()
 }
 
-// record adds a message. The provider's id of a tool call is the correlation id of the call and of its result.
-func record(session *accp.Session, callID string, payload accp.Routed) error {
-	message := accp.NewMessage("chat", payload)
-	message.Envelope.CorrelationID = callID
-	_, err := session.Encode(message)
-	return err
-}
-
-// finishTurn runs tools and the model until it is the user's turn.
-func finishTurn(session *accp.Session, output io.Writer) error {
-	for {
-		entries, err := session.ContextMessages()
+// finishTurn runs the model and its tools until it is the user's turn.
+func finishTurn(history *history, output io.Writer) error {
+	for history.awaitsModel() {
+		body, err := json.Marshal(request{Model: "gpt-5", Tools: tools, Messages: history.messages})
 		if err != nil {
 			return err
 		}
-		last := entries[len(entries)-1]
-		if calls := unanswered(entries); len(calls) > 0 {
-			err = runTools(session, calls)
-		} else if last.Kind == accp.EntryToolResult || last.Kind == accp.EntryMessage && last.Role == "user" {
-			err = recordReply(session, complete(chatMessages(entries)), output)
-		} else {
-			return nil
-		}
+		folded, err := accp.Fold(body, options)
 		if err != nil {
 			return err
 		}
-	}
-}
-
-func recordReply(session *accp.Session, reply chatMessage, output io.Writer) error {
-	if len(reply.ToolCalls) == 0 {
-		fmt.Fprintln(output, reply.Content)
-		return record(session, "", accp.Chat{Content: reply.Content})
-	}
-	for _, call := range reply.ToolCalls {
-		// A model's arguments are not always JSON. Those that are not are kept as text.
-		var arguments any = json.RawMessage(call.Arguments)
-		if _, err := accp.ValueFromJSON([]byte(call.Arguments)); err != nil {
-			arguments = call.Arguments
-		}
-		if err := record(session, call.ID, accp.ToolCall{ToolName: call.Name, Arguments: arguments}); err != nil {
+		// With a real API, this is where folded.Request is posted, with folded.Headers.
+		reply, err := complete(folded.Request)
+		if err != nil {
 			return err
+		}
+		// The history stays unfolded. A reply is stored with its results, so no call is ever left without one.
+		results := runTools(reply.ToolCalls, body, folded.RecallName)
+		if err := history.add(append([]message{reply}, results...)...); err != nil {
+			return err
+		}
+		if len(results) == 0 {
+			report := folded.Report
+			fmt.Fprintf(output, "%s [sent %d of %d tokens]\n", reply.Content, report.TokensAfter, report.TokensBefore)
 		}
 	}
 	return nil
 }
 
-// chatMessages puts the calls that the model made together into one message, as chat APIs have them.
-func chatMessages(entries []accp.ContextMessage) (messages []chatMessage) {
-	for index, entry := range entries {
-		if entry.Kind != accp.EntryToolCall {
-			messages = append(messages, chatMessage{Role: entry.Role, Content: entry.Content, ToolCallID: entry.CallID})
-			continue
-		}
-		if index == 0 || entries[index-1].Kind != accp.EntryToolCall {
-			messages = append(messages, chatMessage{Role: entry.Role})
-		}
-		calls := &messages[len(messages)-1].ToolCalls
-		*calls = append(*calls, toolCall{entry.CallID, entry.ToolName, entry.Content})
-	}
-	return messages
-}
-
-func unanswered(entries []accp.ContextMessage) (calls []toolCall) {
-	for _, entry := range entries {
-		switch entry.Kind {
-		case accp.EntryToolCall:
-			calls = append(calls, toolCall{entry.CallID, entry.ToolName, entry.Content})
-		case accp.EntryToolResult:
-			calls = slices.DeleteFunc(calls, func(call toolCall) bool { return call.ID == entry.CallID })
-		}
-	}
-	return calls
-}
-
-// runTools runs the calls at the same time, and records their results in the order of the calls.
-func runTools(session *accp.Session, calls []toolCall) (err error) {
-	results := make([]chan accp.ToolResult, len(calls))
+// runTools runs the calls at the same time, and returns their results in the order of the calls.
+func runTools(calls []toolCall, unfolded []byte, recallName string) []message {
+	results := make([]message, len(calls))
+	var running sync.WaitGroup
 	for index, call := range calls {
-		results[index] = make(chan accp.ToolResult, 1)
-		go func() { results[index] <- runTool(session, call) }()
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			text, err := runTool(call.Function, unfolded, recallName)
+			if err != nil {
+				text = "Error: " + err.Error()
+			}
+			results[index] = message{Role: "tool", ToolCallID: call.ID, Content: text}
+		}()
 	}
-	for index, call := range calls {
-		err = errors.Join(err, record(session, call.ID, <-results[index]))
-	}
-	return err
+	running.Wait()
+	return results
 }
 
-func runTool(session *accp.Session, call toolCall) accp.ToolResult {
-	var text string
-	var err error
+func runTool(call function, unfolded []byte, recallName string) (string, error) {
 	switch call.Name {
 	case "weather":
-		text, err = weather(call.Arguments)
-	case accp.RecallToolName:
-		var page accp.Recalled
-		page, err = session.Recall([]byte(call.Arguments), 4096)
-		text = page.Text
-	default:
-		return accp.ToolResult{ToolName: call.Name, ErrorCode: accp.ErrToolNotFound}
+		return weather(call.Arguments)
+	case recallName:
+		answer, err := accp.Recall(unfolded, []byte(call.Arguments), options)
+		return answer.Text, err
 	}
-	if err != nil {
-		return accp.ToolResult{ToolName: call.Name, Result: err.Error(), ErrorCode: accp.ErrToolExecFailed}
-	}
-	return accp.ToolResult{ToolName: call.Name, Result: text}
+	return "", fmt.Errorf("there is no tool %q", call.Name)
 }

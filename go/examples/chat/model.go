@@ -3,69 +3,81 @@ package main
 import (
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"accp"
 )
 
-// A chatMessage has the shape that the usual chat APIs take and give.
-type chatMessage struct {
-	Role       string     `json:"role"`
-	Content    string     `json:"content,omitempty"`
-	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
-	ToolCallID string     `json:"tool_call_id,omitempty"`
-}
-
-type toolCall struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	// Arguments is JSON text.
-	Arguments string `json:"arguments"`
-}
-
 var (
-	cityPattern       = regexp.MustCompile(`\b(?:in|and) (\p{Lu}\pL+)`)
-	checkpointPattern = regexp.MustCompile(`\$\w+\.ckpt_\w+`)
+	cityPattern = regexp.MustCompile(`\b(?:in|and) (\p{Lu}\pL+)`)
+	hourPattern = regexp.MustCompile(`\p{Lu}\pL+ at \d\d:00`)
 )
 
-// complete is a scripted model. A real one is also offered the tools, accp.RecallDefinition() among them.
-func complete(messages []chatMessage) chatMessage {
-	reply := chatMessage{Role: "assistant"}
-	call := func(tool string, arguments map[string]string) {
-		text, _ := json.Marshal(arguments)
-		reply.ToolCalls = append(reply.ToolCalls, toolCall{"call_" + rand.Text()[:8], tool, string(text)})
+// complete is a scripted model. Like a real one, it knows only what the request shows it.
+func complete(body []byte) (message, error) {
+	var prompt request
+	if err := json.Unmarshal(body, &prompt); err != nil {
+		return message{}, err
 	}
-	switch last := messages[len(messages)-1]; {
-	case last.Role == "tool":
-		var results []string
-		for index := len(messages) - 1; messages[index].Role == "tool"; index-- {
-			results = append([]string{messages[index].Content}, results...)
+	question, results := currentTurn(prompt.Messages)
+	reply := message{Role: "assistant"}
+
+	if hour := hourPattern.FindString(question); hour != "" {
+		// The forecast may be in the prompt still. If it has left, the model searches for it.
+		if line := findForecast(prompt.Messages, hour); line != "" {
+			reply.Content = line
+		} else if len(results) == 0 {
+			reply.ToolCalls = []toolCall{call(accp.RecallToolName, "query", hour+" has")}
+		} else {
+			reply.Content = "I have not looked that up."
 		}
-		reply.Content = strings.Join(results, " ")
-	case strings.Contains(last.Content, "first"):
-		// The oldest entry after the system prompt is the question itself, or the summary that stands for it.
-		reply.Content = messages[1].Content
-		if checkpointPattern.MatchString(reply.Content) {
-			reply.Content = ""
-			call(accp.RecallToolName, map[string]string{"reference": "$warm.ckpt_1", "path": "/1/payload/content"})
-		}
-	default:
-		for _, match := range cityPattern.FindAllStringSubmatch(last.Content, -1) {
-			call("weather", map[string]string{"city": match[1]})
-		}
-		if len(reply.ToolCalls) == 0 {
-			reply.Content = `Ask "What is the weather in Oslo and Rome?" or "What did I ask first?"`
-		}
+		return reply, nil
 	}
-	return reply
+	if len(results) > 0 {
+		var firstLines []string
+		for _, result := range results {
+			first, _, _ := strings.Cut(result, "\n")
+			firstLines = append(firstLines, first)
+		}
+		reply.Content = strings.Join(firstLines, " ")
+		return reply, nil
+	}
+	for _, match := range cityPattern.FindAllStringSubmatch(question, -1) {
+		reply.ToolCalls = append(reply.ToolCalls, call("weather", "city", match[1]))
+	}
+	if len(reply.ToolCalls) == 0 {
+		reply.Content = `Ask "What is the weather in Oslo and Rome?", and later "What about Oslo at 15:00?"`
+	}
+	return reply, nil
 }
 
-func weather(arguments string) (string, error) {
-	var query struct{ City string }
-	if err := json.Unmarshal([]byte(arguments), &query); err != nil {
-		return "", err
+// currentTurn returns the user's last words, and the results that have come since.
+func currentTurn(messages []message) (question string, results []string) {
+	for _, message := range messages {
+		switch message.Role {
+		case "user":
+			question = message.Content
+			results = nil
+		case "tool":
+			results = append(results, message.Content)
+		}
 	}
-	return fmt.Sprintf("%s has %d °C.", query.City, 3*len(query.City)), nil
+	return question, results
+}
+
+func findForecast(messages []message, hour string) string {
+	line := regexp.MustCompile(regexp.QuoteMeta(hour) + ` has .* m/s\.`)
+	for _, message := range slices.Backward(messages) {
+		if found := line.FindString(message.Content); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+func call(tool, parameter, value string) toolCall {
+	arguments, _ := json.Marshal(map[string]string{parameter: value})
+	return toolCall{ID: "call_" + rand.Text()[:8], Type: "function", Function: function{tool, string(arguments)}}
 }
