@@ -3,56 +3,59 @@
 //! [`Nesting`] is the rule, and can stop and go on at any byte, as a stream must. [`closing_quote`]
 //! and [`item_end`] apply it to text that is all there. None of them checks the text.
 
-use super::grammar::{QUOTE_STOP, SPECIAL};
+use super::grammar::{QUOTE_STOP, SPECIAL, is_opener};
 use super::scan;
 
 /// The quotes and brackets that are open at some place in ACCP or JSON text.
 #[derive(Clone, Copy, Debug)]
 pub struct Nesting {
     depth: usize,
-    is_quoted: bool,
-    /// Whether the last byte was a backslash that starts an escape.
-    is_escaping: bool,
+    quoting: Quoting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Quoting {
+    Unquoted,
+    Quoted,
+    AfterBackslash,
 }
 
 impl Nesting {
     /// Where nothing is open.
     pub const OUTSIDE: Self = Self {
         depth: 0,
-        is_quoted: false,
-        is_escaping: false,
+        quoting: Quoting::Unquoted,
     };
 
     /// Takes in the next byte. Returns whether no quote is open after it.
     #[inline(always)]
     pub fn step(&mut self, byte: u8) -> bool {
-        match byte {
-            _ if self.is_escaping => self.is_escaping = false,
-            b'\\' => self.is_escaping = self.is_quoted,
-            b'"' => self.is_quoted = !self.is_quoted,
-            _ if self.is_quoted => {}
-            b'[' | b'{' => self.depth += 1,
-            b']' | b'}' => self.depth = self.depth.saturating_sub(1),
+        match (self.quoting, byte) {
+            (Quoting::Unquoted, b'"') | (Quoting::AfterBackslash, _) => {
+                self.quoting = Quoting::Quoted
+            }
+            (Quoting::Unquoted, _) if is_opener(byte) => self.depth += 1,
+            (Quoting::Unquoted, b']' | b'}') => self.depth = self.depth.saturating_sub(1),
+            (Quoting::Quoted, b'\\') => self.quoting = Quoting::AfterBackslash,
+            (Quoting::Quoted, b'"') => self.quoting = Quoting::Unquoted,
             _ => {}
         }
-        !self.is_quoted
+        self.quoting == Quoting::Unquoted
     }
 
     #[inline(always)]
     pub(crate) fn is_outside(&self) -> bool {
-        self.depth == 0 && !self.is_quoted
+        self.depth == 0 && self.quoting == Quoting::Unquoted
     }
 
     /// A place at or after `at` up to which [`step`](Self::step) need see no byte. It passes no
     /// line break, nor a separator outside quotes.
     #[inline(always)]
     pub fn next_stop(&self, bytes: &[u8], at: usize) -> usize {
-        if !cfg!(for_speed) || self.is_escaping {
-            at
-        } else if self.is_quoted {
-            scan::find::<QUOTE_STOP>(bytes, at)
-        } else {
-            scan::find::<SPECIAL>(bytes, at)
+        match self.quoting {
+            Quoting::Unquoted if cfg!(for_speed) => scan::find::<SPECIAL>(bytes, at),
+            Quoting::Quoted if cfg!(for_speed) => scan::find::<QUOTE_STOP>(bytes, at),
+            _ => at,
         }
     }
 }

@@ -149,7 +149,7 @@ impl<'a> DirectReader<'a> {
         while self.at == bracket || self.byte(self.at) == b',' {
             let key = self.key_and_colon(self.at + 1)?;
             // A quoted key keeps its quotes here, and so is not known.
-            let key = self.bytes().get(self.start..key.end).unwrap_or(&[]);
+            let key = self.slice(self.start, key.end).as_bytes();
             let value = self.scalar_text()?;
             let mut known = MEMBERS.iter().enumerate();
             let Some((index, &(name, _, is_id))) =

@@ -87,11 +87,12 @@ impl<'a> DirectReader<'a> {
                 self.depth_left += 1;
                 return Ok(None);
             }
-            (byte, _) if has_rows && (byte == b',' || !ends_cell(byte)) => {
-                return Err(self.fault_here(fault_after_cell(byte)));
-            }
+            (b',', _) if has_rows => return Err(self.fault_here(ErrorKind::WrongCellCount)),
             (b'|' | b'\n', _) => self.at + 1,
             (b'\r', b'\n') => self.at + 2,
+            (byte, _) if has_rows && !ends_cell(byte) => {
+                return Err(self.fault_here(ErrorKind::MisquotedCell));
+            }
             _ => return Err(self.fault_here(ErrorKind::ExpectedRow)),
         };
         if self.byte(start) == b'@' && self.byte(self.at) != b'|' {
