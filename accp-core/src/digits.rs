@@ -106,10 +106,8 @@ pub(crate) const fn leading(word: u64) -> (usize, u64) {
     let over_nine = (raised | word) & u64::from_le_bytes([0x80; 8]);
     let count = over_nine.trailing_zeros() / 8;
     // The other bytes are shifted out, and leading zeros in.
-    (
-        count as usize,
-        join(word.unbounded_shl(u64::BITS - 8 * count)),
-    )
+    let ones = word.unbounded_shl(u64::BITS - 8 * count);
+    (count as usize, join(ones))
 }
 
 /// The value of the eight digits in a word.

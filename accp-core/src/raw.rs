@@ -1,4 +1,4 @@
-//! The tape as libaccp needs it. Nothing here is stable, and no other crate may use it.
+//! The tape as libaccp needs it. Nothing here is stable, and only our own crates may use it.
 //!
 //! [`decode_frame`] gives a [`Decoded`], whose values libaccp names by their indexes. Every call is
 //! safe for any arguments.
@@ -7,6 +7,7 @@
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 
 use crate::message::decode;
+use crate::message::frame::PAYLOAD;
 use crate::registry::abbreviations;
 use crate::wire::node::tag;
 use crate::wire::scan;
@@ -64,12 +65,10 @@ impl<'a> From<Frame<'a, 'a>> for Decoded<'a> {
 impl<'a> From<Document<'a, 'a>> for Decoded<'a> {
     #[inline]
     fn from(document: Document<'a, 'a>) -> Self {
+        let Document { nodes, texts } = document;
         Self {
-            tape: Frame {
-                nodes: document.nodes,
-                texts: document.texts,
-            },
-            values: document.nodes,
+            tape: Frame { nodes, texts },
+            values: nodes,
             is_frame: false,
         }
     }
@@ -116,11 +115,7 @@ impl<'a> Decoded<'a> {
     /// The index of the payload, or of the lone value.
     #[inline]
     pub fn root(&self) -> usize {
-        if self.is_frame {
-            crate::message::frame::PAYLOAD
-        } else {
-            0
-        }
+        if self.is_frame { PAYLOAD } else { 0 }
     }
 
     /// The value whose node has this index. The envelope's members are none.

@@ -30,10 +30,8 @@ impl<'a> Number<'a> {
     /// Whether the spelling has neither point nor exponent.
     #[inline]
     pub fn is_integer(self) -> bool {
-        !self
-            .0
-            .bytes()
-            .any(|byte| matches!(byte, b'.' | b'e' | b'E'))
+        let is_mark = |byte| matches!(byte, b'.' | b'e' | b'E');
+        !self.0.bytes().any(is_mark)
     }
 
     /// The number as any integer type, if it is exactly whole: `10`, `10.0` or `1e1`, but not `1.5`.
@@ -49,7 +47,10 @@ impl<'a> Number<'a> {
     where
         T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>,
     {
-        let (is_negative, unsigned) = split_sign(self.0.as_bytes());
+        let (is_negative, unsigned) = match self.0.as_bytes() {
+            [b'-', rest @ ..] => (true, rest),
+            all => (false, all),
+        };
         // Only a type of 128 bits links arithmetic of that width.
         let converted = if size_of::<T>() > size_of::<u64>() {
             let magnitude = whole_value(unsigned)?;
@@ -62,11 +63,10 @@ impl<'a> Number<'a> {
                 Some(Some(magnitude)) => magnitude,
                 _ => whole_value(unsigned)?,
             };
-            let signed = if is_negative {
-                magnitude.wrapping_neg()
-            } else {
-                magnitude
-            } as i64;
+            let mut signed = magnitude as i64;
+            if is_negative {
+                signed = signed.wrapping_neg();
+            }
             match signed {
                 // The magnitude fits `i64` unless the sign has come out wrong.
                 _ if (signed < 0) == is_negative || signed == 0 => T::try_from(signed).ok(),
@@ -79,28 +79,17 @@ impl<'a> Number<'a> {
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f64(self) -> Result<f64, Error> {
-        if cfg!(simd_blocks)
-            && let Some(value) = short_decimal(self.0.as_bytes())
-        {
-            return Ok(value);
-        }
         let fits = |value: &f64| value.is_finite() && (*value != 0.0 || self.is_zero());
-        self.0
-            .parse()
-            .ok()
-            .filter(fits)
-            .ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+        let value = self.0.parse().ok().filter(fits);
+        value.ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
 
     /// The nearest `f32`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f32(self) -> Result<f32, Error> {
         let fits = |value: &f32| value.is_finite() && (*value != 0.0 || self.is_zero());
-        self.0
-            .parse()
-            .ok()
-            .filter(fits)
-            .ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+        let value = self.0.parse().ok().filter(fits);
+        value.ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
 
     fn is_zero(self) -> bool {
@@ -115,41 +104,6 @@ impl fmt::Display for Number<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.0)
     }
-}
-
-/// Whether `text` starts with a minus, and what follows its sign.
-#[inline(always)]
-fn split_sign(text: &[u8]) -> (bool, &[u8]) {
-    match text {
-        [b'-', rest @ ..] => (true, rest),
-        _ => (false, text),
-    }
-}
-
-/// A number with no exponent and at most 15 digits. Both the digits and the power of ten are exact
-/// as `f64`, so one division rounds correctly.
-#[inline]
-fn short_decimal(number: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 15] = [
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14,
-    ];
-    let unsigned = number.strip_prefix(b"-").unwrap_or(number);
-    (unsigned.len() <= POWERS.len()).then_some(())?;
-    let mut digits: i64 = 0;
-    let mut places = 0;
-    for (at, &byte) in unsigned.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-            b'.' => places = unsigned.len() - at - 1,
-            _ => return None,
-        }
-    }
-    let magnitude = digits as f64 / POWERS.get(places)?;
-    Some(if unsigned.len() < number.len() {
-        -magnitude
-    } else {
-        magnitude
-    })
 }
 
 #[cfg_attr(for_speed, inline)]
@@ -198,10 +152,6 @@ mod tests {
     proptest! {
         #![proptest_config(accp_testkit::generate::seeded(5000))]
 
-        #[test]
-        fn short_decimals_round_as_the_standard_library_does(text in "-?(0|[1-9][0-9]{0,9})(\\.[0-9]{1,12})?") {
-            prop_assert_eq!(super::Number(&text).to_f64().map(f64::to_bits).ok(), text.parse().map(f64::to_bits).ok());
-        }
 
         #[test]
         fn small_spelling_agrees_with_the_standard_library(bits: u64, shift in 0..64, is_negative: bool) {

@@ -83,10 +83,8 @@ fn prefix(key: Node, skipped: u32, texts: &RawTexts<'_>) -> u64 {
         len: key.len - skipped,
         ..key
     };
-    match texts[key.source()]
-        .get(key.start as usize..)
-        .and_then(<[u8]>::first_chunk)
-    {
+    let from_key = texts[key.source()].get(key.start as usize..);
+    match from_key.and_then(<[u8]>::first_chunk) {
         Some(&word) => {
             // One load takes what follows a short key too, and the mask clears that.
             let past_key = u64::MAX.unbounded_shr(key.len.min(8) * 8);
@@ -142,8 +140,8 @@ impl Sorter<'_, '_> {
     /// Gives up on meeting two equal keys.
     #[inline(always)]
     fn sort_distinct(&mut self, next: &mut usize, count: usize) -> Option<usize> {
-        let mut run: [u64; SHORT_RUN] = [0; SHORT_RUN];
-        let mut places: [u32; SHORT_RUN] = [0; SHORT_RUN];
+        let mut run = [0u64; SHORT_RUN];
+        let mut places = [0; SHORT_RUN];
         let run = run.get_mut(..count)?;
         let mut index = *next;
         for turn in 0..run.len() {
@@ -151,7 +149,9 @@ impl Sorter<'_, '_> {
             let mut rank = prefix(*key, 0, self.texts) & !0xFF | turn as u64;
             // Every earlier rank is visited, since a branch on the order would be mispredicted.
             for earlier in &mut run[..turn] {
-                (*earlier, rank) = (rank.min(*earlier), rank.max(*earlier));
+                let lesser = rank.min(*earlier);
+                rank = rank.max(*earlier);
+                *earlier = lesser;
             }
             run[turn] = rank;
             places[turn] = index as u32;
