@@ -24,7 +24,8 @@ pub struct Error {
 }
 
 impl Error {
-    /// What the constructors start from. Unlike a call's result, it is stored straight into its place.
+    /// What the constructors start from. Unlike a call's result, it is stored straight into its
+    /// place.
     pub(crate) const BLANK: Self = Self {
         kind: ErrorKind::Internal,
         subject_len: 0,
@@ -87,7 +88,8 @@ impl Error {
         self.offset = u32::try_from(offset).unwrap_or(NO_OFFSET);
     }
 
-    /// Names what the error is about, such as a field. The first name given stays, so the innermost wins.
+    /// Names what the error is about, such as a field. The first name given stays, so the innermost
+    /// wins.
     #[must_use]
     #[inline]
     pub fn about(mut self, subject: &str) -> Self {

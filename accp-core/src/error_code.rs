@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-/// A protocol error code, such as `E1001`. A code that this version does not know is carried as it is.
+/// A protocol error code, such as `E1001`. A code that this version does not know is carried as it
+/// is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ErrorCode(u16);
 

@@ -64,7 +64,8 @@ impl Race {
         }
     }
 
-    /// Adds an entrant. Every run of `work` must return `answer`, which was worked out some other way.
+    /// Adds an entrant. Every run of `work` must return `answer`, which was worked out some other
+    /// way.
     #[must_use]
     pub fn with(
         mut self,
@@ -82,14 +83,16 @@ impl Race {
         self
     }
 
-    /// Each entrant's best time for one message, in nanoseconds. They take turns for about `budget`.
+    /// Each entrant's best time for one message, in nanoseconds. They take turns for about
+    /// `budget`.
     pub fn time(&mut self, budget: Duration) -> Outcome {
         let mut best = vec![f64::INFINITY; self.entrants.len()];
         let start = Instant::now();
         let mut rounds: u32 = 0;
         while rounds < 3 || start.elapsed() < budget {
             for (entrant, best) in self.entrants.iter_mut().zip(&mut best) {
-                // The first run refills the caches that the others emptied, and says how many runs make a turn.
+                // The first run refills the caches that the others emptied, and says how many runs
+                // make a turn.
                 let warming = Instant::now();
                 entrant.run();
                 let runs: usize =

@@ -40,7 +40,8 @@ const SHAPES: [(&str, usize, Shape); 4] = [
     }),
 ];
 
-/// Each shape of input in both forms and both directions, and through the stream reader a byte at a time.
+/// Each shape of input in both forms and both directions, and through the stream reader a byte at a
+/// time.
 pub fn races() -> Vec<Race> {
     let mut races: Vec<Race> = Vec::new();
     for (shape, size, build) in SHAPES {

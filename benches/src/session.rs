@@ -1,4 +1,5 @@
-//! What a session adds to decoding. Each run takes a whole file through a new session in memory, and frees it.
+//! What a session adds to decoding. Each run takes a whole file through a new session in memory,
+//! and frees it.
 
 use accp_core::{Codec, Frame};
 use accp_host::Workspace;

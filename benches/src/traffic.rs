@@ -1,4 +1,5 @@
-//! Races on files of messages. Every run goes through a whole file, so that no one message can be learnt.
+//! Races on files of messages. Every run goes through a whole file, so that no one message can be
+//! learnt.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -235,7 +236,8 @@ fn tape_decode(
         })
 }
 
-/// Adds the peers that parse the JSON and write it again. They respell numbers, so each is checked by value once.
+/// Adds the peers that parse the JSON and write it again. They respell numbers, so each is checked
+/// by value once.
 fn with_rewriters(race: Race, json: Messages) -> Race {
     type Rewrite = fn(&[u8], &mut Vec<u8>);
     let sonic: Rewrite = |json, out| {

@@ -1,7 +1,7 @@
 //! Reads every value of a decoded message, the same way in each library.
 //!
-//! A text or a key counts its length and one, and any other scalar counts one. Numbers are converted,
-//! since the peers have done that while parsing.
+//! A text or a key counts its length and one, and any other scalar counts one. Numbers are
+//! converted, since the peers have done that while parsing.
 
 use std::hint::black_box;
 

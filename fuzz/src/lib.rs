@@ -1,4 +1,5 @@
-//! What the targets share with the tests: calls that lend exactly the buffers asked for, and a model of JSON.
+//! What the targets share with the tests: calls that lend exactly the buffers asked for, and a
+//! model of JSON.
 
 #[path = "../../accp-core/tests/common/mod.rs"]
 pub mod calls;
@@ -31,7 +32,8 @@ pub fn pieces(mut bytes: &[u8], seed: u8) -> Vec<&[u8]> {
     std::iter::from_fn(next).collect()
 }
 
-/// The buffers were as large as the codec asked, so the error must be the input's, and lie within it.
+/// The buffers were as large as the codec asked, so the error must be the input's, and lie within
+/// it.
 pub fn assert_blames(error: &Error, input: &[u8]) {
     assert!(
         error.code().is_some() && error.offset() <= Some(input.len()),

@@ -1,4 +1,5 @@
-//! A derived type reads straight from the input what it reads from the tape, and writes what the dynamic encoder does.
+//! A derived type reads straight from the input what it reads from the tape, and writes what the
+//! dynamic encoder does.
 #![no_main]
 
 use std::collections::BTreeMap;

@@ -1,4 +1,5 @@
-//! Whatever decodes as a frame or a lone value keeps its value in both forms, and has one canonical text.
+//! Whatever decodes as a frame or a lone value keeps its value in both forms, and has one canonical
+//! text.
 #![no_main]
 
 use accp_core::{Error, ErrorKind, Form, Node};

@@ -1,4 +1,5 @@
-//! JSON is judged as serde_json judges it, survives both forms, and is cut into the same documents at any split.
+//! JSON is judged as serde_json judges it, survives both forms, and is cut into the same documents
+//! at any split.
 #![no_main]
 
 #[allow(dead_code, unused_imports)]

@@ -1,4 +1,5 @@
-//! The codec gives the same texts and the same errors on this processor's vector scanner as on the portable one.
+//! The codec gives the same texts and the same errors on this processor's vector scanner as on the
+//! portable one.
 #![no_main]
 
 /// Everything that one build of the core makes of the input.

@@ -15,9 +15,9 @@ use crate::{Error, ErrorKind, KeyOrder, Limits};
 
 /// Reads frames, lone values and JSON in buffers that the caller lends.
 ///
-/// `nodes` takes one [`Node`](crate::Node) for each key and value. `scratch` takes the text that has escapes.
-/// If either is too small, the error says what would be enough. A byte order mark before the input,
-/// and blanks around it, are skipped.
+/// `nodes` takes one [`Node`](crate::Node) for each key and value. `scratch` takes the text that
+/// has escapes. If either is too small, the error says what would be enough. A byte order mark
+/// before the input, and blanks around it, are skipped.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Codec<'r> {
     pub(crate) registry: Registry<'r>,

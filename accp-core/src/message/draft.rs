@@ -20,7 +20,8 @@ const NO_MSG_ID: u8 = 1 << 0;
 const NO_SEQUENCE: u8 = 1 << 1;
 const NO_TIMESTAMP: u8 = 1 << 2;
 
-/// A checked and sorted message or lone value. It can be written any number of times, in either form.
+/// A checked and sorted message or lone value. It can be written any number of times, in either
+/// form.
 pub struct Draft<'a> {
     /// The root's nodes, then the buffer's spare ones.
     pub(super) nodes: &'a mut [Node],
@@ -104,7 +105,8 @@ impl<'a> Draft<'a> {
             | (u8::from(envelope.timestamp.is_none()) * NO_TIMESTAMP);
     }
 
-    /// Writes the text, without a line break, and returns its length. The rest of `out` is left unspecified.
+    /// Writes the text, without a line break, and returns its length. The rest of `out` is left
+    /// unspecified.
     ///
     /// The compact form plans its tables in the nodes that the message leaves free.
     #[inline(always)]
@@ -164,7 +166,8 @@ impl<'a> Draft<'a> {
         };
         write(&mut writer, self.header.as_ref())?;
         if self.header.is_none() {
-            // libaccp may read a lone value again, and the planner has chained its maps by their counts.
+            // libaccp may read a lone value again, and the planner has chained its maps by their
+            // counts.
             recount_entries(writer.nodes);
         }
         if writer.layout.ran_out_of_nodes() {

@@ -33,7 +33,8 @@ pub(super) const fn number_node(number: u64) -> Node {
     }
 }
 
-/// A valid frame, with full keys and its defaults restored. `'t` is the life of the tape, and `'a` that of the text.
+/// A valid frame, with full keys and its defaults restored. `'t` is the life of the tape, and `'a`
+/// that of the text.
 #[derive(Clone, Copy)]
 pub struct Frame<'t, 'a> {
     pub(crate) nodes: &'t [Node],

@@ -1,5 +1,5 @@
-//! A payload's own keys: [`prepare`] shortens and sorts them and leaves defaults out, and [`write()`]
-//! writes the fields.
+//! A payload's own keys: [`prepare`] shortens and sorts them and leaves defaults out, and
+//! [`write()`] writes the fields.
 
 use accp_schemas::SCHEMA_KEY;
 use accp_schemas::spelling::PayloadKey;
@@ -11,7 +11,8 @@ use crate::wire::order;
 use crate::wire::output::Output;
 use crate::wire::write::value::{Canonical, Layout, Writer, next_key};
 
-/// Respells and sorts the payload that `nodes` holds. Returns how many fields it will show, `schema` included.
+/// Respells and sorts the payload that `nodes` holds. Returns how many fields it will show,
+/// `schema` included.
 #[inline]
 pub(super) fn prepare(
     nodes: &mut [Node],

@@ -69,7 +69,8 @@ pub(super) fn frame<'t, 'a>(
     expansion::check(payload, &raw(&filled.texts), text_len, &codec.limits).map(|()| filled)
 }
 
-/// Applies the schema to a payload that the quick parser has read, and looks for keys that stand twice.
+/// Applies the schema to a payload that the quick parser has read, and looks for keys that stand
+/// twice.
 #[cfg(simd_blocks)]
 #[inline(never)]
 pub(super) fn settle_payload(
@@ -274,7 +275,8 @@ impl<'a> FrameReader<'_, '_, 'a> {
             .ok_or_else(|| self.fault_about(code, ErrorKind::UnknownSchema, at))
     }
 
-    /// Expands the schema's short forms, then restores its defaults. Returns whether any key changed.
+    /// Expands the schema's short forms, then restores its defaults. Returns whether any key
+    /// changed.
     #[inline(never)]
     fn apply_schema(&mut self, schema: RegisteredSchema<'a>) -> Result<bool, Fault> {
         let input = self.parser.bytes;

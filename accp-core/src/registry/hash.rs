@@ -49,7 +49,8 @@ impl Hasher {
         for &byte in bytes {
             self.0 ^= u32::from(byte) << 16;
             for _ in 0..8 {
-                // The polynomial has bit 24 too, and so clears the bit that is shifted out of the CRC.
+                // The polynomial has bit 24 too, and so clears the bit that is shifted out of the
+                // CRC.
                 self.0 <<= 1;
                 if self.0 >> 24 != 0 {
                     self.0 ^= Self::POLYNOMIAL;

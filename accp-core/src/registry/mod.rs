@@ -17,7 +17,8 @@ use hash::{Hasher, RegistryHash};
 
 include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
 
-/// A view of the built-in schemas and of those added to a [`RegistryBuffer`](crate::RegistryBuffer).
+/// A view of the built-in schemas and of those added to a
+/// [`RegistryBuffer`](crate::RegistryBuffer).
 #[derive(Clone, Copy, Default)]
 pub struct Registry<'r> {
     added: &'r str,

@@ -41,7 +41,8 @@ pub(crate) const SPECIAL: Class = QUOTE_STOP | PUNCTUATION;
 /// What ends a bare key.
 pub(crate) const KEY_END: Class = SPECIAL | COLON;
 
-/// Whether `byte` belongs to `class`, which is not [`NAME_END`]. Every scanner is tested against this.
+/// Whether `byte` belongs to `class`, which is not [`NAME_END`]. Every scanner is tested against
+/// this.
 #[inline(always)]
 pub(crate) const fn is_in(class: Class, byte: u8) -> bool {
     let part = match byte {

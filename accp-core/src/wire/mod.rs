@@ -2,8 +2,8 @@
 //!
 //! `parse` reads text onto a `tape` of `node`s, by the rules in `grammar` and with `scan` to find
 //! each token's end. Callers read a tape through `value`, `collections` and `number`. To write one,
-//! `order` sorts its keys and `write` fills an `output`. `stream` and `needs` look at text before it
-//! is parsed, with `skip`.
+//! `order` sorts its keys and `write` fills an `output`. `stream` and `needs` look at text before
+//! it is parsed, with `skip`.
 
 pub(crate) mod collections;
 pub(crate) mod grammar;

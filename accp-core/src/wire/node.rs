@@ -115,7 +115,8 @@ impl Node {
         Self::span(tag, start, start.wrapping_add(part.len()))
     }
 
-    /// The node at `index`. Every index is one that this crate wrote, so a miss is not worth a panic path.
+    /// The node at `index`. Every index is one that this crate wrote, so a miss is not worth a
+    /// panic path.
     #[inline(always)]
     pub(crate) fn at(nodes: &[Self], index: usize) -> Self {
         nodes.get(index).copied().unwrap_or(Self::EMPTY)
@@ -178,7 +179,8 @@ impl Node {
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn text<'a>(&self, texts: &Texts<'a>) -> &'a str {
         let source = texts[self.source()];
-        // `str::get` makes the same two tests, but with four more branches for the ends of the text.
+        // `str::get` makes the same two tests, but with four more branches for the ends of the
+        // text.
         if cfg!(for_speed)
             && let Some(with_next) = source
                 .as_bytes()

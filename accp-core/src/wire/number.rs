@@ -34,7 +34,8 @@ impl<'a> Number<'a> {
         !self.0.bytes().any(is_mark)
     }
 
-    /// The number as any integer type, if it is exactly whole: `10`, `10.0` or `1e1`, but not `1.5`.
+    /// The number as any integer type, if it is exactly whole: `10`, `10.0` or `1e1`, but not
+    /// `1.5`.
     #[inline]
     pub fn to_integer<T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>>(
         self,
@@ -115,7 +116,8 @@ fn integer_error(kind: ErrorKind) -> Error {
     Error::new(kind).with_detail(detail)
 }
 
-/// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more flash.
+/// Spells an integer with 32-bit divisions alone. On a microcontroller `itoa` takes 1 KiB more
+/// flash.
 #[inline(never)]
 pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 21]) -> &[u8] {
     let mut high = (magnitude >> 32) as u32;

@@ -1,6 +1,8 @@
-//! Puts a map's keys in writing order by linking them, so that no node moves and no memory is needed.
+//! Puts a map's keys in writing order by linking them, so that no node moves and no memory is
+//! needed.
 //!
-//! A draft calls [`sort_all`], and the writers follow the links. Links count from the map's own node. The map's link is its first key, and 0 ends the list.
+//! A draft calls [`sort_all`], and the writers follow the links. Links count from the map's own
+//! node. The map's link is its first key, and 0 ends the list.
 
 use core::cmp::Ordering;
 
@@ -115,7 +117,8 @@ impl Sorter<'_, '_> {
         Node::update(self.map, from, |node| node.link = to as u32);
     }
 
-    /// Sorts the `count` keys from `*next` on, and moves `*next` past them. The recursion halves, so it is shallow.
+    /// Sorts the `count` keys from `*next` on, and moves `*next` past them. The recursion halves,
+    /// so it is shallow.
     fn sort_run(&mut self, next: &mut usize, count: usize) -> usize {
         if count > SHORT_RUN {
             let earlier = self.sort_run(next, count / 2);
@@ -136,8 +139,8 @@ impl Sorter<'_, '_> {
         first
     }
 
-    /// Sorts a short run on the stack, as numbers: a key's first seven bytes, then its turn in the run.
-    /// Gives up on meeting two equal keys.
+    /// Sorts a short run on the stack, as numbers: a key's first seven bytes, then its turn in the
+    /// run. Gives up on meeting two equal keys.
     #[inline(always)]
     fn sort_distinct(&mut self, next: &mut usize, count: usize) -> Option<usize> {
         let mut run = [0u64; SHORT_RUN];

@@ -69,7 +69,8 @@ impl<'o> Output<'o> {
         self.buffer.get_mut(..self.len).unwrap_or(&mut [])
     }
 
-    /// A second handle that goes on from here. What it adds is kept by a [`Output::truncate`] to its length.
+    /// A second handle that goes on from here. What it adds is kept by a [`Output::truncate`] to
+    /// its length.
     #[cfg(simd_blocks)]
     pub(crate) fn resume(&mut self) -> Output<'_> {
         Output {

@@ -1,7 +1,7 @@
 //! Cuts a stream that arrives in pieces into frames or lone values, looking at each byte once.
 //!
-//! [`StreamReader::advance`] gathers bytes up to a line break outside quotes and brackets. It parses
-//! nothing: the caller decodes each item.
+//! [`StreamReader::advance`] gathers bytes up to a line break outside quotes and brackets. It
+//! parses nothing: the caller decodes each item.
 
 use super::grammar::{BYTE_ORDER_MARK, is_blank};
 use super::position::Position;
@@ -127,7 +127,8 @@ impl<B: StreamBuffer> StreamReader<B> {
         Ok(false)
     }
 
-    /// Says that the input is over. Returns whether a last item, without its line break, is in [`text`](Self::text).
+    /// Says that the input is over. Returns whether a last item, without its line break, is in
+    /// [`text`](Self::text).
     pub fn finish(&mut self) -> bool {
         match self.state {
             State::Between(0) | State::Skipping | State::Stopped => false,
@@ -146,7 +147,8 @@ impl<B: StreamBuffer> StreamReader<B> {
         self.start
     }
 
-    /// Says that the item did not decode, so that the reader skips to the next line that starts a frame.
+    /// Says that the item did not decode, so that the reader skips to the next line that starts a
+    /// frame.
     pub fn reject(&mut self, error: &Error) {
         if self.holds_frames {
             self.state = State::Skipping;
@@ -189,7 +191,8 @@ impl<B: StreamBuffer> StreamReader<B> {
         Ok(())
     }
 
-    /// `mark_len` bytes were taken for the start of a byte order mark, and are the item's after all.
+    /// `mark_len` bytes were taken for the start of a byte order mark, and are the item's after
+    /// all.
     fn begin_item(&mut self, mark_len: u8) -> Result<(), Error> {
         self.state = State::InItem;
         self.len = 0;
@@ -244,7 +247,8 @@ impl<B: StreamBuffer> StreamReader<B> {
             *slot = byte;
         }
         self.len += kept.len();
-        // Blanks may fall off the end: if they were inside the item, what follows them will not fit either.
+        // Blanks may fall off the end: if they were inside the item, what follows them will not fit
+        // either.
         if lost.iter().all(|&byte| is_blank(byte)) {
             return Ok(());
         }

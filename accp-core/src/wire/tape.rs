@@ -83,8 +83,8 @@ impl<'t, 'a> Tape<'t, 'a> {
         Node::at(self.nodes, self.open)
     }
 
-    /// Reads quoted text that holds more than plain bytes (see [`quoted::read`]), and returns where it ends.
-    /// `flags` are the node's if the text stays where it is.
+    /// Reads quoted text that holds more than plain bytes (see [`quoted::read`]), and returns where
+    /// it ends. `flags` are the node's if the text stays where it is.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn quoted(
         &mut self,

@@ -1,7 +1,7 @@
 //! Races on typed messages: the derive against serde's formats, on the same structs.
 //!
-//! A frame always carries its route, so in `derived-encode` and `derived-decode` the peers carry it too. In the
-//! `-bare` races they carry the struct alone, which is less work than ACCP does.
+//! A frame always carries its route, so in `derived-encode` and `derived-decode` the peers carry it
+//! too. In the `-bare` races they carry the struct alone, which is less work than ACCP does.
 
 mod messages;
 

@@ -1,4 +1,5 @@
-//! Frames on a line that can lose or change bytes. Each is followed by `*`, its CRC-32 in hex, and LF.
+//! Frames on a line that can lose or change bytes. Each is followed by `*`, its CRC-32 in hex, and
+//! LF.
 
 use accp_core::profile::{Failure, Message};
 use accp_core::session::Stamp;

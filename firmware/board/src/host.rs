@@ -1,4 +1,5 @@
-//! Arm's semihosting calls, which QEMU serves. The crates for them link panics, which would hide ours.
+//! Arm's semihosting calls, which QEMU serves. The crates for them link panics, which would hide
+//! ours.
 
 #![allow(unsafe_code)]
 

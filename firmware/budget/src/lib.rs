@@ -1,7 +1,7 @@
 //! The job that is measured: decode a tool call, add up its readings, and write the reply.
 //!
-//! Each program does it in a function named `answer`, which the rig watches. What is here is in every
-//! program, the empty one too, and so is not counted.
+//! Each program does it in a function named `answer`, which the rig watches. What is here is in
+//! every program, the empty one too, and so is not counted.
 
 #![no_std]
 

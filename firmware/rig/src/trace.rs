@@ -1,4 +1,5 @@
-//! Watches the stack pointer after every instruction. Painting the stack would miss room that is never written.
+//! Watches the stack pointer after every instruction. Painting the stack would miss room that is
+//! never written.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -74,7 +75,8 @@ fn follow(log: impl BufRead) -> Run {
             continue;
         };
         has_returned = pc == return_address;
-        // A function that has only just been entered has pushed nothing yet, and its caller is still active.
+        // A function that has only just been entered has pushed nothing yet, and its caller is
+        // still active.
         active.retain(|(name, used)| *used <= top - sp && *name != function);
         if active.last().is_none_or(|(_, used)| *used < top - sp) {
             active.push((function.clone(), top - sp));

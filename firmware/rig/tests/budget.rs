@@ -6,7 +6,8 @@ const FLASH_BUDGET: usize = 12 * 1024;
 const STACK_BUDGET: usize = 1024;
 const PANICS: &[&str] = &["panic", "core::fmt", "begin_unwind"];
 
-/// With the payload and its arguments, `trail` nests 16 deep. It ends in a table with a group, inside a keyed table.
+/// With the payload and its arguments, `trail` nests 16 deep. It ends in a table with a group,
+/// inside a keyed table.
 const TRAIL: &str = r#"[{a:[{b:[{c:[{d:[{{rows}|k:[{id,size{h,w}}|1,2,3|"é\n",,4]}]}]}]}]}]"#;
 const JSON_TRAIL: &str = r#"[{"a":[{"b":[{"c":[{"d":[{"k":{"rows":[{"id":1,"size":{"h":2,"w":3}},{"id":"é\n","size":{"w":4}}]}}]}]}]}]}]"#;
 

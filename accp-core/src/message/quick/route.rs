@@ -21,13 +21,14 @@ static INTENTS: Words<{ Intent::ALL.len() }> = {
     Words::new(words)
 };
 
-/// Returns the places of `>`, `:` and the payload's brace, and the intent's place in [`Intent::ALL`].
+/// Returns the places of `>`, `:` and the payload's brace, and the intent's place in
+/// [`Intent::ALL`].
 #[inline(always)]
 pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
     let first = input.block(0).having::<NAME_END>();
     let second = input.block(BLOCK).having::<NAME_END>();
-    // One bit for each byte that ends a name. After the `@` in lane 0 they must be `>`, `:` and `{`:
-    // `@a>req:op{` leaves lanes 2, 6 and 9. One that is missing counts as lane 64.
+    // One bit for each byte that ends a name. After the `@` in lane 0 they must be `>`, `:` and
+    // `{`: `@a>req:op{` leaves lanes 2, 6 and 9. One that is missing counts as lane 64.
     let mut marks = (u64::from(first) | u64::from(second) << BLOCK) & !1;
     let [arrow, colon, brace] = [(); 3].map(|()| {
         let lane = marks.trailing_zeros() as usize;

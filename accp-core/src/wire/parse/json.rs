@@ -13,7 +13,8 @@ use crate::wire::node::{Node, tag};
 use crate::wire::scan;
 use crate::wire::tape::Tape;
 
-/// Reads the one value that `bytes` holds from `start` on. At most `max_depth` containers may be open on the tape.
+/// Reads the one value that `bytes` holds from `start` on. At most `max_depth` containers may be
+/// open on the tape.
 pub(crate) fn document(
     bytes: &[u8],
     start: usize,

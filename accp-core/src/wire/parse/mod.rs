@@ -27,7 +27,8 @@ pub(crate) fn fault(bytes: &[u8], kind: ErrorKind, at: usize) -> Fault {
     }
 }
 
-/// Checks the input's size and encoding. Returns it without trailing blanks, and where its content starts.
+/// Checks the input's size and encoding. Returns it without trailing blanks, and where its content
+/// starts.
 #[inline]
 pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a str, usize), Fault> {
     while let [rest @ .., last] = input

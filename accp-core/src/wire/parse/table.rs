@@ -2,8 +2,8 @@
 //! [`Parser::table`], and again at [`Parser::rows`] after each cell that holds a container.
 //!
 //! A header becomes a list of steps, stacked down from the end of the tape, that each row replays.
-//! `{a,g{b}}` is: the cell `a`, open `g`, a comma and the cell `b`, close. Below the steps, a control
-//! node holds where they start and which comes next.
+//! `{a,g{b}}` is: the cell `a`, open `g`, a comma and the cell `b`, close. Below the steps, a
+//! control node holds where they start and which comes next.
 
 use super::fingerprint;
 use super::value::{CELLS, Parser};
@@ -145,7 +145,8 @@ impl Parser<'_, '_> {
             if ends_cell(self.byte(at)) {
                 continue;
             }
-            // Rows and groups open before they are known to hold anything, so their depth is checked here.
+            // Rows and groups open before they are known to hold anything, so their depth is
+            // checked here.
             if self.tape.depth > self.max_depth {
                 return Err(Fault::new(ErrorKind::TooDeep, at));
             }
@@ -178,7 +179,8 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// Ends the row that is open, if one is. Then opens the next and returns its first cell, or ends the table.
+    /// Ends the row that is open, if one is. Then opens the next and returns its first cell, or
+    /// ends the table.
     #[inline]
     fn next_row(&mut self, at: usize) -> Result<Option<usize>, Fault> {
         let row = self.tape.container();

@@ -1,7 +1,7 @@
 //! Finds the next byte of a class, as many bytes at a time as the processor allows.
 //!
-//! [`find`] is the way in. [`mark`] states the search once, over [`Lanes`], which a machine word and
-//! each kind of vector provide. `wide` classifies whole blocks for the quick parsers.
+//! [`find`] is the way in. [`mark`] states the search once, over [`Lanes`], which a machine word
+//! and each kind of vector provide. `wide` classifies whole blocks for the quick parsers.
 //!
 //! Most tokens are short, so the first block is searched inline with the instructions that every
 //! processor of the target has. Only a longer run pays for a call, and for the choice of AVX2.
@@ -38,7 +38,8 @@ pub(crate) fn find<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
     best::find::<CLASS>(bytes, from)
 }
 
-/// As [`find`], with no call for a short run even at the end of `bytes`. `from` is not past that end.
+/// As [`find`], with no call for a short run even at the end of `bytes`. `from` is not past that
+/// end.
 #[inline(always)]
 pub(crate) fn find_near<const CLASS: Class>(bytes: &[u8], from: usize) -> usize {
     #[cfg(scanner = "x86")]
@@ -65,7 +66,8 @@ pub fn scanner_name() -> &'static str {
     best::name()
 }
 
-/// The tests that a scanner makes on many bytes at once. Each gives a mark in every lane that passes.
+/// The tests that a scanner makes on many bytes at once. Each gives a mark in every lane that
+/// passes.
 trait Lanes: Copy {
     fn equals(self, byte: u8) -> Self;
     /// `bound` is from 1 to 0x80.

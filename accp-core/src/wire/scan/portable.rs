@@ -27,8 +27,8 @@ impl Lanes for usize {
 
     #[inline(always)]
     fn below(self, bound: u8) -> Self {
-        // A lane under the bound wraps round, as 0x0A - 0x20 gives 0xEA. `!self` leaves out lanes whose
-        // high bit was set before.
+        // A lane under the bound wraps round, as 0x0A - 0x20 gives 0xEA. `!self` leaves out lanes
+        // whose high bit was set before.
         self.wrapping_sub(ONES * usize::from(bound)) & !self & HIGH_BITS
     }
 

@@ -77,7 +77,8 @@ macro_rules! call_wide {
 }
 pub(crate) use call_wide;
 
-/// An input that can be read a block at a time from any place. Holding one is proof of the instructions.
+/// An input that can be read a block at a time from any place. Holding one is proof of the
+/// instructions.
 pub(crate) struct Wide<'a> {
     bytes: &'a [u8],
     /// Where the last whole block starts.
@@ -98,8 +99,8 @@ impl<'a> Wide<'a> {
         })
     }
 
-    /// Calls `work` as a function of its own that is compiled for the wide instructions. Whatever uses
-    /// them must be inlined into it. The arguments travel in registers, as captures would not.
+    /// Calls `work` as a function of its own that is compiled for the wide instructions. Whatever
+    /// uses them must be inlined into it. The arguments travel in registers, as captures would not.
     #[inline(always)]
     pub(crate) fn call<A, B, C, R>(
         &self,
@@ -130,7 +131,8 @@ impl<'a> Wide<'a> {
             self.bytes.as_ptr().wrapping_add(at)
         } else {
             core::hint::cold_path();
-            // Hidden from the optimiser, which would otherwise spend registers on this place in every loop.
+            // Hidden from the optimiser, which would otherwise spend registers on this place in
+            // every loop.
             let offset = core::hint::black_box(at).wrapping_sub(self.last).min(BLOCK);
             self.tail.as_ptr().cast::<u8>().wrapping_add(offset)
         };
@@ -156,8 +158,8 @@ impl<'a> Wide<'a> {
         }
     }
 
-    /// The bytes of the block at `at` that quoted text cannot hold raw. With `HAS_LINES` it can hold a tab, and a
-    /// line break that no `@` follows.
+    /// The bytes of the block at `at` that quoted text cannot hold raw. With `HAS_LINES` it can
+    /// hold a tab, and a line break that no `@` follows.
     #[inline(always)]
     pub(crate) fn quote_stops<const HAS_LINES: bool>(&self, at: usize) -> u32 {
         let block = self.block(at);
@@ -173,7 +175,8 @@ impl<'a> Wide<'a> {
     #[inline(always)]
     pub(crate) fn ascii<'b>(&self, bytes: &'b [u8]) -> Option<&'b str> {
         let last = bytes.len().checked_sub(BLOCK)?;
-        // Loads past the end are moved back to it, so that one turn of the loop serves most messages.
+        // Loads past the end are moved back to it, so that one turn of the loop serves most
+        // messages.
         // SAFETY: a whole block fits at any place up to `last`, and `new` found the instructions.
         let load = |at: usize| unsafe { best::Lanes::load(bytes.as_ptr().add(at.min(last))) };
         let mut all = load(last);

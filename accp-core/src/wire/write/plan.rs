@@ -156,8 +156,8 @@ impl<'w> Columns<'w> {
         });
     }
 
-    /// Gives `group` columns for the maps chained to it if that saves bytes, and returns how many it saves.
-    /// `credit` is what the group saves by existing at all.
+    /// Gives `group` columns for the maps chained to it if that saves bytes, and returns how many
+    /// it saves. `credit` is what the group saves by existing at all.
     pub(super) fn plan<const KEEPS_ORDER: bool>(
         &mut self,
         survey: &mut Survey<'_>,
@@ -204,7 +204,8 @@ impl<'w> Columns<'w> {
             let name = Node::at(survey.nodes, column.key as usize);
             value::key(&mut key, name, survey.texts);
             let key_len = (key.len() <= MAX_KEY_BYTES).then_some(key.len() as i64)?;
-            // A field's key, colon and separator go. The key in the header and a separator in every row come.
+            // A field's key, colon and separator go. The key in the header and a separator in every
+            // row come.
             saving += i64::from(column.present) * (key_len + 2) - (key_len + 1) - survey.rows;
             if column.holds & HOLDS_OTHER_THAN_MAP == 0
                 && column.present > 1

@@ -22,8 +22,8 @@ static LETTERS: [u8; 256] = {
     letters
 };
 
-/// Writes `text` with its escapes: JSON's, or with a form ACCP's. `None` means that the text is short or the
-/// room is tight, and that nothing was written.
+/// Writes `text` with its escapes: JSON's, or with a form ACCP's. `None` means that the text is
+/// short or the room is tight, and that nothing was written.
 #[inline(always)]
 pub(super) fn escaped(out: &mut Output<'_>, text: &[u8], form: Option<Form>) -> Option<()> {
     let input = Wide::new(text)?;
@@ -90,8 +90,8 @@ pub(super) enum Stop {
     End,
 }
 
-/// Writes the fields of the sorted map at the start of `map`, from `key` on, for as long as they are short
-/// and the input holds their spelling.
+/// Writes the fields of the sorted map at the start of `map`, from `key` on, for as long as they
+/// are short and the input holds their spelling.
 #[inline(always)]
 pub(super) fn verbatim_fields(
     out: &mut Output<'_>,

@@ -14,8 +14,8 @@ use crate::wire::order;
 /// The first column that the planner gives out stands for the outermost open table.
 const OUTERMOST: u32 = 1;
 
-/// Spare nodes that are enough to plan the tables of a tape of `nodes` nodes. A column takes two and
-/// stands for at least two, and every second level of nesting can have a table open.
+/// Spare nodes that are enough to plan the tables of a tape of `nodes` nodes. A column takes two
+/// and stands for at least two, and every second level of nesting can have a table open.
 pub(crate) fn planning_nodes(nodes: usize) -> usize {
     nodes.min((MAX_COLUMNS + 1) * Limits::DEFAULT.depth)
 }
@@ -47,7 +47,8 @@ impl<'w, const KEEPS_ORDER: bool> Compact<'w, KEEPS_ORDER> {
     }
 }
 
-/// The row that follows `previous`, which is a row of the container at `table` or the container itself.
+/// The row that follows `previous`, which is a row of the container at `table` or the container
+/// itself.
 #[inline]
 fn next_row<L: Layout>(nodes: &[Node], table: usize, previous: usize) -> Option<usize> {
     let container = Node::at(nodes, table);
@@ -103,7 +104,8 @@ impl<const KEEPS_ORDER: bool> Writer<'_, '_, Compact<'_, KEEPS_ORDER>> {
             root,
             rows,
         };
-        // A row's separator is counted with its first cell, so the commas between the maps are saved too.
+        // A row's separator is counted with its first cell, so the commas between the maps are
+        // saved too.
         let is_shorter = columns
             .plan::<KEEPS_ORDER>(&mut survey, root, 1, rows - 1)
             .is_some();

@@ -9,7 +9,8 @@ use crate::wire::grammar::{Class, HAZARD_LEAD, KEY_END, QUOTE_STOP, SPECIAL, byt
 use crate::wire::output::Output;
 use crate::wire::scan;
 
-/// Whether `text` holds no byte of `CLASS`, where a hazard's first byte counts only before the rest of it.
+/// Whether `text` holds no byte of `CLASS`, where a hazard's first byte counts only before the rest
+/// of it.
 #[inline]
 fn is_free_of<const CLASS: Class>(text: &[u8]) -> bool {
     let mut at = scan::find::<CLASS>(text, 0);

@@ -9,7 +9,8 @@ use super::{Form, text};
 use crate::wire::node::{Node, RawTexts, source, tag};
 use crate::wire::output::Output;
 
-/// What sets the forms apart. It is a type, so that firmware which writes one form links only that one.
+/// What sets the forms apart. It is a type, so that firmware which writes one form links only that
+/// one.
 pub(crate) trait Layout: Sized {
     const FORM: Form;
     /// Whether keys are written in the order of the tape, and not in that of their links.

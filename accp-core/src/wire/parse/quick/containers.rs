@@ -1,4 +1,5 @@
-//! Reads arrays and maps. Each function starts at the opening bracket, and returns where the closing one ends.
+//! Reads arrays and maps. Each function starts at the opening bracket, and returns where the
+//! closing one ends.
 
 use super::value::{self, ShortKey};
 use super::{FreeNodes, ParseState, table};

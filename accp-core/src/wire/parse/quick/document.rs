@@ -7,7 +7,8 @@ use crate::wire::scan::wide::{Wide, call_wide};
 use crate::wire::tape::Tape;
 use crate::wire::write::text;
 
-/// Fills an empty tape with the one value in `bytes`, at most `depth` deep, and returns them as text.
+/// Fills an empty tape with the one value in `bytes`, at most `depth` deep, and returns them as
+/// text.
 #[inline(always)]
 pub(crate) fn read<'a, const IS_JSON: bool>(
     bytes: &'a [u8],

@@ -8,7 +8,8 @@ use crate::wire::grammar::{KEY_END, QUOTE_STOP, SPECIAL, is_blank};
 use crate::wire::node::{Node, tag};
 use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide, without_lowest};
 
-/// Text with no escape. The caller has found the input free of the characters that only ACCP escapes.
+/// Text with no escape. The caller has found the input free of the characters that only ACCP
+/// escapes.
 const CLEAN: u32 = tag::TEXT | tag::JSON_CLEAN | tag::CLEAN;
 const BARE: u32 = CLEAN | tag::UNBROKEN | tag::VERBATIM;
 const QUOTED: u32 = CLEAN | tag::VERBATIM;
@@ -135,7 +136,8 @@ fn string(
     Some(end + 1)
 }
 
-/// For each first byte, the lengths at which text may need quotes. The last bit stands for all longer ones.
+/// For each first byte, the lengths at which text may need quotes. The last bit stands for all
+/// longer ones.
 static SUSPECT_LENGTHS: [u8; 256] = {
     let mut lengths = [0u8; 256];
     let mut byte = 0;
@@ -152,7 +154,8 @@ static SUSPECT_LENGTHS: [u8; 256] = {
     lengths
 };
 
-/// Whether `text`, which `block` starts with, starts with a space or could be taken for another kind of value.
+/// Whether `text`, which `block` starts with, starts with a space or could be taken for another
+/// kind of value.
 #[inline(always)]
 fn is_mistakable(block: Block<'_>, text: &[u8]) -> bool {
     if SUSPECT_LENGTHS[usize::from(block.bytes[0])] >> text.len().min(7) & 1 == 0 {

@@ -1,8 +1,8 @@
 //! The quick parsers: the same tape as the plain ones give, from code that reads a block at a time.
 //!
 //! [`document::read`] takes a lone value or JSON, and a frame's parser calls into [`value`]. They
-//! name no errors. On meeting one, or something rare, they return `None`, and the plain parser starts
-//! afresh. They recurse, and so are for hosts only.
+//! name no errors. On meeting one, or something rare, they return `None`, and the plain parser
+//! starts afresh. They recurse, and so are for hosts only.
 
 mod bare;
 mod containers;
@@ -18,7 +18,8 @@ use crate::wire::grammar::MOST_GROWTH;
 use crate::wire::node::Node;
 use crate::wire::output::Output;
 
-/// Deeper input goes to the plain parsers, which do not recurse. A debug build takes kilobytes for each level here.
+/// Deeper input goes to the plain parsers, which do not recurse. A debug build takes kilobytes for
+/// each level here.
 const MAX_DEPTH: usize = 24;
 
 /// What the parsers seldom touch, kept out of their registers.

@@ -22,7 +22,8 @@ static UNESCAPED: [u8; 256] = {
     table
 };
 
-/// Reads the text that starts at `start`, after its opening quote. Returns where its closing quote ends.
+/// Reads the text that starts at `start`, after its opening quote. Returns where its closing quote
+/// ends.
 #[inline(always)]
 pub(super) fn read(
     input: &Wide<'_>,
@@ -39,7 +40,8 @@ pub(super) fn read(
     }
 }
 
-/// Goes on with the text in `slot`, which so far reaches a backslash or a control byte. JSON has no raw lines.
+/// Goes on with the text in `slot`, which so far reaches a backslash or a control byte. JSON has no
+/// raw lines.
 #[inline(always)]
 pub(super) fn read_rest<const HAS_LINES: bool>(
     input: &Wide<'_>,
@@ -87,7 +89,8 @@ fn rest<const HAS_LINES: bool>(
     Some(end + 1)
 }
 
-/// Copies text that needs nothing done but two-byte escapes resolved. Returns its end, and the length copied.
+/// Copies text that needs nothing done but two-byte escapes resolved. Returns its end, and the
+/// length copied.
 #[inline(always)]
 fn copy_short_escapes<const HAS_LINES: bool>(
     input: &Wide<'_>,
@@ -103,7 +106,8 @@ fn copy_short_escapes<const HAS_LINES: bool>(
     copy_by_blocks::<HAS_LINES>(input, start, first_stop, room)
 }
 
-/// The blocks that it classifies do not depend on where the escapes are, so they are loaded well ahead.
+/// The blocks that it classifies do not depend on where the escapes are, so they are loaded well
+/// ahead.
 #[inline(always)]
 fn copy_by_blocks<const HAS_LINES: bool>(
     input: &Wide<'_>,
@@ -111,7 +115,8 @@ fn copy_by_blocks<const HAS_LINES: bool>(
     first_stop: usize,
     room: &mut [u8],
 ) -> Option<(usize, usize)> {
-    // `from` is the first byte not yet copied, and it goes `shift` bytes back from its place in the input.
+    // `from` is the first byte not yet copied, and it goes `shift` bytes back from its place in the
+    // input.
     let mut from = first_stop;
     let mut shift = start;
     room.get_mut(..from - shift)?

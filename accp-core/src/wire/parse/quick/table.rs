@@ -46,7 +46,8 @@ pub(super) fn read(
     (head.len > 0 && input.byte(at) == closer_of(input.byte(start))).then_some(at + 1)
 }
 
-/// Starts at the opening brace. Returns where the closing one ends, and how many columns stand between.
+/// Starts at the opening brace. Returns where the closing one ends, and how many columns stand
+/// between.
 fn header(
     bytes: &[u8],
     mut at: usize,
@@ -84,8 +85,8 @@ fn header(
     }
 }
 
-/// Reads a row or a group as a map, which may be empty. Starts at the mark before its first cell, and returns
-/// where its last one ends.
+/// Reads a row or a group as a map, which may be empty. Starts at the mark before its first cell,
+/// and returns where its last one ends.
 #[inline(always)]
 fn cells(
     input: &Wide<'_>,

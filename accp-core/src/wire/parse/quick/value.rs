@@ -1,5 +1,5 @@
-//! Reads ACCP values with [`value`], and whole fields with [`ShortKey`]. Each function returns where
-//! what it read ends.
+//! Reads ACCP values with [`value`], and whole fields with [`ShortKey`]. Each function returns
+//! where what it read ends.
 
 use super::{FreeNodes, ParseState, bare, containers, quoted, require, take_container};
 use crate::wire::grammar::{KEY_END, SPECIAL};

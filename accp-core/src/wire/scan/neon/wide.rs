@@ -34,8 +34,9 @@ impl Lanes {
         Self(unsafe { vld1q_u8_x2(bytes) })
     }
 
-    /// NEON cannot gather one bit a lane, so each lane keeps its own bit and neighbours are added up:
-    /// marks in lanes 0 and 2 keep 1 and 4, which three rounds of adding bring together as 0b101.
+    /// NEON cannot gather one bit a lane, so each lane keeps its own bit and neighbours are added
+    /// up: marks in lanes 0 and 2 keep 1 and 4, which three rounds of adding bring together as
+    /// 0b101.
     #[inline(always)]
     fn bits(self, mark: impl Fn(uint8x16_t) -> uint8x16_t) -> u32 {
         // SAFETY: this module is built only for targets with NEON.

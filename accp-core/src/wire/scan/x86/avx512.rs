@@ -1,5 +1,5 @@
-//! [`unescape`] resolves two-byte escapes 64 bytes at a time, with no branch on where they stand. It
-//! needs AVX-512.
+//! [`unescape`] resolves two-byte escapes 64 bytes at a time, with no branch on where they stand.
+//! It needs AVX-512.
 
 use core::arch::x86_64::*;
 
@@ -22,9 +22,10 @@ pub(crate) fn is_available() -> bool {
     features::get()
 }
 
-/// Copies quoted text into `room`, each escape replaced by what `table` has for its letter. Returns the place of the
-/// closing quote and the length copied, or `None` on meeting a letter that `table` has 0 for, or a control byte.
-/// With `HAS_LINES`, a tab and a line break that no `@` follows are text.
+/// Copies quoted text into `room`, each escape replaced by what `table` has for its letter. Returns
+/// the place of the closing quote and the length copied, or `None` on meeting a letter that `table`
+/// has 0 for, or a control byte. With `HAS_LINES`, a tab and a line break that no `@` follows are
+/// text.
 #[inline(always)]
 pub(crate) fn unescape<const HAS_LINES: bool>(
     text: &[u8],

@@ -29,7 +29,8 @@ macro_rules! x86_vector {
 
             #[inline(always)]
             fn below(self, bound: u8) -> Self {
-                // There is no unsigned comparison, but a lane is at most x if it is its minimum with x.
+                // There is no unsigned comparison, but a lane is at most x if it is its minimum
+                // with x.
                 // SAFETY: as in `equals`.
                 Self(unsafe { $equal($min(self.0, $splat((bound - 1) as i8)), self.0) })
             }
@@ -70,7 +71,8 @@ macro_rules! x86_vector {
 
             #[inline(always)]
             unsafe fn load(bytes: *const u8) -> Self {
-                // SAFETY: the caller promises the bytes and the instructions, and the load may be unaligned.
+                // SAFETY: the caller promises the bytes and the instructions, and the load may be
+                // unaligned.
                 Self(unsafe { $load(bytes.cast()) })
             }
 

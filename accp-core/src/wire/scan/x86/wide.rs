@@ -32,13 +32,15 @@ impl Lanes {
     /// A block at `bytes` is readable, and the processor has AVX2.
     #[inline(always)]
     pub(crate) unsafe fn load(bytes: *const u8) -> Self {
-        // SAFETY: the caller promises the bytes and the instructions, and the load may be unaligned.
+        // SAFETY: the caller promises the bytes and the instructions, and the load may be
+        // unaligned.
         Self(unsafe { _mm256_loadu_si256(bytes.cast()) })
     }
 
     #[inline(always)]
     pub(crate) fn having(self, tables: &ClassTables) -> u32 {
-        // SAFETY: holding `self` proves that the instructions exist, and each table is one half register.
+        // SAFETY: holding `self` proves that the instructions exist, and each table is one half
+        // register.
         unsafe {
             let by_low =
                 _mm256_broadcastsi128_si256(_mm_loadu_si128(tables.by_low_half.as_ptr().cast()));
