@@ -26,4 +26,4 @@ pub(crate) mod dynamic;
 mod from_json;
 
 #[cfg(all(test, simd_blocks))]
-mod tests;
+mod quick_tests;
