@@ -5,19 +5,16 @@
 
 use core::fmt;
 
+use crate::error_subject::Subject;
 use crate::{ErrorCode, ErrorKind};
 
-/// With its length, its flag and the other fields, an error is one cache line on a 64-bit host.
-const SUBJECT_CAPACITY: usize = 29;
 const NO_OFFSET: u32 = u32::MAX;
 
 /// What went wrong, and where.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    subject_len: u8,
-    subject_is_cut: bool,
-    subject: [u8; SUBJECT_CAPACITY],
+    pub(crate) subject: Subject,
     offset: u32,
     needed: u32,
     detail: &'static str,
@@ -28,9 +25,7 @@ impl Error {
     /// place.
     pub(crate) const BLANK: Self = Self {
         kind: ErrorKind::Internal,
-        subject_len: 0,
-        subject_is_cut: false,
-        subject: [0; SUBJECT_CAPACITY],
+        subject: Subject::NONE,
         offset: NO_OFFSET,
         needed: 0,
         detail: "",
@@ -98,17 +93,9 @@ impl Error {
     }
 
     /// [`about`](Self::about), in place.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn name(&mut self, subject: &str) {
-        if self.subject_len == 0 {
-            let len = subject.floor_char_boundary(SUBJECT_CAPACITY);
-            for (slot, byte) in self.subject.iter_mut().zip(subject.bytes()) {
-                *slot = byte;
-            }
-            self.subject_len = len as u8;
-            self.subject_is_cut = len < subject.len();
-        }
+        self.subject.set_name(subject);
     }
 
     /// Adds words to the cause, such as what was expected.
@@ -147,9 +134,16 @@ impl Error {
 
     /// The field, key or code that the error is about: its first 29 bytes.
     pub fn subject(&self) -> Option<&str> {
-        str::from_utf8(self.subject.get(..usize::from(self.subject_len))?)
-            .ok()
-            .filter(|name| !name.is_empty())
+        self.subject.name()
+    }
+
+    /// Where the subject is in a typed value, such as `readings[2].sensor`: fields, keys and variants
+    /// by name, and items by index. It holds 29 bytes, and `…` stands for outer steps past that.
+    pub fn path(&self) -> Option<impl fmt::Display> {
+        let path = |formatter: &mut fmt::Formatter<'_>| {
+            self.subject.write_path(|piece| formatter.write_str(piece))
+        };
+        (!self.subject.is_empty()).then(|| fmt::from_fn(path))
     }
 
     /// What was expected, or other words that add to the cause.
@@ -161,9 +155,11 @@ impl Error {
     pub fn cause(&self) -> impl fmt::Display {
         fmt::from_fn(move |formatter| {
             formatter.write_str(self.kind.describe())?;
-            if let Some(subject) = self.subject() {
-                let ellipsis = if self.subject_is_cut { "…" } else { "" };
-                write!(formatter, ": `{}{ellipsis}`", subject.escape_debug())?;
+            if !self.subject.is_empty() {
+                formatter.write_str(": `")?;
+                self.subject
+                    .write_path(|piece| write!(formatter, "{}", piece.escape_debug()))?;
+                formatter.write_str("`")?;
             }
             if let Some(needed) = self.needed() {
                 write!(formatter, ": {needed} would be enough")?;

@@ -30,6 +30,8 @@ mod digits;
 mod error;
 mod error_code;
 mod error_kind;
+mod error_subject;
+mod float;
 mod limits;
 mod message;
 mod registry;
@@ -56,6 +58,8 @@ pub use accp_schemas::{Field, Schema};
 pub use error::Error;
 pub use error_code::ErrorCode;
 pub use error_kind::ErrorKind;
+/// The bounded text, lists and maps that fields may hold.
+pub use heapless;
 pub use limits::Limits;
 pub use message::builder::Builder;
 pub use message::codec::Codec;

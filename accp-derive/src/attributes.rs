@@ -35,7 +35,7 @@ impl Place {
                 "ignore_serde",
                 "crate",
             ],
-            Self::Variant => &["rename", "alias", "rename_all"],
+            Self::Variant => &["rename", "alias", "rename_all", "catch_all"],
             Self::NamedField => &[
                 "abbrev",
                 "default",
@@ -65,6 +65,7 @@ pub(crate) struct Attributes {
     pub(crate) ignore_serde: Option<Span>,
     pub(crate) deny_unknown_fields: Option<Span>,
     pub(crate) other: Option<Span>,
+    pub(crate) catch_all: Option<Span>,
     pub(crate) core_path: Option<TokenStream>,
     pub(crate) rename: Option<Spanned>,
     pub(crate) aliases: Vec<Spanned>,
@@ -152,6 +153,7 @@ impl Attributes {
                 set(&mut self.default, meta, Spanned { text, span })
             }
             Some("default_accp") => set(&mut self.default, meta, text()?),
+            Some("catch_all") => set(&mut self.catch_all, meta, meta.path.span()),
             Some("omit_none") => set(&mut self.omit_none, meta, meta.path.span()),
             Some("skip") => set(&mut self.skip, meta, meta.path.span()),
             Some("with") => set(&mut self.with, meta, path(meta.value()?)?),

@@ -142,6 +142,7 @@ impl<'a> Context<'a> {
             }),
             aliases: found.aliases,
             other: found.other,
+            catch_all: found.catch_all,
             fields: self.fields(
                 &variant.fields,
                 found.rename_all.or(self.own.rename_all_fields),

@@ -26,6 +26,7 @@ use syn::DeriveInput;
 /// | a type | `ignore_serde` | pays no heed to `#[serde(…)]` |
 /// | a type | `crate = "path"` | where `accp_core` is |
 /// | a field or variant | `rename = "key"`, `alias = "key"` | its name on the wire; another that is read |
+/// | a variant without data | `catch_all` | every unknown variant is read as it |
 /// | a field | `abbrev = "sev"` | the short form of its key |
 /// | a field | `default = "medium"` | left out when written, restored when read; any value that TOML can spell |
 /// | a field | `default_accp = "~"` | the same, as canonical text |

@@ -7,12 +7,13 @@ mod distinct;
 
 use core::fmt::{self, Write};
 
-use accp_schemas::spelling::{self, FloatBuffer};
+use accp_schemas::spelling;
 
 use super::codec::Codec;
 use super::draft::Draft;
 use super::filled::Filled;
 use super::header::Header;
+use crate::float::FloatBuffer;
 use crate::wire::needs::Needs;
 use crate::wire::node::{Node, raw, tag};
 use crate::wire::number::Number;

@@ -2,8 +2,7 @@
 
 use core::fmt::Write;
 
-use accp_schemas::spelling::FloatBuffer;
-
+use crate::float::FloatBuffer;
 use crate::{Error, ErrorKind, Number};
 
 #[derive(Clone, Copy)]

@@ -2,10 +2,10 @@
 
 use core::fmt;
 
-use accp_schemas::spelling::FloatBuffer;
 use serde::ser::{Impossible, Serialize, Serializer};
 
 use super::error::SerdeError;
+use crate::float::FloatBuffer;
 use crate::{Builder, Error, ErrorKind};
 
 pub(super) struct KeySerializer<'s, 'b>(pub(super) &'s mut Builder<'b>);

@@ -2,7 +2,6 @@
 
 use core::fmt::{self, Write};
 
-use accp_schemas::spelling::FloatBuffer;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Unexpected, Visitor};
 use serde::ser::{Error as _, Serialize, Serializer};
 
@@ -11,6 +10,7 @@ use super::number::digits;
 use super::ser::{NUMBER, REFERENCE};
 use super::values::serialize_reference;
 use crate::Number;
+use crate::float::FloatBuffer;
 use crate::typed::{Decimal, Reference};
 
 impl Serialize for Reference<'_> {

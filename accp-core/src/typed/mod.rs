@@ -39,6 +39,7 @@
 // Derived code drives a `Reader` (in `read`) or a `Writer` (in `write`) through `support`. The impls
 // for the types that fields hold are in `fields`.
 mod any;
+pub(crate) mod base64;
 mod decimal;
 mod digits;
 mod fields;
@@ -47,15 +48,18 @@ mod schema;
 mod shape;
 mod size;
 mod text;
+mod timestamp;
 mod write;
 
 pub use any::Any;
 pub use decimal::Decimal;
+pub use fields::bytes::Bytes;
 pub use fields::reference::Reference;
 pub use read::frame::decode_header;
 pub use read::{Decode, Reader};
 pub use schema::AccpSchema;
 pub use size::{max_envelope_len, max_route_len};
+pub use timestamp::Timestamp;
 pub use write::{Encode, Writer};
 
 /// Proof that a [`Reader`] or a [`Writer`] holds an error. Its `fail` makes one.
@@ -69,6 +73,8 @@ mod sealed {
 /// What derived code calls. None of it is stable.
 #[doc(hidden)]
 pub mod support {
+    pub use super::base64::decode as decode_base64;
+    pub use super::fields::bytes::read_bytes;
     #[cfg(feature = "alloc")]
     pub use super::fields::heap::owned_text;
     pub use super::read::derived::*;
@@ -78,4 +84,5 @@ pub mod support {
     pub use super::shape::{Shape, number};
     pub use super::size::{largest, sum};
     pub use super::write::direct::{DirectWriter, Open};
+    pub use super::write::in_written_variant;
 }

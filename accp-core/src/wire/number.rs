@@ -6,7 +6,7 @@ use core::fmt;
 use accp_schemas::spelling;
 
 use crate::digits::{self, whole_value};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, float};
 
 /// A number by JSON's grammar, spelled as it arrived. Two are equal when their spellings are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,24 +80,13 @@ impl<'a> Number<'a> {
     /// The nearest `f64`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f64(self) -> Result<f64, Error> {
-        let fits = |value: &f64| value.is_finite() && (*value != 0.0 || self.is_zero());
-        let value = self.0.parse().ok().filter(fits);
-        value.ok_or_else(|| Error::new(ErrorKind::OutOfRange))
+        float::parse_f64(self.0).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
 
     /// The nearest `f32`. A number that would become infinite, or become zero, is refused.
     #[inline]
     pub fn to_f32(self) -> Result<f32, Error> {
-        let fits = |value: &f32| value.is_finite() && (*value != 0.0 || self.is_zero());
-        let value = self.0.parse().ok().filter(fits);
-        value.ok_or_else(|| Error::new(ErrorKind::OutOfRange))
-    }
-
-    fn is_zero(self) -> bool {
-        self.0
-            .bytes()
-            .take_while(|byte| !matches!(byte, b'e' | b'E'))
-            .all(|byte| !matches!(byte, b'1'..=b'9'))
+        float::parse_f32(self.0).ok_or_else(|| Error::new(ErrorKind::OutOfRange))
     }
 }
 

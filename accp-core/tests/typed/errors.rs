@@ -1,5 +1,8 @@
 //! An error names the field, what was expected, and the place.
 
+use std::collections::BTreeMap;
+
+use accp_core::typed::{Decode, Encode};
 use accp_core::{AccpSchema, Codec, ErrorKind, Field, Node, RegistryBuffer, Schema};
 
 use crate::{HEADER, frame, read};
@@ -59,7 +62,7 @@ fn reading_errors_say_what_is_wrong() {
         ),
         (
             "{mode:{Every:{}}}",
-            "E1903: a required field is missing: `seconds` (expected a whole number)",
+            "E1903: a required field is missing: `mode.Every.seconds` (expected a whole number)",
         ),
         (
             "{mode:{Off:~,Off:~}}",
@@ -75,7 +78,7 @@ fn reading_errors_say_what_is_wrong() {
         ),
         (
             "{at:[1e39,0]}",
-            "E1903: the value does not fit its type: `at` (expected a number that fits f32) at byte 14",
+            "E1903: the value does not fit its type: `at[0]` (expected a number that fits f32) at byte 14",
         ),
         (
             "{lv:1|level:2}",
@@ -124,7 +127,7 @@ fn writing_errors_say_what_is_wrong() {
         mode: None,
         at: Some([0.0, f32::NAN]),
     };
-    let expected = "E1903: NaN and the infinities cannot be written: `at`";
+    let expected = "E1903: NaN and the infinities cannot be written: `at[1]`";
     assert_eq!(
         sensor
             .encode(&HEADER, &mut [0; 64])
@@ -156,4 +159,60 @@ fn writing_errors_say_what_is_wrong() {
         .err()
         .map(|error| error.kind());
     assert_eq!(kind, Some(ErrorKind::RegistryMismatch));
+}
+
+#[derive(AccpSchema, Debug, PartialEq)]
+enum Step {
+    Wait(f32),
+    Move(u8, f32),
+    #[accp(catch_all)]
+    Unknown,
+}
+
+#[test]
+fn the_path_leads_to_the_value_and_the_subject_is_its_innermost_field() {
+    type Plans = BTreeMap<String, BTreeMap<String, Vec<Step>>>;
+    let long = "k".repeat(29);
+    let eleventh = format!("[{}{{Wait:x}}]", "{Wait:1},".repeat(10));
+    for (outer, inner, steps, path) in [
+        ("a", "b", "[{Wait:x}]", "a.b[0].Wait"),
+        ("a", "b", &eleventh, "a.b[10].Wait"),
+        ("a", "é", "[Unknown,{Move:[1,x]}]", "a.é[1].Move[1]"),
+        (&long, "b", "[1]", "…b[0]"),
+        (&long[..24], "b", "[1]", &format!("{}.b[0]", &long[..24])),
+        (
+            "a",
+            &long[..23],
+            "[{Wait:x}]",
+            &format!("…{}….Wait", &long[..23]),
+        ),
+        ("a", &long, "1", &format!("…{long}")),
+    ] {
+        let text = format!("{{{outer}:{{{inner}:{steps}}}}}");
+        let error = Plans::decode_value(text.as_bytes(), &mut []).unwrap_err();
+        assert_eq!(error.path().unwrap().to_string(), path);
+        assert_eq!(error.subject(), Some(inner));
+        assert!(error.to_string().contains(&format!("`{path}`")), "{error}");
+    }
+    let steps = [Step::Unknown, Step::Move(1, f32::NAN)];
+    let error = steps.encode_value(&mut [0; 64]).unwrap_err();
+    assert_eq!(error.path().unwrap().to_string(), "[1].Move[1]");
+    assert_eq!(error.subject(), None);
+}
+
+#[test]
+fn a_catch_all_takes_unknown_variants_with_and_without_data() {
+    let steps = Vec::<Step>::decode_value(b"[Jump,{Fly:{to:[1]}},{Wait:2},Unknown]", &mut []);
+    let expected = [Step::Unknown, Step::Unknown, Step::Wait(2.0), Step::Unknown];
+    assert_eq!(steps.unwrap(), expected);
+    for (text, kind) in [
+        ("{}", ErrorKind::InvalidValue),
+        ("Wait", ErrorKind::WrongType),
+        ("{Unknown:1}", ErrorKind::WrongType),
+        ("{Fly:1,Wait:1}", ErrorKind::WrongType),
+        ("{Fly:[1,]}", ErrorKind::ExpectedValue),
+    ] {
+        let error = Step::decode_value(text.as_bytes(), &mut []).unwrap_err();
+        assert_eq!(error.kind(), kind, "{text}");
+    }
 }

@@ -6,6 +6,7 @@ mod common;
 mod agreement;
 mod allocation;
 mod attributes;
+mod bytes_and_times;
 mod decimal;
 mod definition;
 mod errors;

@@ -113,7 +113,14 @@ impl<'a, T: Decode<'a>, const N: usize, L: LenType> Decode<'a> for heapless::Vec
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let mut items = Self::new();
-        reader.array(|reader| items.push(read_item(reader)?).map_err(|_| too_many(reader)))?;
+        if reader.take_null() {
+            return Ok(items);
+        }
+        let mut array = reader.begin_array()?;
+        while reader.next_item(&mut array)? {
+            let item = read_item(reader).map_err(|stop| reader.blame_item(stop, items.len()))?;
+            items.push(item).map_err(|_| too_many(reader))?;
+        }
         Ok(items)
     }
 }
@@ -178,7 +185,10 @@ macro_rules! tuples {
 
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
                 let mut array = writer.begin_array()?;
-                $(writer.item(&mut array); self.$index.write_to(writer)?;)*
+                $(
+                    writer.item(&mut array);
+                    self.$index.write_to(writer).map_err(|stop| writer.blame_item(stop, $index))?;
+                )*
                 writer.end_array(array);
                 Ok(())
             }
@@ -189,7 +199,7 @@ macro_rules! tuples {
                 let mut array = reader.begin_array()?;
                 let tuple = ($({
                     expect_item(reader, &mut array, true)?;
-                    read::<$item, R>(reader)?
+                    read::<$item, R>(reader).map_err(|stop| reader.blame_item(stop, $index))?
                 },)*);
                 expect_item(reader, &mut array, false).map(|()| tuple)
             }

@@ -1,8 +1,7 @@
 //! `f32` and `f64`. Those of few digits, as most prices and measured values are, have quick paths.
 
-use accp_schemas::spelling::FloatBuffer;
-
 use super::numbers::read_number;
+use crate::float::{self, FloatBuffer};
 use crate::typed::digits::{POWERS_OF_TEN, WORD_DIGITS};
 use crate::typed::read::quick::number::ShortNumber;
 use crate::typed::read::quick::{Ahead, Quick, convert};
@@ -109,7 +108,7 @@ macro_rules! floats {
             #[inline]
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
                 let expected = concat!("expected a number that fits ", stringify!($float));
-                read_number(reader, |number| number.$parse().map_err(|error| error.kind()), expected)
+                read_number(reader, |number| float::$parse(number.0).ok_or(ErrorKind::OutOfRange), expected)
             }
 
             #[inline(always)]
@@ -121,6 +120,6 @@ macro_rules! floats {
 }
 
 floats! {
-    f32: "-0.00000123456789", spell_f32, to_f32, short_f32;
-    f64: "-2.2250738585072014e-308", spell_f64, to_f64, short_f64;
+    f32: "-0.00000123456789", spell_f32, parse_f32, short_f32;
+    f64: "-2.2250738585072014e-308", spell_f64, parse_f64, short_f64;
 }

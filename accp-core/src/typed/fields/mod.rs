@@ -1,5 +1,6 @@
 //! [`Encode`](super::Encode) and [`Decode`](super::Decode) for the types that fields hold.
 
+pub(super) mod bytes;
 mod containers;
 mod floats;
 #[cfg(feature = "alloc")]

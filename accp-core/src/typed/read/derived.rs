@@ -187,13 +187,27 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
         Ok(())
     }
 
-    /// Checks that the variant's data comes next.
+    /// Passes over the data of a variant that is not known, if it has any.
     #[inline(always)]
-    pub fn expect_data(&self, reader: &mut R) -> Result<(), Stop> {
+    pub fn skip_data(&self, reader: &mut R) -> Result<(), Stop> {
+        match self.map {
+            Some(_) => reader.skip(),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads the data of the variant `name`, which must come next.
+    #[inline(always)]
+    pub fn data<T>(
+        &self,
+        reader: &mut R,
+        name: &str,
+        read: impl FnOnce(&mut R) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         if self.map.is_none() {
             return Err(reader.refuse(ErrorKind::WrongType, "", "expected the variant's data"));
         }
-        Ok(())
+        read(reader).map_err(|stop| reader.blame_variant(stop, name))
     }
 
     /// Refuses a name that the enum does not have.

@@ -235,13 +235,9 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         Stop(())
     }
 
-    #[cold]
-    #[inline(never)]
-    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
-        if let Some(error) = &mut self.error {
-            error.name(field);
-        }
-        stop
+    #[inline(always)]
+    fn error_mut(&mut self) -> Option<&mut Error> {
+        self.error.as_mut()
     }
 
     fn skip(&mut self) -> Result<(), Stop> {

@@ -119,8 +119,10 @@ pub trait Reader<'a>: Sealed + Sized {
             return Ok(());
         }
         let mut array = self.begin_array()?;
+        let mut index = 0;
         while self.next_item(&mut array)? {
-            read_item(self)?;
+            read_item(self).map_err(|stop| self.blame_item(stop, index))?;
+            index += 1;
         }
         Ok(())
     }
@@ -160,9 +162,39 @@ pub trait Reader<'a>: Sealed + Sized {
     fn refuse(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) -> Stop {
         self.fail(Error::described(kind, subject, detail))
     }
-    /// Names the field that the error is about.
+    /// The error that has stopped the reading.
     #[doc(hidden)]
-    fn blame(&mut self, stop: Stop, field: &str) -> Stop;
+    fn error_mut(&mut self) -> Option<&mut Error>;
+    /// Adds a field or a map's key to the error's path.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
+        if let Some(error) = self.error_mut() {
+            error.subject.add_field(field);
+        }
+        stop
+    }
+    /// Adds an array's index to the error's path.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn blame_item(&mut self, stop: Stop, index: usize) -> Stop {
+        if let Some(error) = self.error_mut() {
+            error.subject.add_index(index);
+        }
+        stop
+    }
+    /// Adds a variant to the error's path. Unlike a field, it never becomes the subject.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn blame_variant(&mut self, stop: Stop, variant: &str) -> Stop {
+        if let Some(error) = self.error_mut() {
+            error.subject.add_step(variant);
+        }
+        stop
+    }
     #[doc(hidden)]
     fn kind(&self) -> Kind;
     #[doc(hidden)]

@@ -66,10 +66,9 @@ impl<'a> Reader<'a> for TreeReader<'a> {
         Stop(())
     }
 
-    #[cold]
-    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
-        self.error = self.error.map(|error| error.about(field));
-        stop
+    #[inline(always)]
+    fn error_mut(&mut self) -> Option<&mut Error> {
+        self.error.as_mut()
     }
 
     fn skip(&mut self) -> Result<(), Stop> {

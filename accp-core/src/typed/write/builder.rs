@@ -2,9 +2,9 @@
 
 use super::direct::Open;
 use super::{Encode, Writer};
-use crate::typed::Stop;
 use crate::typed::sealed::Sealed;
 use crate::typed::text::Text;
+use crate::typed::{Stop, base64};
 use crate::{Builder, Error, ErrorKind, Limits, Number};
 
 impl Builder<'_> {
@@ -44,9 +44,9 @@ impl Writer for TapeWriter<'_, '_> {
         Stop(())
     }
 
-    #[cold]
-    fn blame(&mut self, _: Stop, field: &str) -> Stop {
-        self.fail(self.error.about(field))
+    #[inline(always)]
+    fn error_mut(&mut self) -> Option<&mut Error> {
+        Some(&mut self.error)
     }
 
     fn null(&mut self) {
@@ -70,6 +70,13 @@ impl Writer for TapeWriter<'_, '_> {
         text.pieces(|piece| self.builder.append(piece));
     }
 
+    fn base64(&mut self, bytes: &[u8]) {
+        self.builder.text("");
+        for letters in base64::groups(bytes) {
+            self.builder.append(str::from_utf8(&letters).unwrap_or(""));
+        }
+    }
+
     fn json(&mut self, json: &str) -> Result<(), Stop> {
         self.builder.json(json.as_bytes());
         Ok(())
@@ -88,7 +95,9 @@ impl Writer for TapeWriter<'_, '_> {
         self.descend()
     }
 
-    fn item(&mut self, _: &mut Open) {}
+    fn item(&mut self, array: &mut Open) {
+        array.add_item();
+    }
 
     fn end_array(&mut self, _: Open) {
         self.builder.end();

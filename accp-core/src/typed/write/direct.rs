@@ -3,9 +3,9 @@
 
 use super::quick::{self, Fraction};
 use super::{Writer, scalar, sort};
-use crate::typed::Stop;
 use crate::typed::sealed::Sealed;
 use crate::typed::text::Text;
+use crate::typed::{Stop, base64};
 use crate::wire::output::Output;
 use crate::wire::write::text;
 use crate::{Error, ErrorKind, Form, Header, Limits};
@@ -25,6 +25,19 @@ impl Open {
     #[inline(always)]
     pub(super) const fn at(start: usize) -> Self {
         Self { start, count: 0 }
+    }
+
+    /// Counts an item, and returns whether it is the first.
+    #[inline(always)]
+    pub(super) fn add_item(&mut self) -> bool {
+        self.count += 1;
+        self.count == 1
+    }
+
+    /// The index of the item that is being written.
+    #[inline(always)]
+    pub fn last_index(self) -> usize {
+        self.count.wrapping_sub(1)
     }
 }
 
@@ -205,13 +218,9 @@ impl Writer for DirectWriter<'_> {
         Stop(())
     }
 
-    #[cold]
-    #[inline(never)]
-    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
-        if let Some(error) = &mut self.error {
-            error.name(field);
-        }
-        stop
+    #[inline(always)]
+    fn error_mut(&mut self) -> Option<&mut Error> {
+        self.error.as_mut()
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -257,6 +266,17 @@ impl Writer for DirectWriter<'_> {
         }
     }
 
+    fn base64(&mut self, bytes: &[u8]) {
+        let quote: &[u8] = if base64::needs_quotes(bytes) {
+            b"\""
+        } else {
+            b""
+        };
+        self.out.extend(quote);
+        base64::groups(bytes).for_each(|letters| self.out.extend(&letters));
+        self.out.extend(quote);
+    }
+
     fn json(&mut self, _: &str) -> Result<(), Stop> {
         let detail = "JSON text needs nodes: write it with `draft`";
         Err(self.fail(Error::new(ErrorKind::InvalidValue).with_detail(detail)))
@@ -288,10 +308,9 @@ impl Writer for DirectWriter<'_> {
 
     #[inline(always)]
     fn item(&mut self, array: &mut Open) {
-        if array.count > 0 {
+        if !array.add_item() {
             self.out.push(b',');
         }
-        array.count += 1;
     }
 
     #[inline(always)]

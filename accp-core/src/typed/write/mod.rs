@@ -70,7 +70,8 @@ pub trait Writer: Sealed + Sized {
         let mut array = self.begin_array()?;
         for item in items {
             self.item(&mut array);
-            item.write_to(self)?;
+            item.write_to(self)
+                .map_err(|stop| self.blame_item(stop, array.last_index()))?;
         }
         self.end_array(array);
         Ok(())
@@ -98,9 +99,39 @@ pub trait Writer: Sealed + Sized {
     #[doc(hidden)]
     const IS_QUICK: bool = false;
 
-    /// Names the field that the error is about.
+    /// The error that has stopped the writing.
     #[doc(hidden)]
-    fn blame(&mut self, stop: Stop, field: &str) -> Stop;
+    fn error_mut(&mut self) -> Option<&mut Error>;
+    /// Adds a field or a map's key to the error's path.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn blame(&mut self, stop: Stop, field: &str) -> Stop {
+        if let Some(error) = self.error_mut() {
+            error.subject.add_field(field);
+        }
+        stop
+    }
+    /// Adds an array's index to the error's path.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn blame_item(&mut self, stop: Stop, index: usize) -> Stop {
+        if let Some(error) = self.error_mut() {
+            error.subject.add_index(index);
+        }
+        stop
+    }
+    /// Adds a variant to the error's path. Unlike a field, it never becomes the subject.
+    #[doc(hidden)]
+    #[cold]
+    #[inline(never)]
+    fn blame_variant(&mut self, stop: Stop, variant: &str) -> Stop {
+        if let Some(error) = self.error_mut() {
+            error.subject.add_step(variant);
+        }
+        stop
+    }
     #[doc(hidden)]
     fn null(&mut self);
     #[doc(hidden)]
@@ -122,6 +153,8 @@ pub trait Writer: Sealed + Sized {
     fn reference(&mut self, spelling: &str);
     #[doc(hidden)]
     fn text(&mut self, text: Text<'_>);
+    #[doc(hidden)]
+    fn base64(&mut self, bytes: &[u8]);
     #[doc(hidden)]
     fn json(&mut self, json: &str) -> Result<(), Stop>;
     /// Writes a string that the generator has spelled.
@@ -145,4 +178,14 @@ pub trait Writer: Sealed + Sized {
     fn spelled_key(&mut self, map: &mut Open, key: &str, spelled: &str);
     #[doc(hidden)]
     fn end_map(&mut self, map: Open, is_sorted: bool);
+}
+
+/// Writes a variant's data.
+#[inline(always)]
+pub fn in_written_variant<W: Writer>(
+    writer: &mut W,
+    name: &str,
+    write: impl FnOnce(&mut W) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    write(writer).map_err(|stop| writer.blame_variant(stop, name))
 }

@@ -6,7 +6,7 @@ use std::format;
 
 use proc_macro2::{Span, TokenStream};
 
-use super::model::{Body, Field, Fields, Heading, Spanned, Type, carried};
+use super::model::{Body, Field, Fields, Heading, Spanned, Type, Variant, carried};
 use super::{BUILTIN, Refusal};
 use crate::Problem;
 use crate::canonical::is_canonical;
@@ -30,6 +30,7 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
             .iter()
             .flat_map(|variant| [&variant.name].into_iter().chain(&variant.aliases));
         refuse_repeats(names, "another variant has this name")?;
+        check_catch_all(variants)?;
     }
     for fields in item.field_lists() {
         let names =
@@ -50,6 +51,20 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
             "only a struct with named fields can have a code",
         )),
     }
+}
+
+fn check_catch_all(variants: &[Variant]) -> Result<(), Refusal> {
+    let marked = variants
+        .iter()
+        .filter_map(|variant| Some((variant.catch_all.or(variant.other)?, &variant.fields)));
+    for (index, (span, fields)) in marked.enumerate() {
+        if index > 0 {
+            return Err(Refusal::new(span, "another variant is the catch-all"));
+        } else if !matches!(fields, Fields::Unit) {
+            return Err(Refusal::new(span, "a catch-all cannot hold data"));
+        }
+    }
+    Ok(())
 }
 
 fn refuse_repeats<'a>(

@@ -86,6 +86,8 @@ pub struct Variant {
     pub aliases: Vec<Spanned>,
     /// The attribute that has every unknown name read as it.
     pub other: Option<Span>,
+    /// The attribute that has every unknown variant read as it, also one with data.
+    pub catch_all: Option<Span>,
     /// Its data.
     pub fields: Fields,
 }

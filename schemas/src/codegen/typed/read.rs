@@ -235,11 +235,18 @@ fn read_unnamed(field: &Field) -> TokenStream {
     owned(field, quote!(#outcome?))
 }
 
+fn read_item(field: &Field) -> TokenStream {
+    let outcome = read_value(field);
+    let index = field.index;
+    let value = quote!(#outcome.map_err(|__stop| __reader.blame_item(__stop, #index))?);
+    owned(field, value)
+}
+
 fn read_tuple(path: &TokenStream, fields: &[Field]) -> TokenStream {
     let (required, optional) = fields.split_at(required_items(fields));
-    let required = required.iter().map(read_unnamed);
+    let required = required.iter().map(read_item);
     let fallbacks = optional.iter().map(|field| &field.fallback);
-    let optional = optional.iter().map(read_unnamed);
+    let optional = optional.iter().map(read_item);
     quote! {
         let __array = &mut __reader.begin_array()?;
         let mut __is_open = true;
@@ -348,11 +355,19 @@ fn read_enum(item: &Type, variants: &[Variant]) -> TokenStream {
     let arms = variants.iter().enumerate().map(|(index, variant)| {
         let Variant { ident, fields, .. } = variant;
         if let Fields::Unit = fields {
-            let or_unknown = variant.other.map(|_| quote!(| __support::UNKNOWN));
-            return quote!(#index #or_unknown => { __variant.expect_unit(__reader)?; Self::#ident });
+            let or_unknown = variant.other.filter(|_| variant.catch_all.is_none());
+            let or_unknown = or_unknown.map(|_| quote!(| __support::UNKNOWN));
+            let catch_all = variant.catch_all.map(
+                |_| quote!(__support::UNKNOWN => { __variant.skip_data(__reader)?; Self::#ident }),
+            );
+            return quote! {
+                #catch_all
+                #index #or_unknown => { __variant.expect_unit(__reader)?; Self::#ident }
+            };
         }
         let data = read_fields(item, &quote!(Self::#ident), fields);
-        quote!(#index => { __variant.expect_data(__reader)?; #data })
+        let name = &variant.name.text;
+        quote!(#index => __variant.data(__reader, #name, |__reader| Ok({ #data }))?,)
     });
     let known = variants
         .iter()

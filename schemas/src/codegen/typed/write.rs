@@ -166,7 +166,7 @@ fn write_variant(variant: &Variant) -> TokenStream {
     quote!(#bind => {
         let mut __variant = __writer.begin_map()?;
         __writer.spelled_key(&mut __variant, #name, #spelled);
-        #data
+        __support::in_written_variant(__writer, #name, |__writer| { #data Ok(()) })?;
         __writer.end_map(__variant, true);
     })
 }
@@ -213,7 +213,12 @@ fn write_fields(fields: &Fields) -> TokenStream {
         Fields::Tuple(fields) => {
             let items = fields.iter().map(|field| {
                 let value = write_value(field);
-                unless_kept_back(field, quote!(__writer.item(&mut __array); #value?;))
+                let index = field.index;
+                let write = quote! {
+                    __writer.item(&mut __array);
+                    #value.map_err(|__stop| __writer.blame_item(__stop, #index))?;
+                };
+                unless_kept_back(field, write)
             });
             quote! {
                 let mut __array = __writer.begin_array()?;
