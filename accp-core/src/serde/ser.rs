@@ -74,8 +74,12 @@ impl<'s, 'b> Serializer<'s, 'b> {
         } else {
             self.builder.begin_array();
         }
-        let open = 1 + u8::from(variant.is_some());
-        Ok(Compound::new(self.builder, open, Meaning::Plain))
+        Ok(Compound {
+            builder: self.builder,
+            open: 1 + u8::from(variant.is_some()),
+            meaning: Meaning::Plain,
+            checks_keys: is_map && self.meaning != Meaning::LastKeyWins,
+        })
     }
 }
 
@@ -228,9 +232,7 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Compound<'s, 'b>, SerdeError> {
-        let may_collide = self.meaning != Meaning::LastKeyWins;
         self.open(None, true)
-            .map(|map| Compound { may_collide, ..map })
     }
 
     #[inline]
@@ -241,7 +243,12 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
     ) -> Result<Compound<'s, 'b>, SerdeError> {
         match Meaning::of(name) {
             Meaning::Plain => self.open(None, true),
-            meaning => Ok(Compound::new(self.builder, 0, meaning)),
+            meaning => Ok(Compound {
+                builder: self.builder,
+                open: 0,
+                meaning,
+                checks_keys: false,
+            }),
         }
     }
 
@@ -262,31 +269,11 @@ pub(super) struct Compound<'s, 'b> {
     /// How many containers to close. A struct that serde_json uses for a lone string has none.
     open: u8,
     meaning: Meaning,
-    /// A bit for each field so far, chosen by [`key_bit`].
-    key_bits: u64,
-    /// Whether two keys may be equal, as under `flatten` or beside an enum's tag.
-    may_collide: bool,
+    /// Whether it is a map that must refuse equal keys, which arise under `flatten` or beside an enum's tag.
+    checks_keys: bool,
 }
 
-/// Equal keys get the same bit, and most others do not, so few structs need their keys compared.
-#[inline(always)]
-fn key_bit(key: &str) -> u64 {
-    let sum = key.bytes().fold(0, u8::wrapping_add);
-    1 << (sum % 64)
-}
-
-impl<'s, 'b> Compound<'s, 'b> {
-    #[inline]
-    fn new(builder: &'s mut Builder<'b>, open: u8, meaning: Meaning) -> Self {
-        Self {
-            builder,
-            open,
-            meaning,
-            key_bits: 0,
-            may_collide: false,
-        }
-    }
-
+impl Compound<'_, '_> {
     #[inline]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), SerdeError> {
         value.serialize(Serializer {
@@ -298,8 +285,6 @@ impl<'s, 'b> Compound<'s, 'b> {
     #[inline]
     fn field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), SerdeError> {
         if self.open > 0 {
-            self.may_collide |= self.key_bits & key_bit(key) != 0;
-            self.key_bits |= key_bit(key);
             self.builder.key(key);
         }
         self.item(value).map_err(|error| error.about(key))
@@ -307,7 +292,7 @@ impl<'s, 'b> Compound<'s, 'b> {
 
     #[inline]
     fn close(mut self) -> Result<(), SerdeError> {
-        if self.may_collide {
+        if self.checks_keys {
             self.builder.end_distinct()?;
             self.open -= 1;
         }

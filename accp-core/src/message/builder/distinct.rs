@@ -8,6 +8,9 @@ use crate::{Error, ErrorKind};
 /// The link of a key that will be written. The finish links every key afresh.
 const WRITTEN: u32 = u32::MAX;
 
+/// Up to so many keys, it is quicker to compare them than to sort them.
+const FEW_KEYS: u32 = 32;
+
 impl Builder<'_> {
     /// Closes the open map, and refuses it if one key stands in it with two different values.
     pub(crate) fn end_distinct(&mut self) -> Result<(), Error> {
@@ -24,7 +27,7 @@ impl Builder<'_> {
             .nodes
             .get_mut(start..self.tape.len)
             .unwrap_or(&mut []);
-        if order::sort(map, &texts).is_none() {
+        if !may_repeat(map, &texts) || order::sort(map, &texts).is_none() {
             return Ok(());
         }
         mark_written_keys(map);
@@ -43,6 +46,24 @@ impl Builder<'_> {
         }
         Ok(())
     }
+}
+
+fn may_repeat(map: &[Node], texts: &RawTexts<'_>) -> bool {
+    if Node::at(map, 0).len > FEW_KEYS {
+        return true;
+    }
+    // Each key sets a bit that its length and last byte choose. Equal keys get the same bit and most
+    // others do not, so few are compared.
+    let mut seen = 0u64;
+    entries(map).enumerate().any(|(index, (key, _))| {
+        let name = key.bytes(texts);
+        let last = usize::from(*name.last().unwrap_or(&0));
+        let bit = 1 << ((5 * name.len() + last) % 64);
+        let was_set = seen & bit != 0;
+        seen |= bit;
+        let mut earlier = entries(map).take(index);
+        was_set && earlier.any(|(other, _)| other.len == key.len && other.bytes(texts) == name)
+    })
 }
 
 /// Sorting has linked the last of equal keys alone.

@@ -122,7 +122,11 @@ impl<'a> DirectReader<'a> {
             }
             let start = cells.header as usize + 1;
             let key = self.key_at(start)?;
-            let (next, commas) = item_end(self.bytes(), key.end);
+            let is_group = self.byte(key.end) == b'{';
+            let (next, commas) = match is_group {
+                true => item_end(self.bytes(), key.end),
+                false => (key.end, 0),
+            };
             cells.header = next as u32;
             // A column is absent if its cell is empty, and a group if all of its cells are.
             if (self.at..self.at + commas).all(|at| self.byte(at) == b',')
@@ -137,7 +141,7 @@ impl<'a> DirectReader<'a> {
                 return Err(self.fault_here(ErrorKind::ExpandsTooFar));
             };
             self.growth_left = left;
-            let is_group = next != key.end;
+
             if is_group {
                 self.cells = self.at;
                 self.at = key.end;
