@@ -4,6 +4,7 @@
 //! too. In the `-bare` races they carry the struct alone, which is less work than ACCP does.
 
 mod messages;
+mod stamped;
 
 use std::fmt::Debug;
 use std::hint::black_box;
@@ -192,6 +193,7 @@ pub(crate) fn races() -> Vec<Race> {
         races_of("telemetry", Intent::Sync, "telemetry", messages::telemetry),
     ];
     let mut races: Vec<Race> = cases.into_iter().flatten().collect();
+    races.extend(stamped::races());
     races.sort_by_key(|race| race.name);
     races
 }
