@@ -8,8 +8,8 @@ use crate::{Error, ErrorKind};
 /// The link of a key that will be written. The finish links every key afresh.
 const WRITTEN: u32 = u32::MAX;
 
-/// Up to so many keys, it is quicker to compare them than to sort them.
-const FEW_KEYS: u32 = 32;
+/// Up to so many keys, it is quicker to compare their hashes than to sort them.
+const FEW_KEYS: usize = 32;
 
 impl Builder<'_> {
     /// Closes the open map, and refuses it if one key stands in it with two different values.
@@ -48,21 +48,13 @@ impl Builder<'_> {
     }
 }
 
+/// Equal keys have equal hashes, so most maps need not be sorted here.
 fn may_repeat(map: &[Node], texts: &RawTexts<'_>) -> bool {
-    if Node::at(map, 0).len > FEW_KEYS {
-        return true;
-    }
-    // Each key sets a bit that its length and last byte choose. Equal keys get the same bit and most
-    // others do not, so few are compared.
-    let mut seen = 0u64;
-    entries(map).enumerate().any(|(index, (key, _))| {
-        let name = key.bytes(texts);
-        let last = usize::from(*name.last().unwrap_or(&0));
-        let bit = 1 << ((5 * name.len() + last) % 64);
-        let was_set = seen & bit != 0;
-        seen |= bit;
-        let mut earlier = entries(map).take(index);
-        was_set && earlier.any(|(other, _)| other.len == key.len && other.bytes(texts) == name)
+    let mix = |hash: u32, &byte: &u8| hash.rotate_left(5) ^ u32::from(byte);
+    let mut hashes = heapless::Vec::<u32, FEW_KEYS>::new();
+    entries(map).any(|(key, _)| {
+        let hash = key.bytes(texts).iter().fold(0, mix);
+        hashes.contains(&hash) || hashes.push(hash).is_err()
     })
 }
 
