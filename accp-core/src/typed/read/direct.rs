@@ -169,7 +169,12 @@ impl<'a> DirectReader<'a> {
     #[cold]
     #[inline(never)]
     pub(super) fn refuse_name(&mut self, kind: ErrorKind, name: &str) -> Stop {
-        self.refuse(kind, name, "")
+        let error = self.error.get_or_insert(Error::BLANK);
+        if kind != ErrorKind::MissingField {
+            error.place(self.start);
+        }
+        error.describe(kind, name, "");
+        Stop(())
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -227,12 +232,11 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[cold]
     #[inline(never)]
     fn refuse(&mut self, kind: ErrorKind, subject: &str, detail: &'static str) -> Stop {
-        let error = self.error.get_or_insert(Error::BLANK);
-        if kind != ErrorKind::MissingField {
-            error.place(self.start);
+        let stop = self.refuse_name(kind, subject);
+        if let Some(error) = &mut self.error {
+            *error = error.with_detail(detail);
         }
-        error.describe(kind, subject, detail);
-        Stop(())
+        stop
     }
 
     #[inline(always)]
@@ -278,9 +282,10 @@ impl<'a> Reader<'a> for DirectReader<'a> {
 
     fn take_null(&mut self) -> bool {
         // In less flash than `take_word`.
-        let is_null = self.byte(self.at) == b'~' && spelling::is_special(self.byte(self.at + 1));
+        let end = self.at + "~".len();
+        let is_null = self.byte(self.at) == b'~' && scan::find::<SPECIAL>(self.bytes(), end) == end;
         if is_null {
-            self.pass_value(self.at + 1);
+            self.pass_value(end);
         }
         is_null
     }

@@ -81,21 +81,21 @@ impl<'a> DirectReader<'a> {
     ) -> Result<Option<Token>, Stop> {
         let has_rows = table.taken > 0;
         table.taken = 1;
-        let start = match (self.byte(self.at), self.byte(self.at + 1)) {
-            (byte, _) if has_rows && byte == close => {
-                self.at += 1;
-                self.depth_left += 1;
-                return Ok(None);
-            }
-            (b',', _) if has_rows => return Err(self.fault_here(ErrorKind::WrongCellCount)),
-            (b'|' | b'\n', _) => self.at + 1,
-            (b'\r', b'\n') => self.at + 2,
-            (byte, _) if has_rows && !ends_cell(byte) => {
-                return Err(self.fault_here(ErrorKind::MisquotedCell));
+        let byte = self.byte(self.at);
+        if has_rows && byte == close {
+            self.at += 1;
+            self.depth_left += 1;
+            return Ok(None);
+        }
+        let start = match byte {
+            b'|' | b'\n' => self.at + 1,
+            b'\r' if self.byte(self.at + 1) == b'\n' => self.at + 2,
+            _ if has_rows && (byte == b',' || !ends_cell(byte)) => {
+                return Err(self.fault_here(fault_after_cell(byte)));
             }
             _ => return Err(self.fault_here(ErrorKind::ExpectedRow)),
         };
-        if self.byte(start) == b'@' && self.byte(self.at) != b'|' {
+        if self.byte(start) == b'@' && byte != b'|' {
             return Err(self.fault(ErrorKind::FrameStartInside, start));
         }
         self.at = start;
