@@ -51,7 +51,9 @@ impl Device {
         self.frames
             .read_line(&mut line)
             .expect("the agent sends text");
-        let frame = line.rsplit_once('*').map_or(&line, |(frame, _)| frame);
+        let frame = line
+            .rsplit_once('*')
+            .map_or(line.as_str(), |(frame, _)| frame);
         (!line.is_empty())
             .then(|| frame.to_owned())
             .inspect(|frame| assert_eq!(seal(frame), line))
