@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::format;
 use std::string::String;
+use std::sync::LazyLock;
 use std::vec::Vec;
 
 use serde::Deserialize;
@@ -39,6 +40,10 @@ pub const FILES: Files<'static> = Files {
     errors: shipped!("errors.toml"),
     schemas: shipped!("schemas.toml"),
 };
+
+/// The tables that ship with this crate.
+pub static TABLES: LazyLock<Tables> =
+    LazyLock::new(|| Tables::load(FILES).expect("the shipped tables are valid"));
 
 /// A short form that every frame's payload uses.
 #[derive(Clone, Debug, Deserialize)]

@@ -22,21 +22,27 @@ pub(crate) fn string(text: &str) -> Option<impl Iterator<Item = char>> {
     quoted(text).map(|(inside, _)| unescaped(inside))
 }
 
-/// The text of each item of the canonical array `text`, or of each value of the canonical map.
+/// The key and the text of each entry of the canonical value `text`, if it opens with `bracket`. The
+/// items of an array have empty keys.
 #[cfg(feature = "toml")]
-pub(crate) fn children(text: &str) -> impl Iterator<Item = &str> {
-    let is_map = text.starts_with('{');
+pub(crate) fn children(
+    text: &str,
+    bracket: char,
+) -> Option<impl Iterator<Item = (std::string::String, &str)>> {
     let mut rest = text;
-    core::iter::from_fn(move || {
-        let entry = rest.get(1..)?;
-        let item = if is_map {
-            key(entry)?.1.strip_prefix(':')?
+    let entries = core::iter::from_fn(move || {
+        let entry = rest.get(1..).filter(|entry| entry.len() > 1)?;
+        let (name, item) = if bracket == '{' {
+            let (name, after) = key(entry)?;
+            (name, after.strip_prefix(':')?)
         } else {
-            entry
+            ("", entry)
         };
         rest = value(item, MAX_DEFAULT_DEPTH)?;
-        item.get(..item.len() - rest.len())
-    })
+        let item = item.get(..item.len() - rest.len())?;
+        Some((unescaped(name).collect(), item))
+    });
+    text.starts_with(bracket).then_some(entries)
 }
 
 /// Each reader returns what follows the thing that it read.

@@ -1,7 +1,7 @@
 //! The rules that the ACCP codec and its code generator share, so that neither restates them.
 //!
 //! Without features this crate is `no_std` and never allocates. `toml` adds the loader for
-//! definition files, and `codegen` the generator that turns definitions into Rust.
+//! definition files, and `codegen` the generator that turns definitions into source code.
 
 #![no_std]
 
@@ -24,6 +24,14 @@ pub mod builtin;
 pub mod codegen;
 #[doc(hidden)]
 pub mod escape;
+#[doc(hidden)]
+#[cfg(feature = "codegen")]
+pub mod generate;
+#[doc(hidden)]
+pub mod hash;
+#[doc(hidden)]
+#[cfg(feature = "toml")]
+pub mod model;
 #[doc(hidden)]
 pub mod packed;
 #[doc(hidden)]

@@ -161,6 +161,29 @@ pub fn is_bare_name(text: &[u8]) -> bool {
     !text.is_empty() && text.iter().all(|&byte| is_name_byte(byte))
 }
 
+#[cfg(feature = "toml")]
+fn spell(text: &str, is_bare: bool) -> std::string::String {
+    let mut spelled = std::string::String::new();
+    if is_bare {
+        spelled.push_str(text)
+    } else {
+        crate::escape::push_quoted(&mut spelled, text)
+    }
+    spelled
+}
+
+/// A string value in canonical form.
+#[cfg(feature = "toml")]
+pub fn spell_string(text: &str) -> std::string::String {
+    spell(text, is_bare_string(text.as_bytes()))
+}
+
+/// A nested map's key in canonical form.
+#[cfg(feature = "toml")]
+pub fn spell_key(key: &str) -> std::string::String {
+    spell(key, is_bare_key(key.as_bytes()))
+}
+
 /// A payload key as it is written. Its order is the order of a payload's fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PayloadKey<'a> {
@@ -176,6 +199,15 @@ impl<'a> PayloadKey<'a> {
         text: crate::SCHEMA_KEY,
         shadowed: false,
     };
+
+    /// The key in canonical form.
+    #[cfg(feature = "toml")]
+    pub fn spell(self) -> std::string::String {
+        spell(
+            self.text,
+            is_bare_key(self.text.as_bytes()) && !self.shadowed,
+        )
+    }
 
     /// Spells the field `name`, given its short form and whether it is itself some field's short form.
     #[inline]

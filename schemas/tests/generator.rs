@@ -16,23 +16,24 @@ fn source(files: &[&str]) -> Result<String, String> {
 }
 
 #[test]
-fn names_that_meet_in_rust_are_refused() {
-    let error =
-        source(&["code = 'A'\nname = 'a'\nfields = [{ name = 'userId' }, { name = 'user-id' }]"])
-            .unwrap_err();
-    assert!(
-        error.contains("0.toml: schema `A`, field `user-id`: ") && error.contains("`user_id`"),
-        "{error}"
-    );
-    let error = source(&[
-        "code = 'A'\nname = 'a_b'\nfields = []",
-        "code = 'B'\nname = 'a b'\nfields = []",
+fn names_that_meet_in_rust_are_numbered() {
+    let code = source(&[
+        "code = 'A'\nname = 'a_b'\nfields = [{ name = 'userId' }, { name = 'user-id' }]",
+        "code = 'B'\nname = 'a b'\nfields = [{ name = 'type' }, { name = 'self' }, { name = '' }]",
     ])
-    .unwrap_err();
-    assert!(
-        error.contains("1.toml: schema `B`: ") && error.contains("`AB`"),
-        "{error}"
-    );
+    .unwrap();
+    let names = [
+        "struct AB<",
+        "struct AB2<",
+        " user_id:",
+        " user_id_2:",
+        " r#type:",
+        " self_:",
+        " __:",
+    ];
+    for name in names {
+        assert!(code.contains(name), "{name} in {code}");
+    }
 }
 
 #[test]
@@ -66,5 +67,5 @@ fn only_arrays_and_maps_need_a_heap() {
 fn documentation_stays_text() {
     let code =
         source(&["code = 'A'\nname = 'a'\ndoc = \"```\\nrun()\\n```\"\nfields = []"]).unwrap();
-    assert!(code.contains(r#""\\`\\`\\` run() \\`\\`\\`""#), "{code}");
+    assert!(code.contains(r"/// \`\`\` run() \`\`\`"), "{code}");
 }

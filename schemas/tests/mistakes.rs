@@ -170,8 +170,8 @@ fn schemas() {
         ),
         (
             "[[schema]]",
-            "format = 2\nnews = 1\n[[schema]]",
-            &["format 2: ", "reads format 1"],
+            "format = 3\nnews = 1\n[[schema]]",
+            &["format 3: ", "reads formats 1 to 2"],
         ),
     ];
     for (from, to, expected) in cases {

@@ -1,5 +1,6 @@
 //! `accp schema`, and the `--schemas` option of the other commands.
 
+mod generate;
 mod json_schema;
 
 use std::io::{self, Write};
@@ -8,6 +9,7 @@ use std::process::ExitCode;
 
 use accp_core::Registry;
 use accp_host::schemas::{SchemaDefinition, Schemas, builtin_definitions};
+use accp_schemas::definition::to_toml_file;
 use anyhow::Context;
 
 use crate::report;
@@ -55,6 +57,8 @@ enum Command {
         #[command(flatten)]
         schemas: SchemaPaths,
     },
+    /// Write the types of schema files as source code
+    Generate(generate::Arguments),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -73,6 +77,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             format,
             schemas,
         } => export(out, &select(&schemas.load()?, &codes)?, format)?,
+        Command::Generate(arguments) => generate::run(out, arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -175,8 +180,10 @@ fn export(
 ) -> anyhow::Result<()> {
     match format {
         Format::Toml => {
-            let files: Vec<String> = definitions.iter().map(SchemaDefinition::to_toml).collect();
-            write!(out, "{}", files.join("\n"))?;
+            let text = to_toml_file(definitions).map_err(|name| {
+                anyhow::anyhow!("two files define `{name}` differently: export one file at a time")
+            })?;
+            write!(out, "{text}")?;
         }
         Format::JsonSchema => writeln!(out, "{}", json_schema::document(definitions)?)?,
     }

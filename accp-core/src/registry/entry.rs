@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use accp_schemas::{Field, packed};
+use accp_schemas::{Field, hash, packed};
 
-use super::hash::{Hasher, RegistryHash};
+use super::hash::RegistryHash;
 
 /// A registered schema: all of it that affects frames.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,9 +30,7 @@ impl<'r> RegisteredSchema<'r> {
 
     /// The hash of this schema alone.
     pub fn hash(self) -> RegistryHash {
-        let mut hasher = Hasher::new();
-        hasher.piece(self.text);
-        hasher.finish()
+        RegistryHash(hash::of_schema(self.text))
     }
 }
 

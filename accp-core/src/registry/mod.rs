@@ -10,10 +10,11 @@ pub(crate) mod owned;
 
 use core::fmt;
 
+use accp_schemas::hash::Hasher;
 use accp_schemas::{REGISTRY_VERSION, packed};
 
 use entry::RegisteredSchema;
-use hash::{Hasher, RegistryHash};
+use hash::RegistryHash;
 
 include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
 
@@ -71,10 +72,10 @@ impl<'r> Registry<'r> {
 
     /// The hash of the whole registry, whatever the order of registration.
     pub fn hash(self) -> RegistryHash {
-        let mut hasher = Hasher::new();
+        let mut hasher = Hasher::default();
         for (short, full) in abbreviations::abbreviations() {
-            hasher.piece(short);
-            hasher.piece(full);
+            hasher.piece(short.as_bytes());
+            hasher.piece(full.as_bytes());
         }
         let mut previous = "";
         while let Some(next) = self
@@ -82,10 +83,10 @@ impl<'r> Registry<'r> {
             .filter(|next| next.code() > previous)
             .min_by_key(|next| next.code())
         {
-            hasher.piece(next.text);
+            hasher.piece(next.text.as_bytes());
             previous = next.code();
         }
-        hasher.finish()
+        RegistryHash(hasher.finish())
     }
 }
 

@@ -3,12 +3,14 @@
 use std::boxed::Box;
 use std::fmt;
 use std::str::FromStr;
-use std::string::ToString;
+use std::string::{String, ToString};
 
-use crate::canonical::{self, MAX_DEFAULT_DEPTH};
-use crate::spelling;
+use crate::canonical::MAX_DEFAULT_DEPTH;
 
-/// The values that a field takes. It is parsed from, and displayed as, the text of a `type` key.
+const MAX_BOUND: u32 = (1 << 24) - 1;
+
+/// The values that a field takes. It is displayed as the text of a `type` key, and the types of
+/// format 1 are parsed from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FieldType {
@@ -37,6 +39,25 @@ pub enum FieldType {
     Array(Box<FieldType>),
     /// `{T}`, whose keys are text.
     Map(Box<FieldType>),
+    /// `timestamp`: a moment, as RFC 3339 text.
+    Timestamp,
+    /// `bytes` or `bytes<N>`, as base64 text.
+    Bytes(Option<u32>),
+    /// `text<N>`, of at most so many bytes.
+    BoundedText(u32),
+    /// `[T]<N>`
+    BoundedArray(Box<FieldType>, u32),
+    /// `{T}<N>`, `{text<K>:T}` or `{text<K>:T}<N>`.
+    BoundedMap {
+        /// The most bytes in a key.
+        key: Option<u32>,
+        /// The type of the values.
+        value: Box<FieldType>,
+        /// The most entries.
+        entries: Option<u32>,
+    },
+    /// A record or an enum of the same file.
+    Named(String),
 }
 
 impl FieldType {
@@ -54,49 +75,91 @@ impl FieldType {
         })
     }
 
-    /// Whether a field of this type, holding the canonical value `text`, writes that same text.
-    pub(super) fn writes(&self, text: &str) -> bool {
-        let mut float = spelling::FloatBuffer::default();
-        let each_child =
-            |item: &Self| -> bool { canonical::children(text).all(|child| item.writes(child)) };
-        match self {
-            Self::Any => true,
-            Self::Text => canonical::string(text).is_some(),
-            Self::Bool => matches!(text, "true" | "false"),
-            Self::Integer { .. } => self.integer_range().is_some_and(|(least, greatest)| {
-                text.parse().is_ok_and(|value: u128| value <= greatest)
-                    || text
-                        .parse()
-                        .is_ok_and(|value: i128| (least..0).contains(&value))
-            }),
-            Self::F32 => text.parse().ok().and_then(|value| float.spell_f32(value)) == Some(text),
-            Self::F64 => text.parse().ok().and_then(|value| float.spell_f64(value)) == Some(text),
-            Self::Decimal => spelling::is_number(text.as_bytes()) && !text.contains(['e', 'E']),
-            Self::Nullable(inner) => text == "~" || inner.writes(text),
-            Self::Array(item) => text.starts_with('[') && each_child(item),
-            Self::Map(item) => text.starts_with('{') && each_child(item),
+    /// The most bytes, items or entries.
+    pub(crate) fn bound(&self) -> Option<u32> {
+        match *self {
+            Self::BoundedText(most) | Self::BoundedArray(_, most) => Some(most),
+            Self::Bytes(bound) | Self::BoundedMap { entries: bound, .. } => bound,
+            _ => None,
         }
     }
 
-    fn parse(text: &str, depth_left: usize) -> Option<Self> {
-        let text = text.trim();
+    /// The most bytes in a map's key.
+    pub(crate) fn key_bound(&self) -> Option<u32> {
+        match *self {
+            Self::BoundedMap { key, .. } => key,
+            _ => None,
+        }
+    }
+
+    /// The `T` of a type that has one.
+    pub(super) fn inner(&self) -> Option<&Self> {
+        match self {
+            Self::Nullable(inner)
+            | Self::Array(inner)
+            | Self::Map(inner)
+            | Self::BoundedArray(inner, _)
+            | Self::BoundedMap { value: inner, .. } => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// The type inside all brackets.
+    pub(super) fn innermost(&self) -> &Self {
+        self.inner().map_or(self, Self::innermost)
+    }
+
+    pub(super) fn needs_format_2(&self) -> bool {
+        matches!(self, Self::Timestamp | Self::Bytes(_) | Self::Named(_))
+            || self.bound().or(self.key_bound()).is_some()
+            || self.inner().is_some_and(Self::needs_format_2)
+    }
+
+    /// Reads a type of any format. Whether its file has a type of that name is not known here.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        Self::parse_within(text, MAX_DEFAULT_DEPTH)
+    }
+
+    fn parse_within(text: &str, depth_left: usize) -> Option<Self> {
         let inner = |text: &str| -> Option<Box<Self>> {
-            Self::parse(text, depth_left.checked_sub(1)?).map(Box::new)
+            Self::parse_within(text, depth_left.checked_sub(1)?).map(Box::new)
         };
-        let between = |open: char, close: char| -> Option<&str> {
-            text.strip_prefix(open)?.strip_suffix(close)
-        };
-        if let Some(rest) = text.strip_suffix('?') {
+        if let Some(rest) = text.trim().strip_suffix('?') {
             return inner(rest)
                 .filter(|inner| !matches!(**inner, Self::Nullable(_)))
                 .map(Self::Nullable);
         }
+        let (text, bound) = split_bound(text)?;
+        let between = |open: char, close: char| -> Option<&str> {
+            text.strip_prefix(open)?.strip_suffix(close)
+        };
         if let Some(item) = between('[', ']') {
-            return inner(item).map(Self::Array);
+            return Some(match bound {
+                Some(most) => Self::BoundedArray(inner(item)?, most),
+                None => Self::Array(inner(item)?),
+            });
         }
-        if let Some(item) = between('{', '}') {
-            return inner(item).map(Self::Map);
+        if let Some(entry) = between('{', '}') {
+            let (key, value) = split_key(entry);
+            return Some(match (key, bound) {
+                (None, None) => Self::Map(inner(value)?),
+                (key, entries) => Self::BoundedMap {
+                    key,
+                    value: inner(value)?,
+                    entries,
+                },
+            });
         }
+        match (Self::built_in(text), bound) {
+            (Some(Self::Text), Some(most)) => Some(Self::BoundedText(most)),
+            (Some(Self::Bytes(_)), bound) => Some(Self::Bytes(bound)),
+            (_, Some(_)) => None,
+            (None, None) => is_type_name(text).then(|| Self::Named(text.into())),
+            (built_in, None) => built_in,
+        }
+    }
+
+    fn built_in(name: &str) -> Option<Self> {
         let integers = [8, 16, 32, 64, 128]
             .map(|bits| [false, true].map(|is_signed| Self::Integer { is_signed, bits }));
         let others = [
@@ -106,11 +169,40 @@ impl FieldType {
             Self::F32,
             Self::F64,
             Self::Decimal,
+            Self::Timestamp,
+            Self::Bytes(None),
         ];
         others
             .into_iter()
             .chain(integers.into_iter().flatten())
-            .find(|scalar| scalar.to_string() == text)
+            .find(|scalar| scalar.to_string() == name)
+    }
+}
+
+/// Whether a record or an enum may have this name.
+pub(super) fn is_type_name(name: &str) -> bool {
+    let is_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '-');
+    !name.is_empty() && name.chars().all(is_part) && FieldType::built_in(name).is_none()
+}
+
+/// Takes any `<N>` off the end. It gives `None` for a bound that is malformed.
+fn split_bound(text: &str) -> Option<(&str, Option<u32>)> {
+    let Some(rest) = text.trim().strip_suffix('>') else {
+        return Some((text.trim(), None));
+    };
+    let (rest, digits) = rest.rsplit_once('<')?;
+    let most = digits.trim().parse().ok()?;
+    (1..=MAX_BOUND)
+        .contains(&most)
+        .then_some((rest.trim(), Some(most)))
+}
+
+/// Takes any `text:` or `text<K>:` off the front of what stands in a map's braces.
+fn split_key(entry: &str) -> (Option<u32>, &str) {
+    let keyed = entry.split_once(':');
+    match keyed.map(|(key, value)| (split_bound(key), value)) {
+        Some((Some(("text", bound)), value)) => (bound, value),
+        _ => (None, entry),
     }
 }
 
@@ -118,7 +210,8 @@ impl FromStr for FieldType {
     type Err = BadFieldType;
 
     fn from_str(text: &str) -> Result<Self, BadFieldType> {
-        Self::parse(text, MAX_DEFAULT_DEPTH).ok_or(BadFieldType)
+        let parsed = Self::parse(text).filter(|parsed| !parsed.needs_format_2());
+        parsed.ok_or(BadFieldType)
     }
 }
 
@@ -126,7 +219,7 @@ impl fmt::Display for FieldType {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Any => formatter.write_str("any"),
-            Self::Text => formatter.write_str("text"),
+            Self::Text | Self::BoundedText(_) => formatter.write_str("text"),
             Self::Bool => formatter.write_str("bool"),
             Self::Integer { is_signed, bits } => {
                 write!(formatter, "{}{bits}", if *is_signed { 'i' } else { 'u' })
@@ -137,9 +230,17 @@ impl fmt::Display for FieldType {
             // The wire has one null, so an option of an option is one option.
             Self::Nullable(inner) if matches!(**inner, Self::Nullable(_)) => inner.fmt(formatter),
             Self::Nullable(inner) => write!(formatter, "{inner}?"),
-            Self::Array(item) => write!(formatter, "[{item}]"),
-            Self::Map(item) => write!(formatter, "{{{item}}}"),
-        }
+            Self::Array(item) | Self::BoundedArray(item, _) => write!(formatter, "[{item}]"),
+            Self::Map(value) | Self::BoundedMap { value, .. } => match self.key_bound() {
+                Some(most) => write!(formatter, "{{text<{most}>:{value}}}"),
+                None => write!(formatter, "{{{value}}}"),
+            },
+            Self::Timestamp => formatter.write_str("timestamp"),
+            Self::Bytes(_) => formatter.write_str("bytes"),
+            Self::Named(name) => formatter.write_str(name),
+        }?;
+        self.bound()
+            .map_or(Ok(()), |most| write!(formatter, "<{most}>"))
     }
 }
 

@@ -35,7 +35,6 @@ impl File<'_> {
 #[derive(Clone, PartialEq, Eq)]
 pub struct DefinitionError(String);
 
-#[cfg(feature = "codegen")]
 impl DefinitionError {
     pub(crate) fn at(path: &std::path::Path, cause: impl fmt::Display) -> Self {
         Self(format!("{}: {cause}", path.display()))

@@ -2,17 +2,27 @@
 //! [`SchemaDefinition::to_toml`] writes one.
 
 mod default;
+mod entries;
 mod field_type;
 mod file;
+mod named;
 mod read;
+mod resolve;
+mod value;
 mod write;
 
 use std::string::String;
+use std::sync::Arc;
 use std::vec::Vec;
 
 pub use field_type::{BadFieldType, FieldType};
 pub use file::{DefinitionError, File};
+pub use named::{NamedTypes, TypeDefinition, TypeKind, VariantDefinition};
 pub use read::{FORMAT_VERSION, files_at, load_schemas};
+#[doc(hidden)]
+pub use value::Value;
+#[doc(hidden)]
+pub use write::to_toml_file;
 
 use crate::{Field, Schema};
 
@@ -24,7 +34,8 @@ pub struct SchemaDefinition {
     pub code: String,
     /// The name, for people and generated code.
     pub name: String,
-    /// The author's version of the schema. It is not on the wire.
+    /// The author's version of the schema. It is not on the wire. Of one code's versions, the highest
+    /// is the newest.
     pub version: u32,
     /// The kind of traffic that the schema is for.
     pub profile: String,
@@ -32,9 +43,11 @@ pub struct SchemaDefinition {
     pub doc: Option<String>,
     /// The fields, in the author's order.
     pub fields: Vec<FieldDefinition>,
+    /// The records and enums of the schema's file.
+    pub types: Arc<NamedTypes>,
 }
 
-/// One field of a [`SchemaDefinition`].
+/// One field of a [`SchemaDefinition`], or of a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FieldDefinition {
@@ -64,6 +77,11 @@ impl FieldDefinition {
             doc: None,
         }
     }
+
+    /// Whether a typed writer leaves the field out when it has no value.
+    pub(crate) fn may_be_left_out(&self) -> bool {
+        self.omit_none || (self.field_type == FieldType::Any && self.default.is_none())
+    }
 }
 
 impl SchemaDefinition {
@@ -76,6 +94,7 @@ impl SchemaDefinition {
             profile: "generic".into(),
             doc: None,
             fields: Vec::new(),
+            types: Arc::default(),
         }
     }
 
@@ -91,9 +110,20 @@ impl SchemaDefinition {
         use_schema(&Schema::new(&self.code, &fields))
     }
 
+    /// Whether the two have one code, but other short forms or defaults.
+    pub(crate) fn differs_on_the_wire(&self, other: &Self) -> bool {
+        self.code == other.code && self.packed() != other.packed()
+    }
+
+    /// Whether the two cannot stand in one registry: they differ on the wire, and neither is newer.
+    #[doc(hidden)]
+    pub fn clashes(&self, other: &Self) -> bool {
+        self.version == other.version && self.differs_on_the_wire(other)
+    }
+
     /// The schema as a registry holds it.
-    #[cfg(feature = "codegen")]
-    pub(crate) fn packed(&self) -> String {
+    #[doc(hidden)]
+    pub fn packed(&self) -> String {
         let mut text = String::new();
         self.with_schema(|schema| crate::packed::pack(schema, &mut text))
             .expect("a String takes any text");

@@ -1,58 +1,17 @@
 //! Reads and checks schema files: [`files_at`] lists them, and [`load_schemas`] reads one.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::string::{String, ToString};
 use std::vec::Vec;
 use std::{format, fs, io, vec};
 
-use serde::Deserialize;
-
-use super::{DefinitionError, FieldDefinition, FieldType, File, SchemaDefinition, default};
+use super::entries::{Contents, Preamble, SchemaEntry};
+use super::resolve::Resolver;
+use super::{DefinitionError, File, SchemaDefinition};
 use crate::{Mistake, Problem};
 
 /// The newest `format` of schema file that this version reads. A file that states none is format 1.
-pub const FORMAT_VERSION: u32 = 1;
-
-/// Read first and alone, since a newer format may hold keys that this one refuses.
-#[derive(Deserialize)]
-struct Preamble {
-    format: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Contents {
-    #[serde(rename = "format")]
-    _format: Option<u32>,
-    schema: Vec<SchemaEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[schema]] table")]
-struct SchemaEntry {
-    code: String,
-    name: String,
-    version: Option<u32>,
-    profile: Option<String>,
-    doc: Option<String>,
-    fields: Vec<FieldEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(
-    deny_unknown_fields,
-    expecting = r#"a field such as { name = "severity" }"#
-)]
-struct FieldEntry {
-    name: String,
-    r#type: Option<String>,
-    abbrev: Option<String>,
-    default: Option<toml::Value>,
-    default_accp: Option<String>,
-    #[serde(default)]
-    omit_none: bool,
-    doc: Option<String>,
-}
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The schema files that `path` stands for: itself, or the `.toml` files of a folder that are not hidden, by name.
 pub fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
@@ -86,19 +45,27 @@ pub fn load_schemas(
     file: File<'_>,
     is_builtin: impl Fn(&str) -> bool,
 ) -> Result<Vec<SchemaDefinition>, DefinitionError> {
-    if let Some(format) = file.parse::<Preamble>()?.format
-        && !(1..=FORMAT_VERSION).contains(&format)
-    {
+    let format = file.parse::<Preamble>()?.format.unwrap_or(1);
+    if !(1..=FORMAT_VERSION).contains(&format) {
         return Err(file.error(
             format!("format {format}"),
-            format!("this version reads format {FORMAT_VERSION}"),
+            format!("this version reads formats 1 to {FORMAT_VERSION}"),
         ));
     }
+    let contents = file.parse::<Contents>()?;
+    let mut resolver = Resolver::new(file, format, &contents)?;
+    let mut versions = BTreeSet::new();
     let mut schemas: Vec<SchemaDefinition> = Vec::new();
-    for entry in file.parse::<Contents>()?.schema {
-        let definition = entry.into_definition(file)?;
-        if schemas.iter().any(|other| other.code == definition.code) {
-            return Err(definition.error(file, None, Problem::RepeatedCode));
+    for entry in &contents.schemas {
+        let definition = to_definition(entry, &mut resolver)?;
+        // A file of format 1 holds one version of each code.
+        if !versions.insert((&entry.code, (format > 1).then_some(definition.version))) {
+            let advice = match format {
+                1 => "",
+                _ => " and this `version`",
+            };
+            let cause = format!("{}{advice}", Problem::RepeatedCode);
+            return Err(definition.error(file, None, cause));
         }
         definition.check(file, &is_builtin)?;
         schemas.push(definition);
@@ -106,63 +73,20 @@ pub fn load_schemas(
     Ok(schemas)
 }
 
-impl SchemaEntry {
-    fn into_definition(self, file: File<'_>) -> Result<SchemaDefinition, DefinitionError> {
-        let mut schema = SchemaDefinition::new(self.code, self.name);
-        schema.version = self.version.unwrap_or(schema.version);
-        schema.profile = self.profile.unwrap_or(schema.profile);
-        schema.doc = self.doc;
-        for entry in self.fields {
-            let name = entry.name.clone();
-            let field = entry
-                .into_definition()
-                .map_err(|cause| schema.error(file, Some(&name), cause))?;
-            schema.fields.push(field);
-        }
-        Ok(schema)
+fn to_definition(
+    entry: &SchemaEntry,
+    resolver: &mut Resolver<'_>,
+) -> Result<SchemaDefinition, DefinitionError> {
+    let mut schema = SchemaDefinition::new(&entry.code, &entry.name);
+    schema.version = entry.version.unwrap_or(schema.version);
+    schema.profile = entry.profile.clone().unwrap_or(schema.profile);
+    schema.doc = entry.doc.clone();
+    let owner = format!("schema `{}`", entry.code);
+    for field in &entry.fields {
+        schema.fields.push(resolver.field(&owner, field)?);
     }
-}
-
-impl FieldEntry {
-    fn into_definition(self) -> Result<FieldDefinition, String> {
-        let field_type = match self.r#type {
-            Some(text) => text
-                .parse()
-                .map_err(|rule| format!("`{text}` is not a type: {rule}"))?,
-            None => FieldType::Any,
-        };
-        let default = match (self.default, self.default_accp) {
-            (Some(_), Some(_)) => return Err("give `default` or `default_accp`, not both".into()),
-            (Some(value), None) => Some(default::from_toml(&value, &field_type)?),
-            (None, text) => text,
-        };
-        Ok(FieldDefinition {
-            name: self.name,
-            field_type,
-            abbrev: self.abbrev,
-            default,
-            omit_none: self.omit_none,
-            doc: self.doc,
-        })
-    }
-}
-
-impl FieldDefinition {
-    fn check_type(&self) -> Result<(), String> {
-        let field_type = &self.field_type;
-        match &self.default {
-            Some(_) if self.omit_none => {
-                Err("`omit_none` cannot stand beside a default".to_string())
-            }
-            Some(text) if !field_type.writes(text) => Err(format!(
-                "the default `{text}` is not a value of type `{field_type}`, as that type writes it"
-            )),
-            None if self.omit_none && !matches!(field_type, FieldType::Nullable(_)) => Err(
-                format!("`omit_none` needs a type that may be null, such as `{field_type}?`"),
-            ),
-            _ => Ok(()),
-        }
-    }
+    schema.types = resolver.types.clone();
+    Ok(schema)
 }
 
 impl SchemaDefinition {
@@ -178,11 +102,6 @@ impl SchemaDefinition {
         {
             let field = field.and_then(|index| self.fields.get(index));
             return Err(self.error(file, field.map(|field| field.name.as_str()), problem));
-        }
-        for field in &self.fields {
-            field
-                .check_type()
-                .map_err(|cause| self.error(file, Some(&field.name), cause))?;
         }
         Ok(())
     }
