@@ -4,6 +4,8 @@ mod blocks;
 mod decode;
 mod encode;
 mod fold;
+#[cfg(feature = "gateway")]
+mod gateway;
 mod indent;
 mod input;
 mod manual;
@@ -24,6 +26,12 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "accp", version)]
 enum Command {
+    /// Run an agent, and fold its requests to a model's API
+    #[cfg(feature = "gateway")]
+    Run(gateway::run::Arguments),
+    /// Serve as an agent's base URL, and fold its requests
+    #[cfg(feature = "gateway")]
+    Serve(gateway::serve::Arguments),
     /// Shorten requests to a model's API
     Fold(fold::Arguments),
     /// Answer a model's call for something that folding left out
@@ -54,6 +62,10 @@ enum Command {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        #[cfg(feature = "gateway")]
+        Command::Run(arguments) => gateway::run::run(arguments),
+        #[cfg(feature = "gateway")]
+        Command::Serve(arguments) => gateway::serve::run(arguments),
         Command::Fold(arguments) => fold::run(arguments),
         Command::Recall(arguments) => fold::recall::run(arguments),
         Command::Replay(arguments) => replay::run(arguments),

@@ -1,0 +1,201 @@
+//! A client's request as a list of messages, with the key of each turn of the model. A turn that
+//! hid something has a [`Record`] under that key, which [`Conversation::restore`] puts back.
+
+mod key;
+mod record;
+mod restore;
+mod shown;
+
+use std::borrow::Borrow;
+use std::ops::Range;
+
+use accp_fold::Format;
+use serde_json::Value;
+
+pub(crate) use self::key::{Chain, Key};
+pub(crate) use self::record::{Beside, Place, Record, Round};
+use crate::json::{Object, array, elements, quote};
+use crate::parts;
+
+/// With any of these members the provider holds the history, or the reply comes by another request.
+const HELD_BY_PROVIDER: [&str; 4] = [
+    "previous_response_id",
+    "conversation",
+    "thread",
+    "background",
+];
+
+/// Where things are in a request. Its methods take that request's text.
+pub(crate) struct Conversation {
+    pub(crate) format: Format,
+    pub(crate) is_streamed: bool,
+    /// False if the request tells OpenAI not to store its items.
+    pub(crate) provider_stores: bool,
+    /// The bytes of `messages` or `input`, and of each element.
+    list: Range<usize>,
+    messages: Vec<Range<usize>>,
+    tool_names: Vec<String>,
+    /// A Responses `input` that is only a string, written as an item.
+    prompt: Option<String>,
+    turns: Vec<Turn>,
+    /// The hash of the credential and all the messages.
+    chain: Chain,
+}
+
+/// One earlier reply of the model.
+struct Turn {
+    messages: Range<usize>,
+    key: Key,
+    /// `None` if nothing was hidden, or if that has been lost.
+    record: Option<Record>,
+}
+
+impl Conversation {
+    /// `None` for a request that must go on unchanged.
+    pub(crate) fn read(format: Format, request: &str, chain: Chain) -> Option<Self> {
+        let root = Object::parse(request)?;
+        let is_set = |key: &&str| root.get(key).is_some_and(|value| value != "false");
+        // Several choices could each ask for a recall of their own.
+        if HELD_BY_PROVIDER.iter().any(is_set) || root.number("n").is_some_and(|n| n > 1) {
+            return None;
+        }
+        let list = root.get(match format {
+            Format::Responses => "input",
+            _ => "messages",
+        })?;
+        let is_prompt = format == Format::Responses && list.starts_with('"');
+        let messages = if is_prompt {
+            Vec::new()
+        } else {
+            elements(list)?
+        };
+        let mut conversation = Self {
+            format,
+            is_streamed: root.get("stream") == Some("true"),
+            provider_stores: root.get("store") != Some("false"),
+            list: range_in(request, list),
+            messages: messages
+                .iter()
+                .map(|message| range_in(request, message))
+                .collect(),
+            tool_names: root
+                .list("tools")
+                .into_iter()
+                .filter_map(parts::tool_name)
+                .collect(),
+            prompt: is_prompt.then(|| parts::message("user", list)),
+            turns: Vec::new(),
+            chain,
+        };
+        conversation.find_turns(request);
+        Some(conversation)
+    }
+
+    fn find_turns(&mut self, request: &str) {
+        let messages: Vec<&str> = match &self.prompt {
+            Some(prompt) => vec![prompt],
+            None => slices(request, &self.messages),
+        };
+        // Each turn's messages, and the hash of all that came before it.
+        let mut turns: Vec<(Range<usize>, Chain)> = Vec::new();
+        for (index, text) in messages.iter().enumerate() {
+            // JavaScript can cut a string inside a surrogate pair, which no `String` can hold.
+            let message = serde_json::from_str(text).unwrap_or_else(|_| Value::from(*text));
+            if is_from_model(&message) {
+                match turns.last_mut() {
+                    Some((run, _)) if self.format == Format::Responses && run.end == index => {
+                        run.end += 1;
+                    }
+                    _ => turns.push((index..index + 1, self.chain.clone())),
+                }
+            }
+            self.chain.add_message(&message);
+        }
+        for (run, before) in turns {
+            let parts = parts::from_messages(self.format, &messages[run.clone()]);
+            self.turns.push(Turn {
+                messages: run,
+                key: before.key_of_turn(self.format, &parts),
+                record: None,
+            });
+        }
+    }
+
+    pub(crate) fn has_tool(&self, name: &str) -> bool {
+        self.tool_names.iter().any(|own| own == name)
+    }
+
+    pub(crate) fn keys(&self) -> Vec<Key> {
+        self.turns.iter().map(|turn| turn.key).collect()
+    }
+
+    /// Takes what the store holds for each of [`Self::keys`].
+    pub(crate) fn set_records(&mut self, records: Vec<Option<Record>>) {
+        for (turn, record) in self.turns.iter_mut().zip(records) {
+            turn.record = record;
+        }
+    }
+
+    /// The key that the reply to this request will have in the next one.
+    pub(crate) fn key_of_reply(&self, parts: &[String]) -> Key {
+        self.chain.clone().key_of_turn(self.format, parts)
+    }
+
+    /// Where the part stands that has this JSON as its signature or id.
+    pub(crate) fn find(&self, request: &str, identity: &str) -> Option<Place> {
+        let messages = slices(request, &self.messages);
+        let message = messages.iter().position(|it| it.contains(identity))?;
+        let blocks = parts::blocks_of(&Object::or_empty(messages[message]));
+        let earlier = blocks.iter().take_while(|block| !block.contains(identity));
+        let after = earlier.filter_map(|block| parts::signature_of(block));
+        Some(Place {
+            message,
+            after: after.collect(),
+        })
+    }
+
+    fn with_messages(&self, request: &str, messages: &[impl Borrow<str>]) -> String {
+        [
+            &request[..self.list.start],
+            &array(messages),
+            &request[self.list.end..],
+        ]
+        .concat()
+    }
+}
+
+fn is_from_model(message: &Value) -> bool {
+    let kind = message["type"].as_str().unwrap_or_default();
+    let is_hosted_output = message["execution"] == "server";
+    message["role"] == "assistant"
+        || kind.ends_with("_call")
+        || matches!(
+            kind,
+            "reasoning" | "mcp_list_tools" | "mcp_approval_request"
+        )
+        || is_hosted_output
+}
+
+fn slices<'a>(request: &'a str, ranges: &[Range<usize>]) -> Vec<&'a str> {
+    ranges.iter().map(|range| &request[range.clone()]).collect()
+}
+
+/// Where `part`, which is a slice of `whole`, lies in it.
+fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// A folded request in which the model cannot recall. The client's own tools stay, or an agent
+/// would stop in the middle of its work.
+pub(crate) fn forbid_recall(format: Format, request: &str, recall_name: &str) -> String {
+    let mut root = Object::or_empty(request);
+    if root.list("tools").len() > 1 {
+        parts::remove_tool(&mut root, recall_name);
+    } else if format == Format::Anthropic {
+        root.set("tool_choice", r#"{"type":"none"}"#);
+    } else {
+        root.set("tool_choice", quote("none"));
+    }
+    root.to_string()
+}
