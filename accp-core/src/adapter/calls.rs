@@ -203,7 +203,7 @@ impl<B: StreamBuffer> Calls<B> {
         set_word(self.records.get_mut(place), IS_ANSWERED, 1);
         if fits {
             // It has room; and without its answer a repeat is still not run.
-            let _ = self.records.insert(place, usize::MAX, &[answer]);
+            let _ = self.records.append(place, &[answer]);
         }
     }
 }

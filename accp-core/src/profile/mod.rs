@@ -23,6 +23,7 @@ mod message;
 mod partial;
 mod reassembly;
 pub(crate) mod records;
+mod runs;
 mod tool;
 
 pub use business::{Report, Task, Transaction};

@@ -1,20 +1,17 @@
 //! What is known of one stream: whose it is, and which chunks have come.
 
-use core::ops::Range;
-
 use super::chunk::Chunk;
 use super::records::{set_word, word};
+use super::runs::{Entry, Runs};
 use crate::{Error, ErrorKind};
 
-/// The record holds these four words, the sender, the id, and then an entry for each chunk, in order.
+/// The record holds these four words, the sender, the id, and then an entry for each chunk.
 const TOTAL: usize = 0;
 const LAST_HEARD: usize = 4;
 const SENDER_LEN: usize = 8;
 const ID_LEN: usize = 12;
 pub(super) const HEAD_LEN: usize = 16;
 
-/// A chunk's index, and where its data ends in the stream's text.
-type Entry = [u8; 8];
 pub(super) const ENTRY_LEN: usize = size_of::<Entry>();
 
 #[derive(Clone, Copy)]
@@ -54,49 +51,18 @@ impl<'r> Partial<'r> {
         set_word(record, LAST_HEARD, now);
     }
 
-    pub(super) fn entry(index: u32, end: usize) -> Entry {
-        let mut entry = [0; ENTRY_LEN];
-        set_word(&mut entry, 0, index);
-        set_word(&mut entry, 4, end as u32);
-        entry
-    }
-
-    /// Moves the ends of `entries` on by `len` bytes.
-    pub(super) fn shift(entries: &mut [u8], len: usize) {
-        for entry in entries.as_chunks_mut::<ENTRY_LEN>().0 {
-            let end = word(entry, 4) + len as u32;
-            set_word(entry, 4, end);
-        }
+    pub(super) fn entries_mut(record: &mut [u8]) -> &mut [Entry] {
+        let start = record.len() - Partial::read(record).entries.as_flattened().len();
+        record
+            .get_mut(start..)
+            .unwrap_or_default()
+            .as_chunks_mut()
+            .0
     }
 
     pub(super) fn is_complete(&self) -> bool {
         self.total
             .is_some_and(|total| total as usize == self.entries.len())
-    }
-
-    pub(super) fn first_missing(&self) -> u32 {
-        self.entries
-            .iter()
-            .zip(0..)
-            .take_while(|(entry, index)| word(*entry, 0) == *index)
-            .count() as u32
-    }
-
-    /// The place of the chunk's entry, or where it belongs.
-    pub(super) fn find(&self, index: u32) -> Result<usize, usize> {
-        self.entries
-            .binary_search_by_key(&index, |entry| word(entry, 0))
-    }
-
-    /// Where the data of the entry at `place` starts.
-    pub(super) fn offset(&self, place: usize) -> usize {
-        self.entries
-            .get(place.wrapping_sub(1))
-            .map_or(0, |entry| word(entry, 4) as usize)
-    }
-
-    pub(super) fn span(&self, place: usize) -> Range<usize> {
-        self.offset(place)..self.offset(place + 1)
     }
 
     /// The stream's length once `chunk` is counted, if all that is known agrees on it.
@@ -111,10 +77,9 @@ impl<'r> Partial<'r> {
         let Some(total) = claims.into_iter().flatten().next() else {
             return Ok(None);
         };
-        let highest: u32 = self
-            .entries
-            .last()
-            .map_or(0, |entry| word(entry, 0))
+        let highest = Runs(self.entries)
+            .highest()
+            .unwrap_or(0)
             .max(chunk.chunk_index);
         if claims.into_iter().flatten().any(|claim| claim != total) {
             Err(conflict("they disagree on the number of chunks"))

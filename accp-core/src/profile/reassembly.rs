@@ -5,6 +5,7 @@ use core::fmt;
 use super::chunk::Chunk;
 use super::partial::{ENTRY_LEN, HEAD_LEN, Partial, conflict};
 use super::records::Records;
+use super::runs::{self, Runs};
 use crate::{Error, ErrorKind, Frame, Limits, StreamBuffer};
 
 /// Joins the chunks of any number of streams in one bounded buffer. They may be interleaved, out of order or
@@ -28,7 +29,7 @@ use crate::{Error, ErrorKind, Frame, Limits, StreamBuffer};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reassembler<B> {
-    /// Two for each stream: a [`Partial`], then the data of its chunks in order.
+    /// Two for each stream: a [`Partial`], then the data of its chunks, as [`runs`] orders them.
     records: Records<B>,
     max_streams: usize,
     /// The low bits of the time, for an adapter to tell which streams have stalled.
@@ -76,7 +77,8 @@ impl<B: StreamBuffer> Reassembler<B> {
 
     /// Sets how many streams, and how many bytes for all of them, it holds at most.
     pub const fn set_bounds(&mut self, streams: usize, bytes: usize) {
-        (self.max_streams, self.records.limit) = (streams, bytes);
+        self.max_streams = streams;
+        self.records.limit = bytes;
     }
 
     /// As [`accept_chunk`](Self::accept_chunk), for a frame. The stream's id is its `cid`, else its `mid`.
@@ -120,7 +122,7 @@ impl<B: StreamBuffer> Reassembler<B> {
             .map(|(_, stream)| Unfinished {
                 sender: str::from_utf8(stream.sender).unwrap_or(""),
                 stream_id: str::from_utf8(stream.id).unwrap_or(""),
-                first_missing: stream.first_missing(),
+                first_missing: Runs(stream.entries).first_missing(),
                 received: stream.entries.len() as u32,
                 total: stream.total,
                 last_heard: stream.last_heard,
@@ -177,28 +179,30 @@ impl<B: StreamBuffer> Reassembler<B> {
         let stream = Partial::read(known.map_or(&[], |record| self.records.get(record)));
         let was_complete = stream.is_complete();
         let total = stream.total_with(chunk)?;
-        let record = match (known, stream.find(chunk.chunk_index)) {
-            (Some(record), Ok(place)) => {
-                if self.records.get(record + 1).get(stream.span(place))
-                    != Some(chunk.data.as_bytes())
-                {
-                    return Err(conflict("the same index came with other data"));
-                }
-                record
+        let held = known.zip(Runs(stream.entries).span(chunk.chunk_index));
+        let record = match held.clone() {
+            Some((record, span))
+                if self.records.get(record + 1).get(span.clone())
+                    != Some(chunk.data.as_bytes()) =>
+            {
+                return Err(conflict("the same index came with other data"));
             }
-            (_, Ok(place) | Err(place)) => {
-                let offset = stream.offset(place);
-                let later = stream.entries.len() - place;
-                let record = self.make_room(sender, id, known.is_none(), chunk.data.len())?;
-                self.insert(record, chunk, offset, later * ENTRY_LEN)?;
-                record
-            }
+            Some((record, _)) => record,
+            None => self.make_room(sender, id, known.is_none(), chunk.data.len())?,
         };
-        Partial::note(self.records.get_mut(record), total, self.now);
-        Ok(
-            (!was_complete && Partial::read(self.records.get(record)).is_complete())
-                .then_some(record),
-        )
+        if held.is_none() {
+            let end = self.records.get(record + 1).len() + chunk.data.len();
+            self.records
+                .append(record, &[&runs::entry(chunk.chunk_index, end)])?;
+            self.records.append(record + 1, &[chunk.data.as_bytes()])?;
+        }
+        let (stream, data) = self.records.pair_mut(record);
+        Partial::note(stream, total, self.now);
+        let completes = !was_complete && Partial::read(stream).is_complete();
+        if held.is_none() || completes {
+            runs::sort_last(Partial::entries_mut(stream), data, completes);
+        }
+        Ok(completes.then_some(record))
     }
 
     /// Drops finished streams until a chunk fits, opens the stream if it is new, and returns its first record.
@@ -209,13 +213,12 @@ impl<B: StreamBuffer> Reassembler<B> {
         is_new: bool,
         data_len: usize,
     ) -> Result<usize, Error> {
-        let len: usize = ENTRY_LEN
-            + data_len
-            + if is_new {
-                HEAD_LEN + sender.len() + id.len()
-            } else {
-                0
-            };
+        let head_len = if is_new {
+            HEAD_LEN + sender.len() + id.len()
+        } else {
+            0
+        };
+        let len = head_len + ENTRY_LEN + data_len;
         while (is_new && self.streams().count() >= self.max_streams)
             || self.records.reserve(len).is_err()
         {
@@ -235,33 +238,5 @@ impl<B: StreamBuffer> Reassembler<B> {
             self.records.push(&[])?;
         }
         self.find(sender, id).ok_or(ErrorKind::Internal.into())
-    }
-
-    /// Puts the chunk's data at `offset`, and its entry before the last `later_len` bytes of entries.
-    fn insert(
-        &mut self,
-        record: usize,
-        chunk: &Chunk<'_>,
-        offset: usize,
-        later_len: usize,
-    ) -> Result<(), Error> {
-        let at = self.records.get(record).len() - later_len;
-        Partial::shift(
-            self.records
-                .get_mut(record)
-                .get_mut(at..)
-                .unwrap_or(&mut []),
-            chunk.data.len(),
-        );
-        self.records.insert(
-            record,
-            at,
-            &[&Partial::entry(
-                chunk.chunk_index,
-                offset + chunk.data.len(),
-            )],
-        )?;
-        self.records
-            .insert(record + 1, offset, &[chunk.data.as_bytes()])
     }
 }

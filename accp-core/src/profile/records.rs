@@ -4,6 +4,8 @@ use crate::{Error, ErrorKind, StreamBuffer};
 
 /// Each record starts with its capacity and its length.
 const HEAD: usize = 8;
+/// Where the length stands in the head.
+const LEN: usize = 4;
 
 /// The number that starts at `at`, or 0 past the end.
 pub(crate) fn word(bytes: &[u8], at: usize) -> u32 {
@@ -50,7 +52,7 @@ impl<B: StreamBuffer> Records<B> {
     }
 
     fn body(&self, start: usize) -> core::ops::Range<usize> {
-        start + HEAD..start + HEAD + word(self.buffer.as_ref(), start + 4) as usize
+        start + HEAD..start + HEAD + word(self.buffer.as_ref(), start + LEN) as usize
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
@@ -65,6 +67,21 @@ impl<B: StreamBuffer> Records<B> {
     pub(crate) fn get_mut(&mut self, index: usize) -> &mut [u8] {
         let body = self.body(self.start(index));
         self.buffer.as_mut().get_mut(body).unwrap_or(&mut [])
+    }
+
+    /// A record and the one after it.
+    pub(crate) fn pair_mut(&mut self, index: usize) -> (&mut [u8], &mut [u8]) {
+        let first = self.body(self.start(index));
+        let second = self.body(self.start(index + 1));
+        let (before, after) = self
+            .buffer
+            .as_mut()
+            .split_at_mut_checked(second.start)
+            .unwrap_or_default();
+        (
+            before.get_mut(first).unwrap_or_default(),
+            after.get_mut(..second.len()).unwrap_or_default(),
+        )
     }
 
     /// Makes sure that the next `len` bytes, in up to two new records, will fit.
@@ -105,7 +122,8 @@ impl<B: StreamBuffer> Records<B> {
                 .as_mut()
                 .copy_within(from..from + HEAD + len, to);
             set_word(self.buffer.as_mut(), to, len as u32);
-            (from, to) = (from + HEAD + capacity, to + HEAD + len);
+            from += HEAD + capacity;
+            to += HEAD + len;
         }
         self.used = to;
     }
@@ -115,20 +133,19 @@ impl<B: StreamBuffer> Records<B> {
         self.reserve(total(parts).saturating_sub(HEAD))?;
         let index = self.starts().count();
         set_word(self.buffer.as_mut(), self.used, 0);
-        set_word(self.buffer.as_mut(), self.used + 4, 0);
+        set_word(self.buffer.as_mut(), self.used + LEN, 0);
         self.used += HEAD;
-        self.insert(index, 0, parts).map(|()| index)
+        self.append(index, parts).map(|()| index)
     }
 
-    /// Puts `parts` into a record, before its byte `at`.
-    pub(crate) fn insert(&mut self, index: usize, at: usize, parts: &[&[u8]]) -> Result<(), Error> {
+    /// Adds `parts` to the end of a record.
+    pub(crate) fn append(&mut self, index: usize, parts: &[&[u8]]) -> Result<(), Error> {
         let added = total(parts);
         let start = self.widen(index, added)?;
         let body = self.body(start);
-        let bytes: &mut [u8] = self.buffer.as_mut();
-        let mut at = body.start + at.min(body.len());
-        bytes.copy_within(at..body.end, at + added);
-        set_word(bytes, start + 4, (body.len() + added) as u32);
+        let bytes = self.buffer.as_mut();
+        set_word(bytes, start + LEN, (body.len() + added) as u32);
+        let mut at = body.end;
         for part in parts {
             bytes[at..at + part.len()].copy_from_slice(part);
             at += part.len();
@@ -151,7 +168,8 @@ impl<B: StreamBuffer> Records<B> {
                 .limit
                 .min(self.buffer.as_ref().len())
                 .saturating_sub(self.used);
-            (start, extra) = (self.start(index), added.max(extra.min(room / 2)));
+            start = self.start(index);
+            extra = added.max(extra.min(room / 2));
             if !self.has_room(extra) {
                 return Err(Error::new(ErrorKind::StorageFull));
             }

@@ -164,3 +164,35 @@ proptest! {
         prop_assert_eq!(streams.unfinished().count(), 0);
     }
 }
+
+#[test]
+fn many_chunks_join_in_any_order() {
+    const COUNT: u32 = 3001;
+    let data = |index: u32| "é".repeat(index as usize % 3) + &index.to_string();
+    let whole: String = (0..COUNT).map(data).collect();
+    let orders: [fn(u32) -> u32; 3] = [
+        |place| COUNT - 1 - place,
+        |place| (place + 1) % COUNT,
+        |place| place * 1237 % COUNT,
+    ];
+    for order in orders {
+        let mut streams = Reassembler::new(Vec::leak(vec![0; 64 << 10]));
+        let mut has_come = vec![false; COUNT as usize];
+        for place in 0..COUNT {
+            let (index, text) = (order(place), data(order(place)));
+            let piece = Chunk {
+                total_chunks: Some(COUNT),
+                ..chunk(index, &text)
+            };
+            let joined = streams.accept_chunk("bot", "c", &piece).unwrap();
+            assert_eq!(joined, (place + 1 == COUNT).then_some(&*whole));
+            assert_eq!(streams.accept_chunk("bot", "c", &piece), Ok(None));
+            has_come[index as usize] = true;
+            let missing = streams
+                .unfinished()
+                .next()
+                .map(|stream| stream.first_missing as usize);
+            assert_eq!(missing, has_come.iter().position(|has_come| !has_come));
+        }
+    }
+}
