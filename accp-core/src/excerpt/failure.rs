@@ -20,13 +20,16 @@ const WORDS: [&str; 18] = [
     "aborted",
     "segmentation",
 ];
-const PHRASES: [(&str, &str); 5] = [
+const PHRASES: [(&str, &str); 6] = [
+    ("not", "ok"),
     ("not", "found"),
     ("no", "such"),
     ("timed", "out"),
     ("unable", "to"),
     ("could", "not"),
 ];
+/// What test runners put before a test that has failed.
+const CROSSES: [char; 4] = ['✕', '✗', '✘', '❌'];
 /// How the names of failures end, as in `KeyError`.
 const ENDINGS: [&str; 2] = ["Error", "Exception"];
 /// The words that deny a failure: before it, as in `0 failed`, or as its value, as in `error: null`.
@@ -36,6 +39,10 @@ const DENIALS: [&str; 7] = ["0", "no", "without", "null", "none", "nil", "false"
 ///
 /// Only whole words count, so `test_error_page PASSED` reports none.
 pub fn failure_at(line: &str) -> Option<usize> {
+    let unindented = line.trim_ascii_start();
+    if unindented.starts_with(CROSSES) {
+        return Some(line.len() - unindented.len());
+    }
     let mut previous = "";
     let mut end = 0;
     while let Some((start, word)) = word_from(line, end) {
