@@ -4,6 +4,7 @@ use core::fmt::{self, Write};
 
 use accp_schemas::escape::Escape;
 
+use crate::excerpt::Excerpt;
 use crate::wire::output::Output;
 use crate::{Error, ErrorKind};
 
@@ -94,11 +95,6 @@ impl<'b> Text<'b> {
             Err(too_small(self.len()))
         }
     }
-
-    pub(crate) fn finish(self) -> Result<&'b str, Error> {
-        let len = self.len();
-        stored_text(self.0.split().ok_or_else(|| too_small(len))?.0)
-    }
 }
 
 impl Write for Text<'_> {
@@ -108,23 +104,70 @@ impl Write for Text<'_> {
     }
 }
 
-/// `text` with the escapes that both JSON and ACCP need between quotes.
-pub(crate) fn escaped(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |formatter| {
-        let mut copied = 0;
-        for (at, _) in text.char_indices() {
-            if let Some(escape) = Escape::at(text.as_bytes(), at) {
-                formatter.write_str(&text[copied..at])?;
-                formatter.write_str(str::from_utf8(escape.as_bytes()).unwrap_or_default())?;
-                copied = at + escape.replaces;
+/// `item` with the escapes that both JSON and ACCP need between quotes, and those of [`controls_escaped`].
+pub(crate) fn escaped(item: impl fmt::Display) -> impl fmt::Display {
+    struct Escaping<'f, 'o>(&'f mut fmt::Formatter<'o>);
+
+    impl Write for Escaping<'_, '_> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let mut copied = 0;
+            for (at, _) in text.char_indices() {
+                if let Some(escape) = Escape::at(text.as_bytes(), at) {
+                    write!(self.0, "{}", controls_escaped(&text[copied..at]))?;
+                    self.0
+                        .write_str(str::from_utf8(escape.as_bytes()).unwrap_or_default())?;
+                    copied = at + escape.replaces;
+                }
             }
+            write!(self.0, "{}", controls_escaped(&text[copied..]))
         }
-        formatter.write_str(&text[copied..])
+    }
+
+    fmt::from_fn(move |out| write!(Escaping(out), "{item}"))
+}
+
+/// `text` with an escape for each control that JSON lets stand, such as U+009B, which terminals obey.
+pub fn controls_escaped(text: &str) -> impl fmt::Display {
+    let is_control = |letter| matches!(letter, '\u{7F}'..='\u{9F}');
+    fmt::from_fn(move |out| {
+        text.split_inclusive(is_control)
+            .try_for_each(|part| match part.chars().next_back() {
+                Some(last) if is_control(last) => {
+                    write!(
+                        out,
+                        "{}\\u{:04x}",
+                        part.trim_end_matches(last),
+                        u32::from(last)
+                    )
+                }
+                _ => out.write_str(part),
+            })
     })
 }
 
-pub(crate) fn quoted(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |formatter| write!(formatter, "\"{}\"", escaped(text)))
+pub(crate) fn quoted(item: impl fmt::Display) -> impl fmt::Display {
+    fmt::from_fn(move |out| write!(out, "\"{}\"", escaped(&item)))
+}
+
+/// Whether `text` cannot pass for a reference, or for the punctuation of a summary.
+pub(crate) fn is_plain_word(text: &str) -> bool {
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "_-./@:+".contains(letter))
+}
+
+/// A key or a name in a summary: as it is if it is a plain word, or else in quotes.
+pub(crate) fn word(text: &str) -> impl fmt::Display {
+    const LONGEST: usize = 96;
+    fmt::from_fn(move |out| {
+        let excerpt = Excerpt::new(text, LONGEST);
+        if is_plain_word(text) && excerpt.is_whole() {
+            out.write_str(text)
+        } else {
+            write!(out, "{}", quoted(excerpt))
+        }
+    })
 }
 
 /// The start of `text`, in at most `len` bytes.

@@ -2,6 +2,7 @@
 
 mod held;
 mod options;
+mod recall;
 mod recorder;
 mod replay;
 mod show;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use accp_core::session::controls_escaped;
 use accp_core::{Codec, Form};
 use accp_host::Workspace;
 use accp_host::session::{Session, Tier};
@@ -96,6 +98,20 @@ enum Command {
         /// Such as ckpt_1, or just 1 [default: all messages]
         checkpoint: Option<String>,
     },
+    /// Print what the recall tool would answer: a page of a value, or the lines that match a query
+    Recall {
+        #[command(flatten)]
+        store: Store,
+        #[command(flatten)]
+        call: recall::Call,
+    },
+    /// Take a pinned message out of the context; it stays in the history
+    Unpin {
+        #[command(flatten)]
+        store: Store,
+        /// The message's number, as `session show` lists it
+        message: u64,
+    },
     /// Measure what sessions would save on a recorded log
     Replay(replay::Arguments),
 }
@@ -122,6 +138,10 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         Command::Expand { store, checkpoint } => {
             store.read(|session, out| expand(session, checkpoint, out))
+        }
+        Command::Recall { store, call } => store.read(|session, out| call.answer(session, out)),
+        Command::Unpin { store, message } => {
+            store.write(false, |session, _| unpin(session, message))
         }
         Command::Replay(arguments) => replay::run(arguments),
     }
@@ -181,21 +201,34 @@ fn set(
     })
 }
 
-fn get(session: &mut Session, reference: &str, out: &mut Output) -> anyhow::Result<()> {
-    // A reference finds its value in the tier that it names, or in a lower one.
-    let tier: &str = if reference.starts_with('$') {
-        ""
-    } else {
-        "$hot."
-    };
-    let json: String =
-        session.get_json(&format!("{tier}{reference}")).map_err(|error| match reference.starts_with('.') {
-            true => anyhow::anyhow!(
-                "{error}\n  hint: the shell took `$` for a variable: put the reference in single quotes"
-            ),
-            false => error.into(),
-        })?;
-    Ok(writeln!(out, "{json}")?)
+/// A bare name finds its value in any tier, since a reference also finds one below the tier that it names.
+fn full_reference(given: &str) -> String {
+    let tier = if given.starts_with('$') { "" } else { "$hot." };
+    format!("{tier}{given}")
+}
+
+/// Adds a hint where `given` is what a shell leaves of `$warm.x`.
+fn with_shell_hint(given: &str, error: accp_host::session::Error) -> anyhow::Error {
+    if !given.starts_with('.') {
+        return error.into();
+    }
+    let hint = "the shell took `$` for a variable: put the reference in single quotes";
+    anyhow::anyhow!("{error}\n  hint: {hint}")
+}
+
+fn get(session: &mut Session, given: &str, out: &mut Output) -> anyhow::Result<()> {
+    let json = session
+        .get_json(&full_reference(given))
+        .map_err(|error| with_shell_hint(given, error))?;
+    Ok(writeln!(out, "{}", controls_escaped(&json))?)
+}
+
+fn unpin(session: &mut Session, message: u64) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        session.unpin(message)?,
+        "message {message} is not pinned; `accp session show` lists those that are"
+    );
+    Ok(())
 }
 
 fn checkpoint(session: &mut Session, out: &mut Output) -> anyhow::Result<()> {
@@ -219,7 +252,7 @@ fn expand(
         None => 1..=session.status()?.messages,
     };
     for number in numbers {
-        writeln!(out, "{}", session.message_json(number)?)?;
+        writeln!(out, "{}", controls_escaped(&session.message_json(number)?))?;
     }
     Ok(())
 }

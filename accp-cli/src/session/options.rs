@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use accp_host::session::{Audit, Error, OpenOptions, Session, Settings, SidecarPath, Tokenizer};
+use accp_host::session::{
+    Audit, DenySystemRole, Error, OpenOptions, Session, Settings, SidecarPath, Tokenizer,
+};
 use clap::builder::PossibleValuesParser;
 
 use super::LOCK_WAIT;
@@ -26,6 +28,25 @@ pub(crate) struct StoreOptions {
         help_heading = "Session"
     )]
     checkpoint_tokens: Option<u32>,
+    /// Keep the model's last turns whole, this many [default: 0]
+    #[arg(
+        long,
+        value_name = "TURNS",
+        requires = "session",
+        help_heading = "Session"
+    )]
+    keep_turns: Option<u32>,
+    /// Keep the user's own words past checkpoints, within this many tokens [default: 2000]
+    #[arg(
+        long,
+        value_name = "TOKENS",
+        requires = "session",
+        help_heading = "Session"
+    )]
+    user_tokens: Option<u32>,
+    /// Refuse to decode a chat message whose role is system or developer
+    #[arg(long, requires = "session", help_heading = "Session")]
+    deny_system_role: bool,
     /// Add nothing to the audit log
     #[arg(long, requires = "session", help_heading = "Session")]
     no_audit: bool,
@@ -106,11 +127,14 @@ impl StoreOptions {
         } else {
             Settings::DEFAULT
         };
-        settings.audit = if self.no_audit {
-            Audit::Off
-        } else {
-            settings.audit
-        };
+        if self.no_audit {
+            settings.audit = Audit::Off;
+        }
+        if self.deny_system_role {
+            session.add_policy(DenySystemRole);
+        }
+        settings.keep_turns = self.keep_turns.unwrap_or(settings.keep_turns);
+        settings.user_tokens = self.user_tokens.unwrap_or(settings.user_tokens);
         settings.checkpoint_tokens = self.checkpoint_tokens.unwrap_or(settings.checkpoint_tokens);
         match self.tokenizer.as_deref() {
             Some(EXACT_TOKENIZER) => session.set_token_counter(accp_host::count_o200k_tokens),

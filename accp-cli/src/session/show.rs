@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use accp_core::session::controls_escaped;
 use accp_host::session::{ContextMessage, Session, Status, StoredValue, system_time};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -10,6 +11,7 @@ use super::Output;
 
 pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Output) -> anyhow::Result<()> {
     let (status, values): (Status, Vec<StoredValue>) = (session.status()?, session.values()?);
+    let pinned = session.pins()?;
     let counts: [(&str, u64); 7] = [
         ("messages", status.messages),
         (
@@ -17,7 +19,7 @@ pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Output) -> 
             status.messages - status.checkpointed_messages,
         ),
         ("hot_tokens", status.hot_tokens),
-        ("pins", status.pins),
+        ("pins", pinned.len() as u64),
         ("checkpoints", status.checkpoints),
         ("rollups", status.blocks - status.checkpoints),
         ("audit_entries", status.audit_entries - status.audit_dropped),
@@ -30,10 +32,16 @@ pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Output) -> 
         };
         let mut all: Value = counts.into_iter().collect();
         all["values"] = values.iter().map(describe).collect();
+        all["pinned_messages"] = pinned.into();
         return Ok(writeln!(out, "{all}")?);
     }
     for (name, count) in counts.into_iter().chain([("values", values.len() as u64)]) {
         writeln!(out, "{:16} {count}", name.replace('_', " "))?;
+        if name == "pins" {
+            pinned
+                .iter()
+                .try_for_each(|number| writeln!(out, "  message {number}"))?;
+        }
     }
     for value in &values {
         let life: String = match value.expires_at.map(|at| at.checked_sub(system_time())) {
@@ -76,7 +84,11 @@ pub(super) fn context(
             is_error: entry.is_error,
         })
         .collect();
-    Ok(writeln!(out, "{}", serde_json::to_string(&messages)?)?)
+    Ok(writeln!(
+        out,
+        "{}",
+        controls_escaped(&serde_json::to_string(&messages)?)
+    )?)
 }
 
 pub(super) fn audit(session: &mut Session, as_json: bool, out: &mut Output) -> anyhow::Result<()> {
@@ -84,7 +96,7 @@ pub(super) fn audit(session: &mut Session, as_json: bool, out: &mut Output) -> a
     for number in status.audit_dropped + 1..=status.audit_entries {
         session
             .read_audit_entry(number, |entry| match as_json {
-                true => writeln!(out, "{}", entry.json()),
+                true => writeln!(out, "{}", controls_escaped(&entry.json().to_string())),
                 false => writeln!(out, "{entry}"),
             })?
             .transpose()?;

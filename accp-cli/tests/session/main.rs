@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(unix)]
 mod failures;
+mod faults;
 mod sharing;
 
 use std::fs::{self, File};

@@ -14,4 +14,5 @@ pub use advice::{advice, explained};
 pub use call::Recall;
 pub(crate) use page::page_read;
 pub use page::{MIN_PAGE_BYTES, Recalled, page_text, page_value};
+pub(crate) use pointer::scalar_text;
 pub use search::Search;

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::call::Recall;
 use super::pointer;
 use crate::text::{Text, full_len, stored_text, valid_start};
-use crate::{Builder, Codec, Error, ErrorKind, Form, Limits, Node, Value, View};
+use crate::{Builder, Codec, Error, ErrorKind, Form, KeyOrder, Limits, Node, Value, View};
 
 /// The room kept for a page's first line.
 const HEADING_BYTES: usize = 128;
@@ -215,20 +215,31 @@ fn page_items<'t, 'a: 't>(
             .with_expanded_size(usize::MAX),
     );
     while count > 0 || asked.is_empty() {
-        let mut builder = Builder::new(nodes, scratch);
-        if is_map {
-            builder.begin_map();
-        } else {
-            builder.begin_array();
-        }
-        for (key, item) in items.clone().take(count) {
-            if let Some(key) = key {
-                builder.key(key);
+        let mut write = |order| {
+            let mut builder = Builder::new(nodes, scratch);
+            if is_map {
+                builder.begin_map();
+            } else {
+                builder.begin_array();
             }
-            builder.value(item);
-        }
-        builder.end();
-        let len = full_len(builder.finish_value(&codec)?.write(Form::Compact, area))?;
+            for (key, item) in items.clone().take(count) {
+                if let Some(key) = key {
+                    builder.key(key);
+                }
+                builder.value(item);
+            }
+            builder.end();
+            full_len(
+                builder
+                    .finish_value(&codec.with_key_order(order))?
+                    .write(Form::Compact, area),
+            )
+        };
+        // The value has the order that its store chose. Only sorting can settle a repeated key.
+        let len = match write(KeyOrder::Source) {
+            Err(error) if error.kind() == ErrorKind::RepeatedKey => write(KeyOrder::Sorted)?,
+            len => len?,
+        };
         if len <= area.len() {
             return Ok(page(Unit::Items, count, len));
         }

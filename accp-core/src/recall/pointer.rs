@@ -52,7 +52,7 @@ pub(super) fn is_named_by_place(key: &str) -> bool {
 }
 
 /// The text that is paged and searched for a value that is no container.
-pub(super) fn scalar_text<'a>(value: Value<'_, 'a>) -> Option<&'a str> {
+pub(crate) fn scalar_text<'a>(value: Value<'_, 'a>) -> Option<&'a str> {
     match value.view() {
         View::Text(text) | View::Reference(text) => Some(text),
         View::Number(number) => Some(number.as_str()),

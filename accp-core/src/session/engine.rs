@@ -5,7 +5,8 @@ use super::budget;
 use super::envelope::stamp::{Ids, Origin};
 use super::hooks::Hooks;
 use super::settings::Settings;
-use super::storage::records::{FORMAT_VERSION, Head, Message, STATE, State};
+use super::storage::list::List;
+use super::storage::records::{FORMAT_VERSION, Head, Line, Message, STATE, State, Table};
 use super::storage::store::{Key, Store};
 use crate::text::{damaged, stored_text};
 use crate::{Codec, Error, ErrorKind, Limits, Node};
@@ -89,7 +90,7 @@ pub struct Status {
     pub deferred_messages: u64,
     /// The tokens of hot state.
     pub hot_tokens: u64,
-    /// The pinned messages.
+    /// How often a message has been pinned. [`Session::pins`] gives those that are pinned now.
     pub pins: u64,
     /// The checkpoints.
     pub checkpoints: u64,
@@ -305,6 +306,51 @@ impl<'a> Engine<'_, 'a> {
     /// A record that must exist, and has no head.
     pub(crate) fn body<'r>(&mut self, key: Key, arena: &mut Arena<'r>) -> Result<&'r str, Error> {
         self.load::<()>(key, arena).map(|(_, body)| body)
+    }
+
+    /// The list in the body of a record whose head is an `H`, with room for `spare` more items.
+    pub(crate) fn list<'r, H: Head, T: Head>(
+        &mut self,
+        key: Key,
+        spare: usize,
+        arena: &mut Arena<'r>,
+    ) -> Result<List<'r, T>, Error> {
+        let len = read_head::<H>(self.store, key)?.map_or(0, |(_, len)| len);
+        let bytes = arena.take(len.saturating_add(spare.saturating_mul(T::LEN)))?;
+        if len > 0 {
+            self.store.read(key, H::LEN, bytes)?;
+        }
+        Ok(List::new(bytes, len))
+    }
+
+    /// The id that the record whose body is `text` has or would get, and its head. `id` is the text's
+    /// hash. Texts whose hashes collide take the next ids.
+    #[inline]
+    pub(crate) fn probe<H: Head>(
+        &mut self,
+        table: Table,
+        mut id: u64,
+        text: &[u8],
+        mut arena: Arena<'_>,
+    ) -> Result<(u64, Option<H>), Error> {
+        while let Some((head, len)) = read_head(self.store, table.key(id))? {
+            let stored = arena.reborrow().take(len)?;
+            self.store.read(table.key(id), H::LEN, stored)?;
+            if stored.is_empty() || stored == text {
+                return Ok((id, Some(head)));
+            }
+            id = id.wrapping_add(1);
+        }
+        Ok((id, None))
+    }
+
+    pub(crate) fn line(&mut self, number: u64) -> Result<Line, Error> {
+        self.head(Table::Line.key(number))
+    }
+
+    /// Whether no checkpoint has taken the line with this number.
+    pub(crate) fn is_hot(&self, line: u64) -> bool {
+        line > self.state.closed_lines
     }
 
     pub(crate) fn count_tokens(&mut self, text: &str) -> u64 {

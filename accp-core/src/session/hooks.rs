@@ -1,6 +1,7 @@
 //! What a host can plug into a session: policies, a summariser and a token counter.
 
 use super::reference::{Reference, Tier, references};
+use super::roles::{chat_role, is_system_role};
 use crate::{Error, Frame};
 
 /// A policy's answer to a message.
@@ -50,6 +51,26 @@ impl Policy for DenyColdReferences {
 
     fn allows(&mut self, reference: Reference<'_>) -> bool {
         reference.tier != Tier::Cold
+    }
+}
+
+/// The policy that keeps a peer from sending a system prompt: a chat message whose role is `system` or
+/// `developer`, or is a reference, which could resolve to either.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DenySystemRole;
+
+impl Policy for DenySystemRole {
+    fn check(&mut self, frame: &Frame<'_, '_>, _: &mut [u8]) -> Result<Verdict, Error> {
+        let is_reference = frame
+            .payload()
+            .get("role")
+            .is_some_and(|role| role.as_reference().is_ok());
+        Ok(match chat_role(frame) {
+            Some(role) if is_system_role(role) || is_reference => {
+                Verdict::Deny("a peer may not speak as the system")
+            }
+            _ => Verdict::Pass,
+        })
     }
 }
 

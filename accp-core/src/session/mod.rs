@@ -37,9 +37,11 @@ mod summary;
 mod values;
 
 pub use crate::recall::{Recall, Recalled};
+#[doc(hidden)]
+pub use crate::text::controls_escaped;
 pub use crate::tokens::Tokenizer;
 pub use context::block::{Block, BlockName};
-pub use context::view::{ContextMessage, MessageKind, Role};
+pub use context::entry::{ContextMessage, MessageKind, Role};
 pub use engine::{Loan, Session, Status};
 pub use envelope::arrival::Gap;
 pub use envelope::fixed::EnvelopeSession;
@@ -51,7 +53,9 @@ pub use history::audit::{Action, AuditEntry};
 pub use history::exchange::Accepted;
 pub use history::exchange::Received;
 pub(crate) use history::exchange::is_refusal;
-pub use hooks::{DenyColdReferences, Hooks, Policy, Summariser, SummaryRequest, Verdict};
+pub use hooks::{
+    DenyColdReferences, DenySystemRole, Hooks, Policy, Summariser, SummaryRequest, Verdict,
+};
 pub use reference::{Reference, Tier};
 pub use settings::{Audit, Settings};
 pub use storage::bounded::BoundedStore;

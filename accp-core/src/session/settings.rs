@@ -28,6 +28,14 @@ pub struct Settings {
     pub summary_tokens: u32,
     /// The summaries of one tier roll up into one of the next when they pass this many tokens.
     pub rollup_tokens: u32,
+    /// The model's last so many turns stay whole, with the prompts before them and their results.
+    pub keep_turns: u32,
+    /// The user's own words outlast checkpoints within this many tokens, beside the newest message.
+    /// Less than 64 counts as 64.
+    pub user_tokens: u32,
+    /// The system prompts between the first and the newest may take this many tokens, and earlier
+    /// versions of a prompt an eighth of it. What the host has pinned itself is not counted, and stays.
+    pub pin_tokens: u32,
     /// A frame is a repeat if its id is among this many that were last accepted from its sender.
     pub repeat_window: u32,
     /// Whether chat messages with the role `system` or `developer` are pinned.
@@ -46,6 +54,9 @@ impl Settings {
         checkpoint_tokens: 400,
         summary_tokens: 200,
         rollup_tokens: 300,
+        keep_turns: 0,
+        user_tokens: 2000,
+        pin_tokens: 8000,
         repeat_window: 4096,
         pin_system_prompts: true,
         audit: Audit::Default,

@@ -167,3 +167,17 @@ fn housekeeping_stays_out_and_a_stream_enters_once() {
         9
     );
 }
+
+#[test]
+fn chunks_past_a_missing_one_take_linear_work() {
+    let reads = |count: u32| {
+        let mut harness = Harness::new();
+        for index in (0..2 * count).filter(|&index| index != count - 1) {
+            harness
+                .hear(&format!("@a>stream:log{{d:x|idx:{index}|tot:{count}}}"))
+                .unwrap();
+        }
+        harness.session.store().reads
+    };
+    assert!(reads(400) < 5 * reads(100));
+}

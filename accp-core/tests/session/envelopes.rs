@@ -178,3 +178,20 @@ fn a_refused_frame_changes_nothing() {
         None
     );
 }
+
+#[test]
+fn an_id_is_not_a_repeat_of_another_with_its_hash() {
+    let frame = |id: &str| format!("@a>req:x{{}}[mid:{id},seq:1,ts:0]");
+    let [mut first, second] = ["one", "two"].map(|id| {
+        let mut harness = Harness::new();
+        harness.decode(&frame(id)).unwrap();
+        harness.records()
+    });
+    // What is known of `one` goes under the key of `two`.
+    let seen = |records: &Records| *records.keys().find(|key| key.table == 13).unwrap();
+    let record = first.remove(&seen(&first)).unwrap();
+    first.insert(seen(&second), record);
+    let mut harness = Harness::over(MapStore::of(first), |_| {});
+    harness.decode(&frame("two")).unwrap();
+    assert_eq!(code(harness.decode(&frame("two"))), "E3002");
+}

@@ -271,6 +271,14 @@ impl Harness {
         .unwrap()
     }
 
+    pub fn use_tool(&mut self, tool: &str, arguments: Value, result: Value) {
+        for (intent, key, value) in [("req", "arguments", arguments), ("done", "result", result)] {
+            let payload = json!({"tool_name": tool, key: value});
+            let message = json!({"agent_id": "bot", "intent": intent, "operation": "tool", "payload": payload});
+            self.encode(&message.to_string(), Stamp::NONE).unwrap();
+        }
+    }
+
     /// One round of a made-up conversation: a request, a call, its result and a reply.
     pub fn round(&mut self, number: usize) {
         self.say(

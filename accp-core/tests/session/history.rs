@@ -60,7 +60,8 @@ proptest! {
         harness.say(&role, &words.concat());
         let summary = harness.checkpoint().unwrap();
         assert!(!summary.is_empty() && !summary.contains(['\n', '\r', '\u{2028}']));
-        prop_assert!(Tokenizer::Claude.estimate(&harness.context()) <= 201);
+        prop_assert!(Tokenizer::Claude.estimate(&summary) <= 200);
+        prop_assert_eq!(harness.context().lines().count(), 1);
     }
 }
 

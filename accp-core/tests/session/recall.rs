@@ -262,3 +262,42 @@ fn matches_are_paged_and_searched_text_starts_no_line() {
         );
     }
 }
+
+#[test]
+fn a_rollup_gives_the_originals_in_one_step_unless_a_policy_keeps_them() {
+    let mut harness = Harness::new();
+    (0..40).for_each(|number| harness.round(number));
+    let context = harness.context();
+    let rollup = context
+        .split_whitespace()
+        .find(|word| word.starts_with("$warm.ckpt_r"))
+        .unwrap();
+    let call = json!({"reference": rollup, "path": "/0/payload"});
+    assert!(
+        recall(&mut harness, call.clone())
+            .unwrap()
+            .content
+            .contains("parcel")
+    );
+    harness.plugs.policies = vec![Box::new(DenyColdReferences)];
+    assert!(recall(&mut harness, call).is_err());
+    assert!(
+        recall(
+            &mut harness,
+            json!({"reference": rollup, "path": "/0/summary"})
+        )
+        .is_ok()
+    );
+}
+
+#[test]
+fn a_fetched_page_stays_for_some_turns_and_then_goes() {
+    let mut harness = Harness::new();
+    let page = format!("bytes 0 to 9 of 9\n{}", "clause ".repeat(500));
+    harness.use_tool(Recall::NAME, json!({"reference": "$warm.x"}), json!(page));
+    for turn in 1..=12 {
+        harness.use_tool("read", json!({"page": turn}), json!("word ".repeat(500)));
+        let is_shown = harness.shown().iter().any(|shown| shown.content == page);
+        assert_eq!(is_shown, turn <= 8, "{turn}");
+    }
+}

@@ -140,3 +140,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_session_of_format_1_keeps_its_pin_and_its_users_words_as_it_goes_on() {
+    let mut harness = Harness::over(MapStore::of(fixture()), |_| {});
+    harness.say("system", "Be brief.");
+    (10..40).for_each(|number| harness.round(number));
+    let context = harness.context();
+    assert_eq!(context.matches("Be brief.").count(), 1);
+    assert!(context.contains("my parcel PK00002 is") && !context.contains("$warm.ckpt_1 "));
+}

@@ -74,7 +74,10 @@ fn an_expired_value_is_refused_and_leaves_the_context() {
     assert_eq!(code(harness.hear("@a>req:x{v:$hot.pin}")), "E2002");
     assert_eq!(harness.context(), "");
     harness.set("next", "secret77", Tier::Hot, Some(10));
-    assert_eq!(harness.checkpoint().unwrap(), "set: reference=$warm.next");
+    assert_eq!(
+        harness.checkpoint().unwrap(),
+        "… | set: reference=$warm.next"
+    );
     harness.now += 11;
     assert!(
         !harness
@@ -205,5 +208,21 @@ fn the_context_says_when_a_hot_value_is_replaced_in_a_lower_tier() {
     }
     assert_eq!(harness.context(), "$hot.x=1\n$hot.x=$cold.x\n");
     assert_eq!(harness.get("$hot.x").unwrap(), 3);
-    assert_eq!(harness.checkpoint().unwrap(), "set: reference=$warm.x");
+    assert_eq!(harness.checkpoint().unwrap(), "… | set: reference=$warm.x");
+}
+
+#[test]
+fn expired_values_are_freed() {
+    let mut harness = Harness::new();
+    harness.set("lasting", "1", Tier::Warm, Some(100_000));
+    for number in 0..200 {
+        let tier = [Tier::Hot, Tier::Cold][number % 2];
+        harness.set(&format!("v{number}"), "hush", tier, Some(3));
+        harness.now += 1;
+    }
+    let records = harness.records();
+    let held = records.values().filter(|record| record.ends_with(b"hush"));
+    assert!(held.count() < 20);
+    assert_eq!(code(harness.get("$hot.v0")), "E2002");
+    assert_eq!(harness.get("$warm.lasting").unwrap(), 1);
 }

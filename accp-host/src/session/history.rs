@@ -107,6 +107,21 @@ impl Session {
         })
     }
 
+    /// The numbers of the messages that are pinned now, in the order of the context.
+    pub fn pins(&mut self) -> Result<Vec<u64>, Error> {
+        self.call(|Attempt { core, loan, .. }| {
+            let mut numbers = Vec::new();
+            core.pins(loan, &mut |number| numbers.push(number))?;
+            Ok(numbers)
+        })
+    }
+
+    /// Takes the pinned message with this number out of the context, and tells whether it was there.
+    /// It stays in the history. To replace a pin, pin the new message and then unpin the old one.
+    pub fn unpin(&mut self, message: u64) -> Result<bool, Error> {
+        self.call(|Attempt { core, loan, .. }| core.unpin(loan, message))
+    }
+
     /// Moves all that it can of hot state to a checkpoint. Returns `None` if there was nothing to move.
     pub fn checkpoint(&mut self) -> Result<Option<Block>, Error> {
         self.call(|Attempt { core, loan, .. }| Ok(core.checkpoint(loan)?.map(Block::from)))

@@ -34,8 +34,9 @@ mod value;
 mod values;
 
 pub use accp_core::session::{
-    Action, Audit, AuditEntry, BlockName, DenyColdReferences, Gap, MessageKind, Policy, Recall,
-    Reference, Role, Settings, Stamp, Status, SummaryRequest, Tier, Tokenizer, Verdict,
+    Action, Audit, AuditEntry, BlockName, DenyColdReferences, DenySystemRole, Gap, MessageKind,
+    Policy, Recall, Reference, Role, Settings, Stamp, Status, SummaryRequest, Tier, Tokenizer,
+    Verdict,
 };
 #[cfg(feature = "durable")]
 pub(crate) use disk::STORE_TITLE;

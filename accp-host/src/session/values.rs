@@ -141,7 +141,7 @@ impl Session {
         self.call(|Attempt { core, loan, .. }| core.remove(loan, name))
     }
 
-    /// The names that have a value, expired ones too, in the order in which they first got one.
+    /// The names that have a value, expired ones too until they are freed, in the order in which they first got one.
     pub fn values(&mut self) -> Result<Vec<StoredValue>, Error> {
         let numbers: std::ops::RangeInclusive<u64> = 1..=self.status()?.values;
         numbers

@@ -66,7 +66,7 @@ fn a_store_of_format_1_goes_on_with_its_calls_streams_and_senders() {
     let result = r#"{"agent_id":"bot","intent":"done","operation":"tool","payload":{"tool_name":"restart","result":1}}"#;
     assert!(crate::encode_json(&mut session, result).contains(",seq:29,"));
     let context = session.context_messages().unwrap();
-    let [first, .., stream, result] = &context[..] else {
+    let [first, .., stream, _call, result] = &context[..] else {
         panic!("{context:?}")
     };
     assert_eq!(first.content, "You are an on-call assistant.");

@@ -1,4 +1,4 @@
-//! Blocks, which are checkpoints and roll-ups.
+//! Blocks, which are checkpoints and roll-ups: their names, and how one is read.
 
 use core::fmt;
 use core::ops::RangeInclusive;
@@ -134,6 +134,17 @@ impl Engine<'_, '_> {
             BlockName::Checkpoint(ordinal) => Table::Checkpoint.key(ordinal),
             BlockName::Rollup(ordinal) => Table::Rollup.key(ordinal),
         })
+    }
+
+    /// The checkpoint that has taken a line. It is looked for from the newest back.
+    pub(crate) fn checkpoint_of(&mut self, line: u64) -> Result<BlockHead, Error> {
+        for number in (1..=self.state.blocks).rev() {
+            let head: BlockHead = self.head(Table::Block.key(number))?;
+            if head.tier == 1 && head.first_line <= line {
+                return Ok(head);
+            }
+        }
+        Err(damaged())
     }
 
     pub(crate) fn shown_blocks(&mut self) -> Result<Shown, Error> {

@@ -5,20 +5,19 @@ use crate::Error;
 use crate::session::arena::Arena;
 use crate::session::engine::{Engine, Loan, Session};
 use crate::session::history::audit::Action;
-use crate::session::storage::records::{BlockHead, Line, Table};
+use crate::session::storage::list::List;
+use crate::session::storage::records::{BlockHead, Line, Quote, Table};
 use crate::session::storage::store::Store;
+use crate::session::summary::Subject;
 use crate::text::damaged;
 
-/// Calls and results hold back at most this many lines. Past it, the older half goes all the same.
-const MAX_HELD_LINES: u64 = 256;
-
 impl<S: Store> Session<S> {
-    /// Moves all that it can of hot state to a checkpoint. Only calls that await a result stay, and results that
-    /// the model has not answered. Returns `None` if there was nothing to move.
+    /// Moves all that it can of hot state to a checkpoint. Only calls that await a result stay, results that
+    /// the model has not answered, and the turns that the settings keep. Returns `None` if there was nothing to move.
     pub fn checkpoint<'a>(&mut self, loan: Loan<'a>) -> Result<Option<Block<'a>>, Error> {
         self.run(loan, |engine, mut arena| {
             engine.settle(arena.reborrow())?;
-            let is_made = engine.checkpoint_before(engine.state.lines + 1, arena.reborrow())?;
+            let is_made = engine.checkpoint_before(engine.state.lines + 1, 0, arena.reborrow())?;
             is_made
                 .then(|| engine.block(engine.state.blocks, arena))
                 .transpose()
@@ -27,54 +26,34 @@ impl<S: Store> Session<S> {
 }
 
 impl Engine<'_, '_> {
-    pub(crate) fn line(&mut self, number: u64) -> Result<Line, Error> {
-        self.head(Table::Line.key(number))
-    }
-
     pub(crate) fn checkpoint_if_due(&mut self, arena: Arena<'_>) -> Result<(), Error> {
         if self.state.hot_tokens > u64::from(self.settings.checkpoint_tokens) {
             let mut newest = self.state.lines;
             while self.line(newest)?.kind == Line::PIN {
                 newest -= 1;
             }
-            self.checkpoint_before(newest, arena)?;
+            // Kept turns alone may pass the threshold, and must not make each message a checkpoint.
+            let least_tokens = if self.settings.keep_turns > 0 {
+                self.settings.checkpoint_tokens
+            } else {
+                0
+            };
+            self.checkpoint_before(newest, least_tokens.into(), arena)?;
         }
         Ok(())
     }
 
-    /// The first line that stays hot: `limit` or one before it.
-    fn first_kept(&mut self, limit: u64, arena: Arena<'_>) -> Result<u64, Error> {
-        let first_hot = self.state.closed_lines + 1;
-        let last = self.state.lines;
-        let unanswered = Some(self.state.unanswered).filter(|&line| line != 0);
-        let needed = [self.first_awaited_call(arena)?, unanswered]
-            .into_iter()
-            .flatten()
-            .fold(limit, u64::min);
-        let mut kept = needed.max(first_hot);
-        // A result that stays keeps its call, and so the results after that call.
-        let mut number = last;
-        while number >= kept && kept > first_hot {
-            let line = self.line(number)?;
-            if line.kind == Line::RESULT && line.link >= first_hot {
-                kept = kept.min(line.link);
-            }
-            number -= 1;
-        }
-        Ok(if last + 1 - kept > MAX_HELD_LINES {
-            last + 1 - MAX_HELD_LINES / 2
-        } else {
-            kept
-        })
-    }
-
-    fn checkpoint_before(&mut self, limit: u64, mut arena: Arena<'_>) -> Result<bool, Error> {
-        let kept = self.first_kept(limit, arena.reborrow())?;
+    /// Makes a checkpoint of lines before `limit`, if those that may go have over `least_tokens`.
+    fn checkpoint_before(
+        &mut self,
+        limit: u64,
+        least_tokens: u64,
+        mut arena: Arena<'_>,
+    ) -> Result<bool, Error> {
+        let kept = self.first_held(limit, arena.reborrow())?;
         let first_line = self.state.closed_lines + 1;
-        let source_tokens = (first_line..kept)
-            .map(|number| Ok(self.line(number)?.tokens))
-            .sum::<Result<_, Error>>()?;
-        if source_tokens == 0 {
+        let source_tokens = self.tokens_of(first_line..kept)?;
+        if source_tokens <= least_tokens {
             return Ok(false);
         }
         let last_message = match self.find::<Line>(Table::Line.key(kept))? {
@@ -82,7 +61,8 @@ impl Engine<'_, '_> {
             None => self.state.settled,
         };
         let mut shown = self.shown_blocks()?;
-        self.roll_up(&mut shown, arena.reborrow())?;
+        let mut quotes = self.quotes_through(kept - 1, &mut arena)?;
+        self.roll_up(&mut shown, &mut quotes, arena.reborrow())?;
         self.state.checkpoints += 1;
         let head = BlockHead {
             tier: 1,
@@ -95,7 +75,9 @@ impl Engine<'_, '_> {
             source_tokens,
             ..BlockHead::default()
         };
-        self.add_block(head, &[], &mut shown, arena)?;
+        self.add_block(head, &[], &mut shown, &mut quotes, arena.reborrow())?;
+        self.save_quotes(&quotes, head.last_line)?;
+        self.free_expired(arena)?;
         self.state.closed_lines = head.last_line;
         self.state.closed_messages = last_message;
         self.state.hot_tokens = self.state.hot_tokens.saturating_sub(source_tokens);
@@ -103,8 +85,13 @@ impl Engine<'_, '_> {
         self.show_blocks(&shown).map(|()| true)
     }
 
-    /// A tier rolls up whole. A summary leaves out what earlier ones say, so it must not outlive them.
-    fn roll_up(&mut self, shown: &mut Shown, mut arena: Arena<'_>) -> Result<(), Error> {
+    /// A tier rolls up whole, so that the blocks in the context stay in the order of their lines.
+    fn roll_up(
+        &mut self,
+        shown: &mut Shown,
+        quotes: &mut List<'_, Quote>,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
         for tier in 1..=2 {
             let mut children = Shown::new();
             let mut head = BlockHead {
@@ -116,10 +103,12 @@ impl Engine<'_, '_> {
                 let child: BlockHead = self.head(Table::Block.key(number))?;
                 if child.tier == tier {
                     if children.is_empty() {
-                        (head.first_child, head.first_line, head.first_message) =
-                            (number, child.first_line, child.first_message);
+                        head.first_child = number;
+                        head.first_line = child.first_line;
+                        head.first_message = child.first_message;
                     }
-                    (head.last_line, head.last_message) = (child.last_line, child.last_message);
+                    head.last_line = child.last_line;
+                    head.last_message = child.last_message;
                     head.source_tokens += child.summary_tokens;
                     children.push(number).map_err(|_| damaged())?;
                 }
@@ -131,7 +120,7 @@ impl Engine<'_, '_> {
             }
             shown.retain(|number| !children.contains(number));
             self.state.rollups += 1;
-            self.add_block(head, &children, shown, arena.reborrow())?;
+            self.add_block(head, &children, shown, quotes, arena.reborrow())?;
         }
         // Both lower tiers have just emptied, so all that is shown is of tier 3.
         if shown.len() > MAX_TOP_BLOCKS {
@@ -150,13 +139,19 @@ impl Engine<'_, '_> {
         mut head: BlockHead,
         children: &[u64],
         shown: &mut Shown,
+        quotes: &mut List<'_, Quote>,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         self.state.blocks += 1;
         let number = self.state.blocks;
-        let summary: &str;
-        (summary, head.summary_tokens) =
-            self.summarise(&head, children, shown, arena.reborrow())?;
+        let subject = Subject {
+            number,
+            head: &head,
+            children,
+            earlier: shown,
+        };
+        let (summary, tokens) = self.summarise(&subject, quotes, arena.reborrow())?;
+        head.summary_tokens = tokens;
         head.created_at = self.now;
         self.put(Table::Block.key(number), &head, summary.as_bytes())?;
         let names = if head.tier == 1 {

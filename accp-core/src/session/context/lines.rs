@@ -1,13 +1,13 @@
-//! Gives each recorded message its place in the context.
+//! Gives each recorded message its place in the context: at once, by
+//! [`Engine::settle_unless_deferred`], or when it is needed, by [`Engine::settle`].
 
+use super::line_text::frame_text;
 use super::streams::ChunkFields;
 use crate::session::arena::Arena;
-use crate::session::engine::{Engine, plain, unlimited};
-use crate::session::history::exchange::Recorded;
+use crate::session::engine::{Engine, unlimited};
 use crate::session::roles::{chat_role, is_system_role};
-use crate::session::storage::hash::hash;
 use crate::session::storage::records::{Line, Message, Table};
-use crate::{Codec, Error, Form, Frame, Header, Intent};
+use crate::{Codec, Error, Frame, Header, Intent};
 
 fn is_housekeeping(header: &Header<'_>) -> bool {
     matches!(header.intent, Intent::Ping | Intent::Pong | Intent::Ack)
@@ -69,8 +69,8 @@ impl Engine<'_, '_> {
         let role = chat_role(frame);
         let is_prompt_to_pin = self.settings.pin_system_prompts && role.is_some_and(is_system_role);
         if flags & Message::PINNED != 0 || is_prompt_to_pin {
-            line.kind = Line::PIN;
-            return self.pin(line, frame_text(&line, codec, frame, &mut arena)?);
+            let text = frame_text(&line, codec, frame, &mut arena)?;
+            return self.pin(line.message, text, arena);
         }
         if is_housekeeping(&frame.header()) {
             return Ok(());
@@ -81,31 +81,8 @@ impl Engine<'_, '_> {
         if role.is_some_and(|role| role != "assistant") {
             line.kind = Line::PROMPT;
         }
-        self.pair(frame, &mut line, arena.reborrow())?;
-        self.add_line(line, "", frame_text(&line, codec, frame, &mut arena)?)
-    }
-
-    /// A prompt that is sent again, as after a restart, is pinned once.
-    fn pin(&mut self, line: Line, text: &str) -> Result<(), Error> {
-        let text_hash = hash(Line::PIN, text);
-        if self.find::<()>(Table::Taken.key(text_hash))?.is_some() {
-            return Ok(());
-        }
-        self.put(Table::Taken.key(text_hash), &(), &[])?;
-        self.state.pins += 1;
-        if self.state.lines == self.state.leading_pins {
-            self.state.leading_pins = self.state.pins;
-        }
-        self.state.lines += 1;
-        self.put(
-            Table::Line.key(self.state.lines),
-            &Line {
-                link: self.state.pins,
-                ..line
-            },
-            &[],
-        )?;
-        self.put(Table::Pin.key(self.state.pins), &{ self.state.lines }, &[])
+        let body = self.pair(frame, &mut line, arena.reborrow())?;
+        self.add_line(line, body, frame_text(&line, codec, frame, &mut arena)?)
     }
 
     /// `text` is the line as the context shows it.
@@ -124,56 +101,4 @@ impl Engine<'_, '_> {
         ));
         self.put(Table::Line.key(self.state.lines), &line, body.as_bytes())
     }
-
-    /// The message that a line shows.
-    pub(crate) fn line_message<'r>(
-        &mut self,
-        line: &Line,
-        body: &'r str,
-        arena: &mut Arena<'r>,
-    ) -> Result<Recorded<'r>, Error> {
-        if line.kind != Line::STREAM {
-            return self.recorded(line.message, arena);
-        }
-        let flags = self
-            .head::<Message>(Table::Message.key(line.message))?
-            .flags;
-        Ok(Recorded {
-            flags,
-            codec: plain(),
-            text: body,
-        })
-    }
-
-    /// The line as it stands in the context's text.
-    pub(crate) fn line_text<'r>(
-        &mut self,
-        line: &Line,
-        body: &'r str,
-        arena: &mut Arena<'r>,
-    ) -> Result<&'r str, Error> {
-        if line.kind == Line::VALUE {
-            return arena.show(format_args!("$hot.{body}"));
-        }
-        let recorded = self.line_message(line, body, arena)?;
-        frame_text(line, recorded.codec, &recorded.frame(arena)?, arena)
-    }
-}
-
-/// As [`Engine::line_text`], for a line whose message is at hand.
-pub(crate) fn frame_text<'r>(
-    line: &Line,
-    codec: Codec<'_>,
-    frame: &Frame<'_, '_>,
-    arena: &mut Arena<'r>,
-) -> Result<&'r str, Error> {
-    arena.compose(|text| {
-        text.push_made(|mut arena| arena.rewrite(codec, frame, None, Form::Compact))?;
-        match (line.kind, line.label) {
-            (_, 0) => {}
-            (Line::CALL, label) => text.show(format_args!(" call #{label}")),
-            (_, label) => text.show(format_args!(" answers call #{label}")),
-        }
-        Ok(())
-    })
 }

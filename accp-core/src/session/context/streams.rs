@@ -3,7 +3,7 @@
 use crate::session::arena::{Arena, Composer};
 use crate::session::engine::{Engine, plain};
 use crate::session::storage::hash::{hash, mix};
-use crate::session::storage::records::{Chunk, Line, Message, Stream, Table};
+use crate::session::storage::records::{Chunk, Head, Line, Message, Stream, Table};
 use crate::session::storage::store::Key;
 use crate::text::{escaped, quoted};
 use crate::{Error, ErrorKind, Form, Frame, Intent, Map, Value};
@@ -69,17 +69,21 @@ impl Engine<'_, '_> {
             lowest_index: fields.index,
             ..Stream::default()
         };
-        let mut stream = self.find(key)?.unwrap_or(fresh);
-        match self.find::<Chunk>(chunk_key(&stream, fields.index))? {
-            Some(held)
-                if held.data_hash == data_hash
-                    && fields.total.is_none_or(|total| total == stream.total) =>
+        let mut stream: Stream = self.find(key)?.unwrap_or(fresh);
+        let mut unbroken_end = [0; 8];
+        self.store.read(key, Stream::LEN, &mut unbroken_end)?;
+        let mut unbroken_end = u64::from_le_bytes(unbroken_end);
+        if let Some(held) = self.find::<Chunk>(chunk_key(&stream, fields.index))? {
+            if held.data_hash == data_hash && fields.total.is_none_or(|total| total == stream.total)
             {
                 return Ok(());
             }
             // Other data at a place that is taken: the earlier stream was given up.
-            Some(_) => stream = fresh,
-            None => {}
+            stream = fresh;
+            unbroken_end = 0;
+        }
+        if fields.index + 1 < stream.lowest_index {
+            unbroken_end = 0;
         }
         self.put(
             chunk_key(&stream, fields.index),
@@ -93,8 +97,19 @@ impl Engine<'_, '_> {
         stream.total = fields.total.unwrap_or(stream.total);
         stream.lowest_index = stream.lowest_index.min(fields.index);
         stream.has_other_than_text |= u64::from(data.is_some_and(|data| data.as_str().is_err()));
-        if stream.total == 0 || stream.received < stream.total || !self.is_unbroken(&stream)? {
-            return self.put(key, &stream, &[]);
+        // Each chunk is looked for until it is found, and never again.
+        unbroken_end = unbroken_end.max(stream.lowest_index);
+        let end = stream.lowest_index + stream.total;
+        while stream.received >= stream.total
+            && unbroken_end < end
+            && self
+                .find::<Chunk>(chunk_key(&stream, unbroken_end))?
+                .is_some()
+        {
+            unbroken_end += 1;
+        }
+        if stream.total == 0 || unbroken_end < end {
+            return self.put(key, &stream, &unbroken_end.to_le_bytes());
         }
         self.store.remove(key)?;
         let body = arena.compose(|text| {
@@ -119,15 +134,6 @@ impl Engine<'_, '_> {
             }
             text => self.add_line(line, body, text?),
         }
-    }
-
-    fn is_unbroken(&mut self, stream: &Stream) -> Result<bool, Error> {
-        for index in stream.lowest_index..stream.lowest_index + stream.total {
-            if self.find::<Chunk>(chunk_key(stream, index))?.is_none() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     /// Writes the first chunk's own fields, then `data`: the chunks' texts joined, or else an array of their data.

@@ -1,103 +1,36 @@
-//! What to give a model: pinned messages, then summaries, then hot state.
+//! What to give a model: pinned messages, summaries, fetched pages, and then hot state.
+//!
+//! [`Session::context`] keeps the order in which messages came. [`Session::context_messages`] moves
+//! results up to their calls, as chat APIs demand.
+
+use core::ops::Range;
 
 use super::block::INDEX_NAME;
-use super::lines::frame_text;
-use crate::session::arena::Arena;
-use crate::session::engine::{Engine, Loan, Session, plain};
-use crate::session::envelope::arrival::has_passed;
-use crate::session::roles::{chat_role, is_system_role, text_field};
-use crate::session::storage::records::{BlockHead, Line, Message, Table, ValueHead};
+use super::entry::{ContextMessage, MessageKind, Role};
+use super::holding::MAX_HELD_LINES;
+use super::pins::pinned_lines;
+use crate::session::arena::{Arena, Composer};
+use crate::session::engine::{Engine, Loan, Session};
+use crate::session::storage::list::List;
+use crate::session::storage::records::{BlockHead, Head, Line, Quote, Table};
 use crate::session::storage::store::Store;
-use crate::text::Text;
-use crate::{Error, ErrorKind, Form, Intent, Value, View};
+use crate::text::{Text, controls_escaped};
+use crate::{Error, ErrorKind};
 
-/// Who speaks, as chat APIs name it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// A system prompt.
-    System,
-    /// The user, a peer, a summary or a value: whatever must not speak with the system's authority.
-    User,
-    /// The model.
-    Assistant,
-    /// A tool.
-    Tool,
-}
-
-impl Role {
-    /// `system`, `user`, `assistant` or `tool`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::System => "system",
-            Self::User => "user",
-            Self::Assistant => "assistant",
-            Self::Tool => "tool",
-        }
-    }
-}
-
-/// What a [`ContextMessage`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MessageKind {
-    /// A pinned message.
-    Pinned,
-    /// A summary with its reference, or the reference to the oldest ones.
-    Summary,
-    /// A hot value.
-    Value,
-    /// A call. Its content is its arguments, as JSON.
-    ToolCall,
-    /// The result of a call that stands before it.
-    ToolResult,
-    /// Any other message.
-    Message,
-}
-
-/// One entry of the context.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ContextMessage<'a> {
-    /// What it is.
-    pub kind: MessageKind,
-    /// Its role in a chat API.
-    pub role: Role,
-    /// Its content in a chat API: a chat message's words, a call's arguments, a tool's result, or else `text`.
-    pub content: &'a str,
-    /// Ties a result to its call: the call's `cid` if no other call has had it, else `call_` and a number.
-    pub call_id: Option<&'a str>,
-    /// The tool of a call or a result.
-    pub tool_name: Option<&'a str>,
-    /// Whether a result reports a failure.
-    pub is_error: bool,
-    /// The entry as it stands in the context's text, without the LF that ends it.
-    pub text: &'a str,
-}
-
-impl<'a> ContextMessage<'a> {
-    fn new(kind: MessageKind, text: &'a str) -> Self {
-        Self {
-            kind,
-            role: Role::User,
-            content: text,
-            call_id: None,
-            tool_name: None,
-            is_error: false,
-            text,
-        }
-    }
-}
-
-type Visitor<'v> = dyn FnMut(&ContextMessage<'_>) + 'v;
+/// A page that the recall tool has fetched stays until a checkpoint takes this many turns after it.
+const PAGE_TURNS: u32 = 8;
+/// The most tokens of such pages, beside the newest.
+const PAGE_TOKENS: u64 = 16_000;
+/// What closes a call that the conversation has left behind.
+const NO_RESULT: &str = "No result has come for this call.";
 
 impl<S: Store> Session<S> {
-    /// Writes the context as one text, and returns its length. Between checkpoints it only grows at its end,
-    /// unless a hot value expires.
+    /// Writes the context as one text, and returns its length. Between checkpoints it only grows at its
+    /// end, unless a hot value expires or a pin moves or goes.
     pub fn context(&mut self, loan: Loan<'_>, out: &mut [u8]) -> Result<usize, Error> {
         let mut text = Text::new(out);
-        self.context_messages(loan, &mut |message| {
-            text.show(format_args!("{}\n", message.text))
+        self.view(loan, false, &mut |entry| {
+            text.show(format_args!("{}\n", entry.text))
         })?;
         if text.fits() {
             Ok(text.len())
@@ -106,164 +39,321 @@ impl<S: Store> Session<S> {
         }
     }
 
-    /// Gives `visit` each entry of the context, in order. After an error, discard those that it was given.
+    /// Gives `visit` each entry of the context, in an order that chat APIs accept: results stand straight
+    /// after their calls, and a call that was left behind gets a result that says so.
+    ///
+    /// After an error, discard the entries that `visit` was given.
     pub fn context_messages(
         &mut self,
         loan: Loan<'_>,
         visit: &mut dyn FnMut(&ContextMessage<'_>),
     ) -> Result<(), Error> {
+        self.view(loan, true, visit)
+    }
+
+    fn view(
+        &mut self,
+        loan: Loan<'_>,
+        is_chat: bool,
+        visit: &mut dyn FnMut(&ContextMessage<'_>),
+    ) -> Result<(), Error> {
         self.run(loan, |engine, mut arena| {
             engine.settle(arena.reborrow())?;
-            engine.visit_context(visit, arena)
+            let pins = engine.pins(&mut arena)?;
+            let mut viewer = Viewer {
+                engine,
+                arena: arena.reborrow(),
+                is_chat,
+                visit,
+            };
+            let mut pinned = pinned_lines(&pins).peekable();
+            while let Some(&number) = pinned.peek()
+                && viewer.engine.line(number)?.link <= viewer.engine.state.leading_pins
+            {
+                viewer.line(number)?;
+                pinned.next();
+            }
+            viewer.summaries()?;
+            viewer.pages()?;
+            viewer.hot_state(&mut |number| pinned.next_if_eq(&number).is_some())
         })
     }
 }
 
-impl Engine<'_, '_> {
-    fn visit_context(
-        &mut self,
-        visit: &mut Visitor<'_>,
-        mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
-        for pin in 1..=self.state.leading_pins {
-            let line = self.head(Table::Pin.key(pin))?;
-            visit(&self.entry(line, arena.reborrow())?);
-        }
-        if self.state.retired > 0 {
-            let words = "lists the summaries of all that came earlier";
-            let text = arena
-                .reborrow()
-                .show(format_args!("$cold.{INDEX_NAME} {words}"))?;
+struct Viewer<'v, 'e, 'a> {
+    engine: &'v mut Engine<'e, 'a>,
+    arena: Arena<'v>,
+    is_chat: bool,
+    visit: &'v mut dyn FnMut(&ContextMessage<'_>),
+}
+
+/// Whose id a call and its result get.
+#[derive(Clone, Copy)]
+enum CallId {
+    /// That of the call at this line.
+    OfCall(u64),
+    /// A new one, from this message's number, since the call has been shown and closed before.
+    Repeated(u64),
+}
+
+impl Viewer<'_, '_, '_> {
+    fn line(&mut self, number: u64) -> Result<(), Error> {
+        (self.visit)(&self.engine.entry(number, &mut self.arena.reborrow())?);
+        Ok(())
+    }
+
+    /// A call or a result.
+    fn tool_line(&mut self, number: u64, id: CallId) -> Result<(), Error> {
+        let mut arena = self.arena.reborrow();
+        let call_id = Some(match id {
+            _ if !self.is_chat => "",
+            CallId::OfCall(call) => self.engine.call_id(call, &mut arena)?,
+            CallId::Repeated(message) => self.engine.made_up_id(message, &mut arena)?,
+        });
+        (self.visit)(&ContextMessage {
+            call_id,
+            ..self.engine.entry(number, &mut arena)?
+        });
+        Ok(())
+    }
+
+    fn call_and_result(&mut self, call: u64, result: u64, id: CallId) -> Result<(), Error> {
+        self.tool_line(call, id)?;
+        self.tool_line(result, id)
+    }
+
+    /// A line for each block: its reference, the user's words that its summary lacks, and the summary.
+    fn summaries(&mut self) -> Result<(), Error> {
+        let Self { engine, visit, .. } = self;
+        let mut arena = self.arena.reborrow();
+        let quotes = engine.quotes(0, &mut arena)?;
+        for (place, &number) in engine.shown_blocks()?.iter().enumerate() {
+            let mut arena = arena.reborrow();
+            let (head, summary) = engine.load::<BlockHead>(Table::Block.key(number), &mut arena)?;
+            if place == 0 && engine.state.retired > 0 {
+                let text = arena.compose(|out| {
+                    out.show(format_args!("$cold.{INDEX_NAME} "));
+                    push_quotes(engine, &quotes, 0..head.first_line, number, out)?;
+                    out.push("lists the summaries of all that came earlier");
+                    Ok(())
+                })?;
+                visit(&ContextMessage::new(MessageKind::Summary, text));
+            }
+            let text = arena.compose(|out| {
+                out.show(format_args!("$warm.{} ", head.name()));
+                push_quotes(
+                    engine,
+                    &quotes,
+                    head.first_line..head.last_line + 1,
+                    number,
+                    out,
+                )?;
+                // The summaries of an old store may hold such controls.
+                out.show(controls_escaped(summary));
+                Ok(())
+            })?;
             visit(&ContextMessage::new(MessageKind::Summary, text));
-        }
-        for block in self.shown_blocks()? {
-            visit(&ContextMessage::new(
-                MessageKind::Summary,
-                self.summary_text(block, arena.reborrow())?,
-            ));
-        }
-        for number in self.state.closed_lines + 1..=self.state.lines {
-            let line = self.line(number)?;
-            if line.kind == Line::PIN && line.link <= self.state.leading_pins
-                || self.has_expired(&line)?
-            {
-                continue;
-            }
-            // A result that came after its call was given up for lost brings the call back.
-            if line.kind == Line::RESULT && (1..=self.state.closed_lines).contains(&line.link) {
-                visit(&self.entry(line.link, arena.reborrow())?);
-            }
-            visit(&self.entry(number, arena.reborrow())?);
         }
         Ok(())
     }
 
-    /// A value's earlier lines go with its last, or an outdated one would seem to hold again.
-    pub(crate) fn has_expired(&mut self, line: &Line) -> Result<bool, Error> {
-        Ok(line.kind == Line::VALUE
-            && (has_passed(line.expires, self.now)
-                || has_passed(
-                    self.head::<ValueHead>(Table::Value.key(line.link))?.expires,
-                    self.now,
-                )))
-    }
-
-    pub(crate) fn summary_text<'r>(
-        &mut self,
-        block: u64,
-        mut arena: Arena<'r>,
-    ) -> Result<&'r str, Error> {
-        let (head, summary): (BlockHead, &str) = self.load(Table::Block.key(block), &mut arena)?;
-        arena.show(format_args!("$warm.{} {summary}", head.name()))
-    }
-
-    fn entry<'r>(
-        &mut self,
-        number: u64,
-        mut arena: Arena<'r>,
-    ) -> Result<ContextMessage<'r>, Error> {
-        let (line, body) = self.load::<Line>(Table::Line.key(number), &mut arena)?;
-        if line.kind == Line::VALUE {
-            return Ok(ContextMessage::new(
-                MessageKind::Value,
-                self.line_text(&line, body, &mut arena)?,
-            ));
-        }
-        let recorded = self.line_message(&line, body, &mut arena)?;
-        let frame = recorded.frame(&mut arena)?;
-        let text = frame_text(&line, recorded.codec, &frame, &mut arena)?;
-        let kind = if line.kind == Line::PIN {
-            MessageKind::Pinned
-        } else {
-            MessageKind::Message
-        };
-        let mut entry = ContextMessage::new(kind, text);
-        let payload = frame.payload();
-        let has_only =
-            |keys: &[&str]| -> bool { payload.iter().all(|(key, _)| keys.contains(&key)) };
-        if line.kind == Line::CALL {
-            (entry.kind, entry.role) = (MessageKind::ToolCall, Role::Assistant);
-            entry.tool_name = text_field(payload, "tool_name").or(Some(frame.header().operation));
-            entry.call_id = Some(self.call_id(number, &mut arena)?);
-            entry.content = match payload.get("arguments") {
-                None if has_only(&["tool_name", "status"]) => "{}",
-                arguments => {
-                    arena.write(|to| arguments.unwrap_or(payload.as_value()).write_json(to))?
+    /// The pages that the last turns before hot state have fetched, or each would push the other out.
+    fn pages(&mut self) -> Result<(), Error> {
+        let last = self.engine.state.closed_lines;
+        let earliest = last.saturating_sub(MAX_HELD_LINES) + 1;
+        let mut first = last + 1;
+        let mut tokens = 0;
+        for number in (self.engine.start_of_turns(PAGE_TURNS, earliest, last)?..=last).rev() {
+            if let Some(page) = self.page_at(number)? {
+                tokens += page.tokens;
+                if first > last || tokens <= PAGE_TOKENS {
+                    first = number;
                 }
-            };
-        } else if line.kind == Line::RESULT && line.link != 0 {
-            (entry.kind, entry.role) = (MessageKind::ToolResult, Role::Tool);
-            entry.tool_name = text_field(payload, "tool_name");
-            entry.call_id = Some(self.call_id(line.link, &mut arena)?);
-            let status = text_field(payload, "status").unwrap_or("ok");
-            entry.is_error = frame.header().intent == Intent::Fail || status == "error";
-            if let Some(result) = payload
-                .get("result")
-                .filter(|_| status == "ok" && has_only(&RESULT_KEYS))
-            {
-                entry.content = as_content(result, arena)?;
             }
-        } else if let Some(role) = chat_role(&frame) {
-            entry.role = match role {
-                "assistant" => Role::Assistant,
-                _ if is_system_role(role) => Role::System,
-                _ => Role::User,
-            };
-            let words = text_field(
-                payload,
-                if line.kind == Line::STREAM {
-                    "data"
-                } else {
-                    "content"
-                },
-            );
-            entry.content = words.filter(|_| has_only(&CHAT_KEYS)).unwrap_or(text);
-        } else if recorded.flags & Message::OUTGOING != 0 && line.kind != Line::RESULT {
-            entry.role = Role::Assistant;
         }
-        Ok(entry)
+        for number in first..=last {
+            if let Some(page) = self.page_at(number)? {
+                self.call_and_result(page.link, number, CallId::OfCall(page.link))?;
+            }
+        }
+        Ok(())
     }
 
-    fn call_id<'r>(&mut self, call: u64, arena: &mut Arena<'r>) -> Result<&'r str, Error> {
-        let line = self.line(call)?;
-        if line.link == 0 {
-            return arena.show(format_args!("call_{}", line.message));
+    fn page_at(&mut self, number: u64) -> Result<Option<Line>, Error> {
+        let line = self.engine.line(number)?;
+        let key = Table::Line.key(number);
+        let is_page =
+            line.kind == Line::RESULT && self.engine.store.read(key, 0, &mut [])? > Some(Line::LEN);
+        Ok(is_page.then_some(line))
+    }
+
+    /// `stands_here` is asked about each pin's line, in order.
+    fn hot_state(&mut self, stands_here: &mut dyn FnMut(u64) -> bool) -> Result<(), Error> {
+        let mut talk = Talk::default();
+        // The results of the calls from this line on have been shown with them.
+        let mut first_paired = 0;
+        let mut number = self.engine.state.closed_lines + 1;
+        while number <= self.engine.state.lines {
+            let line = self.engine.line(number)?;
+            if talk.moves_on_with(line.kind) {
+                first_paired = number;
+            }
+            match line.kind {
+                Line::PIN if !stands_here(number) => {}
+                Line::VALUE if self.engine.has_expired(&line)? => {}
+                Line::PROMPT => {
+                    self.question(number)?;
+                    self.line(number)?;
+                }
+                // A result that came after its call was given up for lost brings the call back.
+                Line::RESULT if line.link != 0 && !self.engine.is_hot(line.link) => {
+                    self.call_and_result(line.link, number, CallId::OfCall(line.link))?;
+                }
+                Line::RESULT if line.link != 0 && self.is_chat => {
+                    if line.link < first_paired {
+                        self.call_and_result(line.link, number, CallId::Repeated(line.message))?;
+                    }
+                }
+                Line::CALL if self.is_chat => number = self.calls(number)? - 1,
+                _ => self.line(number)?,
+            }
+            number += 1;
         }
-        let envelope = self.message(line.message, arena)?.header().envelope;
-        envelope
-            .and_then(|envelope| envelope.correlation_id)
-            .ok_or_else(crate::text::damaged)
+        Ok(())
+    }
+
+    /// Brings back the reply that the prompt at a line answers, if a checkpoint has taken it.
+    fn question(&mut self, prompt: u64) -> Result<(), Error> {
+        let Self { engine, .. } = self;
+        let Some(question) = engine
+            .question_before(prompt)?
+            .filter(|&line| !engine.is_hot(line))
+        else {
+            return Ok(());
+        };
+        let budget = engine.quote_budget();
+        if engine.line(question)?.tokens <= budget / 2 {
+            return self.line(question);
+        }
+        let name = engine.checkpoint_of(question)?.name();
+        let mut arena = self.arena.reborrow();
+        let said = arena
+            .compose(|out| out.push_made(|arena| engine.said_text(question, budget, arena)))?;
+        if !said.is_empty() {
+            let text = arena.show(format_args!("$warm.{name} {said}"))?;
+            (self.visit)(&ContextMessage::new(MessageKind::Summary, text));
+        }
+        Ok(())
+    }
+
+    /// The calls that start at the line `first`, and their results. Returns the line after the calls.
+    fn calls(&mut self, first: u64) -> Result<u64, Error> {
+        let mut end = self.end_of_run(first, |kind| kind == Line::CALL)?;
+        // What the model said while it waited for a result goes before the calls.
+        let end_of_turn = self.end_of_run(end, Line::is_models)?;
+        if self.end_of_run(end_of_turn, |kind| kind == Line::RESULT)? > end_of_turn {
+            end = end_of_turn;
+        }
+        for number in first..end {
+            if self.engine.line(number)?.kind != Line::CALL {
+                self.line(number)?;
+            }
+        }
+        let mut open = 0;
+        for number in first..end {
+            if self.engine.line(number)?.kind == Line::CALL {
+                self.tool_line(number, CallId::OfCall(number))?;
+                open += 1;
+            }
+        }
+        let mut talk = Talk::default();
+        let mut is_left_behind = false;
+        let mut later = end;
+        while open > 0 && later <= self.engine.state.lines {
+            let line = self.engine.line(later)?;
+            if line.kind == Line::RESULT && (first..end).contains(&line.link) {
+                self.tool_line(later, CallId::OfCall(line.link))?;
+                open -= 1;
+            } else {
+                is_left_behind = true;
+            }
+            if talk.moves_on_with(line.kind) {
+                break;
+            }
+            later += 1;
+        }
+        if open > 0 && is_left_behind {
+            (first..end).try_for_each(|call| self.close_if_open(call, end..later))?;
+        }
+        Ok(end)
+    }
+
+    /// The first line from `number` on whose kind does not pass `test`.
+    fn end_of_run(&mut self, mut number: u64, test: fn(u64) -> bool) -> Result<u64, Error> {
+        while number <= self.engine.state.lines && test(self.engine.line(number)?.kind) {
+            number += 1;
+        }
+        Ok(number)
+    }
+
+    fn close_if_open(&mut self, call: u64, results: Range<u64>) -> Result<(), Error> {
+        if self.engine.line(call)?.kind != Line::CALL {
+            return Ok(());
+        }
+        for number in results {
+            if self.engine.line(number)?.answers(call) {
+                return Ok(());
+            }
+        }
+        let mut arena = self.arena.reborrow();
+        (self.visit)(&ContextMessage {
+            role: Role::Tool,
+            call_id: Some(self.engine.call_id(call, &mut arena)?),
+            tool_name: self.engine.entry(call, &mut arena)?.tool_name,
+            is_error: true,
+            ..ContextMessage::new(MessageKind::ToolResult, NO_RESULT)
+        });
+        Ok(())
     }
 }
 
-/// A message with other fields than these is given whole, so that none is hidden from the model.
-const RESULT_KEYS: [&str; 3] = ["tool_name", "result", "status"];
-const CHAT_KEYS: [&str; 6] = ["role", "content", "data", "turn", "lang", "reply_to"];
+/// Follows the kinds of lines, to tell when it is too late to move a result up to its call.
+#[derive(Default)]
+struct Talk {
+    previous: Option<u64>,
+}
 
-/// Text as it is, and any other value in the compact form.
-fn as_content<'r>(value: Value<'_, 'r>, mut arena: Arena<'r>) -> Result<&'r str, Error> {
-    if let View::Text(text) = value.view() {
-        return Ok(text);
+impl Talk {
+    /// Whether the model, with a line of this kind, answers a prompt or says what it makes of a result.
+    /// It has then not seen a result that comes later, which must not stand before this line.
+    fn moves_on_with(&mut self, kind: u64) -> bool {
+        if matches!(kind, Line::PIN | Line::VALUE) {
+            return false;
+        }
+        match self.previous.replace(kind) {
+            Some(Line::PROMPT) => Line::is_models(kind),
+            Some(Line::RESULT) => matches!(kind, Line::REPLY | Line::STREAM),
+            _ => false,
+        }
     }
-    arena.write_value(plain(), value, Form::Compact)
+}
+
+/// The quotes from `lines` that the summary of `block` does not hold.
+fn push_quotes(
+    engine: &mut Engine<'_, '_>,
+    quotes: &List<'_, Quote>,
+    lines: Range<u64>,
+    block: u64,
+    out: &mut Composer<'_>,
+) -> Result<(), Error> {
+    for (_, quote) in quotes.iter() {
+        if lines.contains(&quote.line) && quote.summarised_in != block {
+            if quote.follows_gap != 0 {
+                out.push("… | ");
+            }
+            out.push_made(|mut arena| engine.quote_text(&quote, &mut arena))?;
+            out.push(" | ");
+        }
+    }
+    Ok(())
 }

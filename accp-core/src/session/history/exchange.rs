@@ -56,10 +56,10 @@ impl<S: Store> Session<S> {
         out: &mut [u8],
     ) -> Result<Stamped, Error> {
         let flags = Message::OUTGOING | loan.flags;
-        self.run(loan, |engine, arena| {
+        self.run(loan, |engine, mut arena| {
             let header = route(&draft)?;
             let sent = Table::Sent.key(hash(0, header.agent_id));
-            let schema = engine.keep_schema(header.schema_code)?;
+            let schema = engine.keep_schema(header.schema_code, arena.reborrow())?;
             let sequence = engine.find::<u64>(sent)?.unwrap_or(0) + 1;
             let mut ids = *engine.ids;
             let frame = ids.write(draft, stamp, sequence, engine.now, form, out)?;
@@ -181,7 +181,7 @@ impl Engine<'_, '_> {
         if has_references {
             self.settle(arena.reborrow())?;
         }
-        let gap = self.note_arrival(header.agent_id, &envelope)?;
+        let gap = self.note_arrival(header.agent_id, &envelope, arena.reborrow())?;
         let mut rewritten: &[u8] = &[];
         if has_references || self.policy(0).is_some() {
             rewritten = self.screen(frame, input, &mut arena)?.as_bytes();
@@ -191,7 +191,7 @@ impl Engine<'_, '_> {
             true => (&arena.frame(self.codec, rewritten)?, rewritten, input),
             false => (frame, input, &[]),
         };
-        let schema = self.keep_schema(frame.schema_code())?;
+        let schema = self.keep_schema(frame.schema_code(), arena.reborrow())?;
         self.record(Message { schema, flags }, text, arrived)?;
         self.settle_unless_deferred(Some((frame, flags)), arena)?;
         Ok(Accepted { gap, is_rewritten })
@@ -201,38 +201,45 @@ impl Engine<'_, '_> {
         &mut self,
         agent_id: &str,
         envelope: &Envelope<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<Option<Gap>, Error> {
+        /// No text holds this byte, so it can stand between two.
+        const BETWEEN: u8 = 0xFF;
+        let both = arena.take(agent_id.len() + 1 + envelope.msg_id.len())?;
+        both[..agent_id.len()].copy_from_slice(agent_id.as_bytes());
+        both[agent_id.len()] = BETWEEN;
+        both[agent_id.len() + 1..].copy_from_slice(envelope.msg_id.as_bytes());
+
         let name = hash(0, agent_id);
-        let id = hash(name, envelope.msg_id);
         let mut sender: Sender = self.find(Table::Sender.key(name))?.unwrap_or_default();
-        let since: Option<u64> = self
-            .find(Table::Seen.key(id))?
-            .map(|then: u64| sender.accepted.saturating_sub(then));
-        if since.is_some_and(|since| since < u64::from(self.settings.repeat_window)) {
+        let (id, seen) =
+            self.probe::<u64>(Table::Seen, hash(name, envelope.msg_id), both, arena)?;
+        let window = u64::from(self.settings.repeat_window);
+        if seen.is_some_and(|then| sender.accepted.saturating_sub(then) < window) {
             return Err(Error::new(ErrorKind::Duplicate).about(envelope.msg_id));
         }
         let gap = sender.accept(envelope);
-        self.put(Table::Seen.key(id), &sender.accepted, &[])?;
+        self.put(Table::Seen.key(id), &sender.accepted, both)?;
         self.put(Table::Sender.key(name), &sender, &[])?;
         Ok(gap)
     }
 
     /// Stores the schema's definition, and returns its key. Built-in schemas never change, so they need none.
-    fn keep_schema(&mut self, code: Option<&str>) -> Result<u64, Error> {
-        let mut rest = self.codec.registry().packed();
-        while let (Some(code), before, Some(mut fields)) =
-            (code, rest, packed::take_piece(&mut rest))
-        {
-            if packed::take_piece(&mut fields) == Some(code) {
-                let definition = &before[..before.len() - rest.len()];
-                let id: u64 = hash(0, definition) | 1;
-                if self.find::<()>(Table::Schema.key(id))?.is_none() {
-                    self.put(Table::Schema.key(id), &(), definition.as_bytes())?;
-                }
-                return Ok(id);
-            }
+    fn keep_schema(&mut self, code: Option<&str>, arena: Arena<'_>) -> Result<u64, Error> {
+        let Some(definition) = code.and_then(|code| definition(self.codec.registry(), code)) else {
+            return Ok(0);
+        };
+        // The lowest bit keeps the key from being 0.
+        let (id, kept) = self.probe::<()>(
+            Table::Schema,
+            hash(0, definition) | 1,
+            definition.as_bytes(),
+            arena,
+        )?;
+        if kept.is_none() {
+            self.put(Table::Schema.key(id), &(), definition.as_bytes())?;
         }
-        Ok(0)
+        Ok(id)
     }
 
     /// `arrived` is the frame as it came, if `text` is something else.
@@ -271,6 +278,18 @@ impl Engine<'_, '_> {
         arena: &mut Arena<'r>,
     ) -> Result<Frame<'r, 'r>, Error> {
         self.recorded(number, arena)?.frame(arena)
+    }
+}
+
+/// The packed definition of a schema that was added to `registry`.
+fn definition<'r>(registry: Registry<'r>, code: &str) -> Option<&'r str> {
+    let mut rest = registry.packed();
+    loop {
+        let before = rest;
+        let mut fields = packed::take_piece(&mut rest)?;
+        if packed::take_piece(&mut fields) == Some(code) {
+            return Some(&before[..before.len() - rest.len()]);
+        }
     }
 }
 

@@ -3,5 +3,6 @@
 
 pub(crate) mod bounded;
 pub(crate) mod hash;
+pub(crate) mod list;
 pub(crate) mod records;
 pub(crate) mod store;

@@ -28,15 +28,20 @@ pub(crate) enum Table {
     /// Packed definitions, by their hash.
     Schema = 11,
     Sender = 12,
-    /// A sender and a message id, to how many of its frames had been accepted with that one.
+    /// A sender and a message id, to how many of its frames had been accepted with that one. Body: both
+    /// texts, which tell apart ids whose hashes collide. An old record has none, and matches any.
     Seen = 13,
     /// An agent, to its last sequence number.
     Sent = 14,
-    /// The hashes of pinned texts and of call ids that are taken.
+    /// The hashes of the call ids that are taken. An old store also has those of pinned texts.
     Taken = 15,
     Stream = 16,
     Chunk = 17,
     Audit = 18,
+    /// [`PINS`], [`QUOTES`] and [`EXPIRY_QUEUE`]. Each is made from the other records where a store lacks it.
+    Derived = 19,
+    /// The places of the [`EXPIRY_QUEUE`].
+    Expiring = 20,
 }
 
 impl Table {
@@ -51,6 +56,12 @@ impl Table {
 pub(crate) const STATE: Key = Table::Root.key(0);
 pub(crate) const OPEN_CALLS: Key = Table::Root.key(1);
 pub(crate) const SHOWN_BLOCKS: Key = Table::Root.key(2);
+/// Head: how many of [`Table::Pin`] it has taken in. Body: a [`Pin`] for each that is pinned now.
+pub(crate) const PINS: Key = Table::Derived.key(0);
+/// Head: how many lines it has taken in. Body: each [`Quote`], oldest first.
+pub(crate) const QUOTES: Key = Table::Derived.key(1);
+/// A [`Queue`] of the values that have a time to live.
+pub(crate) const EXPIRY_QUEUE: Key = Table::Derived.key(2);
 
 /// Where the message with this number is stored. The record ends as its frame does.
 #[doc(hidden)]
@@ -146,7 +157,8 @@ heads! {
         flags,
     }
 
-    /// One entry of the context. Body: a reassembled stream's frame, or a hot value's name, `=` and text.
+    /// One entry of the context. Body: a reassembled stream's frame, a hot value's name, `=` and text, or
+    /// [`Line::PAGE`].
     struct Line {
         kind,
         /// The message shown; for a value, the last message before it.
@@ -168,6 +180,56 @@ heads! {
         label,
         /// [`State::talk`] when the call was made.
         talk,
+    }
+
+    /// A message that is pinned now.
+    struct Pin {
+        /// The line that said it first.
+        line,
+        /// The line that said it last after some other pin.
+        latest_line,
+        /// 0 until it has been measured.
+        tokens,
+        text_hash,
+        /// A hash that similar texts nearly share.
+        likeness,
+        /// The host pinned it, and only the host unpins it.
+        is_for_good,
+        /// A later prompt is much like it.
+        is_outdated,
+    }
+
+    /// A user's message that outlasts its checkpoint.
+    struct Quote {
+        line,
+        /// The most that is shown of it.
+        bytes,
+        /// The line of the reply that it answers, or 0.
+        question,
+        question_bytes,
+        tokens,
+        /// The block whose summary holds it, or 0.
+        summarised_in,
+        is_rule,
+        /// It is too short to mean anything without its question.
+        is_bare,
+        is_shortened,
+        /// The quote before it has been dropped.
+        follows_gap,
+    }
+
+    /// The places of a queue that are taken.
+    struct Queue {
+        first,
+        end,
+    }
+
+    /// A value that waits for its time to live to pass.
+    struct Expiring {
+        id,
+        expires,
+        /// The line that shows it, or 0.
+        line,
     }
 
     /// Body: the summary.
@@ -204,7 +266,7 @@ heads! {
         missing,
     }
 
-    /// A stream that is not complete yet.
+    /// A stream that is not complete yet. Body: one word, the index up to which no chunk is missing.
     struct Stream {
         first_message,
         received,
@@ -253,6 +315,19 @@ impl Line {
     pub(crate) const PIN: u64 = 4;
     pub(crate) const STREAM: u64 = 5;
     pub(crate) const VALUE: u64 = 6;
+
+    /// The body of a result that is a page from the recall tool.
+    pub(crate) const PAGE: &str = "page";
+
+    /// Whether it is the result of the call at the line `call`.
+    pub(crate) fn answers(&self, call: u64) -> bool {
+        self.kind == Self::RESULT && self.link == call
+    }
+
+    /// Whether a line of this kind is the model's own.
+    pub(crate) fn is_models(kind: u64) -> bool {
+        matches!(kind, Self::REPLY | Self::CALL | Self::STREAM)
+    }
 }
 
 impl ValueHead {
@@ -261,4 +336,6 @@ impl ValueHead {
     /// The text is a string's own bytes, so that a range of it is read without the rest.
     pub(crate) const RAW: u64 = 1;
     pub(crate) const REMOVED: u64 = 2;
+    /// It has expired, and its text is gone.
+    pub(crate) const FREED: u64 = 3;
 }

@@ -1,246 +1,204 @@
-//! The best facts seen so far, in a table of fixed size, and the choice among them.
+//! The best facts seen so far, in a table of fixed size: [`Facts::offer`] fills it, and
+//! [`Facts::choose`] picks from it. A fact holds no text, only its place in a message.
 
-use super::words::{SENTENCE_BYTES, holds, is_identifier, words};
-use crate::Error;
-use crate::session::arena::Arena;
-use crate::session::storage::hash::hash;
-use crate::text::{Text, clip, valid_start};
-use crate::tokens::Tokenizer;
-
-pub(super) const MAX_FACTS: usize = 128;
-/// The longest value that is kept whole, beside its key.
-pub(super) const VALUE_BYTES: usize = 96;
-const SOURCE_BYTES: usize = 48;
-pub(super) const KEY_BYTES: usize = SENTENCE_BYTES - VALUE_BYTES;
-const SLOT_BYTES: usize = SOURCE_BYTES + SENTENCE_BYTES;
+const MAX_FACTS: usize = 128;
 
 /// Below this score a fact is not worth its tokens, unless there is nothing else to say.
 pub(super) const WORTH_KEEPING: i16 = 30;
-/// What a value gains each time that a later message takes it up, twice at most.
-const TAKEN_UP: i16 = 6;
+/// The most that an identifier scores where the summary can have it from another place.
+const REPEATED: i16 = 40;
+/// The same for an argument, which still says what its call was about.
+const REPEATED_ARGUMENT: i16 = 60;
+/// The same for a result that repeats an argument of its call.
+const ECHO: i16 = 20;
+/// How many of a call's arguments are kept with an answer that matters.
+const TELLING_ARGUMENTS: usize = 3;
 
-/// Where a fact comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Voice {
-    User,
-    Call,
-    Result,
-    Other,
-}
-
-/// A value with its key, or a sentence.
-#[derive(Clone, Copy)]
-pub(super) struct Statement<'s> {
-    /// The role, the tool or the route.
-    pub(super) source: &'s str,
-    /// Empty for a sentence.
-    pub(super) key: &'s str,
-    pub(super) text: &'s str,
-}
-
-#[derive(Clone, Copy)]
+/// A value of a message, a word in one, or the message itself.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Fact {
     /// The line of the context, counted from the block's first.
     pub(super) line: u32,
-    /// Its place among the line's facts.
-    pub(super) order: u32,
-    pub(super) voice: Voice,
+    /// The line after which it is written: for a result its call's, else its own.
+    pub(super) anchor: u32,
+    /// Its place on the message's tape, or 0 for the message itself.
+    pub(super) node: u32,
+    /// For a word of a long text, where it ends.
+    pub(super) word_end: Option<core::num::NonZeroU32>,
+    /// The place of its array or map.
+    pub(super) parent: u32,
     pub(super) score: i16,
-    /// Text that is not quoted when it is written: a number, a boolean or ACCP.
-    pub(super) is_literal: bool,
-    /// A sentence that is kept only for an identifier in it.
-    pub(super) is_carrier: bool,
-    pub(super) is_chosen: bool,
-    pub(super) key_hash: u32,
-    text_hash: u32,
-    mentions: u8,
-    lens: [u8; 3],
+    pub(super) cost: Cost,
+    /// A hash of what is spoken about: the source and, for a result, its call's arguments.
+    pub(super) topic: u32,
+    /// A hash of the topic and the key. A later fact on a subject outdates an earlier one.
+    pub(super) subject: u32,
+    pub(super) text_hash: u32,
+    pub(super) is_identifier: bool,
+    pub(super) is_listed: bool,
+    pub(super) is_argument: bool,
+    /// It is part of a short answer, which is kept though it says nothing new.
+    pub(super) is_sole_answer: bool,
+    pub(super) is_failure: bool,
+    /// Whether its message reports a failure anywhere.
+    pub(super) is_beside_failure: bool,
+    pub(super) is_outdated: bool,
 }
 
-impl Fact {
-    pub(super) fn new(line: u32, order: u32, voice: Voice, score: i16) -> Self {
-        let is_literal = false;
-        let is_carrier = false;
-        let is_chosen = false;
-        Self {
-            line,
-            order,
-            voice,
-            score,
-            is_literal,
-            is_carrier,
-            is_chosen,
-            key_hash: 0,
-            text_hash: 0,
-            mentions: 0,
-            lens: [0; 3],
+/// The tokens that a fact takes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    pub(super) own: u16,
+    /// If it is the first from its array or map.
+    pub(super) parent: u16,
+    /// If it is the first from its message.
+    pub(super) line: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Facts {
+    all: heapless::Vec<Fact, MAX_FACTS>,
+    /// How many of them are chosen. They stand first, the strongest first.
+    chosen: usize,
+}
+
+impl Facts {
+    /// Notes that a call has been answered anew. What its earlier answers said may stand only before
+    /// what this one says under the same key.
+    pub(super) fn outdate(&mut self, topic: u32) {
+        for fact in self.all.iter_mut().filter(|fact| fact.topic == topic) {
+            fact.is_outdated = true;
         }
     }
 
-    pub(super) fn literal(self) -> Self {
-        Self {
-            is_literal: true,
-            ..self
+    pub(super) fn forget(&mut self, subject: u32) {
+        self.all.retain(|fact| fact.subject != subject);
+    }
+
+    /// Notes that the message at `line` reports a failure, so that it is never shown as if it did not.
+    pub(super) fn mark_failure(&mut self, line: u32) {
+        for fact in self.all.iter_mut().filter(|fact| fact.line == line) {
+            fact.is_beside_failure = true;
         }
     }
 
-    pub(super) fn carrier(self) -> Self {
-        Self {
-            is_carrier: true,
-            ..self
-        }
-    }
-}
-
-pub(super) struct Facts<'r> {
-    pub(super) all: heapless::Vec<Fact, MAX_FACTS>,
-    slots: &'r mut [[u8; SLOT_BYTES]],
-    /// What the context says already.
-    known: &'r str,
-}
-
-impl<'r> Facts<'r> {
-    pub(super) fn new(
-        max_tokens: usize,
-        known: &'r str,
-        arena: &mut Arena<'r>,
-    ) -> Result<Self, Error> {
-        let slots = arena.take((max_tokens / 2).min(MAX_FACTS) * SLOT_BYTES)?;
-        Ok(Self {
-            all: heapless::Vec::new(),
-            slots: slots.as_chunks_mut().0,
-            known,
-        })
-    }
-
-    pub(super) fn statement(&self, index: usize) -> Statement<'_> {
-        let mut rest: &[u8] = &self.slots[index];
-        let [source, key, text]: [&str; 3] = self.all[index]
-            .lens
-            .map(|len| valid_start(rest.split_off(..usize::from(len)).unwrap_or_default()));
-        Statement { source, key, text }
-    }
-
-    pub(super) fn is_known(&self, text: &str) -> bool {
-        holds(self.known, text)
-    }
-
-    /// How many of the facts kept from `line` have this key.
-    pub(super) fn count_under(&self, key: &str, line: u32) -> usize {
-        let key_hash = hash(0, key) as u32;
-        self.all
-            .iter()
-            .filter(|fact| fact.line == line && fact.key_hash == key_hash)
-            .count()
-    }
-
-    /// Notes that `line` mentions `text`, and returns the first line whose fact has it.
-    pub(super) fn mention(&mut self, text: &str, line: u32, is_taken_up: bool) -> Option<u32> {
-        let text_hash = hash(0, text) as u32;
-        let fact = self
+    /// Gives the first arguments of the call at `line` the score of its answer, which means little
+    /// without them.
+    pub(super) fn raise_arguments(&mut self, line: u32, score: i16) {
+        let arguments = self
             .all
             .iter_mut()
-            .find(|fact| fact.text_hash == text_hash)?;
-        if is_taken_up && fact.line < line && fact.mentions < 2 {
-            fact.mentions += 1;
-            fact.score += TAKEN_UP;
+            .filter(|fact| fact.line == line && fact.word_end.is_none());
+        for (index, fact) in arguments.take(TELLING_ARGUMENTS).enumerate() {
+            // The call itself is offered last, and tells nothing where it has arguments.
+            if index == 0 || fact.node != 0 {
+                fact.score = fact.score.max(score);
+            }
         }
-        Some(fact.line)
     }
 
-    /// Keeps the fact if there is room, or in place of a weaker one.
-    pub(super) fn offer(&mut self, mut fact: Fact, statement: Statement<'_>) {
-        if fact.score + 2 * TAKEN_UP < WORTH_KEEPING {
-            return;
+    /// Keeps the fact if there is room, or in place of a weaker one. `cost` is asked only then.
+    pub(super) fn offer(&mut self, mut fact: Fact, cost: impl FnOnce() -> Cost) {
+        for earlier in &mut self.all {
+            if earlier.subject == fact.subject && earlier.line < fact.line {
+                earlier.is_outdated = true;
+                if !fact.is_listed {
+                    fact.score = fact.score.max(earlier.score);
+                }
+            }
         }
-        let parts = [
-            clip(statement.source, SOURCE_BYTES),
-            clip(statement.key, KEY_BYTES),
-            statement.text,
-        ];
-        fact.lens = parts.map(|part| part.len() as u8);
-        (fact.key_hash, fact.text_hash) = (
-            hash(0, statement.key) as u32,
-            hash(0, statement.text) as u32,
-        );
-        let index = if self.all.len() < self.slots.len() && self.all.push(fact).is_ok() {
-            self.all.len() - 1
-        } else {
+        if fact.is_identifier {
+            self.weigh_repeat(&mut fact);
+        }
+        if self.all.is_full() {
             let weakest = self
                 .all
                 .iter()
                 .enumerate()
                 .min_by_key(|(_, old)| (old.score, old.line));
-            let Some((index, _)) =
-                weakest.filter(|(_, old)| (old.score, old.line) < (fact.score, fact.line))
-            else {
-                return;
+            match weakest.filter(|(_, old)| (old.score, old.line) < (fact.score, fact.line)) {
+                Some((index, _)) => self.all.remove(index),
+                None => return,
             };
-            self.all[index] = fact;
-            index
+        }
+        fact.cost = cost();
+        // It has room.
+        let _ = self.all.push(fact);
+    }
+
+    /// An identifier is needed once. It counts where it came first, unless a call has taken it up since
+    /// or the same question has been answered with it again.
+    fn weigh_repeat(&mut self, fact: &mut Fact) {
+        let same = self
+            .all
+            .iter_mut()
+            .filter(|earlier| earlier.is_identifier && earlier.text_hash == fact.text_hash);
+        let Some(earlier) = same.max_by_key(|earlier| earlier.score) else {
+            return;
         };
-        let mut slot = Text::new(&mut self.slots[index]);
-        parts.into_iter().for_each(|part| slot.push(part));
+        let is_news = fact.is_argument || fact.subject == earlier.subject;
+        if earlier.line == fact.line {
+            fact.score = fact.score.min(REPEATED);
+        } else if is_news && fact.word_end.is_none() {
+            fact.score = fact.score.max(earlier.score);
+            earlier.score = earlier.score.min(if earlier.is_argument {
+                REPEATED_ARGUMENT
+            } else {
+                REPEATED
+            });
+        } else if !fact.is_sole_answer {
+            fact.score = fact.score.min(if earlier.line == fact.anchor {
+                ECHO
+            } else {
+                REPEATED
+            });
+        }
     }
 
-    pub(super) fn chosen(&self) -> impl Iterator<Item = (usize, &Fact)> + Clone {
-        self.all
-            .iter()
-            .enumerate()
-            .filter(|(_, fact)| fact.is_chosen)
-    }
-
-    fn is_said(&self, word: &str) -> bool {
-        self.is_known(word)
-            || self
-                .chosen()
-                .any(|(index, _)| holds(self.statement(index).text, word))
-    }
-
-    /// Takes facts from the strongest down, as far as `budget` tokens go.
-    pub(super) fn choose(&mut self, mut budget: usize, tokenizer: Tokenizer) {
-        let mut ranked: heapless::Vec<u8, MAX_FACTS> = (0..self.all.len() as u8).collect();
-        ranked.sort_unstable_by_key(|&index| {
-            let fact = &self.all[usize::from(index)];
-            (-fact.score, u32::MAX - fact.line, fact.order)
+    /// Takes facts from the strongest down, as far as `budget` tokens go. An outdated one is taken only
+    /// once the latest on its subject is.
+    pub(super) fn choose(&mut self, mut budget: usize) {
+        self.all.sort_unstable_by_key(|fact| {
+            (-fact.score, u32::MAX - fact.line, fact.node, fact.word_end)
         });
-        for index in ranked.into_iter().map(usize::from) {
+        for index in 0..self.all.len() {
             let fact = self.all[index];
-            let statement = self.statement(index);
-            let is_news = |word: &str| is_identifier(word) && !self.is_said(word);
-            let is_slight = fact.score < WORTH_KEEPING && self.chosen().next().is_some();
-            if is_slight || fact.is_carrier && !words(statement.text).any(is_news) {
-                continue;
+            let chosen = &self.all[..self.chosen];
+            let is_latest_on_subject =
+                |other: &Fact| other.subject == fact.subject && !other.is_outdated;
+            let would_mislead = fact.is_outdated && !chosen.iter().any(is_latest_on_subject);
+            let is_slight = fact.score < WORTH_KEEPING && !chosen.is_empty();
+            let mut beside = chosen.iter().filter(|other| other.line == fact.line);
+            let mut tokens = usize::from(fact.cost.own);
+            if beside.clone().next().is_none() {
+                tokens += usize::from(fact.cost.line);
             }
-            let beside = self
-                .chosen()
-                .map(|(_, other)| other)
-                .filter(|other| other.line == fact.line);
-            let has_key = beside.clone().any(|other| other.key_hash == fact.key_hash);
-            let cost = |text: &str, is_paid: bool| {
-                if is_paid {
-                    0
-                } else {
-                    tokenizer.estimate(text) + 1
-                }
-            };
-            let tokens = cost(statement.text, false)
-                + cost(statement.key, has_key)
-                + cost(statement.source, beside.count() > 0);
-            if tokens <= budget {
+            if !beside.any(|other| other.parent == fact.parent) {
+                tokens += usize::from(fact.cost.parent);
+            }
+            if tokens <= budget && !would_mislead && !is_slight {
                 budget -= tokens;
-                self.all[index].is_chosen = true;
+                self.all.swap(self.chosen, index);
+                self.chosen += 1;
             }
         }
     }
 
-    /// Gives up the weakest fact that was chosen, if there is one.
-    pub(super) fn drop_weakest(&mut self) -> bool {
-        let weakest = self
-            .all
-            .iter_mut()
-            .filter(|fact| fact.is_chosen)
-            .min_by_key(|fact| (fact.score, fact.line));
-        weakest.map(|fact| fact.is_chosen = false).is_some()
+    /// Gives up the weakest facts that were chosen, to save about `tokens`. Tells whether there was one.
+    pub(super) fn drop_weakest(&mut self, tokens: usize) -> bool {
+        let had_any = self.chosen > 0;
+        let mut saved = 0;
+        while self.chosen > 0 && saved < tokens.max(1) {
+            self.chosen -= 1;
+            saved += usize::from(self.all[self.chosen].cost.own) + 1;
+        }
+        had_any
+    }
+
+    /// The chosen facts, in the order in which they are written.
+    pub(super) fn in_order(&self) -> heapless::Vec<&Fact, MAX_FACTS> {
+        let mut chosen: heapless::Vec<&Fact, MAX_FACTS> = self.all[..self.chosen].iter().collect();
+        chosen.sort_unstable_by_key(|fact| (fact.anchor, fact.line, fact.node, fact.word_end));
+        chosen
     }
 }

@@ -59,6 +59,7 @@ impl<S: Store> Session<S> {
                     .with_detail("a time to live needs a clock"));
             }
             engine.settle(arena.reborrow())?;
+            engine.free_expired(arena.reborrow())?;
             engine.set(
                 Reference { tier, name },
                 value,
@@ -84,23 +85,26 @@ impl<S: Store> Session<S> {
 
     /// Removes the value under `name`, and tells whether there was one. What the context has shown of it stays.
     pub fn remove(&mut self, loan: Loan<'_>, name: &str) -> Result<bool, Error> {
-        self.run(loan, |engine, arena| match engine.probe(name, arena)? {
-            (id, Some(head)) if head.encoding != ValueHead::REMOVED => {
-                engine.put(
-                    Table::Value.key(id),
-                    &ValueHead {
-                        encoding: ValueHead::REMOVED,
-                        ..head
-                    },
-                    name.as_bytes(),
-                )?;
-                engine.store.remove(Table::ValueText.key(id)).map(|()| true)
+        self.run(loan, |engine, arena| {
+            match engine.probe_name(name, arena)? {
+                (id, Some(head)) if head.encoding != ValueHead::REMOVED => {
+                    engine.put(
+                        Table::Value.key(id),
+                        &ValueHead {
+                            encoding: ValueHead::REMOVED,
+                            ..head
+                        },
+                        name.as_bytes(),
+                    )?;
+                    engine.store.remove(Table::ValueText.key(id)).map(|()| true)
+                }
+                _ => Ok(false),
             }
-            _ => Ok(false),
         })
     }
 
-    /// The name that was the `number`th to get a value, unless its value has been removed.
+    /// The name that was the `number`th to get a value, unless its value has been removed, or
+    /// has expired and been freed.
     pub fn stored_value<'a>(
         &mut self,
         loan: Loan<'a>,
@@ -134,18 +138,19 @@ impl Engine<'_, '_> {
         expires: u64,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        let (id, old) = self.probe(reference.name, arena.reborrow())?;
+        let (id, old) = self.probe_name(reference.name, arena.reborrow())?;
         if old.is_none() {
             self.state.values += 1;
             self.put(Table::ValueOrder.key(self.state.values), &id, &[])?;
         }
         let document = arena.document(self.codec, value)?;
         let root = document.root();
+        let writer = plain().with_key_order(self.codec.key_order());
         let (encoding, text) = match root.view() {
             View::Text(raw) => (ValueHead::RAW, raw),
             _ => (
                 ValueHead::ACCP,
-                arena.write_value(plain(), root, Form::Canonical)?,
+                arena.write_value(writer, root, Form::Canonical)?,
             ),
         };
         self.put(Table::ValueText.key(id), &(), text.as_bytes())?;
@@ -155,7 +160,7 @@ impl Engine<'_, '_> {
             let body = arena.compose(|body| {
                 body.show(format_args!("{}=", reference.name));
                 body.push_made(|mut arena| match is_hot {
-                    true => arena.write_value(plain(), root, Form::Compact),
+                    true => arena.write_value(writer, root, Form::Compact),
                     false => arena.show(reference),
                 })
             })?;
@@ -176,24 +181,19 @@ impl Engine<'_, '_> {
             expires,
             encoding,
         };
+        if expires != 0 && (is_hot || old.is_none_or(|old| old.expires != expires)) {
+            self.expire_later(id, &head)?;
+        }
         self.put(Table::Value.key(id), &head, reference.name.as_bytes())
     }
 
-    /// The id that `name` has or would get. Names whose hashes collide take the next ids.
-    fn probe(
+    /// The id that `name` has or would get, and its head.
+    fn probe_name(
         &mut self,
         name: &str,
-        mut arena: Arena<'_>,
+        arena: Arena<'_>,
     ) -> Result<(u64, Option<ValueHead>), Error> {
-        let mut id = hash(0, name);
-        while self.find::<()>(Table::Value.key(id))?.is_some() {
-            let (head, stored) = self.load(Table::Value.key(id), &mut arena)?;
-            if stored == name {
-                return Ok((id, Some(head)));
-            }
-            id = id.wrapping_add(1);
-        }
-        Ok((id, None))
+        self.probe(Table::Value, hash(0, name), name.as_bytes(), arena)
     }
 
     pub(crate) fn tier_of(&self, head: &ValueHead) -> Result<Tier, Error> {
@@ -214,12 +214,12 @@ impl Engine<'_, '_> {
         arena: Arena<'_>,
     ) -> Result<(u64, ValueHead, Reference<'n>), Error> {
         let asked = Reference::parse(text)?;
-        let (id, head) = self.probe(asked.name, arena)?;
+        let (id, head) = self.probe_name(asked.name, arena)?;
         let head = head
             .filter(|head| head.encoding != ValueHead::REMOVED)
             .ok_or_else(|| missing(text))?;
         let tier = at_or_below(self.tier_of(&head)?, asked, text)?;
-        if has_passed(head.expires, self.now) {
+        if has_passed(head.expires, self.now) || head.encoding == ValueHead::FREED {
             return Err(Error::new(ErrorKind::ReferenceExpired).about(text));
         }
         Ok((id, head, Reference { tier, ..asked }))

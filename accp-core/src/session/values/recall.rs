@@ -1,5 +1,7 @@
 //! A session's answers to the recall tool: [`Session::recall`] finds the value, and [`crate::recall`] does the rest.
 
+use core::fmt::Write;
+
 use super::named::Found;
 use crate::recall::{Recall, Recalled, Search, explained, page_read, page_value};
 use crate::session::arena::Arena;
@@ -64,8 +66,37 @@ impl Engine<'_, '_> {
         found: Found,
         arena: &mut Arena<'r>,
     ) -> Result<Document<'r, 'r>, Error> {
-        let source = self.found_text(found, arena)?;
+        let source = match found {
+            // A model wants the originals in one step, where a program may walk the blocks.
+            Found::Block { number } if self.may_open(number)? => {
+                let head = self.head(Table::Block.key(number))?;
+                self.originals_text(&head, arena)?
+            }
+            _ => self.found_text(found, arena)?,
+        };
         arena.document(plain(), source.as_bytes())
+    }
+
+    /// Whether the policies allow all the blocks under this one, which are cold, to be fetched.
+    fn may_open(&mut self, number: u64) -> Result<bool, Error> {
+        let head: BlockHead = self.head(Table::Block.key(number))?;
+        for child in self.children(number, &head)? {
+            let mut name = heapless::String::<32>::new();
+            // It fits: the number has at most twenty digits.
+            let _ = write!(
+                name,
+                "{}",
+                self.head::<BlockHead>(Table::Block.key(child))?.name()
+            );
+            if !self.is_allowed(Reference {
+                tier: Tier::Cold,
+                name: &name,
+            }) || !self.may_open(child)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Searches the checkpoints, oldest first, and then the named values.
