@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use twox_hash::XxHash3_64;
 
+use crate::model::Model;
 use crate::request::Request;
 use crate::request::block::{Block, Kind};
 use crate::request::marks::MarkStyle;
@@ -36,6 +37,24 @@ pub struct CacheRules {
     pub looks_back: bool,
 }
 
+impl CacheRules {
+    /// Those of Anthropic's API, at its most common prices.
+    pub fn anthropic() -> Self {
+        Self::of(Model::named("", Format::Anthropic), Format::Anthropic)
+    }
+
+    fn of(model: Model, format: Format) -> Self {
+        Self {
+            prices: model.prices,
+            least_prefix: model.least_prefix,
+            // Through Chat, a host sets Claude's breakpoints as it likes.
+            has_breakpoints: model.has_breakpoints
+                && (format == Format::Anthropic || !model.is_claude()),
+            looks_back: model.is_claude(),
+        }
+    }
+}
+
 /// A request that has been read.
 pub struct Inspected<'a>(Request<'a>);
 
@@ -63,15 +82,7 @@ impl<'a> Inspected<'a> {
 
     /// The rules of its model's cache.
     pub fn cache_rules(&self) -> CacheRules {
-        let model = self.0.model;
-        CacheRules {
-            prices: model.prices,
-            least_prefix: model.least_prefix,
-            // Through Chat, a host sets Claude's breakpoints as it likes.
-            has_breakpoints: model.has_breakpoints
-                && (self.0.format == Format::Anthropic || !model.is_claude()),
-            looks_back: model.is_claude(),
-        }
+        CacheRules::of(self.0.model, self.0.format)
     }
 
     /// How many replies of the model it holds.

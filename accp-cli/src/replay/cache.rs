@@ -10,13 +10,13 @@ const LOOK_BACK: usize = 20;
 /// A recall is one more request. Besides the prompt, it costs the call at output's price, and a page.
 const RECALL_TOKENS: f64 = 2000.0;
 
-pub(super) struct Cache {
+pub(crate) struct Cache {
     rules: CacheRules,
     stored: HashSet<u64>,
 }
 
 /// For each piece, a hash of it and all before it.
-pub(super) fn prefix_hashes(pieces: &[Piece<'_>]) -> Vec<u64> {
+pub(crate) fn prefix_hashes(pieces: &[Piece<'_>]) -> Vec<u64> {
     let mut hasher = DefaultHasher::new();
     let hash_of = |piece: &Piece<'_>| {
         hasher.write_u64(piece.hash);
@@ -26,7 +26,7 @@ pub(super) fn prefix_hashes(pieces: &[Piece<'_>]) -> Vec<u64> {
 }
 
 impl Cache {
-    pub(super) fn new(rules: CacheRules) -> Self {
+    pub(crate) fn new(rules: CacheRules) -> Self {
         Self {
             rules,
             stored: HashSet::new(),
@@ -35,7 +35,7 @@ impl Cache {
 
     /// The price of `prompt`. Like a careful client, it marks the end of the first `fixed` pieces,
     /// which are the tools and the system prompt, and the end of all.
-    pub(super) fn charge(&mut self, prompt: &[Piece<'_>], fixed: usize) -> f64 {
+    pub(crate) fn charge(&mut self, prompt: &[Piece<'_>], fixed: usize) -> f64 {
         let rules = self.rules;
         let hashes = prefix_hashes(prompt);
         let mut total = 0;
@@ -82,7 +82,7 @@ impl Cache {
     }
 
     /// The price of one recall from a prompt of `tokens`.
-    pub(super) fn recall(&self, tokens: usize) -> f64 {
+    pub(crate) fn recall(&self, tokens: usize) -> f64 {
         self.rules.prices.read * tokens as f64 + RECALL_TOKENS
     }
 }

@@ -1,9 +1,9 @@
 //! `accp replay`: sends recorded conversations through folding, turn by turn as their client did,
 //! and says what that saves and what it hides.
 
-mod cache;
+pub(crate) mod cache;
 mod chart;
-mod needs;
+pub(crate) mod needs;
 mod progress;
 mod recordings;
 mod summary;

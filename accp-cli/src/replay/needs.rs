@@ -11,21 +11,22 @@ const LEAST_LINE_BYTES: usize = 8;
 
 /// Each is [`spelled_plainly`].
 #[derive(Default)]
-pub(super) struct Needs {
-    pub(super) values: BTreeSet<String>,
-    pub(super) edited_lines: BTreeSet<String>,
+pub(crate) struct Needs {
+    pub(crate) values: BTreeSet<String>,
+    pub(crate) edited_lines: BTreeSet<String>,
 }
 
 impl Needs {
     /// Adds what the model's words, or a call's arguments, use.
-    pub(super) fn add(&mut self, said: &str) {
+    pub(crate) fn add(&mut self, said: &str) {
         match serde_json::from_str(said) {
             Ok(arguments) => self.add_value("", &arguments),
             Err(_) => self.add_text(said),
         }
     }
 
-    fn add_value(&mut self, key: &str, value: &Value) {
+    /// The same for a value that has been parsed, and stands under `key`.
+    pub(crate) fn add_value(&mut self, key: &str, value: &Value) {
         match value {
             Value::String(text) if OLD_TEXT_KEYS.contains(&key) => {
                 let lines = text.lines().map(spelled_plainly);
@@ -91,7 +92,7 @@ fn is_identifier(word: &str) -> bool {
 
 /// `text` without backslashes and with single blanks, so that it reads alike however often it was
 /// put into JSON.
-pub(super) fn spelled_plainly(text: &str) -> String {
+pub(crate) fn spelled_plainly(text: &str) -> String {
     let mut stretches = text.split('\\');
     let mut unescaped = String::from(stretches.next().unwrap_or_default());
     for stretch in stretches {

@@ -9,20 +9,24 @@ pub(super) struct Figures {
     pub(super) context_tokens: u64,
     /// The same for the history.
     pub(super) history_tokens: u64,
-    /// The calls' string arguments of 4 to 64 characters that occur in an earlier payload.
+    /// The paths, names, figures and edited lines that the model's turns took from earlier messages.
     pub(super) needed_values: u64,
-    /// Those of them that the context held.
+    /// Those of them that the prompt showed.
     pub(super) held_values: u64,
     /// The times that the model was prompted: once for each run of its messages and calls.
     pub(super) turns: u64,
-    /// The whole prompt's tokens at each turn, summed, with system prompts.
+    /// The turns whose prompt lacked a needed value. Each is billed one recall.
+    pub(super) recalls: u64,
+    /// The whole prompt's tokens at each turn, summed, with system prompts and the recall tool.
     pub(super) prompt_tokens: u64,
     /// The same for the history.
     pub(super) history_prompt_tokens: u64,
-    /// The prompts' cost in tokens, where the messages that start the previous prompt too cost a tenth.
+    /// The prompts' price under the cache, in plain input tokens.
     pub(super) cached_cost: f64,
     /// The same for the history.
     pub(super) history_cached_cost: f64,
+    /// The price of the recalls.
+    pub(super) recall_cost: f64,
     /// The checkpoints made.
     pub(super) checkpoints: u64,
 }
@@ -46,6 +50,19 @@ impl Figures {
     /// The cost with a cache as a share of that without a session; `None` without turns.
     pub(super) fn cached_share(&self) -> Option<f64> {
         share(self.cached_cost, self.history_cached_cost)
+    }
+
+    /// The same with the recalls.
+    pub(super) fn bill_share(&self) -> Option<f64> {
+        share(
+            self.cached_cost + self.recall_cost,
+            self.history_cached_cost,
+        )
+    }
+
+    /// The share of the turns that needed no recall; `None` without turns.
+    pub(super) fn complete_share(&self) -> Option<f64> {
+        share((self.turns - self.recalls) as f64, self.turns as f64)
     }
 }
 

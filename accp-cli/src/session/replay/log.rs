@@ -1,32 +1,14 @@
 //! A recorded log, sorted into conversations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use accp_core::session::Settings;
 use accp_core::{Codec, Envelope, Error, Form, Frame, Intent};
 use accp_host::Workspace;
 
-use super::{Figures, conversation, needs};
-
-/// Who a message is from, as far as the figures care.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
-    SystemPrompt,
-    ToolCall,
-    ModelText,
-    Other,
-}
-
-pub(super) struct Entry {
-    pub(super) part: Part,
-    /// The frame, with a whole envelope.
-    pub(super) frame: String,
-    /// The tokens of its minified JSON without the envelope.
-    pub(super) tokens: u64,
-    payload: String,
-    /// The arguments of a tool call that an earlier payload holds.
-    pub(super) needed: Vec<String>,
-}
+use super::conversation::{self, Entry, Part};
+use super::figures::Figures;
+use crate::replay::needs::{Needs, spelled_plainly};
 
 /// Recorded messages. Those with the same `session_id`, or with none, are one conversation.
 pub(super) struct Log<'a> {
@@ -71,32 +53,23 @@ impl<'a> Log<'a> {
         let codec = self.codec;
         let (conversation, frame) = self.encode(json)?;
         let bare = self.without_envelope(&frame)?;
-        let tokens = (self.count)(self.workspace.frame_to_json(&codec, &bare)?) as u64;
-
-        let mut part = Part::Other;
-        let mut needed = Vec::new();
-        let payload = self.workspace.write(|buffers| {
-            let message = codec.decode(&bare, buffers.nodes, buffers.scratch)?;
-            let len = message.payload().as_value().write_json(buffers.out)?;
-            part = part_of(&message);
-            if let (Part::ToolCall, Some(arguments)) = (part, message.payload().get("arguments")) {
-                needs::candidates(arguments, &mut needed);
-            }
-            Ok(len)
-        })?;
+        let json = self.workspace.frame_to_json(&codec, &bare)?;
+        let tokens = (self.count)(json);
+        let message: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+        let text = spelled_plainly(json);
+        let part = self.workspace.decode(&codec, &bare, part_of)?;
 
         let earlier = self.conversations.entry(conversation).or_default();
-        let sources = earlier
-            .iter()
-            .rev()
-            .filter(|entry| entry.part != Part::SystemPrompt)
-            .map(|entry| entry.payload.as_str());
-        needed.retain(|value| needs::occurs_in_any(value, sources.clone()));
+        let needed = match part {
+            Part::ToolCall => taken_from(earlier, &message["payload"]["arguments"]),
+            Part::ModelText => taken_from(earlier, &message["payload"]["content"]),
+            _ => BTreeSet::new(),
+        };
         earlier.push(Entry {
             part,
             frame,
             tokens,
-            payload: payload.to_owned(),
+            text,
             needed,
         });
         self.len += 1;
@@ -146,6 +119,20 @@ impl<'a> Log<'a> {
         }
         Ok(figures)
     }
+}
+
+/// What the model's words or arguments take from the messages before their turn.
+fn taken_from(earlier: &[Entry], said: &serde_json::Value) -> BTreeSet<String> {
+    let mut needs = Needs::default();
+    needs.add_value("", said);
+    let sources = earlier
+        .iter()
+        .rev()
+        .skip_while(|entry| entry.part.is_models())
+        .filter(|entry| entry.part != Part::SystemPrompt);
+    let all = needs.values.into_iter().chain(needs.edited_lines);
+    all.filter(|need| sources.clone().any(|entry| entry.text.contains(need)))
+        .collect()
 }
 
 fn part_of(message: &Frame<'_, '_>) -> Part {

@@ -2,13 +2,12 @@
 //!
 //! [`run()`] reads the log, replays it once for each choice of settings, and prints the figures.
 //! Each conversation runs through a session of its own. The session's context is compared with the
-//! history, which is every earlier message in minified JSON without its envelope.
+//! history, which is every earlier message in minified JSON without its envelope. The cache
+//! and what a reply needs are those of [`crate::replay`].
 
-mod bill;
 mod conversation;
 mod figures;
 mod log;
-mod needs;
 #[cfg(test)]
 mod tests;
 
@@ -50,8 +49,10 @@ const LEGEND: &str = "
 Against the whole history in minified JSON, in o200k_base tokens; above 1, sessions cost more:
   context  the context before each tool call, without system prompts
   prompt   the whole prompt at each model turn
-  cached   its cost where an unchanged prefix costs a tenth
-held is the share of the needed values that the context held.";
+  cached   its price under Anthropic's cache
+  bill     the same, with a recall for each turn that is not complete
+held is the share of the needed values (paths, names and figures) that the prompt showed,
+and complete the share of the turns in which it showed them all.";
 
 #[derive(Serialize)]
 struct Report {
@@ -70,6 +71,8 @@ struct Run {
     held_share: Option<f64>,
     prompt_share: Option<f64>,
     cached_share: Option<f64>,
+    bill_share: Option<f64>,
+    complete_share: Option<f64>,
     #[serde(flatten)]
     figures: Figures,
 }
@@ -130,6 +133,8 @@ fn replay(log: &Log<'_>, preset: Option<&'static str>, settings: Settings) -> Re
         held_share: figures.held_share(),
         prompt_share: figures.prompt_share(),
         cached_share: figures.cached_share(),
+        bill_share: figures.bill_share(),
+        complete_share: figures.complete_share(),
         figures,
     })
 }
@@ -148,18 +153,20 @@ fn write_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
     )?;
     writeln!(
         out,
-        "tool calls {tool_calls}, values that they needed from earlier messages {needed_values}\n"
+        "tool calls {tool_calls}, values that the model needed from earlier messages {needed_values}\n"
     )?;
     writeln!(
         out,
-        "preset   threshold  checkpoints  context   held  prompt  cached"
+        "preset   threshold  checkpoints  context   held  complete  prompt  cached    bill"
     )?;
     for run in &report.runs {
-        let [context, held, prompt, cached] = [
+        let [context, held, complete, prompt, cached, bill] = [
             run.context_share,
             run.held_share,
+            run.complete_share,
             run.prompt_share,
             run.cached_share,
+            run.bill_share,
         ]
         .map(|share| share.map_or_else(|| "-".to_owned(), |share| format!("{share:.3}")));
         let preset = run.preset.unwrap_or("");
@@ -167,7 +174,8 @@ fn write_table(out: &mut impl Write, report: &Report) -> io::Result<()> {
         let checkpoints = run.figures.checkpoints;
         writeln!(
             out,
-            "{preset:8} {threshold:>9} {checkpoints:>12} {context:>8} {held:>6} {prompt:>7} {cached:>7}"
+            "{preset:8} {threshold:>9} {checkpoints:>12} {context:>8} {held:>6} \
+             {complete:>9} {prompt:>7} {cached:>7} {bill:>7}"
         )?;
     }
     writeln!(out, "{LEGEND}")
