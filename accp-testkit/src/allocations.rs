@@ -1,24 +1,32 @@
-//! Counts a thread's allocations.
+//! Counts a thread's allocations and their bytes.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-thread_local!(static COUNT: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static COUNT: Cell<usize> = const { Cell::new(0) };
+    /// The bytes that the thread has allocated, less those that it has freed.
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+}
 
-/// The `#[global_allocator]` of a test that calls [`allocations_in`].
+/// The `#[global_allocator]` of a test that calls [`allocations_in`] or [`memory_of`].
 pub struct CountingAllocator;
 
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         COUNT.set(COUNT.get() + 1);
+        HELD.set(HELD.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(HELD.get()));
         // SAFETY: the caller keeps the contract of `alloc`.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
         // SAFETY: the caller keeps the contract of `dealloc`.
         unsafe { System.dealloc(block, layout) }
     }
@@ -35,4 +43,12 @@ pub fn allocations_in(work: impl FnOnce()) -> usize {
     );
     work();
     COUNT.get() - before
+}
+
+/// The most bytes that `work` held at once on this thread, and those that it left allocated.
+pub fn memory_of(work: impl FnOnce()) -> (isize, isize) {
+    let before = HELD.get();
+    PEAK.set(before);
+    allocations_in(work);
+    (PEAK.get() - before, HELD.get() - before)
 }

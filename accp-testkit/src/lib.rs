@@ -5,6 +5,6 @@ mod data;
 pub mod generate;
 mod json;
 
-pub use allocations::{CountingAllocator, allocations_in};
+pub use allocations::{CountingAllocator, allocations_in, memory_of};
 pub use data::{corpus, shared, skip, vectors};
 pub use json::Json;

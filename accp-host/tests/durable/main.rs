@@ -7,6 +7,7 @@ mod contract;
 mod formats;
 mod in_memory;
 mod large_records;
+mod memory;
 mod refusals;
 mod reopening;
 mod sidecar;
