@@ -1,4 +1,5 @@
-//! The tape as libaccp needs it. Nothing here is stable, and only our own crates may use it.
+//! The tape as libaccp needs it, and a scanner for folding. Nothing here is stable, and only our
+//! own crates may use it.
 //!
 //! [`decode_frame`] gives a [`Decoded`], whose values libaccp names by their indexes. Every call is
 //! safe for any arguments.
@@ -176,4 +177,11 @@ impl From<&Node> for Fields {
             extent: node.extent(),
         }
     }
+}
+
+/// How many bytes come before the first quote, backslash or control character: those that a JSON
+/// string holds as they are.
+#[inline(always)]
+pub fn plain_len(bytes: &[u8]) -> usize {
+    crate::wire::scan::find::<{ crate::wire::grammar::QUOTE_STOP }>(bytes, 0)
 }

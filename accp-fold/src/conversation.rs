@@ -8,7 +8,10 @@ use crate::request::Request;
 use crate::request::block::Kind;
 
 /// With `user_results`, a message of more tokens counts as a result. People seldom type as many.
-const LONGEST_TYPED_MESSAGE: usize = 300;
+const LONGEST_TYPED_MESSAGE: usize = 280;
+
+/// The oldest of the model's words that a user answered are cut to this.
+pub(crate) const SHORT_REPLY_TOKENS: usize = 120;
 
 pub(crate) struct Conversation<'r> {
     pub(crate) request: &'r Request<'r>,
@@ -64,6 +67,39 @@ impl<'r> Conversation<'r> {
 
     pub(crate) fn is_answered_by_user(&self, turn: usize) -> bool {
         self.blocks_of(turn).any(|block| self.is_from_user(block))
+    }
+
+    fn words_of(&self, turn: usize) -> impl Iterator<Item = (usize, &'r str)> {
+        self.blocks_of(turn)
+            .filter_map(|block| match self.kind(block) {
+                Kind::Words(words) => Some((self.tokens[block], &*words.text)),
+                _ => None,
+            })
+    }
+
+    pub(crate) fn word_tokens(&self, turn: usize) -> usize {
+        self.words_of(turn).map(|(tokens, _)| tokens).sum()
+    }
+
+    /// Whether the model's words stay beside the user's answer when `turn` leaves, so that "the
+    /// second one" keeps its meaning.
+    pub(crate) fn keeps_words(&self, turn: usize) -> bool {
+        // A model would copy a cut into its next command, so a command stays whole or not at all.
+        self.is_answered_by_user(turn)
+            && self.words_of(turn).any(|(_, text)| !text.trim().is_empty())
+            && (self.word_tokens(turn) <= SHORT_REPLY_TOKENS || !self.is_command(turn))
+    }
+
+    /// Whether the model's words in `turn` are a call, written in a fence or in tags, that only
+    /// the user's messages answer.
+    pub(crate) fn is_command(&self, turn: usize) -> bool {
+        self.has_user_results
+            && self
+                .words_of(turn)
+                .any(|(_, text)| text.contains("```") || text.contains("</"))
+            && !self
+                .blocks_of(turn)
+                .any(|block| matches!(self.kind(block), Kind::Instructions(_)))
     }
 
     pub(crate) fn has_reasoning(&self, turn: usize) -> bool {

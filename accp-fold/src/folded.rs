@@ -6,9 +6,9 @@ use crate::conversation::Conversation;
 use crate::policy::Plan;
 use crate::request::Request;
 use crate::request::block::Kind;
-use crate::request::marks::MarkStyle;
+
 use crate::request::thinking::WayOut;
-use crate::write::{CHECKPOINT_ID, with_marks, write};
+use crate::write::{CHECKPOINT_ID, write};
 use crate::{Error, Format, Options, Prices};
 
 /// A request to send in place of the client's.
@@ -90,7 +90,7 @@ pub fn fold<'a>(request: &'a str, options: &Options) -> Result<Folded<'a>, Error
         },
     };
     if may_change(&request) {
-        change(&conversation, prefix_tokens, &mut folded)?;
+        change(&conversation, prefix_tokens, &mut folded);
     }
     folded.report.is_over_budget = options
         .budget
@@ -109,22 +109,19 @@ fn may_change(request: &Request<'_>) -> bool {
             .any(|block| is_checkpoint(&block.kind))
 }
 
-fn change(
-    conversation: &Conversation<'_>,
-    prefix_tokens: usize,
-    folded: &mut Folded<'_>,
-) -> Result<(), Error> {
+fn change(conversation: &Conversation<'_>, prefix_tokens: usize, folded: &mut Folded<'_>) {
     let request = conversation.request;
     let plan = Plan::make(conversation, prefix_tokens);
-    let Some(written) = write(conversation, &plan) else {
-        return Ok(());
+    let Some(written) = write(conversation, &plan, prefix_tokens) else {
+        return;
     };
 
     let report = &mut folded.report;
+    report.tokens_after = written.tokens;
     report.checkpoints = plan.checkpoints;
     report.folded_turns = plan.is_held.iter().filter(|&&is_held| !is_held).count();
     if WayOut::of(request) != WayOut::NoneNeeded {
-        let kept = (0..plan.changed_after).filter(|&turn| plan.is_held.get(turn) != Some(&false));
+        let kept = (0..plan.changed_after).filter(|&turn| plan.is_whole(turn));
         report.turns_without_reasoning = kept
             .filter(|&turn| conversation.has_reasoning(turn))
             .count();
@@ -133,18 +130,5 @@ fn change(
         .offers_recall
         .then(|| request.tools.recall_name.clone());
     folded.headers = written.headers;
-    drop(plan);
-
-    let options = Options {
-        format: Some(request.format),
-        ..Options::default()
-    };
-    let result = Request::read_unlimited(&written.text, &options)?;
-    report.tokens_after = result.prefix_tokens() + result.block_tokens().iter().sum::<usize>();
-    let marked = written
-        .checkpoint_ends
-        .and_then(|ends| Some(with_marks(&result, MarkStyle::of(request)?, ends)));
-    drop(result);
-    folded.request = Cow::Owned(marked.unwrap_or(written.text));
-    Ok(())
+    folded.request = Cow::Owned(written.text);
 }

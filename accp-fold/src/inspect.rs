@@ -145,7 +145,9 @@ impl<'a> Inspected<'a> {
         let request = &self.0;
         let tokenizer = request.model.tokenizer;
         let style = MarkStyle::of(request);
-        let marks = style.map(|style| style.marked(request)).unwrap_or_default();
+        let marks = style
+            .map(|style| style.marked(request.body(), request.format))
+            .unwrap_or_default();
         let piece = |block| {
             let (text, hash) = text_and_hash(block);
             let is_marked = marks

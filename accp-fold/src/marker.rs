@@ -4,12 +4,41 @@ use std::fmt::{self, Write};
 
 use accp_core::excerpt::{Excerpt, Piece};
 
+use accp_core::session::Tokenizer;
+
 use crate::reference::Reference;
 
 pub(crate) const OPENING: &str = "[accp: ";
+/// About what the marker of a cut takes.
+pub(crate) const CUT_TOKENS: usize = 30;
 
-/// `text` by its ends and its failures, in about `bytes`. Each cut says how to fetch it.
-pub(crate) fn by_ends(text: &str, bytes: usize, reference: Reference, is_own_text: bool) -> String {
+/// A text of `tokens` that is to be shown by its ends and its failures.
+pub(crate) struct Long<'t> {
+    pub(crate) text: &'t str,
+    pub(crate) tokens: usize,
+    pub(crate) reference: Reference,
+    /// Whether the reference gives this text alone, so that a cut can say where it starts.
+    pub(crate) is_own_text: bool,
+}
+
+impl Long<'_> {
+    /// The text in at most `limit` tokens, or else just one marker.
+    pub(crate) fn by_ends(&self, limit: usize, tokenizer: Tokenizer) -> String {
+        let for_text = limit.saturating_sub(CUT_TOKENS) * 9 / 10;
+        let mut bytes =
+            (self.text.len() as u64 * for_text as u64 / self.tokens.max(1) as u64) as usize;
+        loop {
+            let shown = by_ends(self.text, bytes, self.reference, self.is_own_text);
+            // The ends may be denser than the whole, and there may be many cuts.
+            if bytes == 0 || tokenizer.estimate(&shown) <= limit {
+                return shown;
+            }
+            bytes = bytes * 3 / 4;
+        }
+    }
+}
+
+fn by_ends(text: &str, bytes: usize, reference: Reference, is_own_text: bool) -> String {
     let mut shown = String::new();
     for piece in Excerpt::new(text, bytes).pieces() {
         match piece {
@@ -21,7 +50,7 @@ pub(crate) fn by_ends(text: &str, bytes: usize, reference: Reference, is_own_tex
                     shown.push_str(", with lines that report failure");
                 }
                 let _ = write!(shown, "; recall {reference}");
-                // In a reference to more than this text, the cut stands elsewhere.
+
                 if is_own_text {
                     let _ = write!(shown, " start {}", cut.start);
                 }
@@ -48,7 +77,7 @@ pub(crate) struct Repeat<'a> {
     /// The tool that gave the earlier result, if a tool did.
     pub(crate) tool: Option<&'a str>,
     pub(crate) turns_back: usize,
-    /// This result's own, if the model has a tool to fetch it with.
+    /// This result's own, in its first marker, if the model has a tool to fetch it with.
     pub(crate) reference: Option<Reference>,
 }
 
@@ -58,10 +87,10 @@ impl fmt::Display for Repeat<'_> {
         match self.lines {
             Some(lines) => write!(
                 out,
-                "here come the same {} as between these two in the ",
+                "the same {} as between these two in the ",
                 counted(lines, "line")
             )?,
-            None => out.write_str("exactly the same as the ")?,
+            None => out.write_str("the same as the ")?,
         }
         match self.tool {
             Some(tool) => write!(out, "{} result ", tool_name(tool))?,
@@ -72,7 +101,7 @@ impl fmt::Display for Repeat<'_> {
             turns => write!(out, "{} earlier", counted(turns, "turn"))?,
         }
         match self.reference {
-            Some(reference) => write!(out, "; whole at {reference}]"),
+            Some(reference) => write!(out, "; {reference}]"),
             None => out.write_str("]"),
         }
     }
@@ -88,9 +117,15 @@ pub(crate) fn tool_name(name: &str) -> &str {
     const LONGEST: usize = 64;
     let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.:".contains(byte);
     let name = &name[..name.bytes().take(2 * LONGEST).take_while(is_legal).count()];
-    let own = name
-        .rsplit("__")
-        .find(|part| !part.is_empty())
-        .unwrap_or("tool");
+    let (server, own) = name
+        .trim_end_matches('_')
+        .rsplit_once("__")
+        .unwrap_or(("", name));
+    // Servers often say their name again, as in `github__github_search`.
+    let server = server.rsplit("__").next().unwrap_or_default();
+    let own = own
+        .strip_prefix(server)
+        .and_then(|rest| rest.strip_prefix('_'))
+        .unwrap_or(own);
     &own[..own.len().min(LONGEST)]
 }

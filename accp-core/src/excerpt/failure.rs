@@ -48,6 +48,7 @@ pub fn failure_at(line: &str) -> Option<usize> {
     while let Some((start, word)) = word_from(line, end) {
         let gap = &line[end..start];
         end = start + word.len();
+
         let is_phrase = |(first, second): &(&str, &str)| {
             word.eq_ignore_ascii_case(second) && previous.eq_ignore_ascii_case(first)
         };
@@ -68,7 +69,10 @@ pub fn failure_at(line: &str) -> Option<usize> {
 fn word_from(line: &str, from: usize) -> Option<(usize, &str)> {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let start = from + line.as_bytes()[from..].iter().position(is_letter)?;
-    let len = line.bytes().skip(start).take_while(is_letter).count();
+    let len = line.as_bytes()[start..]
+        .iter()
+        .take_while(|byte| is_letter(byte))
+        .count();
     Some((start, &line[start..start + len]))
 }
 

@@ -12,8 +12,10 @@ pub(super) static GEMINI: Table = Table::new(&rule::GEMINI);
 const SAMPLES: [u8; 10] = [b'a', b'A', b'0', b' ', b'\n', 0x80, b'.', 0xC0, 0xE0, 0xF0];
 const CLASSES: usize = 7;
 const REPEATS: usize = 16;
+const STEPS: usize = CLASSES * REPEATS * SAMPLES.len();
 /// Each step waits for the one before, so this many parts of a text are walked side by side.
 const LANES: usize = 4;
+const LEAST_TO_SPLIT: usize = 48;
 
 /// For each byte, the place of its kind in [`SAMPLES`].
 static KINDS: [u8; 256] = {
@@ -32,7 +34,7 @@ static KINDS: [u8; 256] = {
 };
 
 /// A row for each run, and in it a step for each kind of byte.
-pub(super) struct Table([Step; CLASSES * REPEATS * SAMPLES.len()]);
+pub(super) struct Table([Step; STEPS.next_power_of_two()]);
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -51,7 +53,7 @@ impl Table {
             cost: 0,
         }; _];
         let mut at = 0;
-        while at < steps.len() {
+        while at < STEPS {
             let run = at / SAMPLES.len();
             let class = Class::of(SAMPLES[run / REPEATS]);
             let before = Run {
@@ -69,24 +71,31 @@ impl Table {
     }
 
     pub(super) fn estimate(&self, text: &str) -> usize {
-        let (parts, mut rows) = split(text.as_bytes());
-        let shortest = parts.iter().map(|part| part.len()).min().unwrap_or(0);
-        let fronts = parts.map(|part| &part[..shortest]);
         let mut sixteenths = 0;
-        let mut advance = |lane: usize, byte: u8| {
-            let step = self.0[rows[lane] + usize::from(KINDS[usize::from(byte)])];
-            rows[lane] = usize::from(step.next_row);
+        let mut advance = |row: &mut usize, byte: u8| {
+            // With a length that is a power of two, the remainder is cheaper than a check of bounds.
+            let step = &self.0[(*row + usize::from(KINDS[usize::from(byte)])) % self.0.len()];
+            *row = usize::from(step.next_row);
             sixteenths += u64::from(step.cost);
         };
-        for at in 0..shortest {
-            for (lane, front) in fronts.iter().enumerate() {
-                advance(lane, front[at]);
-            }
+        if text.len() < LEAST_TO_SPLIT {
+            let mut row = row(Run::START);
+            text.bytes().for_each(|byte| advance(&mut row, byte));
+            return sixteenths.div_ceil(16) as usize;
         }
-        for (lane, part) in parts.iter().enumerate() {
+        let (parts, mut rows) = split(text.as_bytes());
+        let [first, second, third, fourth] = parts;
+        for (((&a, &b), &c), &d) in first.iter().zip(second).zip(third).zip(fourth) {
+            advance(&mut rows[0], a);
+            advance(&mut rows[1], b);
+            advance(&mut rows[2], c);
+            advance(&mut rows[3], d);
+        }
+        let shortest = parts.iter().map(|part| part.len()).min().unwrap_or(0);
+        for (part, mut row) in parts.into_iter().zip(rows) {
             part[shortest..]
                 .iter()
-                .for_each(|&byte| advance(lane, byte));
+                .for_each(|&byte| advance(&mut row, byte));
         }
         sixteenths.div_ceil(16) as usize
     }

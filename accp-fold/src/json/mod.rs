@@ -28,6 +28,7 @@ struct Node {
     end: u32,
     /// The first node that is not inside this one.
     next: u32,
+    has_escapes: bool,
 }
 
 impl<'a> Tape<'a> {
@@ -99,7 +100,29 @@ impl<'t, 'a> Json<'t, 'a> {
 
     /// The key and the value of a member. Of repeated keys the last counts, as it does for providers.
     pub(crate) fn member(self, name: &str) -> Option<(Self, Self)> {
-        self.members().filter(|(key, _)| key.is(name)).last()
+        let nodes = &self.tape.nodes;
+        let end = if self.is_object() {
+            nodes[self.at].next as usize
+        } else {
+            0
+        };
+        let mut found = None;
+        let mut key = self.at + 1;
+        while key < end {
+            if (Self { at: key, ..self }).is(name) {
+                found = Some(key);
+            }
+            key = nodes[key + 1].next as usize;
+        }
+        found.map(|key| {
+            (
+                Self { at: key, ..self },
+                Self {
+                    at: key + 1,
+                    ..self
+                },
+            )
+        })
     }
 
     /// A member's value, unless it is null.
@@ -117,14 +140,24 @@ impl<'t, 'a> Json<'t, 'a> {
         self.get(name).into_iter().flat_map(Self::items)
     }
 
-    /// Whether this is the string `word`, which has only plain ASCII letters and signs.
+    /// Whether this is the string `word`.
+    #[inline]
     pub(crate) fn is(self, word: &str) -> bool {
-        // The only escapes that can spell such a letter, as `\u0041`, are five bytes longer than it.
-        match self.span().len().checked_sub(word.len() + 2) {
-            Some(0) => self.is_string() && self.raw().as_bytes()[1..].starts_with(word.as_bytes()),
-            Some(extra) if extra % 5 == 0 => self.string().is_some_and(|text| text == word),
-            _ => false,
+        let node = &self.tape.nodes[self.at];
+        if node.has_escapes {
+            return self.is_once_unescaped(word);
         }
+        (node.end - node.start) as usize == word.len() + 2
+            && self
+                .raw()
+                .strip_prefix('"')
+                .is_some_and(|rest| rest.starts_with(word))
+    }
+
+    #[cold]
+    fn is_once_unescaped(self, word: &str) -> bool {
+        // An escape such as `\u0041` has six bytes for one.
+        self.span().len() <= 6 * word.len() + 2 && self.string().is_some_and(|text| text == word)
     }
 
     /// Whether the member `name` is the string `word`.
@@ -138,8 +171,14 @@ impl<'t, 'a> Json<'t, 'a> {
     }
 
     pub(crate) fn text(self) -> Option<Text<'a>> {
-        self.is_string()
-            .then(|| Text::read(self.raw(), self.span()))
+        let inside = self.raw().strip_prefix('"')?.strip_suffix('"')?;
+        if self.tape.nodes[self.at].has_escapes {
+            return Some(Text::unescaped(inside, self.span()));
+        }
+        Some(Text {
+            value: Cow::Borrowed(inside),
+            span: Some(self.span()),
+        })
     }
 
     pub(crate) fn string(self) -> Option<Cow<'a, str>> {
@@ -169,8 +208,8 @@ impl<'t, 'a> Json<'t, 'a> {
             .ok_or_else(|| value.refuse(format!("`{name}` must be a string")))
     }
 
-    /// Every string at any depth that is not a key.
-    pub(crate) fn strings(self) -> impl Iterator<Item = Self> {
+    /// Every value at any depth that is no container.
+    pub(crate) fn scalars(self) -> impl Iterator<Item = Self> {
         let inside = self.at..self.tape.nodes[self.at].next as usize;
         let is_key = |node: Self| {
             node.tape.text[node.span().end..]
@@ -179,7 +218,7 @@ impl<'t, 'a> Json<'t, 'a> {
         };
         inside
             .map(move |at| Self { at, ..self })
-            .filter(move |&node| node.is_string() && !is_key(node))
+            .filter(move |&node| !node.is_object() && !node.is_array() && !is_key(node))
     }
 
     /// The error that this value is not what the format has here.

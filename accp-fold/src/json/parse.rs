@@ -1,6 +1,7 @@
 //! Checks a JSON text and fills its tape, in one pass and at any depth.
 
 use accp_core::Number;
+use accp_core::raw::plain_len;
 
 use super::{Node, Tape};
 
@@ -77,13 +78,14 @@ impl Parser<'_> {
         is_there
     }
 
-    fn push(&mut self, start: usize) {
+    fn push(&mut self, start: usize) -> &mut Node {
         let next = self.nodes.len() as u32 + 1;
-        self.nodes.push(Node {
+        self.nodes.push_mut(Node {
             start: start as u32,
             end: self.at as u32,
             next,
-        });
+            has_escapes: false,
+        })
     }
 
     /// Reads a scalar, or opens a container. True if an item of that container comes next.
@@ -153,50 +155,34 @@ impl Parser<'_> {
     }
 
     fn string(&mut self) -> Result<(), SyntaxError> {
-        let bytes = self.text.as_bytes();
-        let start = self.at;
-        self.at += 1;
-        loop {
-            self.at += plain_len(&bytes[self.at..]);
-            self.at += match &bytes[self.at..] {
-                [b'"', ..] => break,
+        let mut rest = &self.text.as_bytes()[self.at + 1..];
+        let mut has_escapes = false;
+        let fault = loop {
+            rest = match &rest[plain_len(rest)..] {
                 [
                     b'\\',
-                    b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't',
-                    ..,
-                ] => 2,
-                [b'\\', b'u', a, b, c, d, ..]
+                    b'n' | b'"' | b'\\' | b't' | b'r' | b'/' | b'b' | b'f',
+                    after @ ..,
+                ] => after,
+                [b'\\', b'u', a, b, c, d, after @ ..]
                     if [a, b, c, d].into_iter().all(u8::is_ascii_hexdigit) =>
                 {
-                    6
+                    after
                 }
-                [b'\\', ..] => return Err(self.fail("a string has an escape that JSON lacks")),
-                _ => return Err(self.fail("a string has a line break or a control character")),
+                [b'"', after @ ..] => {
+                    let start = self.at;
+                    self.at = self.text.len() - after.len();
+                    self.push(start).has_escapes = has_escapes;
+                    return Ok(());
+                }
+                fault => break fault,
             };
-        }
-        self.at += 1;
-        self.push(start);
-        Ok(())
+            has_escapes = true;
+        };
+        self.at = self.text.len() - fault.len();
+        Err(self.fail(match fault {
+            [b'\\', ..] => "a string has an escape that JSON lacks",
+            _ => "a string has a line break or a control character",
+        }))
     }
-}
-
-/// How many bytes come before the first quote, backslash or control character.
-pub(super) fn plain_len(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    // Subtracting sets the top bit of each byte below the limit: 0x1F - 0x20 is 0xFF. A borrow can
-    // set it in later bytes too, but only the first is used.
-    let below =
-        |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
-    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (place, word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        let stops = below(word, b' ') | equal(word, b'"') | equal(word, b'\\');
-        if stops != 0 {
-            return 8 * place + stops.trailing_zeros() as usize / 8;
-        }
-    }
-    let is_plain = |byte: &&u8| !matches!(byte, ..b' ' | b'"' | b'\\');
-    8 * words.len() + rest.iter().take_while(is_plain).count()
 }

@@ -1,10 +1,11 @@
-//! JSON strings: [`Text::read`] takes the escapes out, and [`quoted`] puts them in.
+//! JSON strings: [`Text::unescaped`] takes the escapes out, and [`quoted`] puts them in.
 
 use std::borrow::Cow;
 use std::fmt;
 
+use accp_core::raw::plain_len;
+
 use super::Span;
-use super::parse::plain_len;
 
 /// A text of the request.
 #[derive(Clone)]
@@ -23,16 +24,9 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// `raw` is a string that the parser has checked, with its quotes.
-    pub(super) fn read(raw: &'a str, span: Span) -> Self {
-        let mut rest = &raw[1..raw.len() - 1];
+    /// `rest` is the inside of a string that the parser has checked.
+    pub(super) fn unescaped(mut rest: &str, span: Span) -> Self {
         let mut plain = plain_len(rest.as_bytes());
-        if plain == rest.len() {
-            return Self {
-                value: Cow::Borrowed(rest),
-                span: Some(span),
-            };
-        }
         let mut span = Some(span);
         let mut value = String::with_capacity(rest.len());
         while plain < rest.len() {

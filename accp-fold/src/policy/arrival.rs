@@ -2,31 +2,21 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
-
-use super::quotable::may_be_quoted;
+use super::back_pointing::NOTE_TOKENS;
+use super::quotable::{is_wrapper, may_be_quoted};
 use super::repeats::Pointer;
 use super::steering::is_listed;
 use crate::conversation::Conversation;
 use crate::json::{Span, Text};
-use crate::marker;
-use crate::request::block::{BLOCK_TOKENS, Call, Kind, Outcome};
+use crate::marker::Long;
+use crate::request::block::{BLOCK_TOKENS, Call, Kind};
 use crate::workspace::{Workspace, may_be_json};
 
 /// A longer result is shown by its ends.
-const LARGEST_RESULT_TOKENS: usize = 25_000;
+pub(super) const LARGEST_RESULT_TOKENS: usize = 25_000;
 const ENDS_TOKENS: usize = 8_000;
 /// The compact form must save this many tokens, and a twentieth, to be worth a second notation.
 const LEAST_SAVING: usize = 8;
-/// How an answer says that an earlier one still holds.
-const POINTS_BACK: [&str; 5] = [
-    "unchanged since",
-    "not changed since",
-    "already read",
-    "same as before",
-    "earlier read",
-];
-const LONGEST_POINTING_BYTES: usize = 400;
 
 /// One text of a result, as the prompt shows it.
 pub(crate) struct Shown<'r> {
@@ -42,20 +32,18 @@ pub(crate) struct Shown<'r> {
     pub(crate) is_cut: bool,
     pub(super) may_point: bool,
     pub(crate) pointers: Vec<Pointer>,
-    /// The turn and the block of the answer that this one only points back to.
-    pub(crate) earlier_answer: Option<(usize, usize)>,
+    /// The block of an answer that has left, and that this one only points back to.
+    pub(crate) lost_answer: Option<usize>,
 }
 
 #[derive(Default)]
-pub(super) struct Arrivals<'r> {
+pub(super) struct Arrivals {
     workspace: Workspace,
-    /// For each call's name and arguments, the turn and the block of its newest real answer.
-    answers: HashMap<(&'r str, &'r str), (usize, usize)>,
 }
 
-impl<'r> Arrivals<'r> {
+impl Arrivals {
     /// Appends the results of `turn`. A budget leaves `room` for all of them together.
-    pub(super) fn add(
+    pub(super) fn add<'r>(
         &mut self,
         conversation: &Conversation<'r>,
         turn: usize,
@@ -116,10 +104,6 @@ impl<'r> Arrivals<'r> {
                     all,
                 );
             }
-            let earlier_answer = self.earlier_answer(call, outcome, (turn, exchange.result));
-            if let Some(last) = all[first..].last_mut() {
-                last.earlier_answer = earlier_answer;
-            }
         }
         for block in outputs() {
             let text = &request.blocks[block].texts()[0];
@@ -131,7 +115,12 @@ impl<'r> Arrivals<'r> {
         }
     }
 
-    fn compact(&mut self, conversation: &Conversation<'r>, call: &Call<'_>, shown: &mut Shown<'r>) {
+    fn compact<'r>(
+        &mut self,
+        conversation: &Conversation<'r>,
+        call: &Call<'_>,
+        shown: &mut Shown<'r>,
+    ) {
         if !may_be_json(&shown.text) || may_be_quoted(call, &shown.text) {
             return;
         }
@@ -144,34 +133,31 @@ impl<'r> Arrivals<'r> {
             _ => conversation.estimate(&shown.text),
         };
         let saved = before.saturating_sub(conversation.estimate(&compact));
-        if saved >= LEAST_SAVING.max(before / 20) {
+        // A command's output with its real line breaks is also easier to read and to quote.
+        let gains_lines = is_wrapper(&shown.text) && compact.contains('\n');
+        if saved >= LEAST_SAVING.max(before / 20) || (gains_lines && saved > 0) {
             shown.text = compact.into();
             shown.saved_tokens = saved;
         }
     }
-
-    fn earlier_answer(
-        &mut self,
-        call: &'r Call<'r>,
-        outcome: &Outcome<'_>,
-        place: (usize, usize),
-    ) -> Option<(usize, usize)> {
-        let key = (&*call.name, &*call.arguments);
-        let points_back = |text: &Text<'_>| {
-            let words = (text.value.len() <= LONGEST_POINTING_BYTES)
-                .then(|| text.value.to_ascii_lowercase());
-            words.is_some_and(|words| POINTS_BACK.iter().any(|phrase| words.contains(phrase)))
-        };
-        let earlier = self.answers.entry(key).or_insert(place);
-        if *earlier != place && outcome.texts.first().is_some_and(points_back) {
-            return Some(*earlier);
-        }
-        *earlier = place;
-        None
-    }
 }
 
 impl<'r> Shown<'r> {
+    /// What is left of the `tokens` that its block had.
+    pub(crate) fn shorten(&self, tokens: usize) -> usize {
+        let by_pointers: usize = self
+            .pointers
+            .iter()
+            .map(|pointer| pointer.saved_tokens)
+            .sum();
+        let note = if self.lost_answer.is_some() {
+            NOTE_TOKENS
+        } else {
+            0
+        };
+        tokens.saturating_sub(self.saved_tokens + by_pointers) + note
+    }
+
     fn new(
         turn: usize,
         block: usize,
@@ -197,7 +183,7 @@ impl<'r> Shown<'r> {
             is_cut: false,
             may_point: false,
             pointers: Vec::new(),
-            earlier_answer: None,
+            lost_answer: None,
         }
     }
 }
@@ -237,17 +223,15 @@ fn cut_if_over<'r>(
         Kind::Result(outcome) => outcome.text(),
         _ => Cow::Borrowed(&*conversation.request.blocks[block].texts()[0].value),
     };
-    // The ends may be denser than the whole, and the markers come on top.
-    let wanted = limit.min(ENDS_TOKENS);
-    let mut bytes = (whole.len() as u64 * wanted as u64 / tokens as u64) as usize;
-    let (text, ends_tokens) = loop {
-        let text = marker::by_ends(&whole, bytes, conversation.references.of_block(block), true);
-        let ends_tokens = BLOCK_TOKENS + conversation.estimate(&text);
-        if ends_tokens <= limit || bytes == 0 {
-            break (text, ends_tokens);
-        }
-        bytes = bytes * 2 / 3;
+    let reference = conversation.references.of_block(block);
+    let long = Long {
+        text: &whole,
+        tokens,
+        reference,
+        is_own_text: true,
     };
+    let text = long.by_ends(limit.min(ENDS_TOKENS) - BLOCK_TOKENS.min(limit), tokenizer);
+    let ends_tokens = BLOCK_TOKENS + conversation.estimate(&text);
     if ends_tokens < tokens - saved {
         all.truncate(first);
         let cut = Shown::plain(turn, block, span, text.into());

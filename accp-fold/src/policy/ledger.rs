@@ -6,7 +6,7 @@
 /// Something that an old turn leaves in the prompt.
 #[derive(Clone, Copy)]
 pub(crate) enum Part {
-    /// A line for each call; or a share of one summary for many.
+    /// A line for each call; or one summary for many.
     Trail,
     /// What the user said; or its ends.
     UserWords,
@@ -18,7 +18,7 @@ pub(crate) enum Part {
 
 const PARTS: usize = 4;
 /// The tokens that each part may have in its full form.
-const ALLOWANCES: [usize; PARTS] = [crate::trail::ALLOWANCE, 20_000, 8_000, 5_000];
+const ALLOWANCES: [usize; PARTS] = [2_000, 20_000, 8_000, 5_000];
 /// Under a budget, how many shares of it each part may have. One more is for all the short forms.
 const SHARES: [usize; PARTS] = [1, 2, 1, 1];
 const ALL_SHARES: usize = 6;
@@ -65,7 +65,11 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub(crate) fn is_short(&self, part: Part, turn: usize) -> bool {
-        turn < self.borders[part as usize].now
+        turn < self.first_full(part)
+    }
+
+    pub(crate) fn first_full(&self, part: Part) -> usize {
+        self.borders[part as usize].now
     }
 
     pub(crate) fn is_gone(&self, turn: usize) -> bool {

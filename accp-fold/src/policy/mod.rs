@@ -9,27 +9,29 @@
 //! ```
 
 mod arrival;
+mod back_pointing;
 mod budget;
 mod ledger;
 mod quotable;
 pub(crate) mod remains;
 mod rent;
 mod repeats;
+mod sizes;
 mod steering;
 mod window;
 
 pub(crate) use arrival::Shown;
 pub(crate) use ledger::{Ledger, Part};
-use remains::Remains;
+use remains::{OpenTrail, Remains};
 use rent::Rent;
+use sizes::Sizes;
 use steering::Steering;
-use window::Window;
 
 use crate::conversation::Conversation;
 use crate::recall_tool;
 use crate::request::thinking::WayOut;
 use crate::request::tools::tool_tokens;
-use crate::trail::{CHECKPOINT_TOKENS, Trail};
+use crate::trail::{self, CHECKPOINT_TOKENS};
 
 /// What the folded request shows.
 pub(crate) struct Plan<'r> {
@@ -40,7 +42,7 @@ pub(crate) struct Plan<'r> {
     /// The `first_whole` of each checkpoint since the last merge, that one included.
     pub(crate) checkpoint_ends: Vec<usize>,
     pub(crate) ledger: Ledger,
-    pub(crate) trail: Trail,
+
     pub(crate) shown: Vec<Shown<'r>>,
     /// How often the start of the prompt has changed.
     pub(crate) checkpoints: usize,
@@ -52,12 +54,13 @@ pub(crate) struct Plan<'r> {
 struct Planner<'c, 'r> {
     conversation: &'c Conversation<'r>,
     plan: Plan<'r>,
-    window: Window<'r>,
+    sizes: Sizes<'r>,
     steering: Steering<'r>,
     rent: Rent,
     /// How many turns have arrived.
     turns: usize,
     first_recent: usize,
+    open_trail: OpenTrail,
     /// The turns that are held only until a newer one of their kind comes.
     held_for_now: Vec<usize>,
     tokens: Tokens,
@@ -97,10 +100,14 @@ impl<'r> Plan<'r> {
                 planner.decide();
             }
         }
-        Self {
-            shown: planner.window.shown,
-            ..planner.plan
-        }
+        let mut plan = planner.plan;
+        plan.shown = planner.sizes.into_shown(conversation, &plan);
+        plan
+    }
+
+    /// Whether `turn` is in the prompt.
+    pub(crate) fn is_whole(&self, turn: usize) -> bool {
+        self.is_held.get(turn) != Some(&false)
     }
 }
 
@@ -116,18 +123,19 @@ impl<'c, 'r> Planner<'c, 'r> {
                 is_held: Vec::new(),
                 checkpoint_ends: Vec::new(),
                 ledger: Ledger::default(),
-                trail: Trail::default(),
+
                 shown: Vec::new(),
                 checkpoints: 0,
                 changed_after: 0,
                 // Added later, it would spoil the cached system prompt.
                 offers_recall: !request.tools.is_empty(),
             },
-            window: Window::new(conversation),
+            sizes: Sizes::new(conversation),
             steering: Steering::default(),
             rent: Rent::new(request.model.prices),
             turns: 0,
             first_recent: 0,
+            open_trail: OpenTrail::default(),
             held_for_now: Vec::new(),
             tokens: Tokens {
                 instructions: prefix_tokens + conversation.instruction_tokens(request.opening()),
@@ -146,11 +154,11 @@ impl<'c, 'r> Planner<'c, 'r> {
         let conversation = self.conversation;
         self.turns = turn + 1;
         self.tokens.instructions += conversation.instruction_tokens(conversation.blocks_of(turn));
-        self.window
+        self.sizes
             .add(conversation, turn, self.room_for_results(turn));
         self.steering.add(conversation, turn);
-        self.tokens.whole += self.window.tokens(turn);
-        if self.window.has_cut(turn) && !self.plan.offers_recall {
+        self.tokens.whole += self.sizes.tokens(turn);
+        if !self.plan.offers_recall && self.sizes.has_cut() {
             self.note_change();
         }
     }
@@ -164,7 +172,9 @@ impl<'c, 'r> Planner<'c, 'r> {
             self.fit_budget();
         } else if self.may_make_checkpoint() {
             let offer = self.offer();
-            if let Some(checkpoint) = self.rent.pay(&offer) {
+            let next_stale =
+                (self.first_recent..self.turns - 1).map(|turn| self.sizes.tokens(turn));
+            if let Some(checkpoint) = self.rent.pay(&offer, next_stale) {
                 self.leave();
                 if checkpoint == rent::Checkpoint::Merged {
                     self.merge();
@@ -181,15 +191,14 @@ impl<'c, 'r> Planner<'c, 'r> {
             if self.steering.holds(turn) {
                 self.tokens.stale_held += self.held_tokens(turn);
             }
-            let remains = if self.steering.holds_for_good(turn) {
-                self.plan.trail.skip();
-                Remains::default()
-            } else {
-                Remains::of(self.conversation, &mut self.plan.trail, turn)
-            };
+            let mut remains = Remains::default();
+            if !self.steering.holds_for_good(turn) {
+                remains = Remains::of(self.conversation, turn, self.open_trail);
+            }
+            self.open_trail = remains.open;
             self.plan.ledger.push(remains.costs);
             self.tokens.fixed += remains.fixed_tokens;
-            self.tokens.stale += self.window.tokens(turn);
+            self.tokens.stale += self.sizes.tokens(turn);
             self.tokens.stale_remains += remains.costs.in_full() + remains.fixed_tokens;
             self.first_recent = turn + 1;
         }
@@ -197,7 +206,7 @@ impl<'c, 'r> Planner<'c, 'r> {
 
     /// A held turn also cuts the trail around it in two.
     fn held_tokens(&self, turn: usize) -> usize {
-        self.window.written_out_tokens(turn) + CHECKPOINT_TOKENS
+        self.sizes.written_out_tokens(turn) + CHECKPOINT_TOKENS
     }
 
     fn may_make_checkpoint(&self) -> bool {
@@ -215,7 +224,7 @@ impl<'c, 'r> Planner<'c, 'r> {
         let tokens = &self.tokens;
         let ledger = &self.plan.ledger;
         // The newest turn is written to the cache in any case.
-        let recent = tokens.whole - tokens.stale - self.window.tokens(self.turns - 1);
+        let recent = tokens.whole - tokens.stale - self.sizes.tokens(self.turns - 1);
         let (tool, spoiled) = match self.plan.offers_recall {
             true => (0, 0),
             false => (tokens.recall_tool, tokens.recall_tool + tokens.opening),
@@ -233,6 +242,7 @@ impl<'c, 'r> Planner<'c, 'r> {
         rent::Offer {
             saving: tokens.stale.saturating_sub(appended + tool),
             rewritten: appended + recent + spoiled,
+            usual_turn: tokens.whole / (self.turns - self.plan.first_whole),
             merge_saving,
             merge_rewritten: self
                 .left_tokens()
@@ -244,7 +254,8 @@ impl<'c, 'r> Planner<'c, 'r> {
     fn left_tokens(&self) -> usize {
         // A checkpoint's end cuts a trail in two, and so do the ledger's borders.
         let cuts = self.plan.checkpoint_ends.len() + 2;
-        self.plan.ledger.tokens() + self.tokens.fixed + cuts * CHECKPOINT_TOKENS
+        let names = trail::summary_tokens(self.conversation.options);
+        self.plan.ledger.tokens() + self.tokens.fixed + cuts * CHECKPOINT_TOKENS + names
     }
 
     /// Lets the stale turns leave.
@@ -253,7 +264,7 @@ impl<'c, 'r> Planner<'c, 'r> {
         if leaving.is_empty() {
             return;
         }
-        for turn in leaving.clone() {
+        for turn in leaving {
             let is_held = self.steering.holds(turn);
             self.plan.is_held.push(is_held);
             if is_held {
@@ -263,11 +274,11 @@ impl<'c, 'r> Planner<'c, 'r> {
                 self.held_for_now.push(turn);
             }
         }
-        self.window.leave(self.conversation, leaving);
+        self.sizes.stop_measuring();
         self.plan.first_whole = self.first_recent;
         self.plan.checkpoint_ends.push(self.first_recent);
         self.tokens.whole = (self.first_recent..self.turns)
-            .map(|turn| self.window.tokens(turn))
+            .map(|turn| self.sizes.tokens(turn))
             .sum();
         self.tokens.stale = 0;
         self.tokens.stale_remains = 0;

@@ -30,10 +30,24 @@ const ARGUMENTS: [&str; 7] = [
 ];
 
 pub(super) fn may_be_quoted(call: &Call<'_>, json: &str) -> bool {
-    JSON_FILES
-        .iter()
-        .any(|ending| call.arguments.contains(ending))
-        || (reaches_files(call) && !is_wrapper(json))
+    names_json_file(&call.arguments) || (reaches_files(call) && !is_wrapper(json))
+}
+
+fn names_json_file(arguments: &str) -> bool {
+    // `response.json()` is code.
+    let is_ending = |rest: &str| {
+        !rest
+            .trim_start_matches(char::is_alphanumeric)
+            .starts_with('(')
+    };
+    let mut after_points =
+        memchr::memchr_iter(b'.', arguments.as_bytes()).map(|at| &arguments[at..]);
+    after_points.any(|rest| {
+        JSON_FILES
+            .iter()
+            .filter_map(|ending| rest.strip_prefix(ending))
+            .any(is_ending)
+    })
 }
 
 fn reaches_files(call: &Call<'_>) -> bool {
@@ -50,7 +64,7 @@ fn reaches_files(call: &Call<'_>) -> bool {
 
 /// Whether a harness has wrapped a command's output, as in `{"output":"a\nb","exit_code":0}`. The
 /// compact form then shows the output's lines as they were printed.
-fn is_wrapper(json: &str) -> bool {
+pub(super) fn is_wrapper(json: &str) -> bool {
     let has_key = |key: &&str| json[..json.floor_char_boundary(80)].contains(key);
     !json.trim_end().contains('\n') && ["\"output\"", "\"stdout\""].iter().any(has_key)
 }

@@ -1,19 +1,15 @@
 //! What one old turn leaves in the prompt, and what that costs: [`Remains::of`].
 
 use super::ledger::{Costs, Part};
-use crate::conversation::Conversation;
-use crate::marker;
+use crate::conversation::{Conversation, SHORT_REPLY_TOKENS};
+use crate::marker::Long;
 use crate::request::block::{BLOCK_TOKENS, Kind};
-use crate::trail::{self, Trail};
+use crate::trail::{self, CHECKPOINT_TOKENS};
 
 /// A longer text of the model's that the user answered stays by its ends.
-const REPLY_BYTES: usize = 2_400;
-/// The same for the oldest replies.
-const SHORT_REPLY_BYTES: usize = 400;
-/// And for the user's own words, once they are past their allowance.
-const SHORT_MESSAGE_BYTES: usize = 1_600;
-/// A text that is only this much too long stays whole, since a marker costs as much.
-const MARKER_BYTES: usize = 120;
+const REPLY_TOKENS: usize = 600;
+/// The same for the user's own words, once they are past their allowance.
+const SHORT_MESSAGE_TOKENS: usize = 400;
 const PICTURE_MARKER_TOKENS: usize = 25;
 
 #[derive(Default)]
@@ -21,46 +17,78 @@ pub(super) struct Remains {
     pub(super) costs: Costs,
     /// What stays even under a budget: documents, and a checkpoint before each thing that stays.
     pub(super) fixed_tokens: usize,
+    pub(super) open: OpenTrail,
+}
+
+/// Whether the next turn could join this one's checkpoint, in each of its forms, and need none of its own.
+#[derive(Clone, Copy, Default)]
+pub(super) struct OpenTrail {
+    lines: bool,
+    summary: bool,
 }
 
 impl Remains {
-    pub(super) fn of(conversation: &Conversation<'_>, trail: &mut Trail, turn: usize) -> Self {
-        let mut costs = Costs::default();
-        let mut fixed_tokens = 0;
-        let tokens = |text: &str| BLOCK_TOKENS + conversation.estimate(text);
-        let full_reply = reply(conversation, turn, false);
-        if let Some(full) = &full_reply {
-            let short = reply(conversation, turn, true).unwrap_or_default();
-            costs.add(Part::Replies, tokens(full), tokens(&short));
+    pub(super) fn of(conversation: &Conversation<'_>, turn: usize, open: OpenTrail) -> Self {
+        let mut remains = Self {
+            open: OpenTrail {
+                lines: true,
+                summary: true,
+            },
+            ..Self::default()
+        };
+        let costs = &mut remains.costs;
+        let is_command = conversation.is_command(turn);
+        let has_lines = trail::has_lines(conversation, turn);
+        if (has_lines || is_command) && !open.summary {
+            costs.add(Part::Trail, 0, CHECKPOINT_TOKENS);
         }
-        let mut ends_run = false;
+        if has_lines {
+            let checkpoint = if open.lines { 0 } else { CHECKPOINT_TOKENS };
+            costs.add(
+                Part::Trail,
+                checkpoint + trail::line_tokens(conversation, turn),
+                0,
+            );
+        }
+        if conversation.keeps_words(turn) {
+            let tokens = conversation.word_tokens(turn);
+            match is_command {
+                true => costs.add(Part::Trail, tokens, 0),
+                false => costs.add(
+                    Part::Replies,
+                    tokens.min(REPLY_TOKENS),
+                    tokens.min(SHORT_REPLY_TOKENS),
+                ),
+            }
+        }
         for block in conversation
             .blocks_of(turn)
             .filter(|&block| stays_in_place(conversation, block))
         {
-            ends_run = true;
-            let full = conversation.tokens[block];
+            remains.open = OpenTrail {
+                lines: false,
+                summary: is_command,
+            };
+            let tokens = conversation.tokens[block];
             match conversation.kind(block) {
-                Kind::UserText(_) => {
-                    let short =
-                        short_message(conversation, block).map_or(full, |ends| tokens(&ends));
-                    costs.add(Part::UserWords, full, short);
+                Kind::UserText(text) => {
+                    let short = if text.span.is_some() {
+                        tokens.min(SHORT_MESSAGE_TOKENS)
+                    } else {
+                        tokens
+                    };
+                    costs.add(Part::UserWords, tokens, short);
                 }
                 Kind::UserAttachment(attachment) if attachment.is_picture => {
-                    costs.add(Part::Pictures, full, PICTURE_MARKER_TOKENS);
+                    costs.add(Part::Pictures, tokens, PICTURE_MARKER_TOKENS);
                 }
                 _ => {
-                    fixed_tokens +=
-                        conversation.tokens_of(block..block + 1) + trail::CHECKPOINT_TOKENS
+                    remains.fixed_tokens +=
+                        conversation.tokens_of(block..block + 1) + CHECKPOINT_TOKENS
                 }
             }
         }
-        let (full, short) = trail.add(conversation, turn, full_reply.is_some(), ends_run);
-        costs.add(Part::Trail, full, short);
-        Self {
-            costs,
-            fixed_tokens,
-        }
+        remains
     }
 }
 
@@ -69,37 +97,32 @@ pub(crate) fn stays_in_place(conversation: &Conversation<'_>, block: usize) -> b
     conversation.is_from_user(block) || matches!(conversation.kind(block), Kind::Instructions(_))
 }
 
-/// The model's words that stay beside the user's answer, so that "the second one" keeps its meaning.
+/// The model's words that stay beside the user's answer.
 pub(crate) fn reply(
     conversation: &Conversation<'_>,
     turn: usize,
     is_short: bool,
 ) -> Option<String> {
-    if !conversation.is_answered_by_user(turn) {
-        return None;
-    }
-    let words = conversation.request.words(turn);
-    // Here the words are a call, and a model would copy a cut into its next command.
-    let is_long_command = conversation.has_user_results
-        && words.len() > SHORT_REPLY_BYTES + MARKER_BYTES
-        && (words.contains("```") || words.contains("</"));
-    if words.trim().is_empty() || is_long_command {
-        return None;
-    }
-    let bytes = if is_short {
-        SHORT_REPLY_BYTES
+    let words = conversation
+        .keeps_words(turn)
+        .then(|| conversation.request.words(turn))?;
+    let tokens = conversation.word_tokens(turn);
+    let limit = if is_short {
+        SHORT_REPLY_TOKENS
     } else {
-        REPLY_BYTES
+        REPLY_TOKENS
     };
-    if words.len() <= bytes + MARKER_BYTES {
+    if tokens <= limit {
         return Some(words);
     }
-    Some(marker::by_ends(
-        &words,
-        bytes,
-        conversation.references.of_turns(turn..turn + 1),
-        false,
-    ))
+    let reference = conversation.references.of_turns(turn..turn + 1);
+    let long = Long {
+        text: &words,
+        tokens,
+        reference,
+        is_own_text: false,
+    };
+    Some(long.by_ends(limit - BLOCK_TOKENS, conversation.request.model.tokenizer))
 }
 
 /// The ends of the user's text in `block`. `None` if it stays as it is.
@@ -107,7 +130,18 @@ pub(crate) fn short_message(conversation: &Conversation<'_>, block: usize) -> Op
     let Kind::UserText(text) = conversation.kind(block) else {
         return None;
     };
+    let tokens = conversation.tokens[block];
     let reference = conversation.references.of_block(block);
-    let is_long = text.value.len() > SHORT_MESSAGE_BYTES + MARKER_BYTES && text.span.is_some();
-    is_long.then(|| marker::by_ends(&text.value, SHORT_MESSAGE_BYTES, reference, true))
+    let long = Long {
+        text: &text.value,
+        tokens,
+        reference,
+        is_own_text: true,
+    };
+    (tokens > SHORT_MESSAGE_TOKENS).then(|| {
+        long.by_ends(
+            SHORT_MESSAGE_TOKENS - BLOCK_TOKENS,
+            conversation.request.model.tokenizer,
+        )
+    })
 }

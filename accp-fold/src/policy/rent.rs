@@ -6,9 +6,13 @@
 
 use crate::Prices;
 
-/// The rent, over the price, at which we buy. At 1 a long conversation is cheapest, but one that
-/// ends just after a checkpoint loses more.
-const PATIENCE: f64 = 1.5;
+/// The rent, over the price, at which the first checkpoint is bought. A conversation that ends
+/// just after it has saved nothing yet to make up for it, so it must wait longer.
+const FIRST_PATIENCE: f64 = 1.5;
+/// The same for later ones. At 1, a long conversation is cheapest.
+const PATIENCE: f64 = 1.0;
+/// A turn that just misses a checkpoint is counted to pay rent for this many more requests.
+const REQUESTS_TO_THE_NEXT: f64 = 10.0;
 /// Even where the cache is free to rewrite, less than this is not worth taking from the model.
 const LEAST_SAVING: usize = 500;
 
@@ -19,6 +23,8 @@ pub(super) struct Offer {
     /// What merging the old trails would add to each.
     pub(super) merge_saving: usize,
     pub(super) merge_rewritten: usize,
+    /// The size to expect of the next turn.
+    pub(super) usual_turn: usize,
 }
 
 #[derive(PartialEq)]
@@ -28,7 +34,10 @@ pub(super) enum Checkpoint {
 }
 
 pub(super) struct Rent {
-    prices: Prices,
+    read_price: f64,
+    /// What a token costs more when it is written again, not read.
+    rewrite_price: f64,
+    patience: f64,
     /// Paid for stale turns since the last checkpoint.
     for_turns: f64,
     /// Paid for old trails since the last merge.
@@ -38,23 +47,30 @@ pub(super) struct Rent {
 impl Rent {
     pub(super) fn new(prices: Prices) -> Self {
         Self {
-            prices,
+            read_price: prices.read,
+            rewrite_price: (prices.write - prices.read).max(0.0),
+            patience: FIRST_PATIENCE,
             for_turns: 0.0,
             for_trails: 0.0,
         }
     }
 
-    /// Pays for one more request, and says if it is time to buy.
-    pub(super) fn pay(&mut self, offer: &Offer) -> Option<Checkpoint> {
-        let Prices { read, write } = self.prices;
-        let threshold = |tokens: usize| PATIENCE * (write - read).max(0.0) * tokens as f64;
-        self.for_turns += read * offer.saving as f64;
-        self.for_trails += read * offer.merge_saving as f64;
+    /// Pays for one more request, and says if it is time to buy. `next_stale` has the sizes of the
+    /// turns that will be stale next, in their order.
+    pub(super) fn pay(
+        &mut self,
+        offer: &Offer,
+        next_stale: impl Iterator<Item = usize>,
+    ) -> Option<Checkpoint> {
+        self.for_turns += self.read_price * offer.saving as f64;
+        self.for_trails += self.read_price * offer.merge_saving as f64;
 
+        let threshold = |tokens: usize| self.patience * self.rewrite_price * tokens as f64;
         let merge_surplus = self.for_trails - threshold(offer.merge_rewritten);
         let merges = merge_surplus > 0.0 && offer.merge_saving >= LEAST_SAVING;
         let paid = self.for_turns + if merges { merge_surplus } else { 0.0 };
-        if paid <= threshold(offer.rewritten) || (offer.saving < LEAST_SAVING && !merges) {
+        let is_due = paid > threshold(offer.rewritten) && (merges || offer.saving >= LEAST_SAVING);
+        if !is_due || self.is_better_soon(offer, next_stale) {
             return None;
         }
         let checkpoint = if merges {
@@ -66,7 +82,20 @@ impl Rent {
         Some(checkpoint)
     }
 
+    /// Whether a large turn is about to be stale, so that waiting for it saves more than it costs.
+    fn is_better_soon(&self, offer: &Offer, next_stale: impl Iterator<Item = usize>) -> bool {
+        const FURTHEST: usize = 10;
+        let price_of_keeping = self.rewrite_price + REQUESTS_TO_THE_NEXT * self.read_price;
+        let rent = self.read_price * (offer.saving + offer.merge_saving) as f64;
+        let mut gain = 0.0;
+        next_stale.take(FURTHEST).any(|tokens| {
+            gain += price_of_keeping * (tokens as f64 - offer.usual_turn as f64) - rent;
+            gain > 0.0
+        })
+    }
+
     pub(super) fn start_afresh(&mut self, checkpoint: &Checkpoint) {
+        self.patience = PATIENCE;
         self.for_turns = 0.0;
         if *checkpoint == Checkpoint::Merged {
             self.for_trails = 0.0;

@@ -12,9 +12,9 @@ use super::arrival::Shown;
 use crate::conversation::Conversation;
 use crate::marker::{self, Repeat};
 
-/// A pointer takes about 35 tokens, and is more work to read than the lines.
-const LEAST_BYTES: usize = 400;
-const LEAST_LINES: usize = 4;
+/// A pointer takes about 30 tokens. It is more work to read than the lines, so it must halve them.
+const LEAST_BYTES: usize = 240;
+const LEAST_LINES: usize = 2;
 /// A shorter line, such as `}`, says too little to find a place by.
 const LEAST_LANDMARK_BYTES: usize = 12;
 
@@ -22,7 +22,7 @@ pub(crate) struct Pointer {
     /// The bytes that it stands for.
     pub(crate) range: Range<usize>,
     pub(crate) marker: String,
-    pub(super) source_turn: usize,
+
     pub(super) saved_tokens: usize,
 }
 
@@ -47,42 +47,42 @@ impl Repeats {
         self.places.clear();
     }
 
-    /// Forgets the texts before `shown`.
-    pub(super) fn forget_before(&mut self, shown: usize) {
-        self.places.retain(|_, place| place.shown as usize >= shown);
-    }
-
     /// Gives the last of `all` its pointers to the others.
     pub(super) fn point(&mut self, conversation: &Conversation<'_>, all: &mut [Shown<'_>]) {
         let Some((shown, earlier)) = all.split_last_mut() else {
             return;
         };
-        shown.pointers.clear();
+
         // Beside what looks like a marker, a real one would lend it credit.
         let has_marker =
             || memchr::memmem::find(shown.text.as_bytes(), marker::OPENING.as_bytes()).is_some();
         if shown.text.len() < LEAST_BYTES || has_marker() {
             return;
         }
-        let pointer = |range: Range<usize>, lines: Option<usize>, source: &Shown<'_>| {
-            let has_tool = !conversation.request.tools.is_empty();
-            let reference = has_tool.then(|| conversation.references.of_block(shown.block));
-            let repeat = Repeat {
-                lines,
-                tool: source.tool,
-                turns_back: shown.turn - source.turn,
-                reference,
+        let pointer =
+            |range: Range<usize>, lines: Option<usize>, source: &Shown<'_>, is_first: bool| {
+                let has_tool = !conversation.request.tools.is_empty();
+                let reference =
+                    (has_tool && is_first).then(|| conversation.references.of_block(shown.block));
+                let repeat = Repeat {
+                    lines,
+                    tool: source.tool,
+                    turns_back: shown.turn - source.turn,
+                    reference,
+                };
+                let marker = repeat.to_string();
+                let tokens = conversation.estimate(&shown.text[range.clone()]);
+                let marker_tokens = conversation.estimate(&marker);
+                let saved_tokens = tokens
+                    .checked_sub(marker_tokens)
+                    .filter(|&saved| saved >= marker_tokens)?;
+                shown.may_point.then_some(Pointer {
+                    range,
+                    marker,
+
+                    saved_tokens,
+                })
             };
-            let marker = repeat.to_string();
-            let tokens = conversation.estimate(&shown.text[range.clone()]);
-            let saved_tokens = tokens.checked_sub(conversation.estimate(&marker))?;
-            shown.may_point.then_some(Pointer {
-                range,
-                marker,
-                source_turn: source.turn,
-                saved_tokens,
-            })
-        };
 
         let text = &*shown.text;
         let whole_hash = !self.places.hasher().hash_one(text);
@@ -91,7 +91,7 @@ impl Repeats {
             .get(&whole_hash)
             .map(|place| &earlier[place.shown as usize]);
         let twin = twin.filter(|twin| twin.text == text && is_only_text(conversation, twin));
-        if let Some(pointer) = twin.and_then(|twin| pointer(0..text.len(), None, twin)) {
+        if let Some(pointer) = twin.and_then(|twin| pointer(0..text.len(), None, twin, true)) {
             return shown.pointers.push(pointer);
         }
 
@@ -110,7 +110,12 @@ impl Repeats {
                     if run.len() >= LEAST_BYTES {
                         let inner = between_landmarks(run);
                         let found = inner.and_then(|(inner, lines)| {
-                            pointer(start + inner.start..start + inner.end, Some(lines), source)
+                            pointer(
+                                start + inner.start..start + inner.end,
+                                Some(lines),
+                                source,
+                                pointers.is_empty(),
+                            )
                         });
                         pointers.extend(found);
                         end = line_end(text, start + run.len());

@@ -24,8 +24,12 @@ impl MarkStyle {
 
     /// The style that `request` uses. `None` if it asks for no cache with breakpoints.
     pub(crate) fn of(request: &Request<'_>) -> Option<Self> {
-        let is_used =
-            |style: &Self| style.is_automatic(request) || !style.marked(request).is_empty();
+        let is_used = |style: &Self| {
+            let is_named =
+                || memchr::memmem::find(request.text.as_bytes(), style.key().as_bytes()).is_some();
+            style.is_automatic(request)
+                || (is_named() && !style.marked(request.body(), request.format).is_empty())
+        };
         Self::ALL.into_iter().find(is_used)
     }
 
@@ -45,13 +49,12 @@ impl MarkStyle {
     }
 
     /// The objects that have a mark, in the prompt's order: tools, the system prompt, the history.
-    pub(crate) fn marked<'t, 'a>(self, request: &'t Request<'a>) -> Vec<Json<'t, 'a>> {
-        let body = request.body();
+    pub(crate) fn marked<'t, 'a>(self, body: Json<'t, 'a>, format: Format) -> Vec<Json<'t, 'a>> {
         let mut found = Vec::new();
         for object in body
             .items_of("tools")
             .chain(body.items_of("system"))
-            .chain(request.history())
+            .chain(body.items_of(format.history_key()))
         {
             self.find(object, 2, &mut found);
         }

@@ -48,11 +48,6 @@ impl<'a> Request<'a> {
             );
             return Err(Error::new(ErrorKind::TooLarge, cause));
         }
-        Self::read_unlimited(text, options)
-    }
-
-    /// For a folded request, which our tool can take a little past the limit.
-    pub(crate) fn read_unlimited(text: &'a str, options: &Options) -> Result<Self, Error> {
         let tape = Tape::parse(text).map_err(|error| {
             Error::new(ErrorKind::NotJson, format!("not JSON: {}", error.cause))
                 .at(text, error.offset)

@@ -17,9 +17,8 @@ pub(super) struct Name {
     pub(super) is_path: bool,
     /// In how many lines of the trail it was used, and the last of them.
     pub(super) uses: usize,
-    last_line: Option<usize>,
-    /// How many tokens the trail had when it last showed this name.
-    pub(super) shown_at: Option<usize>,
+    last_line: usize,
+    pub(super) is_shown: bool,
 }
 
 #[derive(Default)]
@@ -28,6 +27,8 @@ pub(super) struct Names {
     letters: String,
     pub(super) all: Vec<Name>,
     by_hash: HashMap<u64, Id>,
+    /// The number of the line at hand, from 1.
+    line: usize,
 }
 
 impl Names {
@@ -35,8 +36,12 @@ impl Names {
         &self.letters[self.all[id].range.clone()]
     }
 
-    /// Adds to `used` the names in `text` that `line` has not used yet.
-    pub(super) fn read(&mut self, text: &str, line: usize, used: &mut Vec<Id>) {
+    pub(super) fn start_line(&mut self) {
+        self.line += 1;
+    }
+
+    /// Adds to `used` the names in `text` that the line at hand has not used yet.
+    pub(super) fn read(&mut self, text: &str, used: &mut Vec<Id>) {
         each_name(
             &text[..text.floor_char_boundary(READ_BYTES)],
             |word, is_path| {
@@ -50,12 +55,13 @@ impl Names {
                         range,
                         is_path,
                         uses: 0,
-                        last_line: None,
-                        shown_at: None,
+                        last_line: 0,
+                        is_shown: false,
                     });
                 }
                 let name = &mut self.all[id];
-                if name.last_line.replace(line) != Some(line) {
+                if name.last_line != self.line {
+                    name.last_line = self.line;
                     name.uses += 1;
                     used.push(id);
                 }
@@ -107,17 +113,23 @@ fn each_name(text: &str, mut found: impl FnMut(&str, bool)) {
             later |= class(bytes[end]);
             end += 1;
         }
-        if later & !LOWER == 0 {
+        if later & !LOWER == 0 || end - start < NAME_BYTES.start {
             continue;
         }
-        let scheme = ["https:", "http:"]
-            .into_iter()
-            .find(|scheme| text[..start].ends_with(scheme));
-        start -= scheme.map_or(0, str::len);
+        if text[..start].ends_with(':') {
+            let scheme = ["https:", "http:"]
+                .into_iter()
+                .find(|scheme| text[..start].ends_with(scheme));
+            start -= scheme.map_or(0, str::len);
+        }
         let word = text[start..end]
             .trim_end_matches(['.', '-', '/'])
             .trim_start_matches('-');
-        if is_path(word) {
+        if later & (SLASH | JOINER) == 0 {
+            if is_identifier(word) {
+                found(word, false);
+            }
+        } else if is_path(word) {
             found(word, true);
         } else {
             word.split(['.', '-', '/'])

@@ -4,36 +4,40 @@ use super::clip::{CUT, push_start};
 use crate::json::Json;
 
 /// The most that is shown of one argument, and of all.
-const VALUE_BYTES: usize = 120;
+const VALUE_BYTES: usize = 100;
 const ALL_BYTES: usize = 240;
 const KEY_BYTES: usize = 32;
+/// The values of these say what they are.
+const PLAIN_KEYS: [&str; 6] = ["command", "cmd", "path", "file_path", "query", "url"];
 
 /// Appends each argument as `key=value`, or a lone one's value. A text of many lines beside a
 /// path is what the file got, and the path says enough.
 pub(super) fn push_arguments(line: &mut String, arguments: Json<'_, '_>) {
-    let value_bytes = VALUE_BYTES;
     let is_lone = arguments.members().nth(1).is_none();
     let has_path = arguments
         .members()
-        .any(|(key, _)| key.raw().to_ascii_lowercase().contains("path"));
+        .any(|(key, _)| ["path", "Path"].iter().any(|word| key.raw().contains(word)));
     let end = line.len() + ALL_BYTES;
+    let mut is_whole = true;
     for (key, value) in arguments.members() {
-        line.push(' ');
-        if line.len() >= end {
-            return line.push(CUT);
+        let text = value.string_or_raw();
+        let is_plain = is_lone || PLAIN_KEYS.iter().any(|plain| key.is(plain));
+        let is_contents =
+            has_path && !is_plain && value.is_string() && text.trim_ascii().contains('\n');
+        if is_contents || line.len() >= end {
+            is_whole = false;
+            continue;
         }
-        if !is_lone {
+        line.push(' ');
+        if !is_plain {
             push_start(line, &key.string_or_raw(), KEY_BYTES, false);
             line.push('=');
         }
-        let text = value.string_or_raw();
-        if has_path && !is_lone && value.is_string() && text.trim_ascii().contains('\n') {
-            line.push(CUT);
-        } else {
-            let is_phrase =
-                !is_lone && value.is_string() && (text.is_empty() || text.contains(' '));
-            push_start(line, &text, value_bytes, is_phrase);
-        }
+        let is_phrase = !is_plain && value.is_string() && (text.is_empty() || text.contains(' '));
+        push_start(line, &text, VALUE_BYTES, is_phrase);
+    }
+    if !is_whole {
+        line.extend([' ', CUT]);
     }
 }
 

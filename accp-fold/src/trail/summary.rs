@@ -4,67 +4,58 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 use std::ops::Range;
 
-use foldhash::HashMap;
-
-use super::Trail;
-use super::names::Id;
+use super::line::Line;
+use super::names::Names;
+use super::{Trail, names_used};
+use crate::Options;
 use crate::conversation::Conversation;
 use crate::marker::counted;
 
+/// Only so many of the merged turns, the newest, give names to a summary.
+const NAMED_TURNS: usize = 60;
+
+/// What the names of all summaries take together.
+pub(crate) fn summary_tokens(options: &Options) -> usize {
+    const USUAL: usize = 600;
+    options
+        .budget
+        .map_or(USUAL, |budget| USUAL.min(budget / 32))
+}
+
 impl Trail {
-    /// How many calls `turns` had and how many failed.
-    pub(crate) fn count(&self, turns: Range<usize>) -> String {
-        let entries = &self.turns[turns];
-        let calls = entries.iter().map(|entry| entry.calls).sum();
-        let failures: usize = entries.iter().map(|entry| entry.failures).sum();
-        let mut text = format!("{} not listed", counted(entries.len(), "turn"));
-        if calls > 0 {
-            let _ = write!(text, ": {}, {failures} failed", counted(calls, "call"));
-        }
-        text + ". Search them with a query."
-    }
-
-    /// The count, then the paths and names that were used most.
+    /// How many `turns` there were, then the paths and names that they used most.
     pub(crate) fn summary(&self, conversation: &Conversation<'_>, turns: Range<usize>) -> String {
-        let mut text = self.count(turns.clone());
-        let entries = &self.turns[turns];
-        let mut uses: HashMap<Id, usize> = HashMap::default();
-        for &id in entries
-            .iter()
-            .flat_map(|entry| &self.used[entry.used.clone()])
-        {
-            *uses.entry(id).or_default() += 1;
-        }
-        let mut ranked: Vec<(Id, usize)> = uses.into_iter().collect();
-        // A later name has a higher number. A path counts double, as it tells where the work was.
-        let weight = |id: Id, uses: usize| {
-            if self.names.all[id].is_path {
-                2 * uses
-            } else {
-                uses
+        let mut text = format!(
+            "{}, not listed. Search with a query.",
+            counted(turns.len(), "turn")
+        );
+        let named = turns
+            .start
+            .max(self.first_listed.saturating_sub(NAMED_TURNS))..turns.end;
+        let mut room = summary_tokens(conversation.options) * named.len() / NAMED_TURNS;
+        let mut names = Names::default();
+        for turn in named {
+            for (place, line) in Line::of_turn(conversation, turn).enumerate() {
+                names_used(conversation, turn, line, place == 0, &mut names);
             }
-        };
-        ranked.sort_unstable_by_key(|&(id, uses)| Reverse((weight(id, uses), id)));
+        }
+        // A later name has a higher number. A path counts double, as it tells where the work was.
+        let mut ranked: Vec<usize> = (0..names.all.len()).collect();
+        ranked.sort_unstable_by_key(|&id| {
+            Reverse((names.all[id].uses << u8::from(names.all[id].is_path), id))
+        });
 
-        let mut room: usize = entries.iter().map(|entry| entry.name_tokens).sum();
-        let (mut paths, mut names) = (String::new(), String::new());
-        for (id, _) in ranked {
-            let name = self.names.text(id);
-            let Some(rest) = room.checked_sub(conversation.estimate(name) + 1) else {
+        let mut lists = [("Paths", String::new()), ("Names", String::new())];
+        for id in ranked {
+            let Some(rest) = room.checked_sub(conversation.estimate(names.text(id))) else {
                 break;
             };
             room = rest;
-            let list = if self.names.all[id].is_path {
-                &mut paths
-            } else {
-                &mut names
-            };
-            list.extend([" ", name]);
+            let (_, list) = &mut lists[usize::from(!names.all[id].is_path)];
+            list.extend([" ", names.text(id)]);
         }
-        for (heading, list) in [("Paths", paths), ("Names", names)] {
-            if !list.is_empty() {
-                let _ = write!(text, "\n{heading} used most:{list}");
-            }
+        for (heading, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+            let _ = write!(text, "\n{heading} used:{list}");
         }
         text
     }

@@ -13,7 +13,7 @@ use crate::marker::counted;
 
 /// A result of at most this many bytes is shown whole.
 const WHOLE_BYTES: usize = 64;
-const LINE_BYTES: usize = 100;
+const LINE_BYTES: usize = 80;
 /// How many lines at each end are read for an exit status or a summary.
 const END_LINES: usize = 4;
 /// Of a longer line, only so much is read.
@@ -35,8 +35,8 @@ const STATUS_WORDS: [&str; 7] = [
     "command finished with exit code",
 ];
 
-/// Appends the verdict on a result, and returns whether the call failed.
-pub(super) fn push(line: &mut String, result: &str, is_error: bool) -> bool {
+/// Appends the verdict on a result.
+pub(super) fn push(line: &mut String, result: &str, is_error: bool) {
     let tape = result
         .trim_ascii_start()
         .starts_with('{')
@@ -70,10 +70,14 @@ pub(super) fn push(line: &mut String, result: &str, is_error: bool) -> bool {
         };
         if let Some(telling) = telling_line(output, has_failed) {
             line.push_str(" with ");
-            push_start(line, telling, LINE_BYTES, true);
+            push_start(
+                line,
+                telling.trim_matches(['=', '*', ' ']),
+                LINE_BYTES,
+                true,
+            );
         }
     }
-    has_failed
 }
 
 /// What a command printed, if `wrapper` is a harness's report of one.

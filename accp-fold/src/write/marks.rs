@@ -5,26 +5,30 @@
 
 use super::patches::Patches;
 use crate::Format;
-use crate::json::Json;
+use crate::json::{Json, Tape};
 use crate::request::Request;
 use crate::request::marks::MarkStyle;
 
 const MOST_MARKS: usize = 4;
 
 /// `folded` with a mark just before each of the messages `ends`, and as many of the client's as fit.
-pub(crate) fn with_marks(folded: &Request<'_>, style: MarkStyle, ends: [usize; 2]) -> String {
-    let mut patches = Patches::new(folded.text);
-    let mut theirs = style.marked(folded);
-    let messages: Vec<_> = folded.history().take(ends[1]).collect();
+/// `None` if the client uses no cache with breakpoints.
+pub(super) fn with_marks(request: &Request<'_>, folded: &str, ends: [usize; 2]) -> Option<String> {
+    let style = MarkStyle::of(request)?;
+    let format = request.format;
+    let tape = Tape::parse(folded).ok()?;
+    let body = tape.root();
+    let history = body.get(format.history_key())?;
+    let messages: Vec<_> = history.items().take(ends[1]).collect();
+    let mut patches = Patches::new(folded);
+    let mut theirs = style.marked(body, format);
     let mut ours: Vec<_> = ends
         .iter()
-        .filter_map(|&end| place_before(&messages[..end], folded.format, style))
+        .filter_map(|&end| place_before(&messages[..end], format, style))
         .collect();
     ours.dedup_by_key(|place| place.span());
 
-    let history_start = folded.messages.first().map_or(0, |first| first.start);
-    let history = history_start..folded.messages.last().map_or(0, |last| last.end);
-    let is_in_history = |object: &Json<'_, '_>| history.contains(&object.span().start);
+    let is_in_history = |object: &Json<'_, '_>| history.span().contains(&object.span().start);
     for place in &ours {
         let is_inside = |object: &Json<'_, '_>| place.span().contains(&object.span().start);
         if let Some(own) = theirs.iter().position(is_inside) {
@@ -35,9 +39,9 @@ pub(crate) fn with_marks(folded: &Request<'_>, style: MarkStyle, ends: [usize; 2
         let next = later
             .find(|object| object.span().start > place.span().start)
             .copied();
-        let mark = mark(style, next.unwrap_or(folded.body()));
+        let mark = mark(style, next.unwrap_or(body));
         if place.is_string() {
-            let (kind, key) = (folded.format.text_type(), style.key());
+            let (kind, key) = (format.text_type(), style.key());
             patches.replace(
                 place.span(),
                 format!(
@@ -51,7 +55,7 @@ pub(crate) fn with_marks(folded: &Request<'_>, style: MarkStyle, ends: [usize; 2
     }
 
     // The client's last mark and its last before the history matter most. Of the others, the later.
-    let room = MOST_MARKS - ours.len() - usize::from(style.is_automatic(folded));
+    let room = MOST_MARKS - ours.len() - usize::from(style.is_automatic(request));
     let last_before_history = theirs
         .iter()
         .rposition(|object| !is_in_history(object))
@@ -59,7 +63,7 @@ pub(crate) fn with_marks(folded: &Request<'_>, style: MarkStyle, ends: [usize; 2
     let mut by_worth: Vec<usize> = (0..theirs.len()).collect();
     by_worth.sort_by_key(|&at| {
         (
-            at + 1 == theirs.len() && !style.is_automatic(folded),
+            at + 1 == theirs.len() && !style.is_automatic(request),
             at == last_before_history,
             at,
         )
@@ -67,7 +71,7 @@ pub(crate) fn with_marks(folded: &Request<'_>, style: MarkStyle, ends: [usize; 2
     for &at in by_worth.iter().rev().skip(room) {
         patches.remove(theirs[at], style.key());
     }
-    patches.applied()
+    Some(patches.applied())
 }
 
 /// A mark with the lifetime of the one that `next` has, since a longer one may not follow a shorter.

@@ -5,7 +5,6 @@ mod marks;
 mod patches;
 pub(crate) mod spelling;
 
-pub(crate) use marks::with_marks;
 use patches::Patches;
 
 use crate::conversation::Conversation;
@@ -14,6 +13,7 @@ use crate::policy::{Plan, Shown};
 use crate::request::Request;
 use crate::request::block::Kind;
 use crate::request::thinking::WayOut;
+use crate::request::tools::tool_tokens;
 use crate::{Header, marker, recall_tool};
 
 /// How the id of a checkpoint's call starts.
@@ -23,26 +23,27 @@ const BINDING_BETA: &str = "thinking-binding-controls-2026-08-01";
 pub(crate) struct Written {
     pub(crate) text: String,
     pub(crate) headers: Vec<Header>,
-    /// How many messages reach to the end of the last checkpoint but one, and of the last.
-    pub(crate) checkpoint_ends: Option<[usize; 2]>,
+    /// Of the whole prompt, by estimate.
+    pub(crate) tokens: usize,
 }
 
-/// `None` if the request stays as it is.
-pub(crate) fn write<'r>(conversation: &Conversation<'r>, plan: &Plan<'r>) -> Option<Written> {
+/// `None` if the request stays as it is. `prefix_tokens` are those of what stands before its history.
+pub(crate) fn write<'r>(
+    conversation: &Conversation<'r>,
+    plan: &Plan<'r>,
+    prefix_tokens: usize,
+) -> Option<Written> {
     let request = conversation.request;
     let mut patches = Patches::new(request.text);
-    let is_whole = |turn: usize| turn >= plan.first_whole || plan.is_held[turn];
-    for shown in plan.shown.iter().filter(|shown| is_whole(shown.turn)) {
-        let lost_answer = shown.earlier_answer.filter(|&(turn, _)| !is_whole(turn));
-        patch_result(
-            conversation,
-            shown,
-            lost_answer.map(|(_, block)| block),
-            &mut patches,
-        );
+    let mut block_tokens = conversation.tokens.clone();
+    for shown in &plan.shown {
+        patch_result(conversation, shown, &mut patches);
+        block_tokens[shown.block] = shown.shorten(block_tokens[shown.block]);
     }
+    let mut tokens = prefix_tokens;
     if plan.offers_recall && !request.tools.has_recall {
         let tool = recall_tool(request.format, &request.tools.recall_name);
+        tokens += tool_tokens(&tool, request.model.tokenizer);
         match request.body().get("tools") {
             Some(tools) => patches.append(tools, &tool),
             None => patches.set(request.body(), "tools", format!("[{tool}]")),
@@ -60,32 +61,32 @@ pub(crate) fn write<'r>(conversation: &Conversation<'r>, plan: &Plan<'r>) -> Opt
         request.messages.last(),
         plan.checkpoints,
     ) else {
+        tokens += block_tokens.iter().sum::<usize>();
         return Some(Written {
             text: patches.applied(),
             headers,
-            checkpoint_ends: None,
+            tokens,
         });
     };
     let mut text = String::new();
     patches.copy(0..first.start, &mut text);
-    let ends = history::Writer::new(conversation, plan, &mut patches, &mut text).write();
+    let history =
+        history::Writer::new(conversation, plan, block_tokens, &mut patches, &mut text).write();
     patches.copy(last.end..request.text.len(), &mut text);
+    if plan.first_whole > 0 {
+        text = marks::with_marks(request, &text, history.checkpoint_ends).unwrap_or(text);
+    }
     Some(Written {
         text,
         headers,
-        checkpoint_ends: (plan.first_whole > 0).then_some(ends),
+        tokens: tokens + history.tokens,
     })
 }
 
-fn patch_result(
-    conversation: &Conversation<'_>,
-    shown: &Shown<'_>,
-    lost_answer: Option<usize>,
-    patches: &mut Patches<'_>,
-) {
+fn patch_result(conversation: &Conversation<'_>, shown: &Shown<'_>, patches: &mut Patches<'_>) {
     let request = conversation.request;
     let is_own_text = matches!(shown.text, std::borrow::Cow::Borrowed(_));
-    if is_own_text && shown.pointers.is_empty() && lost_answer.is_none() {
+    if is_own_text && shown.pointers.is_empty() && shown.lost_answer.is_none() {
         return;
     }
     let mut text = String::new();
@@ -96,7 +97,9 @@ fn patch_result(
     }
     text.push_str(&shown.text[at..]);
     text.extend(
-        lost_answer.map(|block| marker::earlier_answer(conversation.references.of_block(block))),
+        shown
+            .lost_answer
+            .map(|block| marker::earlier_answer(conversation.references.of_block(block))),
     );
     let json = match conversation.kind(shown.block) {
         Kind::Result(outcome) if shown.is_cut => {

@@ -70,11 +70,15 @@ pub(super) struct Checkpoint<'c, 't, 'a> {
 }
 
 impl Checkpoint<'_, '_, '_> {
+    pub(super) fn arguments(&self) -> String {
+        format!(r#"{{"reference":"{}"}}"#, self.reference)
+    }
+
     pub(super) fn messages(&self, format: Format) -> [String; 2] {
         let Self { id, .. } = self;
         let name = quoted(self.tool);
         let trail = quoted(self.trail);
-        let input = format!(r#"{{"reference":"{}"}}"#, self.reference);
+        let input = self.arguments();
         let arguments = quoted(&input);
         match format {
             Format::Anthropic => [
