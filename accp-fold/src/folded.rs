@@ -6,7 +6,6 @@ use crate::conversation::Conversation;
 use crate::policy::Plan;
 use crate::request::Request;
 use crate::request::block::Kind;
-
 use crate::request::thinking::WayOut;
 use crate::write::{CHECKPOINT_ID, write};
 use crate::{Error, Format, Options, Prices};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use twox_hash::XxHash3_64;
 
+use crate::json::Json;
 use crate::model::Model;
 use crate::request::Request;
 use crate::request::block::{Block, Kind};
@@ -160,12 +161,16 @@ impl<'a> Inspected<'a> {
                 is_marked,
             }
         };
-        let tools = request.body().items_of("tools").map(|tool| Piece {
-            text: tool.raw().into(),
-            hash: XxHash3_64::oneshot(tool.raw().as_bytes()),
-            tokens: tool_tokens(tool.raw(), tokenizer),
-            is_marked: false,
-        });
+        let tools = request
+            .body()
+            .items_of("tools")
+            .map(Json::minified)
+            .map(|text| Piece {
+                hash: XxHash3_64::oneshot(text.as_bytes()),
+                tokens: tool_tokens(&text, tokenizer),
+                is_marked: false,
+                text,
+            });
         (
             tools.chain(request.system.iter().map(piece)).collect(),
             request.blocks.iter().map(piece).collect(),
@@ -184,7 +189,10 @@ fn text_and_hash<'b>(block: &'b Block<'_>) -> (Cow<'b, str>, u64) {
         Kind::Result(outcome) => (outcome.text(), &outcome.call_id),
         Kind::Compaction(raw) | Kind::Unknown(raw) => (Cow::Borrowed(raw), ""),
     };
-    let attachments = block.attachments().iter().map(|attachment| attachment.data);
+    let attachments = block
+        .attachments()
+        .iter()
+        .map(|attachment| &*attachment.data);
     let hash = [&*text, id]
         .into_iter()
         .chain(attachments)

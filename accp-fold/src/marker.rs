@@ -3,7 +3,6 @@
 use std::fmt::{self, Write};
 
 use accp_core::excerpt::{Excerpt, Piece};
-
 use accp_core::session::Tokenizer;
 
 use crate::reference::Reference;

@@ -125,7 +125,10 @@ impl References {
         };
         let parts: &'r Block<'r> = &request.blocks[self.results[at].unwrap_or(at)];
         let texts = parts.texts().iter().map(|text| &*text.value);
-        let attachments = parts.attachments().iter().map(|attachment| attachment.data);
+        let attachments = parts
+            .attachments()
+            .iter()
+            .map(|attachment| &*attachment.data);
         own.into_iter().flatten().chain(texts).chain(attachments)
     }
 

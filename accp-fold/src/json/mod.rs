@@ -3,6 +3,7 @@
 //! The core's reader keeps no ranges for containers, and refuses half a surrogate pair, which
 //! JavaScript clients send. Entered by [`Tape::parse`].
 
+mod minified;
 mod parse;
 mod text;
 
@@ -190,9 +191,9 @@ impl<'t, 'a> Json<'t, 'a> {
         self.get(name).and_then(Self::string).unwrap_or_default()
     }
 
-    /// A string's text, or any other value as it is written.
-    pub(crate) fn string_or_raw(self) -> Cow<'a, str> {
-        self.string().unwrap_or(Cow::Borrowed(self.raw()))
+    /// A string's text, or any other value minified.
+    pub(crate) fn string_or_json(self) -> Cow<'a, str> {
+        self.string().unwrap_or_else(|| self.minified())
     }
 
     /// The string of a member that the format requires.
@@ -208,17 +209,22 @@ impl<'t, 'a> Json<'t, 'a> {
             .ok_or_else(|| value.refuse(format!("`{name}` must be a string")))
     }
 
-    /// Every value at any depth that is no container.
-    pub(crate) fn scalars(self) -> impl Iterator<Item = Self> {
+    /// Every key and value at any depth that is no container.
+    fn leaves(self) -> impl Iterator<Item = Self> {
         let inside = self.at..self.tape.nodes[self.at].next as usize;
+        inside
+            .map(move |at| Self { at, ..self })
+            .filter(|node| !node.is_object() && !node.is_array())
+    }
+
+    /// The same, without the keys.
+    pub(crate) fn scalars(self) -> impl Iterator<Item = Self> {
         let is_key = |node: Self| {
             node.tape.text[node.span().end..]
                 .trim_ascii_start()
                 .starts_with(':')
         };
-        inside
-            .map(move |at| Self { at, ..self })
-            .filter(move |&node| !node.is_object() && !node.is_array() && !is_key(node))
+        self.leaves().filter(move |&node| !is_key(node))
     }
 
     /// The error that this value is not what the format has here.

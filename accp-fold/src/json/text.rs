@@ -85,6 +85,9 @@ pub(crate) fn quoted(text: &str) -> impl fmt::Display {
                 Some(b'\\') => out.write_str("\\\\")?,
                 Some(b'\n') => out.write_str("\\n")?,
                 Some(b'\t') => out.write_str("\\t")?,
+                Some(b'\r') => out.write_str("\\r")?,
+                Some(b'\x08') => out.write_str("\\b")?,
+                Some(b'\x0C') => out.write_str("\\f")?,
                 Some(control) => write!(out, "\\u{control:04x}")?,
             }
             rest = &rest[plain + 1..];

@@ -18,7 +18,7 @@ pub(crate) enum Part {
 
 const PARTS: usize = 4;
 /// The tokens that each part may have in its full form.
-const ALLOWANCES: [usize; PARTS] = [2_000, 20_000, 8_000, 5_000];
+const ALLOWANCES: [usize; PARTS] = [1_600, 20_000, 8_000, 5_000];
 /// Under a budget, how many shares of it each part may have. One more is for all the short forms.
 const SHARES: [usize; PARTS] = [1, 2, 1, 1];
 const ALL_SHARES: usize = 6;

@@ -42,7 +42,6 @@ pub(crate) struct Plan<'r> {
     /// The `first_whole` of each checkpoint since the last merge, that one included.
     pub(crate) checkpoint_ends: Vec<usize>,
     pub(crate) ledger: Ledger,
-
     pub(crate) shown: Vec<Shown<'r>>,
     /// How often the start of the prompt has changed.
     pub(crate) checkpoints: usize,
@@ -123,7 +122,6 @@ impl<'c, 'r> Planner<'c, 'r> {
                 is_held: Vec::new(),
                 checkpoint_ends: Vec::new(),
                 ledger: Ledger::default(),
-
                 shown: Vec::new(),
                 checkpoints: 0,
                 changed_after: 0,
@@ -170,17 +168,24 @@ impl<'c, 'r> Planner<'c, 'r> {
         self.make_stale(newest_kept);
         if self.is_over_budget() {
             self.fit_budget();
-        } else if self.may_make_checkpoint() {
-            let offer = self.offer();
-            let next_stale =
-                (self.first_recent..self.turns - 1).map(|turn| self.sizes.tokens(turn));
-            if let Some(checkpoint) = self.rent.pay(&offer, next_stale) {
-                self.leave();
-                if checkpoint == rent::Checkpoint::Merged {
-                    self.merge();
-                }
-                self.note_change();
+        } else if self.first_recent > 0 {
+            self.rent_or_buy();
+        }
+    }
+
+    fn rent_or_buy(&mut self) {
+        let offer = self.offer();
+        self.rent.pay(&offer);
+        if !self.may_make_checkpoint() {
+            return;
+        }
+        let next_stale = (self.first_recent..self.turns - 1).map(|turn| self.sizes.tokens(turn));
+        if let Some(checkpoint) = self.rent.buy(&offer, next_stale) {
+            self.leave();
+            if checkpoint == rent::Checkpoint::Merged {
+                self.merge();
             }
+            self.note_change();
         }
     }
 
@@ -216,7 +221,7 @@ impl<'c, 'r> Planner<'c, 'r> {
         let is_mid_round = WayOut::of(conversation.request) == WayOut::Strip
             && conversation.has_reasoning(newest)
             && !conversation.request.turns[newest].exchanges.is_empty();
-        conversation.request.tools.may_recall && self.first_recent > 0 && !is_mid_round
+        conversation.request.tools.may_recall && !is_mid_round
     }
 
     /// What a checkpoint would save in each later request, and what it would have written again.

@@ -1,4 +1,4 @@
-//! When a checkpoint pays: [`Rent::pay`].
+//! When a checkpoint pays: [`Rent::buy`].
 //!
 //! Stale tokens cost their read price in every request, like a rent. A checkpoint ends that, but
 //! all that stands after it is written to the cache again. Nobody knows when the conversation will
@@ -55,16 +55,19 @@ impl Rent {
         }
     }
 
-    /// Pays for one more request, and says if it is time to buy. `next_stale` has the sizes of the
-    /// turns that will be stale next, in their order.
-    pub(super) fn pay(
+    /// Pays for one more request.
+    pub(super) fn pay(&mut self, offer: &Offer) {
+        self.for_turns += self.read_price * offer.saving as f64;
+        self.for_trails += self.read_price * offer.merge_saving as f64;
+    }
+
+    /// Says what to buy, if it is time. `next_stale` has the sizes of the turns that will be stale
+    /// next, in their order.
+    pub(super) fn buy(
         &mut self,
         offer: &Offer,
         next_stale: impl Iterator<Item = usize>,
     ) -> Option<Checkpoint> {
-        self.for_turns += self.read_price * offer.saving as f64;
-        self.for_trails += self.read_price * offer.merge_saving as f64;
-
         let threshold = |tokens: usize| self.patience * self.rewrite_price * tokens as f64;
         let merge_surplus = self.for_trails - threshold(offer.merge_rewritten);
         let merges = merge_surplus > 0.0 && offer.merge_saving >= LEAST_SAVING;

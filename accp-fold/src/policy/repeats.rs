@@ -13,7 +13,7 @@ use crate::conversation::Conversation;
 use crate::marker::{self, Repeat};
 
 /// A pointer takes about 30 tokens. It is more work to read than the lines, so it must halve them.
-const LEAST_BYTES: usize = 240;
+const LEAST_BYTES: usize = 200;
 const LEAST_LINES: usize = 2;
 /// A shorter line, such as `}`, says too little to find a place by.
 const LEAST_LANDMARK_BYTES: usize = 12;
@@ -22,7 +22,6 @@ pub(crate) struct Pointer {
     /// The bytes that it stands for.
     pub(crate) range: Range<usize>,
     pub(crate) marker: String,
-
     pub(super) saved_tokens: usize,
 }
 
@@ -79,7 +78,6 @@ impl Repeats {
                 shown.may_point.then_some(Pointer {
                     range,
                     marker,
-
                     saved_tokens,
                 })
             };
@@ -105,8 +103,7 @@ impl Repeats {
                 self.new_lines.push((hash, start));
                 if let Some(&place) = self.places.get(&hash) {
                     let source = &earlier[place.shown as usize];
-                    let run =
-                        shared_lines(&text[start..], written_out(source, place.start as usize));
+                    let run = shared_lines(&text[start..], &source.text[place.start as usize..]);
                     if run.len() >= LEAST_BYTES {
                         let inner = between_landmarks(run);
                         let found = inner.and_then(|(inner, lines)| {
@@ -123,6 +120,10 @@ impl Repeats {
                 }
             }
             start = end + 1;
+        }
+        if !pointers.is_empty() {
+            // No pointer leads to lines that have a pointer among them. The whole text may still repeat.
+            self.new_lines.truncate(1);
         }
         let place = |start: usize| Place {
             shown: earlier.len() as u32,
@@ -148,18 +149,6 @@ fn line_end(text: &str, start: usize) -> usize {
 
 fn is_landmark(line: &str) -> bool {
     line.trim_ascii().len() >= LEAST_LANDMARK_BYTES
-}
-
-/// The text of `source` from `start` to its next pointer.
-fn written_out<'s>(source: &'s Shown<'_>, start: usize) -> &'s str {
-    let next = source
-        .pointers
-        .partition_point(|pointer| pointer.range.start < start);
-    let end = source
-        .pointers
-        .get(next)
-        .map_or(source.text.len(), |pointer| pointer.range.start);
-    &source.text[start..end]
 }
 
 /// The whole lines with which both texts start, without the last one's line break.

@@ -1,7 +1,9 @@
 //! Which turns must not leave: those that steer the agent, and those that others depend on.
 
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use crate::conversation::Conversation;
 use crate::request::block::{Call, Kind, Outcome};
@@ -35,7 +37,8 @@ const USER_SPOKE: [&str; 7] = [
 /// Such a report stands within this many bytes of a result's start.
 const REPORT_BYTES: usize = 120;
 /// Claude Code puts what the user types during a call after that call's result.
-const INTERJECTION: &str = "<system-reminder>\nThe user sent ";
+static INTERJECTION: LazyLock<Finder<'_>> =
+    LazyLock::new(|| Finder::new("<system-reminder>\nThe user sent "));
 /// Codex loads a skill by reading this file, with a short command.
 const SKILL_FILE: &str = "SKILL.md";
 const LONGEST_READ_BYTES: usize = 400;
@@ -152,7 +155,7 @@ fn steers(call: &Call<'_>, outcome: &Outcome<'_>) -> bool {
     let has_user_words = |text: &str| {
         let start = &text[..text.floor_char_boundary(REPORT_BYTES)];
         USER_SPOKE.iter().any(|report| start.contains(report))
-            || memmem::find(text.as_bytes(), INTERJECTION.as_bytes()).is_some()
+            || INTERJECTION.find(text.as_bytes()).is_some()
     };
     STEERING_TOOLS
         .iter()

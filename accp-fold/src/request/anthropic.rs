@@ -28,7 +28,7 @@ fn block<'a>(json: Json<'_, 'a>, blocks: &mut Blocks<'_, 'a>) -> Result<(), Erro
             let call = Call {
                 id: json.require("id")?.value,
                 name: json.require("name")?.value,
-                arguments: json.get("input").map_or("", Json::raw).into(),
+                arguments: json.get("input").map(Json::minified).unwrap_or_default(),
                 needs_reasoning: false,
             };
             blocks.push(json, Kind::Call(call)).stays = is_called_by_program(json);
@@ -56,7 +56,7 @@ fn block<'a>(json: Json<'_, 'a>, blocks: &mut Blocks<'_, 'a>) -> Result<(), Erro
                 content.unwrap_or(json),
             );
         }
-        "compaction" => drop(blocks.push(json, Kind::Compaction(json.raw()))),
+        "compaction" => drop(blocks.push(json, Kind::Compaction(json.minified()))),
         _ => blocks.said(json)?,
     }
     Ok(())

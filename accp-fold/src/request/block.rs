@@ -36,8 +36,8 @@ pub(crate) enum Kind<'a> {
     Call(Call<'a>),
     Result(Outcome<'a>),
     /// The provider's summary. The model no longer sees what stands before it.
-    Compaction(&'a str),
-    Unknown(&'a str),
+    Compaction(Cow<'a, str>),
+    Unknown(Cow<'a, str>),
 }
 
 pub(crate) struct Words<'a> {
@@ -77,7 +77,7 @@ pub(crate) struct Attachment<'a> {
     /// The whole part, as JSON.
     pub(crate) part: &'a str,
     /// The member that holds or names the data. Unlike the part, it has no cache mark.
-    pub(crate) data: &'a str,
+    pub(crate) data: Cow<'a, str>,
     is_text: bool,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Attachment<'a> {
         Self {
             is_picture,
             part: part.raw(),
-            data: data.raw(),
+            data: data.minified(),
             is_text,
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Attachment<'a> {
         if self.is_picture {
             PICTURE_TOKENS
         } else if self.is_text {
-            tokenizer.estimate(self.data)
+            tokenizer.estimate(&self.data)
         } else {
             PICTURE_TOKENS.max(self.data.len() / FILE_BYTES_PER_TOKEN)
         }

@@ -27,7 +27,7 @@ fn reply<'a>(message: Json<'_, 'a>, blocks: &mut Blocks<'_, 'a>) -> Result<(), E
         "thinking_blocks",
     ];
     if let Some(reasoning) = keys.into_iter().find_map(|key| message.get(key)) {
-        blocks.reasoning(reasoning, reasoning.string_or_raw(), "");
+        blocks.reasoning(reasoning, reasoning.string_or_json(), "");
     }
     for part in parts(message.get("content")).chain(message.get("refusal")) {
         blocks.said(part)?;
@@ -49,7 +49,7 @@ fn reply<'a>(message: Json<'_, 'a>, blocks: &mut Blocks<'_, 'a>) -> Result<(), E
         };
         let name = tool.require("name")?.value;
         let arguments = tool.get("arguments").or(tool.get("input"));
-        let arguments = arguments.map(Json::string_or_raw).unwrap_or_default();
+        let arguments = arguments.map(Json::string_or_json).unwrap_or_default();
         blocks.push(
             call,
             Kind::Call(Call {

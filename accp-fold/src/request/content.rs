@@ -59,12 +59,13 @@ impl<'a> Blocks<'_, 'a> {
     }
 
     pub(super) fn unknown(&mut self, json: Json<'_, 'a>) {
-        self.push(json, Kind::Unknown(json.raw()));
+        self.push(json, Kind::Unknown(json.minified()));
     }
 
     /// A message of the system or the developer.
     pub(super) fn instructions(&mut self, message: Json<'_, 'a>, content: Option<Json<'_, 'a>>) {
-        let mut texts = parts(content).map(|part| part.get("text").unwrap_or(part).string_or_raw());
+        let mut texts =
+            parts(content).map(|part| part.get("text").unwrap_or(part).string_or_json());
         let first = texts.next().unwrap_or_default();
         let text = texts.fold(first, |all, text| {
             Cow::Owned(all.into_owned() + "\n" + &text)
@@ -86,7 +87,7 @@ impl<'a> Blocks<'_, 'a> {
             }
             (Part::Text(text), false) => Kind::UserText(text),
             (Part::Attachment(attachment), false) => Kind::UserAttachment(attachment),
-            _ => Kind::Unknown(json.raw()),
+            _ => Kind::Unknown(json.minified()),
         };
         self.push(json, kind);
         Ok(())
@@ -118,7 +119,7 @@ impl<'a> Blocks<'_, 'a> {
                 }
                 Part::Other => {
                     stays = true;
-                    outcome.texts.push(Text::fixed(json.raw()));
+                    outcome.texts.push(Text::fixed(json.minified()));
                 }
             }
         }
@@ -137,7 +138,7 @@ impl<'a> Blocks<'_, 'a> {
         call_id: Cow<'a, str>,
         content: Json<'_, 'a>,
     ) {
-        let mut outcome = outcome(json, call_id, vec![Text::fixed(content.string_or_raw())]);
+        let mut outcome = outcome(json, call_id, vec![Text::fixed(content.string_or_json())]);
         outcome.is_error |= content.string_of("type").ends_with("_error");
         outcome.sources = content
             .items()

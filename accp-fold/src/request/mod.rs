@@ -157,7 +157,7 @@ impl<'a> Request<'a> {
         let tools = self
             .body()
             .items_of("tools")
-            .map(|tool| tool_tokens(tool.raw(), tokenizer));
+            .map(|tool| tool_tokens(&tool.minified(), tokenizer));
         tools
             .chain(self.system.iter().map(|block| block.tokens(tokenizer)))
             .sum()

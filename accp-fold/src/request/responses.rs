@@ -32,8 +32,8 @@ pub(super) fn read<'a>(item: Json<'_, 'a>, blocks: &mut Blocks<'_, 'a>) -> Resul
         "shell_call_output" | "apply_patch_call_output" => {
             blocks.raw_result(item, call_id, output.unwrap_or(item));
         }
-        "additional_tools" => drop(blocks.push(item, Kind::Instructions(item.raw().into()))),
-        "compaction" => drop(blocks.push(item, Kind::Compaction(item.raw()))),
+        "additional_tools" => drop(blocks.push(item, Kind::Instructions(item.minified()))),
+        "compaction" => drop(blocks.push(item, Kind::Compaction(item.minified()))),
         kind => {
             // An unknown item may belong to the reply after it, so it goes with that one.
             blocks.is_reply = !kind.ends_with("_output");
@@ -101,7 +101,7 @@ fn call<'a>(item: Json<'_, 'a>, id: Cow<'a, str>, name: Cow<'a, str>, blocks: &m
         "code",
     ];
     let arguments = keys.into_iter().find_map(|key| item.get(key));
-    let arguments = arguments.map(Json::string_or_raw).unwrap_or_default();
+    let arguments = arguments.map(Json::string_or_json).unwrap_or_default();
     let call = Call {
         id,
         name,

@@ -27,7 +27,7 @@ use crate::request::block::Kind;
 /// The most that a checkpoint takes besides its lines and names: the call, and a heading.
 pub(crate) const CHECKPOINT_TOKENS: usize = 60;
 /// The most that the names at the end of one line take.
-const NAME_TOKENS: usize = 70;
+const NAME_TOKENS: usize = 120;
 /// What a line usually takes besides its call's arguments, and the most that those usually add.
 const USUAL_LINE_TOKENS: usize = 24;
 const USUAL_ARGUMENT_TOKENS: usize = 36;
@@ -132,7 +132,7 @@ fn names_used(
             Ok(tape) => tape
                 .root()
                 .scalars()
-                .for_each(|value| names.read(&value.string_or_raw(), &mut used)),
+                .for_each(|value| names.read(&value.string_or_json(), &mut used)),
             Err(_) => names.read(arguments, &mut used),
         }
     }

@@ -20,7 +20,7 @@ pub(super) fn push_arguments(line: &mut String, arguments: Json<'_, '_>) {
     let end = line.len() + ALL_BYTES;
     let mut is_whole = true;
     for (key, value) in arguments.members() {
-        let text = value.string_or_raw();
+        let text = value.string_or_json();
         let is_plain = is_lone || PLAIN_KEYS.iter().any(|plain| key.is(plain));
         let is_contents =
             has_path && !is_plain && value.is_string() && text.trim_ascii().contains('\n');
@@ -30,7 +30,7 @@ pub(super) fn push_arguments(line: &mut String, arguments: Json<'_, '_>) {
         }
         line.push(' ');
         if !is_plain {
-            push_start(line, &key.string_or_raw(), KEY_BYTES, false);
+            push_start(line, &key.string_or_json(), KEY_BYTES, false);
             line.push('=');
         }
         let is_phrase = !is_plain && value.is_string() && (text.is_empty() || text.contains(' '));

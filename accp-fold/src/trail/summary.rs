@@ -12,11 +12,11 @@ use crate::conversation::Conversation;
 use crate::marker::counted;
 
 /// Only so many of the merged turns, the newest, give names to a summary.
-const NAMED_TURNS: usize = 60;
+const NAMED_TURNS: usize = 150;
 
 /// What the names of all summaries take together.
 pub(crate) fn summary_tokens(options: &Options) -> usize {
-    const USUAL: usize = 600;
+    const USUAL: usize = 1200;
     options
         .budget
         .map_or(USUAL, |budget| USUAL.min(budget / 32))
