@@ -22,6 +22,7 @@ use serde_json::{Value, json};
 use self::bill::Cache;
 use self::http::Message;
 pub use self::prompt::{Block, Kind, Prompt};
+pub use self::rules::refusal;
 pub use self::wire::{Part, Reply, Usage};
 
 /// A provider's request format.

@@ -25,6 +25,20 @@ fn require(holds: bool, message: &str) -> Verdict {
 }
 
 pub(crate) fn check(request: &Message, prompt: &Prompt) -> Verdict {
+    let has_version = request.header("anthropic-version").is_some();
+    require(
+        prompt.api != Api::Anthropic || has_version,
+        "anthropic-version is required",
+    )?;
+    check_body(prompt, request.header("anthropic-beta").unwrap_or_default())
+}
+
+/// Why a provider would refuse this body, sent with these `betas`. Signatures are not checked.
+pub fn refusal(prompt: &Prompt, betas: &str) -> Option<String> {
+    check_body(prompt, betas).err()
+}
+
+fn check_body(prompt: &Prompt, betas: &str) -> Verdict {
     require(!prompt.blocks.is_empty(), "the request has no history")?;
     check_names(prompt)?;
     check_pairs(prompt)?;
@@ -32,10 +46,15 @@ pub(crate) fn check(request: &Message, prompt: &Prompt) -> Verdict {
     let has_implicit = prompt.api != Api::Anthropic || prompt.request["cache_control"].is_object();
     let marks = marks + usize::from(has_implicit);
     require(marks <= MAX_BREAKPOINTS, "too many cache breakpoints")?;
+    let is_marked_reply = |block: &Block| block.is_marked && block.role == "assistant";
+    require(
+        prompt.api == Api::Anthropic || !prompt.blocks.iter().any(is_marked_reply),
+        "the assistant's content has a breakpoint",
+    )?;
     match prompt.api {
         Api::Chat => prompt.messages().iter().try_for_each(check_chat_message),
         Api::Responses => check_reasoning(prompt.messages()),
-        Api::Anthropic => check_anthropic(request, prompt),
+        Api::Anthropic => check_anthropic(prompt, betas),
     }
 }
 
@@ -127,27 +146,20 @@ fn check_reasoning(items: &[Value]) -> Verdict {
     Ok(())
 }
 
-fn check_anthropic(request: &Message, prompt: &Prompt) -> Verdict {
+fn check_anthropic(prompt: &Prompt, betas: &str) -> Verdict {
     let body = &prompt.request;
-    require(
-        request.header("anthropic-version").is_some() && body["max_tokens"].is_u64(),
-        "anthropic-version and max_tokens are required",
-    )?;
+    require(body["max_tokens"].is_u64(), "max_tokens is required")?;
     require(
         body.get("tools").is_none_or(Value::is_array),
         "tools is not a list",
     )?;
-    let betas = request.header("anthropic-beta").unwrap_or_default();
     require(
         body["thinking"]["block_binding"].is_null() || betas.contains(BINDING_BETA),
         "thinking.block_binding: Extra inputs are not permitted",
     )?;
     let messages = prompt.messages();
-    let is_user = |message: Option<&Value>| message.is_some_and(|it| it["role"] == "user");
-    require(
-        is_user(messages.first()) && is_user(messages.last()),
-        "the history must start and end with the user",
-    )?;
+    check_roles(messages)?;
+    check_lifetimes(prompt)?;
     for message in messages {
         let content = &message["content"];
         require(
@@ -159,6 +171,40 @@ fn check_anthropic(request: &Message, prompt: &Prompt) -> Verdict {
         list(content).iter().try_for_each(check_anthropic_block)?;
     }
     Ok(())
+}
+
+fn check_roles(messages: &[Value]) -> Verdict {
+    let role_at = |index: usize| messages.get(index).map(|message| text(&message["role"]));
+    require(
+        role_at(0) == Some("user") && role_at(messages.len() - 1) != Some("assistant"),
+        "the history must start and end with the user",
+    )?;
+    let mut of_system = (1..messages.len()).filter(|&index| role_at(index) == Some("system"));
+    require(
+        of_system.all(|index| {
+            role_at(index - 1) == Some("user")
+                && matches!(role_at(index + 1), None | Some("assistant"))
+        }),
+        "a system message must stand between the user and the assistant",
+    )
+}
+
+fn check_lifetimes(prompt: &Prompt) -> Verdict {
+    let body = &prompt.request;
+    let blocks = prompt
+        .messages()
+        .iter()
+        .flat_map(|message| list(&message["content"]));
+    let all = list(&body["tools"])
+        .iter()
+        .chain(list(&body["system"]))
+        .chain(blocks)
+        .chain([body]);
+    let marks = all.filter_map(|holder| holder.get("cache_control"));
+    require(
+        marks.is_sorted_by_key(|mark| mark["ttl"] != "1h"),
+        "a mark for an hour follows one for five minutes",
+    )
 }
 
 fn check_anthropic_block(block: &Value) -> Verdict {
@@ -175,7 +221,8 @@ fn check_anthropic_block(block: &Value) -> Verdict {
             &["id", "name", "input", "caller", "cache_control"]
         }
         "tool_result" => &["tool_use_id", "content", "is_error", "cache_control"],
-        _ => &[],
+        // The provider knows more types than we do.
+        _ => return Ok(()),
     };
     let mut keys = block
         .as_object()

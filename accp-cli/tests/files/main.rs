@@ -4,6 +4,7 @@ mod corpus;
 mod decode;
 mod encode;
 mod errors;
+mod fold;
 mod limits;
 #[cfg(unix)]
 mod manual;
