@@ -12,17 +12,27 @@ thread_local! {
     static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
+fn count(more_bytes: isize) {
+    COUNT.set(COUNT.get() + 1);
+    HELD.set(HELD.get() + more_bytes);
+    PEAK.set(PEAK.get().max(HELD.get()));
+}
+
 /// The `#[global_allocator]` of a test that calls [`allocations_in`] or [`memory_of`].
 pub struct CountingAllocator;
 
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        COUNT.set(COUNT.get() + 1);
-        HELD.set(HELD.get() + layout.size() as isize);
-        PEAK.set(PEAK.get().max(HELD.get()));
+        count(layout.size() as isize);
         // SAFETY: the caller keeps the contract of `alloc`.
         unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size as isize - layout.size() as isize);
+        // SAFETY: the caller keeps the contract of `realloc`.
+        unsafe { System.realloc(block, layout, size) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
