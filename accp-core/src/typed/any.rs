@@ -47,6 +47,14 @@ impl<'a> Any<'a> {
         Self(Source::Canonical(text))
     }
 
+    /// Its canonical text, if it was read straight from the input.
+    pub(super) const fn text(self) -> Option<&'a str> {
+        match self.0 {
+            Source::Canonical(text) => Some(text),
+            Source::Tree(_) => None,
+        }
+    }
+
     pub(super) const fn tree(tree: Dynamic<'a>) -> Self {
         Self(Source::Tree(tree))
     }
@@ -68,7 +76,7 @@ impl<'a> Any<'a> {
     }
 }
 
-fn reader_of(canonical: &str) -> DirectReader<'_> {
+pub(super) fn reader_of(canonical: &str) -> DirectReader<'_> {
     DirectReader::new(canonical, 0, &Limits::DEFAULT, &mut [])
 }
 

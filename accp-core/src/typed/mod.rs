@@ -41,6 +41,8 @@
 mod any;
 pub(crate) mod base64;
 mod decimal;
+#[doc(hidden)]
+pub mod described;
 mod digits;
 mod fields;
 mod read;

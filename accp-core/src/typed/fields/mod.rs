@@ -5,6 +5,6 @@ mod containers;
 mod floats;
 #[cfg(feature = "alloc")]
 pub(super) mod heap;
-mod numbers;
+pub(super) mod numbers;
 pub(super) mod reference;
 mod scalars;

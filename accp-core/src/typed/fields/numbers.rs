@@ -11,7 +11,7 @@ use crate::{ErrorKind, Number};
 
 /// Reads any spelling of a number, which the quick paths have left.
 #[inline(never)]
-pub(super) fn read_number<'a, T>(
+pub(in crate::typed) fn read_number<'a, T>(
     reader: &mut impl Reader<'a>,
     convert: impl FnOnce(Number<'a>) -> Result<T, ErrorKind>,
     expected: &'static str,

@@ -35,10 +35,10 @@ pub struct DirectReader<'a> {
     pub(super) depth_left: usize,
     /// How much more the keys that tables repeat may add.
     pub(super) growth_left: usize,
-    scratch: &'a mut [u8],
+    pub(super) scratch: &'a mut [u8],
     /// How much scratch the text so far takes. Reading goes on when it runs out, to learn what would be enough.
-    scratch_needed: usize,
-    lacks_scratch: bool,
+    pub(super) scratch_needed: usize,
+    pub(super) lacks_scratch: bool,
     /// Whether the reading stopped at a value of the wrong type, which has yet to be checked.
     is_mismatched: bool,
     error: Option<Error>,
@@ -204,7 +204,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// A reader that is at the same value, and has no scratch.
-    fn twin(&self) -> Self {
+    pub(super) fn twin(&self) -> Self {
         Self {
             scratch: &mut [],
             ..*self

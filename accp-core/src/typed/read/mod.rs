@@ -7,6 +7,7 @@
 
 mod containers;
 pub(super) mod derived;
+mod described;
 pub(super) mod direct;
 pub(super) mod frame;
 pub(super) mod payload;

@@ -31,6 +31,41 @@ pub struct PayloadKeys {
     pub code: Option<&'static str>,
 }
 
+/// What reading a payload asks about a type's keys. libaccp answers from a C program's descriptors.
+pub trait Keys {
+    /// The number of the field with this full name, or [`UNKNOWN`].
+    fn find(&self, name: Text<'_>) -> usize;
+    /// The full name for one of the schema's own short forms.
+    fn expand(&self, short: &str) -> Option<&'static str>;
+    /// Whether the schema has short forms, so that a frame must name it.
+    fn needs_code(&self) -> bool;
+    /// As [`PayloadKeys::code`].
+    fn code(&self) -> Option<&'static str>;
+}
+
+impl Keys for PayloadKeys {
+    #[inline(always)]
+    fn find(&self, name: Text<'_>) -> usize {
+        find(self.names, name)
+    }
+
+    #[inline(always)]
+    fn expand(&self, short: &str) -> Option<&'static str> {
+        let pair = self.short_forms.iter().find(|(known, _)| *known == short);
+        pair.map(|&(_, full)| full)
+    }
+
+    #[inline(always)]
+    fn needs_code(&self) -> bool {
+        !self.short_forms.is_empty()
+    }
+
+    #[inline(always)]
+    fn code(&self) -> Option<&'static str> {
+        self.code
+    }
+}
+
 /// A payload that is being read.
 pub struct Payload<'a> {
     cursor: Cursor,
@@ -73,7 +108,7 @@ pub(in crate::typed) const OTHER_SCHEMA: &str = "this is not the type's schema";
 
 impl<'a> DirectReader<'a> {
     /// The full name that the last key stands for, or `None` for the key of the schema's code.
-    fn full_name(&self, key: Token, keys: &PayloadKeys) -> Option<Text<'a>> {
+    fn full_name(&self, key: Token, keys: &impl Keys) -> Option<Text<'a>> {
         let mut name = self.last_text(key);
         let short = name.raw;
         if !key.is_bare() {
@@ -82,8 +117,7 @@ impl<'a> DirectReader<'a> {
             return None;
         }
         let builtin = abbreviations::expand(short.as_bytes()).and_then(|at| NAMES.get(at.range()));
-        let own = || keys.short_forms.iter().find(|(known, _)| *known == short);
-        name.raw = builtin.or_else(|| Some(own()?.1)).unwrap_or(short);
+        name.raw = builtin.or_else(|| keys.expand(short)).unwrap_or(short);
         Some(name)
     }
 
@@ -98,11 +132,11 @@ impl<'a> DirectReader<'a> {
     pub fn end_payload_guess(
         &mut self,
         payload: &mut Payload<'a>,
-        keys: &PayloadKeys,
+        keys: &impl Keys,
         guess: Guess<'a>,
     ) -> bool {
         payload.count = guess.count;
-        let has_needed_code = payload.code.is_some() || keys.short_forms.is_empty();
+        let has_needed_code = payload.code.is_some() || !keys.needs_code();
         if guess.count <= payload.max_count && has_needed_code {
             return self.end_guess(&mut payload.cursor, guess);
         }
@@ -117,7 +151,7 @@ impl<'a> DirectReader<'a> {
     pub fn next_payload_field(
         &mut self,
         payload: &mut Payload<'a>,
-        keys: &PayloadKeys,
+        keys: &impl Keys,
     ) -> Result<Option<usize>, Stop> {
         loop {
             if payload.count > payload.max_count {
@@ -133,7 +167,7 @@ impl<'a> DirectReader<'a> {
                 self.schema_code(payload, keys)?;
                 continue;
             };
-            let field = find(keys.names, name);
+            let field = keys.find(name);
             payload.may_repeat |= field == UNKNOWN && payload.unknown.add(name);
             return Ok(Some(field));
         }
@@ -141,7 +175,7 @@ impl<'a> DirectReader<'a> {
 
     /// Refuses the key that was read last, as one that the type does not know.
     #[cold]
-    pub fn refuse_payload_key(&mut self, keys: &PayloadKeys) -> Stop {
+    pub fn refuse_payload_key(&mut self, keys: &impl Keys) -> Stop {
         let key = self.key_at(self.start).ok();
         let name = key.and_then(|key| self.full_name(key, keys));
         let name = name.map_or("", |name| name.raw);
@@ -149,7 +183,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// Reads the value of the key `schema`.
-    fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
+    fn schema_code(&mut self, payload: &mut Payload<'a>, keys: &impl Keys) -> Result<(), Stop> {
         if payload.code.is_some() {
             return Err(repeated(self, SCHEMA_KEY));
         } else if matches!(self.byte(self.at), b'[' | b'{') {
@@ -159,7 +193,7 @@ impl<'a> DirectReader<'a> {
         if self.at == self.input.len() {
             return Err(self.fault_here(ErrorKind::UnexpectedEnd));
         }
-        payload.code = Some(match keys.code {
+        payload.code = Some(match keys.code() {
             None => self.keep(found),
             Some(code) if !code.is_empty() && found.is(code) => code,
             Some(_) => {
@@ -174,8 +208,8 @@ impl<'a> DirectReader<'a> {
         Ok(())
     }
 
-    fn check_payload(&mut self, payload: &Payload<'a>, keys: &PayloadKeys) -> Result<(), Stop> {
-        if payload.code.is_none() && !keys.short_forms.is_empty() {
+    fn check_payload(&mut self, payload: &Payload<'a>, keys: &impl Keys) -> Result<(), Stop> {
+        if payload.code.is_none() && keys.needs_code() {
             return Err(self.refuse_name(ErrorKind::MissingField, SCHEMA_KEY));
         }
         let mut first = 0;
@@ -192,7 +226,7 @@ impl<'a> DirectReader<'a> {
     fn refuse_repeats(
         &mut self,
         payload: &Payload<'a>,
-        keys: &PayloadKeys,
+        keys: &impl Keys,
         first: usize,
     ) -> Result<(), Stop> {
         // Each with its hash, which spares most comparisons.

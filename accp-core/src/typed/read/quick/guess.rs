@@ -46,10 +46,28 @@ impl<'a> Guess<'a> {
         false
     }
 
+    /// As [`take_key`](Self::take_key), for a key that is not known at compile time.
+    #[inline(always)]
+    pub fn take_described_key(&mut self, spelled: &str) -> bool {
+        let bytes = self.ahead.text.as_bytes();
+        let len = 1 + spelled.len();
+        if bytes.len() > len
+            && is_same(&bytes[1..len], spelled.as_bytes())
+            && bytes[0] == self.separator
+            && let Some(text) = self.ahead.text.get(len..)
+        {
+            self.ahead.text = text;
+            self.separator = self.between;
+            self.count += 1;
+            return true;
+        }
+        false
+    }
+
     /// As [`take_key`](Self::take_key), for a key together with its bare value.
     #[inline(always)]
     pub(in crate::typed::read) fn take_entry(&mut self, spelled: &str) -> bool {
-        self.ahead.ends_at(1 + spelled.len()) && self.take_key(spelled)
+        self.ahead.ends_at(1 + spelled.len()) && self.take_described_key(spelled)
     }
 
     /// Where the value of the key that was taken starts.
@@ -81,5 +99,22 @@ impl<'a> Guess<'a> {
     pub(in crate::typed::read) fn take_close(&mut self) -> bool {
         let rest = self.ahead.after("}").filter(|_| self.count > 0);
         rest.map(|rest| self.ahead = rest).is_some()
+    }
+}
+
+/// Compares short texts of one length without a call, as two blocks that overlap: `hello` is
+/// compared as `hell` and `ello`.
+#[inline(always)]
+fn is_same(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
+    fn has_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk()
+            && left.last_chunk::<N>() == right.last_chunk()
+    }
+    match right.len() {
+        8..=16 => has_same_ends::<8>(left, right),
+        4..8 => has_same_ends::<4>(left, right),
+        2..4 => has_same_ends::<2>(left, right),
+        _ => left == right,
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Ahead<'a> {
     };
 
     #[inline(always)]
-    pub(super) fn new(input: &'a str, at: usize) -> Self {
+    pub(in crate::typed) fn new(input: &'a str, at: usize) -> Self {
         Self {
             text: input.get(at..).unwrap_or(""),
             input: input.as_bytes(),
