@@ -34,6 +34,21 @@
 // Rises when functions, constants or members of sized structs are added.
 #define ACCP_ABI_MINOR 1
 
+// The key is one of the schema's own short forms.
+#define ACCP_MEMBER_ABBREVIATED 1
+
+// The field is left out when it has no value.
+#define ACCP_MEMBER_OMITTED 2
+
+// The field is left out when it equals its default.
+#define ACCP_MEMBER_ELIDED 4
+
+// The variant stands for every name that the enum lacks.
+#define ACCP_MEMBER_CATCH_ALL 8
+
+// One value on its way into or out of a struct. Only the library makes one.
+typedef struct accp_conversion accp_conversion;
+
 #if defined(ACCP_HOST)
 // A conversation's state: its messages, named values, checkpoints and audit log. It owns its buffers.
 //
@@ -884,6 +899,77 @@ typedef struct accp_unfinished {
     uint32_t total;
 } accp_unfinished;
 
+// How a value lies in memory.
+typedef uint8_t accp_layout;
+
+// Describes a field or a variant. Only generated code makes one. Its texts are string literals.
+typedef struct accp_member {
+    // The full name.
+    struct accp_str name;
+    // What is written: a separator, the key and a colon, or the whole of a variant without data.
+    struct accp_str spelled;
+    // The default as canonical text, if there is one.
+    struct accp_str default_value;
+    // NULL for a variant without data, and for the payload's entry with the schema's code.
+    const struct accp_type *value_type;
+    // Where the value stands in its struct.
+    size_t offset;
+    // `ACCP_MEMBER_` constants.
+    uint32_t flags;
+} accp_member;
+
+// Describes a C type. Only generated code makes one.
+typedef struct accp_type {
+    // How a value lies in memory.
+    accp_layout layout;
+    // For an enum, the size of its C enum.
+    uint8_t tag_size;
+    // The size of a value.
+    size_t size;
+    // The most bytes, items or entries, or `SIZE_MAX`.
+    size_t bound;
+    // Where the value, the items or the pointer to them stands.
+    size_t offset;
+    // What it holds. For a map, a record of the key and the value.
+    const struct accp_type *item;
+    // The fields or the variants.
+    const struct accp_member *members;
+    // How many there are.
+    size_t member_count;
+    // One of the `accp_convert_` functions, or NULL.
+    void (*convert)(struct accp_conversion *conversion);
+} accp_type;
+
+// Describes a message. Only generated code makes one.
+typedef struct accp_struct_schema {
+    // `sizeof(accp_struct_schema)`
+    size_t struct_size;
+    // `sizeof(accp_type)`
+    size_t type_size;
+    // `sizeof(accp_member)`
+    size_t member_size;
+    // The code that frames carry.
+    struct accp_str code;
+    // The message's struct, as a record.
+    const struct accp_type *payload;
+    // Whether a frame that names no schema is refused.
+    bool needs_code;
+} accp_struct_schema;
+
+// A generated struct on a route. The struct's own `_typed` function makes one, which borrows it.
+typedef struct accp_typed {
+    // `sizeof(accp_typed)`
+    size_t struct_size;
+    // What the message is for.
+    accp_intent intent;
+    // The action that it is about.
+    struct accp_str operation;
+    // Describes the struct.
+    const struct accp_struct_schema *schema;
+    // The struct.
+    const void *message;
+} accp_typed;
+
 #if defined(ACCP_TAPE_ACCESS)
 // How much of a workspace a decoded message fills.
 typedef struct accp_tape {
@@ -913,6 +999,46 @@ typedef struct accp_tape_parts {
 // a text is a `uint32_t` length and then its bytes.
 typedef uint8_t accp_step;
 #endif
+
+// Borrowed bytes. `data` may be NULL if `len` is 0.
+typedef struct accp_bytes {
+    // How many there are.
+    size_t len;
+    // The first.
+    const uint8_t *data;
+} accp_bytes;
+
+// A whole number of 128 bits, in two's complement.
+typedef struct accp_i128 {
+    // The low 64 bits.
+    uint64_t low;
+    // The high 64 bits, with the sign.
+    int64_t high;
+} accp_i128;
+
+// An exact number: `units` divided by ten to the power of `scale`. See `accp_decimal_make`.
+typedef struct accp_decimal {
+    // The digits as a whole number: 14250 for 142.50.
+    struct accp_i128 units;
+    // The count of decimal places, at most 38.
+    uint8_t scale;
+} accp_decimal;
+
+// An instant from the year 0 to the year 9999.
+typedef struct accp_timestamp {
+    // Seconds since 1970-01-01T00:00:00Z, without leap seconds.
+    int64_t seconds;
+    // Nanoseconds after that, below 1,000,000,000.
+    uint32_t nanos;
+} accp_timestamp;
+
+// A whole number of 128 bits without a sign.
+typedef struct accp_u128 {
+    // The low 64 bits.
+    uint64_t low;
+    // The high 64 bits.
+    uint64_t high;
+} accp_u128;
 
 // Asks for an action.
 #define ACCP_INTENT_REQ 0
@@ -1201,6 +1327,42 @@ typedef uint8_t accp_step;
 
 // The library has a bug, or storage failed under an adapter.
 #define ACCP_INTERNAL_ERROR 9999
+
+// What the type's `convert` function says.
+#define ACCP_LAYOUT_CONVERTED 0
+
+// `bool`
+#define ACCP_LAYOUT_BOOL 1
+
+// `uint8_t` to `uint64_t`
+#define ACCP_LAYOUT_UNSIGNED 2
+
+// `int8_t` to `int64_t`
+#define ACCP_LAYOUT_SIGNED 3
+
+// `float`, with `accp_convert_f32`.
+#define ACCP_LAYOUT_F32 4
+
+// `double`, with `accp_convert_f64`.
+#define ACCP_LAYOUT_F64 5
+
+// An array of `bound` chars and one more, ended by NUL.
+#define ACCP_LAYOUT_TEXT 6
+
+// `accp_str`
+#define ACCP_LAYOUT_TEXT_VIEW 7
+
+// A `bool`, and an `item` at `offset`.
+#define ACCP_LAYOUT_OPTIONAL 8
+
+// A `size_t` count, and an array of `bound` times `item` at `offset`.
+#define ACCP_LAYOUT_LIST 9
+
+// A struct of `members`, which stand in the order of the wire.
+#define ACCP_LAYOUT_RECORD 10
+
+// The index of one of `members` in `tag_size` bytes, and that member's data, if it has a type.
+#define ACCP_LAYOUT_ENUM 11
 
 #if defined(ACCP_TAPE_ACCESS)
 // No operand.
@@ -1688,8 +1850,12 @@ accp_status accp_envelope_session_accept(struct accp_envelope_session *session,
                                          struct accp_error *error);
 
 // Writes the error in words, with its code and offset, as `snprintf` does: the text is cut to fit and
-// ended by NUL, and its whole length is returned. This is the only codec call that links formatting code.
+// ended by NUL, and its whole length is returned. Of the codec's calls, only this and the next link formatting code.
 size_t accp_error_message(const struct accp_error *error, struct accp_buffer out);
+
+// Writes where in a generated struct the error is, such as `readings[2].sensor`, as `accp_error_message` writes. It
+// holds 29 bytes, and `…` stands for outer steps past that. For other errors it is the subject.
+size_t accp_error_path(const struct accp_error *error, struct accp_buffer out);
 
 // The kind of fault in a few words, without its particulars. The text is static.
 struct accp_str accp_error_cause(const struct accp_error *error);
@@ -2147,6 +2313,71 @@ struct accp_str accp_status_name(accp_status status);
 // Whether the status is a protocol code after which the same request may succeed.
 bool accp_status_is_retryable(accp_status status);
 
+// Writes the struct at `message`, which `schema` describes, as a canonical frame. Generated code calls it.
+accp_status accp_struct_encode(const struct accp_struct_schema *schema,
+                               const void *message,
+                               const struct accp_header *header,
+                               struct accp_buffer out,
+                               size_t *len,
+                               struct accp_error *error);
+
+// Checks one whole frame, in either form, and fills in the struct at `message`, which `schema` describes, and
+// `header`, which may be NULL. Generated code calls it.
+//
+// The header, and members without a bound, borrow the frame and the scratch. A failure leaves the struct unspecified.
+accp_status accp_struct_decode(const struct accp_struct_schema *schema,
+                               struct accp_str frame,
+                               struct accp_buffer scratch,
+                               void *message,
+                               struct accp_header *header,
+                               struct accp_error *error);
+
+// Checks one whole frame of any schema and gives its header, with no nodes, so that you can choose the struct to
+// decode. The header borrows the frame, and the scratch where a name or an id has escapes.
+accp_status accp_decode_header(struct accp_str frame,
+                               struct accp_buffer scratch,
+                               struct accp_header *header,
+                               struct accp_error *error);
+
+// For the descriptor of a `float`.
+void accp_convert_f32(struct accp_conversion *conversion);
+
+// For the descriptor of a `double`.
+void accp_convert_f64(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_u128`.
+void accp_convert_u128(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_i128`.
+void accp_convert_i128(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_decimal`.
+void accp_convert_decimal(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_timestamp`.
+void accp_convert_timestamp(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_str` that holds the ACCP text of any value.
+void accp_convert_any(struct accp_conversion *conversion);
+
+// For the descriptor of a `size_t` length, and an array of `bound` bytes at `offset`.
+void accp_convert_bytes(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_bytes`.
+void accp_convert_bytes_view(struct accp_conversion *conversion);
+
+// For the descriptor of a `size_t` count, and a pointer to the items at `offset`.
+void accp_convert_list_view(struct accp_conversion *conversion);
+
+// For the descriptor of a `size_t` count, and an array of `bound` entries at `offset`.
+void accp_convert_map(struct accp_conversion *conversion);
+
+// For the descriptor of a `size_t` count, and a pointer to the entries at `offset`.
+void accp_convert_map_view(struct accp_conversion *conversion);
+
+// The struct as a message. The codec that drafts it must know its schema: see the generated `_register`.
+struct accp_message accp_typed_as_message(const struct accp_typed *typed);
+
 #if defined(ACCP_TAPE_ACCESS)
 // The version of the node layout and of scripts. The `accp_tape_` functions are private to the Go module,
 // which checks it. They are outside the ABI's promises.
@@ -2258,6 +2489,12 @@ static inline accp_any accp_any_draft(const accp_draft *draft) {
     return any;
 }
 
+// `units` divided by ten to the power of `scale`: 14250 and 2 make 142.50.
+static inline accp_decimal accp_decimal_make(int64_t units, uint8_t scale) {
+    accp_decimal decimal = {{(uint64_t)units, units < 0 ? -1 : 0}, scale};
+    return decimal;
+}
+
 // A string literal.
 #define ACCP_STR(literal) accp_str_make("" literal, sizeof(literal) - 1)
 // The same, as the initialiser of static data.
@@ -2267,5 +2504,18 @@ static inline accp_any accp_any_draft(const accp_draft *draft) {
 // An array of accp_node and an array of char, not pointers.
 #define ACCP_WORKSPACE(nodes, scratch) \
     accp_workspace_make(nodes, sizeof(nodes) / sizeof((nodes)[0]), scratch, sizeof(scratch))
+// The scratch for a generated struct whose members all have bounds.
+#define ACCP_NO_SCRATCH accp_buffer_make(NULL, 0)
+
+// The most bytes that text takes, with its quotes and escapes.
+#define ACCP_MAX_TEXT_LEN(len) (6 * (len) + 2)
+// The most bytes that a frame takes whose sender and operation, and whose four ids, are no longer than given. Marks,
+// the intent, and the envelope's keys and numbers take 104.
+#define ACCP_MAX_FRAME_LEN(payload_len, name_len, id_len) \
+    ((payload_len) + 2 * ACCP_MAX_TEXT_LEN(name_len) + 4 * ACCP_MAX_TEXT_LEN(id_len) + 104)
+
+// For generated descriptors: the size of a member, and where `inner` stands in it.
+#define ACCP_SIZE_OF(type, member) sizeof(((type *)0)->member)
+#define ACCP_OFFSET_IN(type, member, inner) (offsetof(type, member.inner) - offsetof(type, member))
 
 #endif  // ACCP_INLINE_H

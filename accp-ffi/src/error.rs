@@ -172,15 +172,31 @@ impl Write for CountingWriter<'_> {
 }
 
 /// Writes the error in words, with its code and offset, as `snprintf` does: the text is cut to fit and
-/// ended by NUL, and its whole length is returned. This is the only codec call that links formatting code.
+/// ended by NUL, and its whole length is returned. Of the codec's calls, only this and the next link formatting code.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_error_message(error: Option<&accp_error>, out: accp_buffer) -> usize {
+    match accp_error::held(error) {
+        Ok(failure) => print(out, failure),
+        Err(_) => print(out, &"no error"),
+    }
+}
+
+/// Writes where in a generated struct the error is, such as `readings[2].sensor`, as `accp_error_message` writes. It
+/// holds 29 bytes, and `…` stands for outer steps past that. For other errors it is the subject.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_error_path(error: Option<&accp_error>, out: accp_buffer) -> usize {
+    let failure = accp_error::held(error).ok();
+    match failure.and_then(|failure| failure.error.path()) {
+        Some(path) => print(out, &path),
+        None => print(out, &""),
+    }
+}
+
+/// Writes as `snprintf` does.
+fn print(out: accp_buffer, text: &dyn fmt::Display) -> usize {
     let out = out.bytes().unwrap_or(&mut []);
     let buffer: &mut [u8] = out.split_last_mut().map_or(&mut [], |(_, buffer)| buffer);
-    let CountingWriter { stored, len, .. } = match accp_error::held(error) {
-        Ok(failure) => CountingWriter::write(buffer, failure),
-        Err(_) => CountingWriter::write(buffer, "no error"),
-    };
+    let CountingWriter { stored, len, .. } = CountingWriter::write(buffer, text);
     if let Some(end) = out.get_mut(stored) {
         *end = 0;
     }

@@ -26,6 +26,7 @@ mod opaque;
 pub mod profile;
 pub mod status;
 mod storage;
+pub mod structs;
 #[cfg(feature = "tape")]
 pub mod tape;
 mod uninitialised;

@@ -41,6 +41,12 @@ public:
     }
     // The start of the field, key or code that it is about. It points into the error.
     std::string_view subject() const noexcept { return view(accp_error_subject(&error_)); }
+    // Where in a generated type it is, such as `readings[2].sensor`.
+    std::string path() const {
+        std::string steps(accp_error_path(&error_, {nullptr, 0}), '\0');
+        accp_error_path(&error_, {steps.data(), steps.size() + 1});
+        return steps;
+    }
     std::string message() const {
         if (accp_error_cause(&error_).len == 0) return std::string(view(accp_status_name(status())));
         std::string words(accp_error_message(&error_, {nullptr, 0}), '\0');

@@ -1,0 +1,96 @@
+//! The one runtime behind all generated C and C++: it reads and writes plain structs, led by the
+//! descriptors that `accp schema generate` emits.
+//!
+//! `read` and `write` walk a descriptor beside the core's typed reader and writer, and reach the
+//! struct only through a `place::Place`. `quick` has the short cuts that a host tries first. Types
+//! that cost much flash are in `convert` and `maps`: a descriptor points at their function, so a
+//! program links only those that its schema uses. `typed` makes a struct a message for the adapter.
+
+pub mod convert;
+pub mod descriptor;
+mod maps;
+mod place;
+mod quick;
+mod read;
+mod text;
+pub mod typed;
+mod write;
+
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
+
+use accp_core::Error;
+use accp_core::typed::{decode_header, described};
+
+use crate::codec::header::accp_header;
+use crate::error::{accp_error, guard};
+use crate::growable::Growable;
+use crate::memory::{accp_buffer, accp_str, required};
+use crate::status::accp_status;
+use descriptor::accp_struct_schema;
+use place::Place;
+
+/// Writes the struct at `message`, which `schema` describes, as a canonical frame. Generated code calls it.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_struct_encode(
+    schema: Option<&'static accp_struct_schema>,
+    message: *const c_void,
+    header: *const accp_header,
+    out: accp_buffer,
+    len: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || {
+        out.fill(len, |out| {
+            let schema = accp_struct_schema::checked(schema)?;
+            // SAFETY: the C caller vouches that the schema describes the struct.
+            let message = required(unsafe { Place::of(message.cast_mut()) })?;
+            let header = accp_header::argument(header)?.checked()?;
+            described::write_frame(schema.code(), &header, out, |writer, payload| {
+                write::members(writer, payload, schema.payload, message)
+            })
+        })
+    })
+}
+
+/// Checks one whole frame, in either form, and fills in the struct at `message`, which `schema` describes, and
+/// `header`, which may be NULL. Generated code calls it.
+///
+/// The header, and members without a bound, borrow the frame and the scratch. A failure leaves the struct unspecified.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_struct_decode(
+    schema: Option<&'static accp_struct_schema>,
+    frame: accp_str,
+    scratch: accp_buffer,
+    message: *mut c_void,
+    header: *mut accp_header,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || {
+        let schema = accp_struct_schema::checked(schema)?;
+        // SAFETY: the C caller vouches that the schema describes the struct.
+        let message = required(unsafe { Place::of(message) })?;
+        let (found, ()) =
+            described::read_frame(frame.bytes()?, scratch.bytes()?, |reader, payload| {
+                read::payload(reader, payload, schema, message)
+            })?;
+        if header.is_null() {
+            return Ok(());
+        }
+        accp_header::from(found).store(header)
+    })
+}
+
+/// Checks one whole frame of any schema and gives its header, with no nodes, so that you can choose the struct to
+/// decode. The header borrows the frame, and the scratch where a name or an id has escapes.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_decode_header(
+    frame: accp_str,
+    scratch: accp_buffer,
+    header: *mut accp_header,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    guard(error, || -> Result<(), Error> {
+        accp_header::from(decode_header(frame.bytes()?, scratch.bytes()?)?).store(header)
+    })
+}

@@ -1,0 +1,254 @@
+//! Fills a struct from the core's typed reader, in the steps that derived Rust code takes: a guess
+//! at the canonical order, a loop over what is left, and then the defaults. Start at [`payload`].
+
+use accp_core::ErrorKind;
+use accp_core::typed::described;
+use accp_core::typed::support::{DirectReader, Payload, missing, repeated};
+use accp_core::typed::{Reader, Stop};
+use accp_schemas::MAX_PAYLOAD_FIELDS;
+
+use super::convert::accp_conversion;
+use super::descriptor::*;
+use super::place::Place;
+use super::{quick, text};
+
+pub(super) const TOO_MANY: &str = "expected fewer items";
+pub(super) const NO_SUCH_VARIANT: &str = "expected one of the enum's variants";
+
+/// The fields of a record that have been read, by their index.
+struct Seen([u32; MAX_PAYLOAD_FIELDS / 32]);
+
+impl Seen {
+    #[inline(always)]
+    fn new(first: quick::Taken) -> Self {
+        let mut words = [0; _];
+        words[0] = first as u32;
+        words[1] = (first >> 32) as u32;
+        Self(words)
+    }
+
+    /// Returns whether it was there before.
+    fn insert(&mut self, index: usize) -> bool {
+        // Field 37 is bit 5 of word 1. The remainder only spares a check of the bounds.
+        let word = &mut self.0[index / 32 % (MAX_PAYLOAD_FIELDS / 32)];
+        let bit = 1 << (index % 32);
+        let was_there = *word & bit != 0;
+        *word |= bit;
+        was_there
+    }
+}
+
+#[inline(always)]
+pub(super) fn payload<'a>(
+    reader: &mut DirectReader<'a>,
+    payload: &mut Payload<'a>,
+    schema: &accp_struct_schema,
+    place: Place,
+) -> Result<(), Stop> {
+    let record = schema.payload;
+    let mut taken = 0;
+    if DirectReader::IS_QUICK {
+        let mut guess = reader.begin_payload_guess();
+        let take_code = |guess: &mut _, spelled| payload.take_code(guess, spelled, schema.code());
+        taken = quick::guess_fields(reader, &mut guess, record, place, take_code)?;
+        if reader.end_payload_guess(payload, schema, guess) {
+            return quick::fill_absent(reader, record, place, taken);
+        }
+    }
+    let mut next_field = |reader: &mut DirectReader<'a>| reader.next_payload_field(payload, schema);
+    other_fields(reader, record, place, taken, false, &mut next_field)
+}
+
+#[inline(never)]
+fn record<'a>(reader: &mut DirectReader<'a>, record: &accp_type, place: Place) -> Result<(), Stop> {
+    let mut map = reader.begin_map()?;
+    let mut taken = 0;
+    if DirectReader::IS_QUICK {
+        let mut guess = reader.begin_guess(&map);
+        taken = quick::guess_fields(reader, &mut guess, record, place, |_, _| ())?;
+        if reader.end_guess(&mut map, guess) {
+            return quick::fill_absent(reader, record, place, taken);
+        }
+    }
+    let mut next_field = |reader: &mut DirectReader<'a>| {
+        let key = reader.next_key(&mut map)?;
+        Ok(key.map(|key| record.find(key)))
+    };
+    other_fields(reader, record, place, taken, true, &mut next_field)
+}
+
+/// Reads a key, and gives its field's index, or `None` at the end.
+type NextField<'f, 'a> = dyn FnMut(&mut DirectReader<'a>) -> Result<Option<usize>, Stop> + 'f;
+
+/// Reads the fields that a guess has not `taken`, in any order, and fills in those that are absent.
+#[inline(never)]
+fn other_fields<'a>(
+    reader: &mut DirectReader<'a>,
+    record: &accp_type,
+    place: Place,
+    taken: quick::Taken,
+    may_repeat: bool,
+    next_field: &mut NextField<'_, 'a>,
+) -> Result<(), Stop> {
+    let mut seen = Seen::new(taken);
+    while let Some(index) = next_field(reader)? {
+        match record.members().get(index) {
+            Some(member) if seen.insert(index) && !may_repeat => {
+                return Err(repeated(reader, member.name()));
+            }
+            Some(member) => member_value(reader, member, place)?,
+            None => reader.skip()?,
+        }
+    }
+    for (index, member) in record.members().iter().enumerate() {
+        if !seen.insert(index) {
+            absent(reader, member, place)?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads a field's value into the struct at `owner`.
+pub(super) fn member_value(
+    reader: &mut DirectReader<'_>,
+    member: &accp_member,
+    owner: Place,
+) -> Result<(), Stop> {
+    let Some(value_type) = member.value_type() else {
+        return Ok(());
+    };
+    value(reader, value_type, owner.at(member.offset))
+        .map_err(|stop| reader.blame(stop, member.name()))
+}
+
+/// Fills in a field that the frame lacks.
+pub(super) fn absent(
+    reader: &mut DirectReader<'_>,
+    member: &accp_member,
+    owner: Place,
+) -> Result<(), Stop> {
+    let Some(value_type) = member.value_type() else {
+        return Ok(());
+    };
+    if let Some(default) = member.default_value() {
+        reader.read_default(default, |reader| member_value(reader, member, owner))
+    } else if value_type.layout == ACCP_LAYOUT_OPTIONAL || member.has(ACCP_MEMBER_OMITTED) {
+        owner.at(member.offset).zero(value_type.size);
+        Ok(())
+    } else {
+        Err(missing(reader, member.name(), ""))
+    }
+}
+
+/// Reads one value of any type.
+pub(super) fn value(
+    reader: &mut DirectReader<'_>,
+    value_type: &accp_type,
+    place: Place,
+) -> Result<(), Stop> {
+    let size = value_type.size;
+    match value_type.layout {
+        ACCP_LAYOUT_BOOL => place.store(reader.bool()?),
+        ACCP_LAYOUT_UNSIGNED => {
+            let number = described::read_integer(reader, |&number| fits_unsigned(number, size))?;
+            place.store_integer(size, number);
+        }
+        ACCP_LAYOUT_SIGNED => {
+            let number = described::read_integer(reader, |&number| fits_signed(number, size))?;
+            place.store_integer(size, number as u64);
+        }
+        ACCP_LAYOUT_TEXT | ACCP_LAYOUT_TEXT_VIEW => text::read(reader, value_type, place)?,
+        ACCP_LAYOUT_OPTIONAL if reader.take_null() => place.zero(size),
+        ACCP_LAYOUT_OPTIONAL => {
+            place.store(true);
+            value(reader, value_type.item(), place.at(value_type.offset))?;
+        }
+        ACCP_LAYOUT_LIST => {
+            let first = place.at(value_type.offset);
+            place.store(items(reader, value_type.item(), first, value_type.bound)?);
+        }
+        ACCP_LAYOUT_RECORD => record(reader, value_type, place)?,
+        ACCP_LAYOUT_ENUM => variant(reader, value_type, place)?,
+        _ => accp_conversion::read(reader, value_type, place)?,
+    }
+    Ok(())
+}
+
+/// Whether nothing stands above the low `size` bytes.
+#[inline(always)]
+pub(super) fn fits_unsigned(number: u64, size: usize) -> bool {
+    // In halves, since a small processor has no shift of 64 bits.
+    size == 8 || (number >> 32 == 0 && (number as u32).unbounded_shr(8 * size as u32) == 0)
+}
+
+#[inline(always)]
+pub(super) fn fits_signed(number: i64, size: usize) -> bool {
+    // Zigzag order moves the sign to the lowest bit: -128 becomes 255, and 128 becomes 256.
+    fits_unsigned((number << 1 ^ number >> 63) as u64, size)
+}
+
+/// Reads an array into room for `capacity` items, or null as an empty one, and returns its length.
+pub(super) fn items(
+    reader: &mut DirectReader<'_>,
+    item_type: &accp_type,
+    first: Place,
+    capacity: usize,
+) -> Result<usize, Stop> {
+    if reader.take_null() {
+        return Ok(0);
+    }
+    let mut array = reader.begin_array()?;
+    let mut count = 0;
+    while reader.next_item(&mut array)? {
+        if count == capacity {
+            return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_MANY));
+        }
+        quick::or_plain(reader, item_type, first.item(count, item_type.size))
+            .map_err(|stop| reader.blame_item(stop, count))?;
+        count += 1;
+    }
+    Ok(count)
+}
+
+/// Reads a name, or a map of one entry from a name to the variant's data.
+#[inline(never)]
+fn variant(reader: &mut DirectReader<'_>, enum_type: &accp_type, place: Place) -> Result<(), Stop> {
+    let mut map = None;
+    let name = match reader.is_at_map() {
+        true => {
+            let map = map.insert(reader.begin_map()?);
+            reader.next_key(map)?
+        }
+        false => Some(reader.text(NO_SUCH_VARIANT)?),
+    };
+    let members = enum_type.members();
+    let known = name.map(|name| enum_type.find(name));
+    let is_known = known.is_some_and(|index| index < members.len());
+    let is_meant = |(index, member): &(usize, &accp_member)| match is_known {
+        true => Some(*index) == known,
+        false => name.is_some() && member.has(ACCP_MEMBER_CATCH_ALL),
+    };
+    let Some((index, member)) = members.iter().enumerate().find(is_meant) else {
+        return Err(reader.refuse(ErrorKind::InvalidValue, "", NO_SUCH_VARIANT));
+    };
+    place.store_integer(enum_type.tag_size.into(), index as u64);
+
+    let Some(map) = &mut map else {
+        return match member.value_type().is_some() {
+            true => Err(reader.refuse(ErrorKind::WrongType, "", "expected the variant's data")),
+            false => Ok(()),
+        };
+    };
+    if let Some(data_type) = member.value_type() {
+        value(reader, data_type, place.at(member.offset))
+            .map_err(|stop| reader.blame_variant(stop, member.name()))?;
+    } else if !is_known {
+        reader.skip()?;
+    } else if !reader.take_null() {
+        return Err(reader.mismatch("expected a variant without data"));
+    }
+    match reader.next_key(map)? {
+        Some(_) => Err(reader.refuse(ErrorKind::WrongType, "", "expected one variant")),
+        None => Ok(()),
+    }
+}
