@@ -26,12 +26,16 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Language {
     Rust,
+    C,
+    Cpp,
 }
 
 impl From<Language> for generate::Language {
     fn from(language: Language) -> Self {
         match language {
             Language::Rust => Self::Rust,
+            Language::C => Self::C,
+            Language::Cpp => Self::Cpp,
         }
     }
 }

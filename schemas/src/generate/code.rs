@@ -53,9 +53,19 @@ impl Code {
 
     /// Writes a line, and indents those after it.
     pub fn open(&mut self, line: impl Display) -> &mut Self {
-        self.line(line);
+        self.line(line).indent()
+    }
+
+    /// Indents the lines that follow.
+    pub fn indent(&mut self) -> &mut Self {
         self.depth += 1;
         self.has_lines = false;
+        self
+    }
+
+    /// Ends an indentation that no line closes.
+    pub fn dedent(&mut self) -> &mut Self {
+        self.depth -= 1;
         self
     }
 
