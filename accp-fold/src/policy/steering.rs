@@ -10,7 +10,7 @@ use crate::request::block::{Call, Kind, Outcome};
 
 /// Tools that load tools or skills, ask the user, or change one item of a to-do list. The names are
 /// Claude Code's and Codex's, and those of agents that follow them.
-const STEERING_TOOLS: [&str; 10] = [
+const STEERING_TOOLS: [&str; 11] = [
     "ToolSearch",
     "tool_search",
     "tool_search_tool_regex",
@@ -19,6 +19,7 @@ const STEERING_TOOLS: [&str; 10] = [
     "activate_skill",
     "AskUserQuestion",
     "request_user_input",
+    "request_user_input_async",
     "TaskCreate",
     "TaskUpdate",
 ];

@@ -26,8 +26,9 @@ impl Tools {
         }
         let is_ours =
             |tool: &Json<'_, '_>| tool.string_of("description").starts_with(tool::OPENING);
-        let (ours, others): (Vec<_>, Vec<_>) =
-            body.items_of("tools").map(definition).partition(is_ours);
+        let listed = holders(body).flat_map(|holder| holder.items_of("tools"));
+        let with_namespaced = listed.flat_map(|tool| tool.items_of("tools").chain([tool]));
+        let (ours, others): (Vec<_>, Vec<_>) = with_namespaced.map(definition).partition(is_ours);
         let recall_name = match ours.first() {
             Some(tool) => tool.string_of("name").into_owned(),
             None => free_name(wanted_name, &others),
@@ -44,6 +45,27 @@ impl Tools {
     pub(crate) fn is_empty(&self) -> bool {
         !self.has_recall && !self.has_others
     }
+}
+
+/// What may list tools from the first turn on: the body, and opening items of Responses, as in Codex.
+fn holders<'t, 'a>(body: Json<'t, 'a>) -> impl Iterator<Item = Json<'t, 'a>> {
+    let opening = body
+        .items_of("input")
+        .take_while(|item| item.has("role") && !item.says("role", "assistant"));
+    std::iter::once(body).chain(opening.filter(|item| item.says("type", "additional_tools")))
+}
+
+/// The list that the recall tool joins: the one that has the client's own functions.
+pub(crate) fn home_list<'t, 'a>(body: Json<'t, 'a>) -> Option<Json<'t, 'a>> {
+    let list =
+        holders(body).find_map(|holder| holder.get("tools").filter(|tools| tools.is_array()))?;
+    let is_default_namespace =
+        |tool: &Json<'_, '_>| tool.says("type", "namespace") && tool.says("name", "functions");
+    let inner = list
+        .items()
+        .find(is_default_namespace)
+        .and_then(|namespace| namespace.get("tools"));
+    Some(inner.filter(|tools| tools.is_array()).unwrap_or(list))
 }
 
 pub(crate) fn tool_tokens(definition: &str, tokenizer: Tokenizer) -> usize {

@@ -13,7 +13,7 @@ use crate::policy::{Plan, Shown};
 use crate::request::Request;
 use crate::request::block::Kind;
 use crate::request::thinking::WayOut;
-use crate::request::tools::tool_tokens;
+use crate::request::tools::{home_list, tool_tokens};
 use crate::{Header, marker, recall_tool};
 
 /// How the id of a checkpoint's call starts.
@@ -44,7 +44,7 @@ pub(crate) fn write<'r>(
     if plan.offers_recall && !request.tools.has_recall {
         let tool = recall_tool(request.format, &request.tools.recall_name);
         tokens += tool_tokens(&tool, request.model.tokenizer);
-        match request.body().get("tools") {
+        match home_list(request.body()) {
             Some(tools) => patches.append(tools, &tool),
             None => patches.set(request.body(), "tools", format!("[{tool}]")),
         }

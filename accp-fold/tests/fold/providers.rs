@@ -124,6 +124,28 @@ fn our_tool_is_not_listed_twice_and_can_be_renamed() {
 }
 
 #[test]
+fn the_tool_joins_tools_that_are_listed_in_an_item() {
+    let own = tool(Api::Responses, "job_log");
+    let namespace =
+        json!({"type": "namespace", "name": "functions", "description": "", "tools": [own]});
+    for (listed, place) in [
+        (own, "/input/0/tools/1"),
+        (namespace, "/input/0/tools/0/tools/1"),
+    ] {
+        let item = json!({"type": "additional_tools", "role": "developer", "tools": [listed]});
+        let script = Script::empty(Api::Responses)
+            .set("tools", Value::Null)
+            .then(Step::Raw(item))
+            .user("Why so slow?");
+        for sent in [send(&script), send(&script.work(40))] {
+            let body = &sent.prompt.request;
+            assert_eq!(body.pointer(place).unwrap()["name"], "accp_recall");
+            assert!(body["tools"].is_null() && is_untouched(&sent.text));
+        }
+    }
+}
+
+#[test]
 fn nothing_leaves_where_the_model_may_not_recall() {
     let cases = [
         (Api::Chat, json!("none"), false),
