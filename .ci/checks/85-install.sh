@@ -14,6 +14,7 @@ try_program() {
     "$1" encode --no-envelope "$messages" | diff - frames
     grep -qF '@planner>req:schedule{pri:high|' frames
     "$1" stats "$messages" | grep -F 'The compact form saves'
+    "$1" replay "$ROOT/examples/conversation.json" | grep -F 'bill, with the cache and recalls'
 }
 
 # try_derive ARGUMENT...: the arguments tell `cargo add` where accp-core is.

@@ -189,3 +189,12 @@ fn replay_draws_a_point_for_each_turn_in_each_of_four_lines() {
         [turns; 4]
     );
 }
+
+#[test]
+fn replay_prints_what_the_readme_shows() {
+    let (_, rest) = include_str!("../../../README.md")
+        .split_once("```text\n")
+        .unwrap();
+    let (shown, _) = rest.split_once("```").unwrap();
+    assert!(accp(&["replay", SAMPLE], "").out.contains(shown));
+}

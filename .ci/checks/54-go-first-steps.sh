@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows the README's section on Go, in an empty folder outside the checkout.
+# Follows the section on Go in docs/first-steps.md, in an empty folder outside the checkout.
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 need_go
@@ -16,8 +16,8 @@ awk '
     /^```/ { language = substr($0, 4); if (language == "go") print "cat >main.go <<\"END_OF_GO\"" >"steps.sh"; next }
     language == "sh" || language == "go" { print >"steps.sh" }
     language == "text" { print >"expected" }
-' "${1:-$ROOT/README.md}"
-[ -s steps.sh ] && [ -s expected ] || { echo "README.md has no section '## Go' with steps and their output"; exit 1; }
+' "${1:-$ROOT/docs/first-steps.md}"
+[ -s steps.sh ] && [ -s expected ] || { echo "the page has no section '## Go' with steps and their output"; exit 1; }
 
 ACCP=$ROOT bash -euo pipefail steps.sh >printed
 diff expected printed
