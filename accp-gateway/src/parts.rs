@@ -34,7 +34,9 @@ impl Call {
                     _ if part.has("execution", "server") => None,
                     _ => part.text("call_id").filter(|_| kind.ends_with("_call")),
                 };
-                let is_plain = kind == "function_call" && part.get("namespace").is_none();
+                // `functions` is the namespace of the tools that are given none.
+                let namespace = part.text("namespace").filter(|name| name != "functions");
+                let is_plain = kind == "function_call" && namespace.is_none();
                 Some(Self {
                     id: id?,
                     name: part.text("name").filter(|_| is_plain).unwrap_or_default(),
@@ -174,15 +176,28 @@ pub(crate) fn tool_name(definition: &str) -> Option<String> {
     tool.text("name").or(tool.object("function").text("name"))
 }
 
-/// Takes our tool out of the `tools` of a request or a response. Returns whether it was there.
+/// Takes our tool out of the `tools` of a request, a response or an item, and out of the namespace
+/// `functions` among them. Returns whether it was there.
 pub(crate) fn remove_tool(holder: &mut Object<'_>, name: &str) -> bool {
-    let mut tools = holder.list("tools");
-    let before = tools.len();
-    tools.retain(|tool| tool_name(tool).is_none_or(|found| found != name));
-    let was_there = tools.len() < before;
+    let mut tools = owned(&holder.list("tools"));
+    let mut was_there = remove_named(&mut tools, name);
+    for tool in &mut tools {
+        let mut namespace = Object::or_empty(tool);
+        let mut members = owned(&namespace.list("tools"));
+        if namespace.has("name", "functions") && remove_named(&mut members, name) {
+            namespace.set("tools", array(&members));
+            *tool = namespace.to_string();
+            was_there = true;
+        }
+    }
     if was_there {
-        let rest = array(&tools);
-        holder.set("tools", rest);
+        holder.set("tools", array(&tools));
     }
     was_there
+}
+
+fn remove_named(tools: &mut Vec<String>, name: &str) -> bool {
+    let before = tools.len();
+    tools.retain(|tool| tool_name(tool).is_none_or(|found| found != name));
+    tools.len() < before
 }

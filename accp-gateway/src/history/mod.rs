@@ -190,6 +190,9 @@ fn range_in(whole: &str, part: &str) -> Range<usize> {
 /// would stop in the middle of its work.
 pub(crate) fn forbid_recall(format: Format, request: &str, recall_name: &str) -> String {
     let mut root = Object::or_empty(request);
+    if format == Format::Responses && remove_from_items(&mut root, recall_name) {
+        return root.to_string();
+    }
     if root.list("tools").len() > 1 {
         parts::remove_tool(&mut root, recall_name);
     } else if format == Format::Anthropic {
@@ -198,4 +201,34 @@ pub(crate) fn forbid_recall(format: Format, request: &str, recall_name: &str) ->
         root.set("tool_choice", quote("none"));
     }
     root.to_string()
+}
+
+/// Codex lists its tools in an `additional_tools` item. Returns whether ours was there.
+fn remove_from_items(root: &mut Object<'_>, recall_name: &str) -> bool {
+    let mut items = parts::owned(&root.list("input"));
+    for text in &mut items {
+        let mut item = Object::or_empty(text);
+        if item.has("type", "additional_tools") && parts::remove_tool(&mut item, recall_name) {
+            *text = item.to_string();
+            root.set("input", array(&items));
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_tool_leaves_an_item_that_lists_tools() {
+        let request = |tools: &str| {
+            let namespace = format!(r#"{{"name":"functions","tools":[{tools}]}}"#);
+            format!(r#"{{"input":[{{"type":"additional_tools","tools":[{namespace}]}}]}}"#)
+        };
+        let folded = request(r#"{"name":"exec"},{"name":"recall"}"#);
+        let forbidden = forbid_recall(Format::Responses, &folded, "recall");
+        assert_eq!(forbidden, request(r#"{"name":"exec"}"#));
+    }
 }

@@ -168,3 +168,13 @@ fn a_rewritten_event_keeps_its_numbers_and_the_order_of_its_keys() {
         start(0, r#"{"type":"tool_use","id":"a","name":"accp_recall"}"#) + &start(1, block);
     assert_eq!(rewrite(Format::Anthropic, &[stream], 9), start(0, block));
 }
+
+#[test]
+fn a_recall_is_ours_in_the_default_namespace_and_in_no_other() {
+    for (namespace, is_shown) in [("functions", false), ("mcp__notes", true)] {
+        let item = json!({"type": "function_call", "call_id": "a", "name": RECALL, "namespace": namespace});
+        let event = json!({"type": "response.output_item.done", "output_index": 0, "item": item});
+        let output = rewrite(Format::Responses, &[format!("data: {event}\n\n")], 9);
+        assert_eq!(output.contains(RECALL), is_shown);
+    }
+}
