@@ -27,7 +27,7 @@ def as_calls(texts: list[bytes]) -> list[bytes]:
 
 def main(target: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    texts = vector_texts()
+    texts = [] if target == "event_streams" else vector_texts()
     for number, seed in enumerate(as_calls(texts) if target == "c_calls" else texts):
         (folder / f"vector-{number}").write_bytes(seed)
     for file in FUZZ.glob(f"seeds/{target}/*"):
