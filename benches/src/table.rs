@@ -8,7 +8,7 @@ use crate::Role;
 pub const FLOOR: &str = "UTF-8 floor";
 
 /// Each piece of work, its peers, and the ratio that we aim for.
-const WORK: [(&str, &str, f64); 11] = [
+const WORK: [(&str, &str, f64); 13] = [
     ("tape-decode", "the faster of sonic-rs and simd-json", 2.0),
     ("c-decode", "simdjson's DOM parser", 1.3),
     (
@@ -27,6 +27,8 @@ const WORK: [(&str, &str, f64); 11] = [
     ("go-view", "`encoding/json` into `any`", 8.0),
     ("go-unmarshal", "`encoding/json`", 2.0),
     ("go-marshal", "`encoding/json`", 2.0),
+    ("python-loads", "`json.loads`", 2.0),
+    ("python-dumps", "`json.dumps`", 2.0),
     ("session-decode", "our own bare decode", 0.33),
 ];
 
@@ -59,7 +61,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Reads a line that the benchmarks for C and Go print.
+    /// Reads a line that the benchmarks for C, Go and Python print.
     pub fn parse(line: &str) -> serde_json::Result<Self> {
         #[derive(serde::Deserialize)]
         struct Line {
@@ -68,29 +70,26 @@ impl Outcome {
             ours_ns: f64,
             peer: String,
             peer_ns: f64,
+            /// A library that is shown for scale, and its time.
+            yardstick: Option<(String, f64)>,
         }
-        let Line {
+        let line: Line = serde_json::from_str(line)?;
+        let time = |name: String, role: Role, nanoseconds: f64| Time {
             name,
-            case,
-            ours_ns,
-            peer,
-            peer_ns,
-        } = serde_json::from_str(line)?;
+            role,
+            nanoseconds,
+        };
+        let mut times = vec![
+            time("accp".into(), Role::Ours, line.ours_ns),
+            time(line.peer, Role::Rival, line.peer_ns),
+        ];
+        if let Some((name, nanoseconds)) = line.yardstick {
+            times.push(time(name, Role::Yardstick, nanoseconds));
+        }
         Ok(Self {
-            name,
-            case,
-            times: vec![
-                Time {
-                    name: "accp".into(),
-                    role: Role::Ours,
-                    nanoseconds: ours_ns,
-                },
-                Time {
-                    name: peer,
-                    role: Role::Rival,
-                    nanoseconds: peer_ns,
-                },
-            ],
+            name: line.name,
+            case: line.case,
+            times,
         })
     }
 
