@@ -125,6 +125,40 @@ impl<'a> Visitor<'a> for Object<'a> {
     }
 }
 
+/// An object without its array `key`, and that array's elements. A request is nearly all history,
+/// so reading both in one pass halves the time.
+pub(crate) fn split_list<'a>(json: &'a str, key: &str) -> Option<(Object<'a>, Vec<&'a str>)> {
+    let mut reader = serde_json::Deserializer::from_str(json);
+    let split = reader.deserialize_map(SplitList { key }).ok()?;
+    reader.end().ok().map(|()| split)
+}
+
+struct SplitList<'k> {
+    key: &'k str,
+}
+
+impl<'a> Visitor<'a> for SplitList<'_> {
+    type Value = (Object<'a>, Vec<&'a str>);
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        let mut others = Object::default();
+        let mut list: Vec<&RawValue> = Vec::new();
+        while let Some(key) = map.next_key::<String>()? {
+            if key == self.key {
+                list = map.next_value()?;
+            } else {
+                let value: &RawValue = map.next_value()?;
+                others.0.push((key, Cow::Borrowed(value.get())));
+            }
+        }
+        Ok((others, list.into_iter().map(RawValue::get).collect()))
+    }
+}
+
 /// An array's elements, each as a slice of `json`.
 pub(crate) fn elements(json: &str) -> Option<Vec<&str>> {
     let elements: Vec<&RawValue> = serde_json::from_str(json).ok()?;

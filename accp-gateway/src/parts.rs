@@ -171,7 +171,21 @@ pub(crate) fn strip_thinking(format: Format, parts: &mut Vec<String>, kept: &[St
     }
 }
 
-pub(crate) fn tool_name(definition: &str) -> Option<String> {
+/// The names in the `tools` of a request or an item, and in the namespace `functions` among them.
+pub(crate) fn tool_names(holder: &Object<'_>) -> Vec<String> {
+    let mut names = Vec::new();
+    for tool in holder.list("tools") {
+        let name = tool_name(tool);
+        if name.as_deref() == Some("functions") {
+            let namespace = Object::or_empty(tool);
+            names.extend(namespace.list("tools").into_iter().filter_map(tool_name));
+        }
+        names.extend(name);
+    }
+    names
+}
+
+fn tool_name(definition: &str) -> Option<String> {
     let tool = Object::parse(definition)?;
     tool.text("name").or(tool.object("function").text("name"))
 }

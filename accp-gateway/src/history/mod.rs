@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub(crate) use self::key::{Chain, Key};
 pub(crate) use self::record::{Beside, Place, Record, Round};
-use crate::json::{Object, array, elements, quote};
+use crate::json::{Object, array, quote, split_list};
 use crate::parts;
 
 /// With any of these members the provider holds the history, or the reply comes by another request.
@@ -31,7 +31,7 @@ pub(crate) struct Conversation {
     pub(crate) is_streamed: bool,
     /// False if the request tells OpenAI not to store its items.
     pub(crate) provider_stores: bool,
-    /// The bytes of `messages` or `input`, and of each element.
+    /// The bytes from the first message to the last, or of `prompt`, and those of each message.
     list: Range<usize>,
     messages: Vec<Range<usize>>,
     tool_names: Vec<String>,
@@ -53,37 +53,32 @@ struct Turn {
 impl Conversation {
     /// `None` for a request that must go on unchanged.
     pub(crate) fn read(format: Format, request: &str, chain: Chain) -> Option<Self> {
-        let root = Object::parse(request)?;
+        let key = match format {
+            Format::Responses => "input",
+            _ => "messages",
+        };
+        let (root, messages) =
+            split_list(request, key).or_else(|| Some((Object::parse(request)?, Vec::new())))?;
         let is_set = |key: &&str| root.get(key).is_some_and(|value| value != "false");
         // Several choices could each ask for a recall of their own.
         if HELD_BY_PROVIDER.iter().any(is_set) || root.number("n").is_some_and(|n| n > 1) {
             return None;
         }
-        let list = root.get(match format {
-            Format::Responses => "input",
-            _ => "messages",
-        })?;
-        let is_prompt = format == Format::Responses && list.starts_with('"');
-        let messages = if is_prompt {
-            Vec::new()
-        } else {
-            elements(list)?
-        };
+        let is_prompt = |text: &&str| format == Format::Responses && text.starts_with('"');
+        let prompt = root.get(key).filter(is_prompt);
+        let first = range_in(request, prompt.or(messages.first().copied())?);
+        let last = range_in(request, prompt.or(messages.last().copied())?);
         let mut conversation = Self {
             format,
             is_streamed: root.get("stream") == Some("true"),
             provider_stores: root.get("store") != Some("false"),
-            list: range_in(request, list),
+            list: first.start..last.end,
             messages: messages
                 .iter()
                 .map(|message| range_in(request, message))
                 .collect(),
-            tool_names: root
-                .list("tools")
-                .into_iter()
-                .filter_map(parts::tool_name)
-                .collect(),
-            prompt: is_prompt.then(|| parts::message("user", list)),
+            tool_names: parts::tool_names(&root),
+            prompt: prompt.map(|text| parts::message("user", text)),
             turns: Vec::new(),
             chain,
         };
@@ -101,6 +96,10 @@ impl Conversation {
         for (index, text) in messages.iter().enumerate() {
             // JavaScript can cut a string inside a surrogate pair, which no `String` can hold.
             let message = serde_json::from_str(text).unwrap_or_else(|_| Value::from(*text));
+            if message["type"] == "additional_tools" {
+                let listed = parts::tool_names(&Object::or_empty(text));
+                self.tool_names.extend(listed);
+            }
             if is_from_model(&message) {
                 match turns.last_mut() {
                     Some((run, _)) if self.format == Format::Responses && run.end == index => {
@@ -155,9 +154,13 @@ impl Conversation {
     }
 
     fn with_messages(&self, request: &str, messages: &[impl Borrow<str>]) -> String {
+        let list = match self.prompt {
+            Some(_) => array(messages),
+            None => messages.join(","),
+        };
         [
             &request[..self.list.start],
-            &array(messages),
+            &list,
             &request[self.list.end..],
         ]
         .concat()
@@ -222,12 +225,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn our_tool_leaves_an_item_that_lists_tools() {
+    fn our_tool_is_found_in_an_item_that_lists_tools_and_can_leave_it() {
         let request = |tools: &str| {
             let namespace = format!(r#"{{"name":"functions","tools":[{tools}]}}"#);
             format!(r#"{{"input":[{{"type":"additional_tools","tools":[{namespace}]}}]}}"#)
         };
         let folded = request(r#"{"name":"exec"},{"name":"recall"}"#);
+        let conversation = Conversation::read(Format::Responses, &folded, Chain::new());
+        assert!(conversation.unwrap().has_tool("recall"));
         let forbidden = forbid_recall(Format::Responses, &folded, "recall");
         assert_eq!(forbidden, request(r#"{"name":"exec"}"#));
     }
