@@ -1,6 +1,6 @@
 """Usage: seed.py TARGET FOLDER
 
-Fills FOLDER with a fuzz target's first inputs: the texts of the vectors, and its own seeds.
+Fills FOLDER with a fuzz target's first inputs: the texts of the vectors or of the schema files, and its own seeds.
 """
 
 import json
@@ -19,6 +19,10 @@ def vector_texts() -> list[bytes]:
     return [text.encode("utf-8", "surrogatepass") for text in texts]
 
 
+def schema_files() -> list[bytes]:
+    return [file.read_bytes() for file in sorted(FUZZ.parent.glob("schemas/tests/fixtures/*.toml"))]
+
+
 def as_calls(texts: list[bytes]) -> list[bytes]:
     """An input of `c_calls` is a series of calls, each three bytes of choices and a text."""
     chance = random.Random(0)
@@ -28,6 +32,8 @@ def as_calls(texts: list[bytes]) -> list[bytes]:
 def main(target: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     texts = [] if target == "event_streams" else vector_texts()
+    if target == "schema_files":
+        texts = schema_files()
     for number, seed in enumerate(as_calls(texts) if target == "c_calls" else texts):
         (folder / f"vector-{number}").write_bytes(seed)
     for file in FUZZ.glob(f"seeds/{target}/*"):

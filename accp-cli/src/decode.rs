@@ -10,7 +10,7 @@ use accp_host::session::{DecodeOptions, DenyColdReferences, Error, Gap, Session}
 use crate::indent::write_indented;
 use crate::input::{FrameSplitter, Input};
 use crate::report;
-use crate::schema::SchemaPaths;
+use crate::schema::{SchemaPaths, TypeCheck};
 use crate::session::{Recorder, StoreOptions};
 
 #[derive(clap::Args)]
@@ -28,6 +28,9 @@ pub(crate) struct Arguments {
     keep_going: bool,
     #[command(flatten)]
     schemas: SchemaPaths,
+    /// Refuse messages whose values do not fit the types in their schema's file
+    #[arg(long, requires = "schema_paths", conflicts_with = "value")]
+    check_types: bool,
     /// Check, resolve and record each frame in this durable session, which is created if need be
     #[arg(
         long,
@@ -49,6 +52,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let schemas = arguments.schemas.load()?;
     let codec = schemas.codec();
+    let mut types = TypeCheck::new(arguments.check_types, &schemas, codec);
     let splitter = FrameSplitter::new(arguments.value);
     let mut workspace = Workspace::new();
     if let Some(path) = &arguments.session {
@@ -58,6 +62,10 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 session.add_policy(DenyColdReferences);
             }
             let mut recorder = Recorder::new(session, |session, frame, held| {
+                if let Err(error) = types.frame(frame) {
+                    session.refuse(frame, &error)?;
+                    return Err(error.into());
+                }
                 arguments.receive(session, frame, &mut workspace, held)
             })
             .auditing_bad_input();
@@ -69,6 +77,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     arguments
         .input
         .for_each(splitter, arguments.keep_going, |text, out| {
+            types.frame(text)?;
             let json = if arguments.value {
                 workspace.value_to_json(&codec, text)?
             } else {

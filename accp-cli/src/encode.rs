@@ -5,13 +5,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use accp_core::{Codec, Draft, Envelope, Form, KeyOrder};
+use accp_core::{Codec, Envelope, Form, KeyOrder};
 use accp_host::Workspace;
-use accp_host::schemas::Schemas;
 use accp_host::session::{EncodeOptions, system_time};
 
 use crate::input::{Input, JsonSplitter};
-use crate::schema::SchemaPaths;
+use crate::schema::{SchemaPaths, TypeCheck};
 use crate::session::{Recorder, StoreOptions};
 
 #[derive(clap::Args)]
@@ -38,6 +37,9 @@ pub(crate) struct Arguments {
     keep_going: bool,
     #[command(flatten)]
     schemas: SchemaPaths,
+    /// Refuse messages whose values do not fit the types in their schema's file
+    #[arg(long, requires = "schema_paths", conflicts_with = "value")]
+    check_types: bool,
     /// Stamp and record each message in this durable session, which is created if need be
     #[arg(long, value_name = "PATH", conflicts_with_all = ["value", "no_envelope"], help_heading = "Session")]
     session: Option<PathBuf>,
@@ -59,6 +61,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         .codec()
         .with_json_references(arguments.refs)
         .with_key_order(key_order);
+    let mut types = TypeCheck::new(arguments.check_types, &schemas, codec);
     let form = if arguments.compact {
         Form::Compact
     } else {
@@ -70,6 +73,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         return arguments.store.with_session(path, true, |session| {
             session.set_codec(&codec);
             let mut recorder = Recorder::new(session, |session, json, held| {
+                types.json(json)?;
                 session
                     .encode_json(json, &options)
                     .map(|frame| held.extend(frame.bytes()))
@@ -87,6 +91,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         JsonSplitter::new(arguments.value),
         arguments.keep_going,
         |json, out| {
+            types.json(json)?;
             let text = if arguments.value {
                 workspace.json_to_value(&codec, json, form)?
             } else {

@@ -98,6 +98,30 @@ impl Error {
         self.subject.set_name(subject);
     }
 
+    /// Steps out of a field or a map's entry, for the [`path`](Self::path).
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under_key(mut self, key: &str) -> Self {
+        self.subject.add_field(key);
+        self
+    }
+
+    /// Steps out of an enum's variant.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under_variant(mut self, name: &str) -> Self {
+        self.subject.add_step(name);
+        self
+    }
+
+    /// Steps out of an array.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under_index(mut self, index: usize) -> Self {
+        self.subject.add_index(index);
+        self
+    }
+
     /// Adds words to the cause, such as what was expected.
     #[must_use]
     pub const fn with_detail(mut self, detail: &'static str) -> Self {

@@ -112,3 +112,59 @@ fn the_built_in_definitions_load_and_change_nothing() {
         .unwrap();
     assert_eq!(schemas.registry().hash(), Registry::BUILTIN.hash());
 }
+
+fn version(number: u32, default: &str) -> String {
+    file("A", default) + &format!("version = {number}\n")
+}
+
+fn defaults(schemas: &Schemas) -> Vec<&str> {
+    let versions = schemas
+        .registry()
+        .versions()
+        .filter(|schema| schema.code() == "A");
+    versions
+        .flat_map(|schema| schema.fields().next()?.default)
+        .collect()
+}
+
+#[test]
+fn the_highest_version_is_the_newest_in_any_order() {
+    let mut schemas = Schemas::new();
+    for text in [
+        version(2, "b"),
+        file("B", "b"),
+        version(4, "c"),
+        version(1, "a"),
+        version(3, "b"),
+    ] {
+        schemas.load_toml("a.toml", &text).unwrap();
+    }
+    assert_eq!(defaults(&schemas), ["c", "b", "a"]);
+    let mut newest = Schemas::new();
+    newest
+        .load_toml("a.toml", &(file("A", "c") + &file("B", "b")))
+        .unwrap();
+    assert_eq!(schemas.registry().hash(), newest.registry().hash());
+    assert!(schemas.registry().schemas().eq(newest.registry().schemas()));
+
+    // libaccp keeps only the packed text between calls, and so no numbers to rank by.
+    let mut copy = Schemas::from_registry(schemas.registry());
+    copy.load_toml("a.toml", &version(1, "a")).unwrap();
+    let error = copy.load_toml("a.toml", &version(5, "d")).unwrap_err();
+    assert!(error.to_string().contains("one file or folder"), "{error}");
+    assert_eq!(defaults(&copy), ["c", "b", "a"]);
+}
+
+#[test]
+fn older_versions_have_a_limit() {
+    let mut schemas = Schemas::new();
+    let mut load =
+        |number: u32| schemas.load_toml("a.toml", &version(number, &format!("v{number}")));
+    (0..=64).try_for_each(&mut load).unwrap();
+    assert!(
+        load(65)
+            .unwrap_err()
+            .to_string()
+            .contains("at most 64 older")
+    );
+}

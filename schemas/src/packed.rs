@@ -3,10 +3,17 @@
 //! A piece is three ASCII bytes of length (seven bits each, high first), then that many bytes. A
 //! schema is one piece that holds its code and then, sorted by name, three pieces for each field
 //! with a short form or a default: name, short form, default. An empty piece means none.
+//!
+//! The versions of one code stand together, newest first.
 
 use core::fmt::{self, Write};
 
 use crate::{Field, Schema};
+
+/// How many schemas of a registry may be older versions. It picks among them by the bits of a word.
+pub const MAX_OLDER: usize = u64::BITS as usize;
+/// The words for more than [`MAX_OLDER`].
+pub const TOO_MANY_OLDER: &str = "a registry holds at most 64 older versions in all";
 
 const PREFIX_LEN: usize = 3;
 pub(crate) const MAX_PIECE: usize = (1 << (7 * PREFIX_LEN)) - 1;
@@ -74,6 +81,14 @@ pub fn take_piece<'a>(text: &mut &'a str) -> Option<&'a str> {
     let (piece, rest) = text.get(PREFIX_LEN..)?.split_at_checked(len)?;
     *text = rest;
     Some(piece)
+}
+
+/// How many of the packed schemas are an older version of the one before.
+pub fn older_count(mut text: &str) -> usize {
+    let mut previous = None;
+    core::iter::from_fn(|| take_piece(&mut take_piece(&mut text)?))
+        .filter(|&code| previous.replace(code) == Some(code))
+        .count()
 }
 
 /// Takes the first field off the pieces that follow a schema's code.

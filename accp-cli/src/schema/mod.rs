@@ -1,7 +1,9 @@
 //! `accp schema`, and the `--schemas` option of the other commands.
 
+mod diff;
 mod generate;
 mod json_schema;
+mod types;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,9 +12,10 @@ use std::process::ExitCode;
 use accp_core::Registry;
 use accp_host::schemas::{SchemaDefinition, Schemas, builtin_definitions};
 use accp_schemas::definition::to_toml_file;
-use anyhow::Context;
+use accp_schemas::model::{Message, Model};
 
 use crate::report;
+pub(crate) use types::TypeCheck;
 
 #[derive(clap::Args)]
 pub(crate) struct SchemaPaths {
@@ -59,6 +62,8 @@ enum Command {
     },
     /// Write the types of schema files as source code
     Generate(generate::Arguments),
+    /// Say whether peers with old and new schema files could misread each other, with status 1 if so
+    Diff(diff::Arguments),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -78,6 +83,7 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             schemas,
         } => export(out, &select(&schemas.load()?, &codes)?, format)?,
         Command::Generate(arguments) => generate::run(out, arguments)?,
+        Command::Diff(arguments) => return diff::run(out, arguments),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -101,19 +107,16 @@ fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
         "{:8}  {:6}  {:width$}  {:7}  {:11}  fields",
         "code", "hash", "name", "version", "profile"
     )?;
-    for SchemaDefinition {
+    for Message {
         code,
+        hash,
         name,
         version,
         profile,
         fields,
         ..
-    } in &definitions
+    } in &Model::from_definitions("", &definitions).messages
     {
-        let registered = schemas
-            .registry()
-            .schema(code)
-            .context("a schema is not registered")?;
         let fields = fields
             .iter()
             .map(|field| field.name.as_str())
@@ -121,8 +124,7 @@ fn list(out: &mut dyn Write, schemas: &Schemas) -> anyhow::Result<()> {
             .join(", ");
         writeln!(
             out,
-            "{code:8}  {}  {name:width$}  {version:<7}  {profile:11}  {fields}",
-            registered.hash()
+            "{code:8}  {hash}  {name:width$}  {version:<7}  {profile:11}  {fields}"
         )?;
     }
     Ok(writeln!(
@@ -185,7 +187,10 @@ fn export(
             })?;
             write!(out, "{text}")?;
         }
-        Format::JsonSchema => writeln!(out, "{}", json_schema::document(definitions)?)?,
+        Format::JsonSchema => {
+            let model = Model::from_definitions("", definitions);
+            writeln!(out, "{}", json_schema::document(&model)?)?;
+        }
     }
     Ok(())
 }

@@ -13,6 +13,7 @@ use crate::profile::{Failure, Message, Plain, ToolCall};
 use crate::session::{Accepted, Stamp, is_refusal};
 use crate::{
     Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Intent, Node,
+    Value, View,
 };
 
 /// Why a frame went no further.
@@ -28,6 +29,11 @@ pub(super) fn is_tool_call(frame: &Frame<'_, '_>) -> bool {
         && frame
             .schema_code()
             .map_or(frame.operation() == "tool", |code| code == "TC")
+}
+
+fn reports_mismatch(frame: &Frame<'_, '_>) -> bool {
+    let code = frame.payload().get("error_code").map(Value::view);
+    frame.intent() == Intent::Fail && matches!(code, Some(View::Text("E1904")))
 }
 
 /// A tool's error as E4002, whatever its own code.
@@ -143,11 +149,16 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         fingerprint: u64,
     ) -> Result<(), Rejection> {
         let frame = &message.frame;
+        // The peer may have missed the `sync:schemas` that named its own versions.
+        if self.sender.codec.registry.has_picks() && reports_mismatch(frame) {
+            self.announce_schemas(&Stamp::NONE)
+                .map_err(Rejection::Failed)?;
+        }
         match (frame.intent(), frame.operation()) {
             (Intent::Sync, REGISTRY) => self.hear_registry(harness, message),
             (Intent::Sync, SCHEMAS) => {
                 self.handshake
-                    .hear_schemas(self.sender.codec.registry, frame.payload());
+                    .hear_schemas(&mut self.sender.codec.registry, frame.payload());
                 self.answer_with_schemas(message)
             }
             (Intent::Ping, operation) => {
@@ -173,7 +184,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
             .is_some_and(|envelope| envelope.causation_id.is_some());
         let heard = self
             .handshake
-            .hear_registry(self.sender.codec.registry, message.frame.payload());
+            .hear_registry(&mut self.sender.codec.registry, message.frame.payload());
         let is_asking_again =
             heard.map_err(Rejection::Refused)? && !is_reply && !self.handshake.has_just_answered;
         if is_asking_again || !self.handshake.has_sent_registry {

@@ -13,7 +13,7 @@ use super::sessions::{AdapterSession, Work};
 use super::settings::Settings;
 use crate::profile::{Message, Reassembler, split};
 use crate::session::{Accepted, Stamp};
-use crate::{Codec, Error, ErrorKind, Node, StreamReader};
+use crate::{Codec, Error, ErrorKind, Node, Registry, StreamReader};
 
 /// One end of a link to one peer. Each call is lent the [`Harness`] whose callbacks it runs.
 ///
@@ -89,6 +89,12 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
     pub fn with_session_id(mut self, session_id: &'r str) -> Self {
         self.link.sender.session_id = Some(session_id);
         self
+    }
+
+    /// The schemas in use on this link. Once the handshake is over, each is the version that the peer has,
+    /// if the registry holds that.
+    pub fn registry(&self) -> Registry<'r> {
+        self.link.sender.codec.registry
     }
 
     /// The session.
@@ -203,6 +209,7 @@ impl<'r, S: AdapterSession, M: Memory> Adapter<'r, S, M> {
                 link.sender.flush(harness);
             }
             link.handshake = Handshake::default();
+            link.sender.codec.registry.forget_picks();
             outcome.and(
                 link.sender
                     .with_session(|session, work| session.finish(work)),

@@ -1,11 +1,11 @@
-//! What is known of the peer's registry, and so which schemas can be read safely.
+//! What is known of the peer's registry, and so which schemas can be read safely, in which version.
 
 use accp_schemas::MAX_PAYLOAD_FIELDS;
 
 use crate::profile::Message;
 use crate::{
-    Builder, Codec, Draft, Error, ErrorKind, Header, Intent, Map, Node, Registry, RegistryHash,
-    Value, View,
+    Builder, Codec, Draft, Error, ErrorKind, Header, Intent, Map, Node, RegisteredSchema, Registry,
+    RegistryHash, Value, View,
 };
 
 pub(super) const REGISTRY: &str = "registry";
@@ -78,7 +78,7 @@ impl Handshake {
     /// Notes the peer's `sync:registry`. Returns whether it had sent one before, and so has started again.
     pub(super) fn hear_registry(
         &mut self,
-        registry: Registry<'_>,
+        registry: &mut Registry<'_>,
         payload: Map<'_, '_>,
     ) -> Result<bool, Error> {
         let hash = payload.get("hash").and_then(digits);
@@ -87,6 +87,8 @@ impl Handshake {
         if before.is_some_and(|before| Some(before) != hash) {
             self.agreed = None;
             self.has_just_answered = false;
+            self.has_sent_schemas &= !registry.has_picks();
+            registry.forget_picks();
         }
         self.is_same = is_hash(hash, registry.hash());
         if is_hash(hash, Registry::BUILTIN.hash()) {
@@ -100,12 +102,17 @@ impl Handshake {
         )
     }
 
-    pub(super) fn hear_schemas(&mut self, registry: Registry<'_>, payload: Map<'_, '_>) {
-        self.agree(
-            registry
-                .schemas()
-                .map(|schema| is_hash(payload.get(schema.code()).and_then(digits), schema.hash())),
-        );
+    /// Notes the peer's `sync:schemas`, and picks the versions that it names.
+    pub(super) fn hear_schemas(&mut self, registry: &mut Registry<'_>, payload: Map<'_, '_>) {
+        let is_named = |schema: RegisteredSchema<'_>| {
+            is_hash(payload.get(schema.code()).and_then(digits), schema.hash())
+        };
+        if registry.pick(is_named) {
+            // The peer has heard of our newest versions, and refuses frames until it hears of these.
+            self.has_sent_schemas = false;
+            self.is_same = false;
+        }
+        self.agree(registry.schemas().map(is_named));
     }
 
     fn agree(&mut self, verdicts: impl Iterator<Item = bool>) {

@@ -118,7 +118,7 @@ impl<'r> Codec<'r> {
         };
         Needs::of(input, false).plus(
             self.registry
-                .schemas()
+                .versions()
                 .map(of_defaults)
                 .fold(Needs::default(), Needs::max),
         )

@@ -7,8 +7,9 @@ use super::envelope::{Envelope, MEMBERS, Member, PartialEnvelope};
 use super::header::{Header, member};
 use super::intent::Intent;
 use crate::Error;
+use crate::registry::entry::RegisteredSchema;
 use crate::wire::collections::Map;
-use crate::wire::node::{Node, Texts, raw, tag};
+use crate::wire::node::{Node, Texts, raw, source, tag};
 use crate::wire::output::Output;
 use crate::wire::value::Value;
 use crate::wire::write::json;
@@ -67,6 +68,12 @@ impl<'a> Frame<'_, 'a> {
     #[inline]
     pub fn schema_code(&self) -> Option<&'a str> {
         self.text_at(SCHEMA)
+    }
+
+    /// The version of its schema that the frame was read with.
+    pub fn schema(&self) -> Option<RegisteredSchema<'a>> {
+        let text = self.texts[source::SCHEMA];
+        (!text.is_empty()).then_some(RegisteredSchema { text })
     }
 
     /// The payload.

@@ -36,6 +36,45 @@ impl<const N: usize> RegistryBuffer<N> {
         if !self.registry().lacks(schema)? {
             return Ok(());
         }
+        self.append(schema)
+    }
+
+    /// Adds an older version of the schema that was added last, for an adapter to pick when its peer has
+    /// that one. Adding the same one again changes nothing, and neither does an error.
+    ///
+    /// ```
+    /// use accp_core::{Field, RegistryBuffer, Schema};
+    ///
+    /// let mut schemas = RegistryBuffer::<64>::new();
+    /// schemas.register(&Schema::new("TM", &[Field::new("mode").with_default("eco")]))?;
+    /// schemas.register_older(&Schema::new("TM", &[]))?;
+    /// assert_eq!(schemas.registry().versions().filter(|schema| schema.code() == "TM").count(), 2);
+    /// # Ok::<(), accp_core::Error>(())
+    /// ```
+    pub fn register_older(&mut self, schema: &Schema<'_>) -> Result<(), Error> {
+        let refuse = |kind, detail| Err(Error::described(kind, schema.code, detail));
+        // A built-in schema has no other version.
+        if !Registry::BUILTIN.lacks(schema)? || self.registry().holds(schema) {
+            Ok(())
+        } else if self
+            .registry()
+            .versions()
+            .last()
+            .map(RegisteredSchema::code)
+            != Some(schema.code)
+        {
+            refuse(
+                ErrorKind::OutOfOrder,
+                "add a code's versions one after another, newest first",
+            )
+        } else if packed::older_count(&self.0) == packed::MAX_OLDER {
+            refuse(ErrorKind::StorageFull, packed::TOO_MANY_OLDER)
+        } else {
+            self.append(schema)
+        }
+    }
+
+    fn append(&mut self, schema: &Schema<'_>) -> Result<(), Error> {
         let len = self.0.len();
         packed::pack(schema, &mut self.0).map_err(|fmt::Error| {
             self.0.truncate(len);
@@ -47,7 +86,7 @@ impl<const N: usize> RegistryBuffer<N> {
 
     /// The view that a codec takes.
     pub fn registry(&self) -> Registry<'_> {
-        Registry { added: &self.0 }
+        Registry::from_packed(&self.0)
     }
 }
 
@@ -67,9 +106,14 @@ impl Registry<'_> {
         })?;
         match self.schema(schema.code) {
             None => Ok(true),
-            Some(known) if means_the_same(known, schema) => Ok(false),
+            Some(_) if self.holds(schema) => Ok(false),
             Some(_) => Err(invalid(schema.code, Problem::RepeatedCode)),
         }
+    }
+
+    fn holds(self, schema: &Schema<'_>) -> bool {
+        self.versions()
+            .any(|known| known.code() == schema.code && means_the_same(known, schema))
     }
 }
 

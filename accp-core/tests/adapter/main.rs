@@ -7,6 +7,7 @@ mod link;
 mod registries;
 mod sessions;
 mod streams;
+mod versions;
 
 #[global_allocator]
 static ALLOCATOR: accp_testkit::CountingAllocator = accp_testkit::CountingAllocator;

@@ -1,6 +1,5 @@
 //! Schemas from TOML.
 
-use accp_core::{Field, Registry, Schema};
 use accp_host::schemas::{SchemaError, Schemas};
 
 use super::error::HostError;
@@ -15,17 +14,7 @@ fn extend(
     registry: &mut Packed,
     load: impl FnOnce(&mut Schemas) -> Result<(), SchemaError>,
 ) -> Result<(), HostError> {
-    let mut schemas = Schemas::new();
-    for known in registry
-        .view()
-        .schemas()
-        .skip(Registry::BUILTIN.schemas().count())
-    {
-        schemas.register(&Schema::new(
-            known.code(),
-            &known.fields().collect::<Vec<Field<'_>>>(),
-        ))?;
-    }
+    let mut schemas = Schemas::from_registry(registry.view());
     let known_len = schemas.registry().packed().len();
     load(&mut schemas)?;
     Ok(registry.append(&schemas.registry().packed()[known_len..])?)

@@ -11,6 +11,8 @@ mod resolve;
 mod value;
 mod write;
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
@@ -129,4 +131,23 @@ impl SchemaDefinition {
             .expect("a String takes any text");
         text
     }
+}
+
+/// The definitions as a registry holds them: codes in their order, and the versions of each newest first.
+/// Versions that are alike on the wire stand once.
+#[doc(hidden)]
+pub fn pack_all<'d>(definitions: impl IntoIterator<Item = &'d SchemaDefinition>) -> String {
+    let mut code_places: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut entries = Vec::new();
+    for definition in definitions {
+        let code_place = *code_places.entry(&definition.code).or_insert(entries.len());
+        entries.push((
+            (code_place, Reverse(definition.version)),
+            definition.packed(),
+        ));
+    }
+    entries.sort_by_key(|&(order, _)| order);
+    let mut seen = BTreeSet::new();
+    let texts = entries.iter().map(|(_, text)| text.as_str());
+    texts.filter(|&text| seen.insert(text)).collect()
 }

@@ -29,6 +29,11 @@ pub enum Language {
     Cpp,
 }
 
+impl Language {
+    /// Every language.
+    pub const ALL: &[Self] = &[Self::Rust, Self::C, Self::Cpp];
+}
+
 /// One generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputFile {

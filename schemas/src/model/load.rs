@@ -1,14 +1,14 @@
 //! Reads schema files into a [`Model`], and checks them against each other.
 
-use std::fs;
 use std::path::Path;
 use std::string::String;
 use std::vec::Vec;
+use std::{format, fs};
 
 use super::types::Model;
-use crate::Problem;
 use crate::builtin::TABLES;
 use crate::definition::{DefinitionError, File, SchemaDefinition, files_at, load_schemas};
+use crate::{Problem, packed};
 
 impl Model {
     /// The model of a schema file or of a folder of them, named after the last part of `path`.
@@ -35,12 +35,20 @@ impl Model {
                 let is_taken = builtin.any(|known| known.differs_on_the_wire(&definition))
                     || definitions.iter().any(|known| known.clashes(&definition));
                 if is_taken {
-                    return Err(definition.error(file, None, Problem::RepeatedCode));
+                    let cause = format!(
+                        "{}, and is not another `version` of it",
+                        Problem::RepeatedCode
+                    );
+                    return Err(definition.error(file, None, cause));
                 } else if !definitions.contains(&definition) {
                     definitions.push(definition);
                 }
             }
         }
-        Ok(Self::from_definitions(name, &definitions))
+        let model = Self::from_definitions(name, &definitions);
+        if packed::older_count(&model.registry) > packed::MAX_OLDER {
+            return Err(DefinitionError::at(name.as_ref(), packed::TOO_MANY_OLDER));
+        }
+        Ok(model)
     }
 }

@@ -14,7 +14,7 @@ use super::types::{
 use crate::builtin::TABLES;
 use crate::definition::{
     FieldDefinition, FieldType, NamedTypes, SchemaDefinition, TypeDefinition, TypeKind, Value,
-    VariantDefinition,
+    VariantDefinition, pack_all,
 };
 use crate::spelling::{PayloadKey, spell_key, spell_string};
 use crate::{hash, packed};
@@ -24,6 +24,10 @@ impl Model {
     pub fn from_definitions(name: &str, definitions: &[SchemaDefinition]) -> Self {
         let mut lowering = Lowering::default();
         lowering.model.name = name.into();
+        let added = definitions
+            .iter()
+            .filter(|definition| !is_builtin(definition));
+        lowering.model.registry = pack_all(added);
         // Newer versions go first, so that they keep the plain names.
         let mut newest_first: Vec<_> = definitions.iter().enumerate().collect();
         newest_first.sort_by_key(|(_, definition)| Reverse(definition.version));
@@ -34,6 +38,10 @@ impl Model {
         lowering.model.messages = messages.into_values().collect();
         lowering.model
     }
+}
+
+fn is_builtin(definition: &SchemaDefinition) -> bool {
+    (TABLES.schemas.iter()).any(|known| known.code == definition.code)
 }
 
 /// A model that is being made.
@@ -48,7 +56,6 @@ struct Lowering<'d> {
     /// The newest version of each code, and of each code under one name.
     newest: BTreeMap<&'d str, u32>,
     newest_named: BTreeMap<(&'d str, &'d str), u32>,
-    registered: BTreeSet<String>,
 }
 
 impl<'d> Lowering<'d> {
@@ -62,13 +69,9 @@ impl<'d> Lowering<'d> {
         }
         let fields = self.files[&file].payload_fields(&definition.fields);
 
-        let is_builtin = TABLES.schemas.iter().any(|known| known.code == *code);
         let packed = definition.packed();
         let body = packed::take_piece(&mut packed.as_str()).unwrap_or_default();
         let hash = hash::of_schema(body).map(char::from);
-        if !is_builtin && self.registered.insert(packed.clone()) {
-            self.model.registry.push_str(&packed);
-        }
         let keeps_name = *self.newest_named.entry((code, name)).or_insert(version) == version;
         Message {
             label: match keeps_name {
@@ -82,7 +85,7 @@ impl<'d> Lowering<'d> {
             doc: definition.doc.clone(),
             hash: String::from_iter(hash),
             is_newest: *self.newest.entry(code).or_insert(version) == version,
-            is_builtin,
+            is_builtin: is_builtin(definition),
             needs_code: fields.iter().any(|field| field.abbrev.is_some()),
             max_payload_len: self.model.max_payload_len(code, &fields),
             fields,

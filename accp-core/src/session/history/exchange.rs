@@ -283,11 +283,11 @@ impl Engine<'_, '_> {
 
 /// The packed definition of a schema that was added to `registry`.
 fn definition<'r>(registry: Registry<'r>, code: &str) -> Option<&'r str> {
+    let in_use = registry.schema(code)?;
     let mut rest = registry.packed();
     loop {
         let before = rest;
-        let mut fields = packed::take_piece(&mut rest)?;
-        if packed::take_piece(&mut fields) == Some(code) {
+        if packed::take_piece(&mut rest)? == in_use.text {
             return Some(&before[..before.len() - rest.len()]);
         }
     }

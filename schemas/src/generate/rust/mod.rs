@@ -50,7 +50,7 @@ pub fn source(model: &Model) -> String {
     }
     code.blank()
         .line("/// The built-in schemas, and every schema of this module.")
-        .line("#[allow(dead_code)]")
+        .line("#[allow(dead_code, unreachable_pub)]")
         .line("#[rustfmt::skip]")
         .open("pub const REGISTRY: ::accp_core::Registry<'static> = ::accp_core::Registry::from_packed(")
         .line(format_args!("{},", literal(&model.registry())))
@@ -169,7 +169,7 @@ impl Item {
             code.line(attribute);
         }
         // The schema chooses the names, the sizes and how deep the types nest.
-        code.line("#[allow(dead_code, missing_docs, nonstandard_style)]")
+        code.line("#[allow(dead_code, missing_docs, nonstandard_style, unreachable_pub)]")
             .line("#[allow(clippy::style, clippy::complexity, clippy::perf)]");
         if self.has_long_line() {
             code.line("#[rustfmt::skip]");

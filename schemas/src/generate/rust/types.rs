@@ -23,7 +23,6 @@ pub(super) struct RustTypes {
 impl RustTypes {
     pub(super) fn new(model: &Model) -> Self {
         let mut scope = scope();
-        scope.reserve(&["REGISTRY"]);
         let mut name = |label: &str| claim(&mut scope, label, Case::UpperCamel);
         let messages: Vec<String> = (model.messages.iter())
             .map(|message| name(&message.label))

@@ -110,3 +110,63 @@ fn exported_json_schema_has_types_and_exact_defaults() {
         json!({"default": "en"})
     );
 }
+
+#[test]
+fn exported_json_schema_has_the_whole_structure() {
+    let text = schema(&[
+        "export",
+        "--format",
+        "json-schema",
+        "--schemas",
+        crate::FORMAT_2,
+    ])
+    .unwrap();
+    let all = &serde_json::from_str::<Value>(&text).unwrap()["$defs"];
+    assert_eq!(all["JOB_v1"]["required"], json!(["robot"]));
+    assert_eq!(all["JOB"]["required"], json!(["robot", "route"]));
+    assert_eq!(all["position"]["required"], json!(["lon", "lat"]));
+    let job = &all["JOB"]["properties"];
+    assert_eq!(
+        job["first"],
+        json!({"$ref": "#/$defs/command", "default": {"wait": 30}})
+    );
+    assert_eq!(job["not_before"]["format"], "date-time");
+    assert_eq!(
+        job["key"],
+        json!({"type": "string", "contentEncoding": "base64", "maxLength": 8, "default": "1234"})
+    );
+    assert_eq!(job["limits"]["propertyNames"]["maxLength"], 4);
+    assert_eq!(job["limits"]["maxProperties"], 2);
+    assert_eq!(
+        all["route"]["properties"]["stops"],
+        json!({"type": "array", "maxItems": 4, "items": {"$ref": "#/$defs/position"}})
+    );
+    let commands = &all["command"]["oneOf"];
+    assert_eq!(commands[0], json!({"const": "stop"}));
+    assert_eq!(commands[1]["required"], json!(["move_to"]));
+    assert_eq!(commands[1]["additionalProperties"], false);
+}
+
+#[test]
+fn list_and_export_keep_every_version() {
+    let listed = schema(&["list", "--schemas", crate::FORMAT_2]).unwrap();
+    let mut again = Schemas::new();
+    again
+        .load_toml(
+            "export",
+            &schema(&["export", "--schemas", crate::FORMAT_2]).unwrap(),
+        )
+        .unwrap();
+    let versions = again
+        .registry()
+        .versions()
+        .filter(|schema| schema.code() == "JOB");
+    let hashes: Vec<_> = versions.map(|schema| schema.hash()).collect();
+    assert_eq!(hashes.len(), 2);
+    assert!(
+        hashes
+            .iter()
+            .all(|hash| listed.contains(&format!("JOB       {hash}"))),
+        "{listed}"
+    );
+}
