@@ -1,9 +1,11 @@
 //! The names and comments that every language's generator shares.
 #![cfg(feature = "codegen")]
 
+use accp_schemas::definition::File;
 use accp_schemas::generate::code::Code;
-use accp_schemas::generate::comment;
 use accp_schemas::generate::names::{Case, Scope, identifier};
+use accp_schemas::generate::{Language, comment, generate};
+use accp_schemas::model::Model;
 
 #[test]
 fn any_text_gives_an_ascii_identifier() {
@@ -42,4 +44,21 @@ fn blank_lines_stand_only_between_lines() {
     code.blank().open("{").blank().line("a").blank().blank();
     code.line("b").blank().close("}").blank();
     assert_eq!(code.finish(), "{\n\ta\n\n\tb\n}\n");
+}
+
+#[test]
+fn no_language_takes_a_decimal_default_that_it_cannot_hold() {
+    let cases = [
+        ("9".repeat(38), true),
+        ("9".repeat(39), false),
+        (format!("0.{}", "0".repeat(39)), false),
+    ];
+    for (default, is_taken) in cases {
+        let field = format!("{{ name = 'x', type = '[decimal?]', default_accp = '[{default}]' }}");
+        let text = &format!("[[schema]]\ncode = 'A'\nname = 'a'\nfields = [{field}]");
+        let model = Model::from_files("a", &[File { name: "a", text }]).unwrap();
+        for &language in Language::ALL {
+            assert_eq!(generate(&model, language).is_ok(), is_taken, "{default}");
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod c;
 pub mod code;
 pub mod comment;
 mod cpp;
+mod decimals;
 pub mod names;
 pub mod rust;
 
@@ -57,6 +58,7 @@ impl std::error::Error for GenerateError {}
 
 /// The files that hold the model's types in `language`. They are the same on every run.
 pub fn generate(model: &Model, language: Language) -> Result<Vec<OutputFile>, GenerateError> {
+    decimals::check(model)?;
     match language {
         Language::Rust => rust::generate(model),
         Language::C => Ok(c::generate(model)),
