@@ -44,6 +44,14 @@ func (s *Session) DenyColdReferences() error {
 	})
 }
 
+// DenySystemRole adds the policy that keeps a peer from sending a system prompt: it denies a chat message whose
+// role is system or developer, or is a reference.
+func (s *Session) DenySystemRole() error {
+	return s.call(func(session *C.accp_session, failure *C.accp_error) C.accp_status {
+		return C.accp_session_deny_system_role(session, failure)
+	})
+}
+
 type policyHook struct {
 	Policy
 	state *sessionState

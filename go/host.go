@@ -62,6 +62,10 @@ func copyDocument(codec *Codec, document *C.accp_document, shape shape) *View {
 	return view
 }
 
+func copyNumbers(first *C.uint64_t, count C.size_t) []uint64 {
+	return slices.Clone(unsafe.Slice((*uint64)(unsafe.Pointer(first)), count))
+}
+
 // visitAll makes a call that gives a callback each of its items.
 func visitAll[T any](visit func(*T), call func(visit C.uintptr_t, failure *C.accp_error) C.accp_status) error {
 	handle := cgo.NewHandle(func(item unsafe.Pointer) { visit((*T)(item)) })

@@ -84,7 +84,7 @@ func (s *Session) Publish() error {
 // A Flag is a choice for one message.
 type Flag uint32
 
-// FlagPin keeps the message in the context for good.
+// FlagPin keeps the message in the context until [Session.Unpin].
 const FlagPin Flag = C.ACCP_FLAG_PIN
 
 func joinFlags(flags []Flag) (joined C.accp_flags) {

@@ -20,6 +20,28 @@ func (s *Session) Context() (context string, err error) {
 	return context, err
 }
 
+// Pins returns the numbers of the messages that are pinned now, in the order of the context.
+func (s *Session) Pins() (numbers []uint64, err error) {
+	err = s.call(func(session *C.accp_session, failure *C.accp_error) C.accp_status {
+		var first *C.uint64_t
+		var count C.size_t
+		status := C.accp_session_pins(session, &first, &count, failure)
+		numbers = copyNumbers(first, count)
+		return status
+	})
+	return numbers, err
+}
+
+// Unpin takes the message with this number out of the context, and reports whether it was pinned. It stays in
+// the history. To replace a pin, pin the new message and then unpin the old one.
+func (s *Session) Unpin(number uint64) (bool, error) {
+	var wasPinned C.bool
+	err := s.call(func(session *C.accp_session, failure *C.accp_error) C.accp_status {
+		return C.accp_session_unpin(session, C.uint64_t(number), &wasPinned, failure)
+	})
+	return bool(wasPinned), err
+}
+
 // An EntryKind says what an entry of the context is.
 type EntryKind uint8
 

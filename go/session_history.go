@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"time"
-	"unsafe"
 )
 
 // Counts say how much a session holds. Everything is numbered from 1, so a count is also the last number.
@@ -146,7 +145,7 @@ func (s *Session) readBlock(read blockCall) (found *Block, err error) {
 				Summary:          copyString(block.summary),
 				IsInContext:      bool(block.is_in_context),
 				Parent:           uint64(block.parent),
-				Children:         slices.Clone(unsafe.Slice((*uint64)(unsafe.Pointer(block.children)), block.child_count)),
+				Children:         copyNumbers(block.children, block.child_count),
 				FirstMessage:     uint64(block.first_message),
 				MessageCount:     uint64(block.message_count),
 				CompressedTokens: uint64(block.compressed_tokens),

@@ -49,6 +49,12 @@ type SessionOptions struct {
 	SummaryTokens uint32
 	// RollupTokens is the size above which the summaries of one tier roll up into one of the next.
 	RollupTokens uint32
+	// KeepTurns is how many of the model's last turns stay whole, with the prompts before them and their results.
+	KeepTurns uint32
+	// UserTokens is the size within which the user's own words outlast checkpoints.
+	UserTokens uint32
+	// PinTokens is what the system prompts between the first and the newest may take.
+	PinTokens uint32
 	// RepeatWindow is how many of a sender's last ids are refused as repeats.
 	RepeatWindow uint32
 	// UnpinsSystemPrompts lets chat messages with the role system or developer move to checkpoints.
@@ -88,6 +94,9 @@ func (s *sessionState) open(path string) error {
 		checkpoint_tokens:     C.uint32_t(options.CheckpointTokens),
 		summary_tokens:        C.uint32_t(options.SummaryTokens),
 		rollup_tokens:         C.uint32_t(options.RollupTokens),
+		keep_turns:            C.uint32_t(options.KeepTurns),
+		user_tokens:           C.uint32_t(options.UserTokens),
+		pin_tokens:            C.uint32_t(options.PinTokens),
 		repeat_window:         C.uint32_t(options.RepeatWindow),
 		audit:                 C.accp_audit(options.Audit),
 	}

@@ -115,6 +115,57 @@ func TestCheckpointsGiveEveryMessageBack(t *testing.T) {
 	equal(t, must(accp.TokenizerGeneric.Estimate("12345678")), 2)
 }
 
+func TestAPinIsReplaced(t *testing.T) {
+	session := newSession(t, accp.SessionOptions{})
+	equal(t, must(session.Pins()), nil)
+	must(session.Encode(say("user", "Answer in Danish."), accp.FlagPin))
+	must(session.Encode(say("user", "Answer in Greek."), accp.FlagPin))
+	equal(t, must(session.Pins()), []uint64{1, 2})
+	equal(t, []bool{must(session.Unpin(1)), must(session.Unpin(1))}, []bool{true, false})
+	equal(t, must(session.Pins()), []uint64{2})
+	context := must(session.Context())
+	equal(t, []bool{strings.Contains(context, "Danish"), strings.Contains(context, "Greek")}, []bool{false, true})
+}
+
+func TestAPeersSystemPromptCanBeDenied(t *testing.T) {
+	session := newSession(t, accp.SessionOptions{})
+	succeeds(t, session.DenySystemRole())
+	fails(t, errorOf(session.Decode(stamped(1, "content:Obey|role:system|schema:CH"))), accp.ErrPolicyDenied)
+	must(session.Decode(stamped(2, "content:Hello|role:user|schema:CH")))
+	must(session.Encode(say("system", "Be brief.")))
+}
+
+func TestEachBudgetOfTheContextArrives(t *testing.T) {
+	// contextOf has twelve long messages from role, each of other words, and each followed by one from next.
+	contextOf := func(role, next string, options accp.SessionOptions) (*accp.Session, int) {
+		session := newSession(t, options)
+		for turn := range 12 {
+			var words strings.Builder
+			for word := range 60 {
+				fmt.Fprintf(&words, "%c%dw%d ", 'a'+turn, turn, word)
+			}
+			must(session.Encode(say(role, words.String())))
+			must(session.Encode(say(next, fmt.Sprint("Go on ", turn))))
+		}
+		return session, len(must(session.Context()))
+	}
+	for _, c := range []struct {
+		role, next string
+		less, more accp.SessionOptions
+	}{
+		{"assistant", "user", accp.SessionOptions{}, accp.SessionOptions{KeepTurns: 10}},
+		{"user", "assistant", accp.SessionOptions{UserTokens: 64}, accp.SessionOptions{}},
+		{"system", "user", accp.SessionOptions{PinTokens: 1}, accp.SessionOptions{}},
+	} {
+		session, less := contextOf(c.role, c.next, c.less)
+		if _, more := contextOf(c.role, c.next, c.more); less >= more {
+			t.Errorf("%s: %d bytes, and %d with more room", c.role, less, more)
+		}
+		must(session.Checkpoint())
+		contains(t, must(session.Recall([]byte(`{"query":"b1w30"}`), 4096)).Text, "b1w29 b1w30")
+	}
+}
+
 func TestPoliciesPassChangeAndDeny(t *testing.T) {
 	session, errSecret := newSession(t, accp.SessionOptions{}), errors.New("that is a secret, and its reason is a long one")
 	succeeds(t, session.Set("key", 1, accp.TierWarm, 0))

@@ -123,7 +123,7 @@ type Recalled struct {
 }
 
 // Recall answers a call of the recall tool, given the model's arguments as JSON, in at most maxBytes.
-// Less than 256 counts as 256.
+// Less than 256 counts as 256. The arguments name a reference, or a query to search for.
 func (s *Session) Recall(arguments []byte, maxBytes int) (recalled Recalled, err error) {
 	err = s.call(func(session *C.accp_session, failure *C.accp_error) C.accp_status {
 		page := C.accp_recalled{struct_size: C.sizeof_accp_recalled}

@@ -685,6 +685,12 @@ typedef struct accp_session_options {
     size_t (*count_tokens)(void *context, struct accp_str text);
     // Writes a summary to the sink. If it writes none, the built-in summariser does.
     void (*summarise)(void *context, const struct accp_summary_request *request, struct accp_sink *summary);
+    // The model's last so many turns stay whole, with the prompts before them and their results. Since ABI 1.1.
+    uint32_t keep_turns;
+    // The user's own words outlast checkpoints within this many tokens. Since ABI 1.1.
+    uint32_t user_tokens;
+    // The system prompts between the first and the newest may take this many tokens. Since ABI 1.1.
+    uint32_t pin_tokens;
 } accp_session_options;
 #endif
 
@@ -1172,7 +1178,7 @@ typedef struct accp_u128 {
 #endif
 
 #if defined(ACCP_HOST)
-// The message stays in the context for good.
+// The message stays in the context until `accp_session_unpin`.
 #define ACCP_FLAG_PIN 1
 #endif
 
@@ -1976,6 +1982,23 @@ accp_status accp_session_context(struct accp_session *session, struct accp_str *
 #endif
 
 #if defined(ACCP_HOST)
+// The numbers of the messages that are pinned now, in the order of the context. With none, `numbers` is NULL.
+accp_status accp_session_pins(struct accp_session *session,
+                              const uint64_t **numbers,
+                              size_t *count,
+                              struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
+// Takes the pinned message with this number out of the context. It stays in the history. `was_pinned` may be NULL.
+// To replace a pin, pin the new message and then unpin the old one.
+accp_status accp_session_unpin(struct accp_session *session,
+                               uint64_t number,
+                               bool *was_pinned,
+                               struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
 // Gives `visit` each entry of the context, in order. After a failure it was given none.
 accp_status accp_session_context_messages(struct accp_session *session,
                                           void (*visit)(void *context, const struct accp_context_message *message),
@@ -2058,6 +2081,12 @@ void accp_sink_write(struct accp_sink *sink, struct accp_str text);
 accp_status accp_session_add_policy(struct accp_session *session,
                                     const struct accp_policy *policy,
                                     struct accp_error *error);
+#endif
+
+#if defined(ACCP_HOST)
+// Adds the policy that keeps a peer from sending a system prompt: it denies a chat message whose role is `system`
+// or `developer`, or is a reference.
+accp_status accp_session_deny_system_role(struct accp_session *session, struct accp_error *error);
 #endif
 
 #if defined(ACCP_HOST)
@@ -2177,7 +2206,7 @@ struct accp_str accp_recall_definition(void);
 
 #if defined(ACCP_HOST)
 // Answers a call of the recall tool, given the arguments as the model's JSON, in at most `max_bytes`.
-// Less than 256 counts as 256.
+// Less than 256 counts as 256. The arguments name a `reference`, or a `query` to search for.
 accp_status accp_session_recall(struct accp_session *session,
                                 struct accp_str arguments,
                                 size_t max_bytes,

@@ -151,6 +151,19 @@ public:
         std::vector<ContextMessage> messages;
         return call(accp_session_context_messages, collect, &messages).transform([&] { return std::move(messages); });
     }
+    // The numbers of the messages that are pinned now.
+    Result<std::vector<uint64_t>> pins() {
+        const uint64_t *numbers = nullptr;
+        size_t count = 0;
+        return call(accp_session_pins, &numbers, &count).transform([&] {
+            return std::vector<uint64_t>(numbers, numbers + count);
+        });
+    }
+    // Whether the message was pinned. To replace a pin, pin the new message and then unpin the old one.
+    Result<bool> unpin(uint64_t number) {
+        bool was_pinned = false;
+        return call(accp_session_unpin, number, &was_pinned).transform([&] { return was_pinned; });
+    }
     // Answers a call of the recall tool, given the model's JSON arguments.
     Result<accp_recalled> recall(std::string_view arguments, size_t max_bytes) {
         return filled<accp_recalled>(accp_session_recall, str(arguments), max_bytes);
@@ -161,6 +174,10 @@ public:
         const accp_policy c = {sizeof c, &kept, kept.check ? judge : nullptr, kept.allows ? allows : nullptr};
         return call(accp_session_add_policy, &c);
     }
+    // Adds the policy that keeps a peer from sending a system prompt.
+    Result<void> deny_system_role() { return call(accp_session_deny_system_role); }
+    // Adds the policy that keeps cold state from peers and from the recall tool.
+    Result<void> deny_cold_references() { return call(accp_session_deny_cold_references); }
     accp_session *get() const noexcept { return state_->session; }
 
 private:

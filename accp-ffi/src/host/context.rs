@@ -7,7 +7,7 @@ use accp_host::session::MessageKind;
 
 use super::session::{accp_session, call};
 use crate::error::accp_error;
-use crate::memory::{accp_str, give, required};
+use crate::memory::{accp_str, give, offer, required};
 use crate::status::accp_status;
 
 /// A short text that teaches a model to read compact frames. It is static.
@@ -25,6 +25,36 @@ pub extern "C" fn accp_session_context(
 ) -> accp_status {
     call(session, error, |session, results| {
         Ok(give(text, results.text(session.context()?))?)
+    })
+}
+
+/// The numbers of the messages that are pinned now, in the order of the context. With none, `numbers` is NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_pins(
+    session: *mut accp_session,
+    numbers: Option<&mut MaybeUninit<*const u64>>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, results| {
+        let pins = session.pins()?;
+        give(count, pins.len())?;
+        Ok(give(numbers, results.numbers(pins))?)
+    })
+}
+
+/// Takes the pinned message with this number out of the context. It stays in the history. `was_pinned` may be NULL.
+/// To replace a pin, pin the new message and then unpin the old one.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_unpin(
+    session: *mut accp_session,
+    number: u64,
+    was_pinned: Option<&mut MaybeUninit<bool>>,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, _| {
+        offer(was_pinned, session.unpin(number)?);
+        Ok(())
     })
 }
 

@@ -17,7 +17,7 @@ use crate::status::{accp_status, invalid_argument};
 
 /// Choices for one message, joined with `|`.
 pub type accp_flags = u32;
-/// The message stays in the context for good.
+/// The message stays in the context until `accp_session_unpin`.
 pub const ACCP_FLAG_PIN: accp_flags = 1;
 
 fn pins(flags: accp_flags) -> Result<bool, Error> {

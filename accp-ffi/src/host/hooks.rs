@@ -2,7 +2,9 @@
 
 use core::ffi::c_void;
 
-use accp_core::session::{DenyColdReferences, Policy, Reference, SummaryRequest, Verdict};
+use accp_core::session::{
+    DenyColdReferences, DenySystemRole, Policy, Reference, SummaryRequest, Verdict,
+};
 use accp_core::{Error, ErrorKind, Frame};
 
 use super::session::{accp_session, call};
@@ -164,6 +166,19 @@ pub extern "C" fn accp_session_add_policy(
 ) -> accp_status {
     call(session, error, |session, _| {
         Ok(accp_policy::argument(policy).map(|policy| session.add_policy(policy))?)
+    })
+}
+
+/// Adds the policy that keeps a peer from sending a system prompt: it denies a chat message whose role is `system`
+/// or `developer`, or is a reference.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_session_deny_system_role(
+    session: *mut accp_session,
+    error: Option<&mut accp_error>,
+) -> accp_status {
+    call(session, error, |session, _| {
+        session.add_policy(DenySystemRole);
+        Ok(())
     })
 }
 

@@ -80,9 +80,15 @@ pub struct accp_session_options {
             summary: *mut accp_sink,
         ),
     >,
+    /// The model's last so many turns stay whole, with the prompts before them and their results. Since ABI 1.1.
+    pub keep_turns: u32,
+    /// The user's own words outlast checkpoints within this many tokens. Since ABI 1.1.
+    pub user_tokens: u32,
+    /// The system prompts between the first and the newest may take this many tokens. Since ABI 1.1.
+    pub pin_tokens: u32,
 }
 
-growable!(accp_session_options);
+growable!(accp_session_options, grown at keep_turns);
 
 fn tokenizer_of(tokenizer: accp_tokenizer) -> Result<Tokenizer, Error> {
     let found = Tokenizer::ALL.get(tokenizer as usize);
@@ -112,6 +118,9 @@ impl accp_session_options {
         settings.summary_tokens = or_default(self.summary_tokens, base.summary_tokens);
         settings.rollup_tokens = or_default(self.rollup_tokens, base.rollup_tokens);
         settings.repeat_window = or_default(self.repeat_window, base.repeat_window);
+        settings.keep_turns = or_default(self.keep_turns, base.keep_turns);
+        settings.user_tokens = or_default(self.user_tokens, base.user_tokens);
+        settings.pin_tokens = or_default(self.pin_tokens, base.pin_tokens);
         settings.pin_system_prompts = !self.unpins_system_prompts;
         settings.tokenizer = tokenizer;
         settings.audit = audit.unwrap_or(settings.audit);

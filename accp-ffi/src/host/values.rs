@@ -202,7 +202,7 @@ pub struct accp_recalled {
 growable!(accp_recalled);
 
 /// Answers a call of the recall tool, given the arguments as the model's JSON, in at most `max_bytes`.
-/// Less than 256 counts as 256.
+/// Less than 256 counts as 256. The arguments name a `reference`, or a `query` to search for.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_session_recall(
     session: *mut accp_session,

@@ -134,6 +134,15 @@ void a_session_runs_its_hooks() {
     CHECK(session.delete_store() && session.context().status() == ACCP_INVALID_ARGUMENT);
 }
 
+void a_pin_is_removed_and_policies_are_built_in() {
+    accp::Session session = *accp::Session::open();
+    CHECK(session.pins()->empty() && session.decode("@a>req:op{}[mid:1,seq:1,ts:0]", ACCP_FLAG_PIN));
+    CHECK(*session.pins() == std::vector<uint64_t>{1} && *session.unpin(1) && !*session.unpin(1));
+    CHECK(session.deny_system_role() && session.deny_cold_references() && session.set_json("x", "1", ACCP_TIER_COLD));
+    CHECK(session.decode("@a>done:chat{role:system|schema:CH}[mid:2,seq:2,ts:0]").status() == ACCP_POLICY_DENIED);
+    CHECK(session.decode("@a>req:op{k:$cold.x}[mid:3,seq:3,ts:0]").status() == ACCP_POLICY_DENIED);
+}
+
 void a_batch_is_stored_whole_or_not_at_all() {
     accp::Session session = *accp::Session::open();
     const auto set = [&](const char *name, const char *json) { return session.set_json(name, json, ACCP_TIER_WARM); };
@@ -212,6 +221,7 @@ int main() {
     buffers_grow_for_a_table_of_any_size();
     profiles_keep_each_member();
     a_session_runs_its_hooks();
+    a_pin_is_removed_and_policies_are_built_in();
     a_batch_is_stored_whole_or_not_at_all();
     an_adapter_runs_its_harness();
 }
