@@ -48,7 +48,11 @@ impl Engine<'_, '_> {
     ) -> Result<(&'r str, u64), Error> {
         let reference = arena.show(format_args!("$warm.{} ", block.head.name()))?;
         let text = match self.hosts_summary(block, reference, &mut arena)? {
-            Some(text) => text,
+            Some(text) => {
+                // The host has chosen what stands for these messages, the user's among them.
+                include_quotes(block, quotes, u64::MAX);
+                text
+            }
             None => self.own_summary(block, reference, quotes, arena)?,
         };
         Ok((&text[reference.len()..], self.count_tokens(text)))
