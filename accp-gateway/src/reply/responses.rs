@@ -9,8 +9,6 @@ use crate::parts;
 
 /// Ends a round with its `response` object, and returns whether that was changed. Some servers
 /// leave its `output` empty, and then the items that were `streamed` stand for it.
-///
-/// The id stays the last round's, since only that one can be given as `previous_response_id`.
 pub(super) fn close(reply: &mut Reply, response: &mut Object<'_>, streamed: Vec<String>) -> bool {
     let is_complete = response.get("status").is_none() || response.has("status", "completed");
     let items = if streamed.is_empty() {
@@ -109,6 +107,10 @@ impl Events {
             }
             if reply.is_continued {
                 response.set("usage", reply.usage.for_client());
+                // OpenAI's Python SDK fails on a stream that ends with another id than it began with.
+                if let Some(id) = self.announced.get("id") {
+                    response.set("id", id);
+                }
             }
             is_changed
         } else if reply.is_continued {

@@ -176,6 +176,12 @@ fn a_stream_is_that_of_one_reply_and_the_next_request_has_its_recalls() {
                     (1, 1)
                 );
             }
+            Api::Responses => {
+                assert_eq!(
+                    all[0]["response"]["id"],
+                    all[all.len() - 1]["response"]["id"]
+                );
+            }
             Api::Anthropic if rounds.len() > 1 => {
                 assert_eq!(
                     all[all.len() - 2]["usage"],
