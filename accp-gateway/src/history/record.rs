@@ -14,7 +14,7 @@ pub(crate) struct Record {
 }
 
 /// A place in the client's history. Earlier ones are less, and the default is the start.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub(crate) message: usize,
     /// The signatures of the message's thinking that comes before the place.

@@ -1,4 +1,4 @@
-//! Keeps the records of replies: always in memory, and in Valkey or Redis if there is one.
+//! Keeps the records of replies: in memory, and in Valkey or Redis if there is one.
 //! Nothing here can fail. What cannot be found is a record that was never made.
 
 mod memory;
@@ -61,11 +61,18 @@ impl Store {
     }
 
     pub(crate) async fn save(&self, key: Key, record: &Record) {
-        let value = serde_json::to_vec(record).expect("a record is only strings and numbers");
-        self.memory().put(key, value.clone(), Instant::now());
-        if let Some(remote) = &self.remote {
-            remote.put(&[(key, value)]).await;
+        let mut value = encoded(record);
+        if let Some(remote) = &self.remote
+            && !remote.put(&[(key, value.clone())]).await
+        {
+            // Replicas that disagreed on a round would change the history at every turn, and lose
+            // the thinking each time. So all of them go without it, which costs that only once.
+            value = encoded(&Record {
+                stale_from: record.stale_from.clone(),
+                ..Record::default()
+            });
         }
+        self.memory().put(key, value, Instant::now());
     }
 
     pub(crate) fn bytes_in_memory(&self) -> usize {
@@ -75,4 +82,8 @@ impl Store {
     pub(crate) fn failures(&self) -> u64 {
         self.remote.as_ref().map_or(0, Remote::failures)
     }
+}
+
+fn encoded(record: &Record) -> Vec<u8> {
+    serde_json::to_vec(record).expect("a record is only strings and numbers")
 }

@@ -53,12 +53,13 @@ impl Remote {
         self.run(&commands).await
     }
 
-    pub(super) async fn put(&self, entries: &[(Key, Vec<u8>)]) {
+    /// Returns whether the server took them.
+    pub(super) async fn put(&self, entries: &[(Key, Vec<u8>)]) -> bool {
         let mut commands = redis::pipe();
         for (key, value) in entries {
             commands.set_ex(name(key), value, self.life_seconds);
         }
-        self.run::<()>(&commands).await;
+        self.run::<()>(&commands).await.is_some()
     }
 
     async fn run<T: FromRedisValue>(&self, commands: &Pipeline) -> Option<T> {

@@ -174,7 +174,7 @@ fn a_refused_later_round_falls_back_within_the_same_reply() {
 }
 
 #[test]
-fn a_store_that_never_answers_costs_no_request() {
+fn a_store_that_never_answers_costs_the_round_but_no_request() {
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let store = format!("redis://{}", silent.local_addr().unwrap());
     let provider = scripted([Ok(vec![think("a"), recall()]), Ok(vec![think("b"), read()])]);
@@ -182,7 +182,11 @@ fn a_store_that_never_answers_costs_no_request() {
     let mut client = Client::new(Api::Anthropic);
     client.turn(gateway.address);
     client.turn(gateway.address);
-    assert!(provider.take_log().iter().all(|(_, reply)| reply.is_ok()));
+    let log = provider.take_log();
+    assert!(log.iter().all(|(_, reply)| reply.is_ok()));
+    // Another replica could not know the round, so this one must not send it either.
+    let last = Prompt::read(Api::Anthropic, log[2].0.json());
+    assert!(last.all(Kind::Call).all(|call| call.name != RECALL));
     assert!(
         !gateway
             .get("/metrics")

@@ -69,7 +69,7 @@ def run_loop(provider, setting, language, api, mode):
                 # As when idle connections time out. It must not count as a failure.
                 assert valkey.ask("CLIENT KILL TYPE normal").startswith(":2")
             if setting == "killed":
-                # The gateway comes back empty. The rounds after Valkey's end are known to one gateway each.
+                # The gateway comes back empty. The one round after Valkey's end is lost.
                 {20: gateways[0].kill, 30: gateways[0].start, 110: valkey.kill}.get(count, lambda: None)()
 
         balancer = stack.enter_context(Balancer(gateways, on_request))
