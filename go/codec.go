@@ -47,6 +47,7 @@ type Codec struct {
 	schemas       *schemaSet
 	native        *C.accp_codec
 	knownDefaults sync.Map // schema code to map[string]any
+	bindings      sync.Map // a generated type's *Schema to its binding
 }
 
 // NewCodec returns a codec with these options. If one is out of range, every call says so.
@@ -75,7 +76,9 @@ func free(memory unsafe.Pointer) {
 
 var (
 	defaultCodec *Codec
-	compactCodec = &Codec{options: Options{Form: Compact}}
+	// canonicalCodec holds what the nil codec remembers.
+	canonicalCodec = new(Codec)
+	compactCodec   = &Codec{options: Options{Form: Compact}}
 )
 
 func (c *Codec) pointer() *C.accp_codec {
@@ -105,12 +108,11 @@ func (c *Codec) schemaSet() *schemaSet {
 
 // writesQuickly leaves the compact form, and limits other than the defaults, to the library.
 func (c *Codec) writesQuickly() bool {
-	if c == nil {
-		return true
-	}
-	options := &c.options
-	setsLimit := options.MaxDepth > 0 || options.MaxFields > 0 || options.MaxSize > 0 || options.MaxExpandedSize > 0
-	return options.Form == Canonical && !setsLimit
+	return c == nil || c.options.Form == Canonical && !c.setsLimit()
+}
+
+func (c *Codec) setsLimit() bool {
+	return c != nil && c.options.MaxDepth|c.options.MaxFields|c.options.MaxSize|c.options.MaxExpandedSize != 0
 }
 
 // defaults returns what a reader fills in where a frame with this schema lacks a key.

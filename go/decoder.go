@@ -20,6 +20,7 @@ import (
 // after [Decoder.ExpectFrames]. A bad frame gives one [*Error], and the next call goes on with the frame
 // after it. Lone values have no mark to recover by, so a syntax error among them is final.
 type Decoder struct {
+	codec  *Codec
 	stream io.Reader
 	// streamErr is what the stream last returned, to be passed on once the pending bytes are used.
 	streamErr error
@@ -44,7 +45,7 @@ func NewDecoder(stream io.Reader) *Decoder {
 
 // NewDecoder returns a decoder with the codec's options.
 func (c *Codec) NewDecoder(stream io.Reader) *Decoder {
-	return &Decoder{stream: stream, buffer: make([]byte, decoderBufferSize), view: View{codec: c}}
+	return &Decoder{codec: c, stream: stream, buffer: make([]byte, decoderBufferSize), view: View{codec: c}}
 }
 
 // ExpectFrames says, before the first read, that the stream holds frames even if it starts in the middle of one.
@@ -57,6 +58,14 @@ func (d *Decoder) ExpectFrames() {
 func (d *Decoder) Decode(v any) error {
 	if _, takesFrame := v.(*Message); takesFrame {
 		d.ExpectFrames()
+	}
+	if plan, _, _ := generatedTarget(v); plan != nil {
+		bound := d.codec.bind(plan.schema)
+		if bound.err != nil {
+			return bound.err
+		}
+		d.view.codec = bound.codec
+		defer func() { d.view.codec = d.codec }()
 	}
 	view, err := d.Next()
 	if err != nil {
@@ -157,7 +166,7 @@ func (d *Decoder) start() error {
 	reader := allocate[C.accp_reader]()
 	runtime.AddCleanup(d, releaseReader, reader)
 	d.finalErr = check(func(failure *C.accp_error) C.accp_status {
-		return C.accp_reader_init_growing(reader, d.view.codec.pointer(), d.shape, failure)
+		return C.accp_reader_init_growing(reader, d.codec.pointer(), d.shape, failure)
 	})
 	d.reader = reader
 	return d.finalErr

@@ -5,6 +5,8 @@
 // [Decoder] work on streams, and a [View] reads a message without copying it. A [Session] keeps a
 // conversation's state and history, and an [Adapter] runs the protocol for a [Harness].
 //
+// They all take the [Generated] types that `accp schema generate` writes, which need no reflection.
+//
 // [Fold] shortens a request to a model's API, and [Recall] answers the model's calls for what has left it.
 //
 // The package's functions, [Codec], [Registry], [Session], [Adapter] and [Call] are safe for concurrent use.

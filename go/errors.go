@@ -181,6 +181,11 @@ func errorf(code Code, format string, operands ...any) *Error {
 	return &Error{Code: code, Offset: -1, message: code.Error() + ": " + words.Error(), cause: errors.Unwrap(words)}
 }
 
+// Errorf returns an error with this code, for a method that writes or reads its own type. It takes %w as fmt does.
+func Errorf(code Code, format string, operands ...any) *Error {
+	return errorf(code, format, operands...)
+}
+
 func invalidArgument(format string, operands ...any) *Error {
 	return &Error{Offset: -1, message: "invalid argument: " + fmt.Sprintf(format, operands...), cause: ErrInvalidArgument}
 }

@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"accp"
+	"accp/internal/fleet"
 )
 
 func check(err error) {
@@ -201,4 +203,23 @@ func ExampleFold() {
 	// Output:
 	// chat 1 accp_recall
 	// true
+}
+
+func ExampleGenerated() {
+	report := fleet.NewTelemetry() // the schema's defaults
+	report.Device = "pump-1"
+	report.TakenAt = time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
+	report.Readings = []fleet.Reading{{Sensor: "temp", Value: 21.5}}
+	frame, err := accp.Marshal(&accp.Message{AgentID: "d", Intent: accp.IntentSync, Operation: "tm", Payload: report})
+	check(err)
+	fmt.Printf("%s\n", frame)
+
+	var read fleet.Telemetry
+	check(accp.Unmarshal(frame, &read))
+	read.Readings[0].Sensor = "temperature"
+	_, err = accp.Marshal(&read)
+	fmt.Println(read.State, err)
+	// Output:
+	// @d>sync:tm{at:2026-01-02T03:04:05Z|dev:pump-1|pos:{lat:0.0,lon:0.0}|readings:[{sensor:temp,value:21.5}]|schema:TM|sig:""}
+	// idle accp: E1903: 11 bytes of text are over the bound of 8 in readings[0].sensor
 }

@@ -116,9 +116,7 @@ accp_status accp_go_adapter_open(accp_adapter_options options, uintptr_t link, b
 }
 
 accp_status accp_go_adapter_send(accp_adapter *adapter, accp_go_script script, accp_message_id *id, accp_error *error) {
-    accp_draft draft;
-    accp_status status = draft_of(script, &draft, error);
-    return status != ACCP_OK ? status : accp_adapter_send(adapter, accp_draft_as_message(&draft), NULL, id, error);
+    return accp_adapter_send(adapter, accp_tape_as_message(&script.steps), NULL, id, error);
 }
 
 accp_status accp_go_adapter_send_stream(accp_adapter *adapter, accp_str operation, accp_str text, size_t max_bytes,
@@ -128,11 +126,10 @@ accp_status accp_go_adapter_send_stream(accp_adapter *adapter, accp_str operatio
 
 accp_status accp_go_adapter_answer(accp_adapter *adapter, uint64_t call_id, accp_go_script script, bool is_frame,
                                    accp_error *error) {
+    if (is_frame) return accp_adapter_answer_message(adapter, call_id, accp_tape_as_message(&script.steps), error);
     accp_draft draft;
     accp_status status = draft_of(script, &draft, error);
-    if (status != ACCP_OK) return status;
-    return is_frame ? accp_adapter_answer_message(adapter, call_id, accp_draft_as_message(&draft), error)
-                    : accp_adapter_answer(adapter, call_id, accp_any_draft(&draft), error);
+    return status != ACCP_OK ? status : accp_adapter_answer(adapter, call_id, accp_any_draft(&draft), error);
 }
 
 accp_status accp_go_reassembler_accept(accp_reassembler *reassembler, uintptr_t codec, accp_str frame,

@@ -63,6 +63,8 @@ type writer struct {
 	// schemaCode is that of the frame being written, whose payload starts at payloadStart in the script.
 	schemaCode   string
 	payloadStart int
+	// generatedSchema is that of the frame's payload, if its type is generated.
+	generatedSchema *Schema
 	// The plan that was last looked up is most often the next one too.
 	lastType reflect.Type
 	lastPlan *plan
@@ -107,6 +109,13 @@ func (w *writer) appendByLibrary(out []byte, codec *Codec, v any) ([]byte, error
 	if err := w.start(codec, v); err != nil {
 		return out, err
 	}
+	if w.generatedSchema != nil {
+		bound := codec.bind(w.generatedSchema)
+		if bound.err != nil {
+			return out, bound.err
+		}
+		codec = bound.codec
+	}
 	out, err := w.workspace.appendScript(out, codec, w.script)
 	if err != nil {
 		return out, w.explain(err)
@@ -120,6 +129,7 @@ func (w *writer) start(codec *Codec, v any) (err error) {
 	w.depth = 0
 	w.codec = codec
 	w.schemaCode = ""
+	w.generatedSchema = nil
 	if message, isFrame := asMessage(v); isFrame {
 		view, isView := v.(*View)
 		err = w.frame(&message, isView && view.showsTimeToLive())
@@ -151,6 +161,9 @@ func asMessage(v any) (message Message, isFrame bool) {
 }
 
 func (w *writer) frame(message *Message, showsTimeToLive bool) error {
+	if err := w.takeSchemaOfPayload(message); err != nil {
+		return err
+	}
 	if err := w.header(message, showsTimeToLive); err != nil {
 		return err
 	}

@@ -69,6 +69,12 @@ func specialWriter(typ reflect.Type) writeFunc {
 		return func(w *writer, source unsafe.Pointer) error { return w.decoded(*(*Value)(source)) }
 	case typ == viewType:
 		return func(w *writer, source unsafe.Pointer) error { return w.decoded((*View)(source).Root()) }
+	case hidesFields(typ):
+		return func(*writer, unsafe.Pointer) error { return embeddingRefused(typ) }
+	case isGenerated(typ):
+		return func(w *writer, source unsafe.Pointer) error {
+			return w.generated(typeinfo.MethodsAt[Generated](typ, source))
+		}
 	case typeinfo.Has[Marshaler](typ):
 		return func(w *writer, source unsafe.Pointer) error {
 			substitute, err := typeinfo.MethodsAt[Marshaler](typ, source).MarshalACCP()

@@ -15,6 +15,10 @@ type plan struct {
 	read  readFunc
 	// holders are addressable zero values of the type, for those that come without an address.
 	holders sync.Pool
+	// schema is that of a [GeneratedPayload].
+	schema *Schema
+	// lastSameSchemas is a registry that was found to agree with it.
+	lastSameSchemas atomic.Pointer[schemaSet]
 
 	// For the quick writer. item is the plan of what a pointer, a slice or an array holds.
 	quick          reflect.Kind
@@ -60,6 +64,7 @@ func (p planner) plan(typ reflect.Type) *plan {
 	}
 	p[typ] = made
 	made.quick = quickKind(typ)
+	made.schema = schemaOf(typ)
 	made.nestedLayout = sync.OnceValue(func() *layout { return made.newLayout(nil, nil) })
 	if kind := typ.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array {
 		made.item = p.plan(typ.Elem())

@@ -13,7 +13,8 @@ import (
 
 // The quick writer makes the canonical text of common values in Go, since handing a small message to the library
 // costs more than writing it. It is tested against the library. At anything unusual, and at every mistake, it
-// declines by returning nil, and the library writes the whole message. So it never calls a marshalling method.
+// declines by returning nil, and the library writes the whole message. So it calls no marshalling method but
+// a generated one, which may run twice.
 
 // These are well within the protocol's limits, which are left to the library.
 const (
@@ -27,6 +28,7 @@ const (
 	quickTime
 	quickAnyMap
 	quickTextMap
+	quickGenerated
 )
 
 func quickKind(typ reflect.Type) reflect.Kind {
@@ -35,6 +37,8 @@ func quickKind(typ reflect.Type) reflect.Kind {
 		return quickNumber
 	case typ == reflect.TypeFor[time.Time]():
 		return quickTime
+	case isGenerated(typ):
+		return quickGenerated
 	case specialWriter(typ) != nil:
 		return reflect.Invalid
 	case typ.ConvertibleTo(reflect.TypeFor[map[string]any]()):
@@ -80,10 +84,18 @@ func (w *writer) quickFrame(out []byte, codec *Codec, message *Message) []byte {
 	if holder != nil {
 		defer plan.releaseHolder(holder)
 	}
-	if plan.quick != reflect.Struct || source == nil || !w.route.set(message) {
+	if source == nil || !w.route.set(message) {
 		return nil
 	}
-	out = w.quickStruct(append(out, w.route.text...), plan.payloadLayout(codec, message.SchemaCode), source, 0)
+	out = append(out, w.route.text...)
+	switch {
+	case plan.schema != nil:
+		out = quickGeneratedPayload(out, codec, message, plan, source)
+	case plan.quick == reflect.Struct:
+		out = w.quickStruct(out, plan.payloadLayout(codec, message.SchemaCode), source, 0)
+	default:
+		return nil
+	}
 	if out == nil || message.Envelope.isZero() {
 		return out
 	}
@@ -153,6 +165,13 @@ func (w *writer) quickDynamic(out []byte, v any, depth int) []byte {
 	plan, source, holder := w.locate(reflect.ValueOf(v))
 	if source == nil {
 		return append(out, '~')
+	}
+	// Given a pointer, the methods are at hand.
+	if plan.quick == quickGenerated && holder == nil && depth < maxQuickDepth {
+		if value, ok := v.(Generated); ok {
+			written, err := value.AppendACCP(out)
+			return withinDepth(written, err, len(out))
+		}
 	}
 	out = w.quickValue(out, plan, source, depth)
 	if holder != nil {
@@ -226,6 +245,9 @@ func (w *writer) quickValue(out []byte, plan *plan, source unsafe.Pointer, depth
 		return w.quickDynamic(out, *(*map[string]any)(source), depth)
 	case quickTextMap:
 		return quickMap(w, out, *(*map[string]string)(source), depth, quickText)
+	case quickGenerated:
+		written, err := typeinfo.MethodsAt[Generated](plan.typ, source).AppendACCP(out)
+		return withinDepth(written, err, len(out))
 	}
 	return nil
 }

@@ -83,7 +83,7 @@ func TestTheQuickWriterAgreesOnNumbers(t *testing.T) {
 			number, -math.Nextafter(number, 0), math.Nextafter(number, math.MaxFloat64),
 			-narrow, math.Nextafter32(narrow, 0), math.Nextafter32(narrow, math.MaxFloat32),
 		} {
-			if !agrees(t, nil, v) && number >= 1e-3 && errorOf(accp.Marshal(v)) == nil {
+			if !agrees(t, nil, v) && errorOf(accp.Marshal(v)) == nil {
 				t.Fatalf("%v was declined", v)
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"math"
 	"strconv"
-	"strings"
 
+	"accp/internal/spell"
 	"accp/internal/tape"
 )
 
@@ -64,7 +64,7 @@ func (v Value) signed(bits int) (int64, error) {
 	}
 	number, err := strconv.ParseInt(borrowString(text), 10, bits)
 	if err != nil {
-		number, err = strconv.ParseInt(plainDigits(borrowString(text)), 10, bits)
+		number, err = strconv.ParseInt(spell.PlainDigits(borrowString(text)), 10, bits)
 	}
 	if err != nil {
 		return 0, v.doesNotFit("int", bits)
@@ -79,36 +79,12 @@ func (v Value) unsigned(bits int) (uint64, error) {
 	}
 	number, err := strconv.ParseUint(borrowString(text), 10, bits)
 	if err != nil {
-		number, err = strconv.ParseUint(plainDigits(borrowString(text)), 10, bits)
+		number, err = strconv.ParseUint(spell.PlainDigits(borrowString(text)), 10, bits)
 	}
 	if err != nil {
 		return 0, v.doesNotFit("uint", bits)
 	}
 	return number, nil
-}
-
-// plainDigits respells a whole number without a point or an exponent: -1.50e2 is -150. It works on the digits, so
-// nothing is rounded. It returns "" for a fraction, and for a number with more digits than any integer.
-func plainDigits(number string) string {
-	const mostDigits = len("18446744073709551615")
-	unsigned, isNegative := strings.CutPrefix(number, "-")
-	mantissa, exponentText, _ := strings.Cut(strings.ToLower(unsigned), "e")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	// An absent exponent gives 0. One out of range gives the nearest limit, which is past the length of any text.
-	exponent, _ := strconv.ParseInt(exponentText, 10, 48)
-
-	digits := strings.TrimLeft(whole+fraction, "0")
-	significant := strings.TrimRight(digits, "0")
-	zeros := exponent + int64(len(digits)-len(significant)-len(fraction))
-	switch {
-	case significant == "":
-		return "0"
-	case zeros < 0 || zeros > int64(mostDigits-len(significant)):
-		return ""
-	case isNegative:
-		significant = "-" + significant
-	}
-	return significant + strings.Repeat("0", int(zeros))
 }
 
 func (v Value) float(bits int) (float64, error) {
@@ -134,6 +110,16 @@ func (v Value) mismatch(expected string) error {
 
 func (v Value) doesNotFit(family string, bits int) error {
 	return v.errorf("%.48s does not fit %s%d", v.Bytes(), family, bits)
+}
+
+// Errorf returns an [ErrTypeMismatch] at the value's place in the input, for a type that reads itself.
+func (v Value) Errorf(format string, operands ...any) *Error {
+	return v.errorf(format, operands...)
+}
+
+// RefusesUnknownFields tells a type that reads itself whether the codec has that option.
+func (v Value) RefusesUnknownFields() bool {
+	return v.view != nil && v.view.codec.refusesUnknownFields()
 }
 
 // errorf returns a type mismatch at the value's place in the input.

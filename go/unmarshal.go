@@ -20,6 +20,16 @@ func Unmarshal(data []byte, v any) error {
 
 // Unmarshal is like the package's [Unmarshal], with the codec's options.
 func (c *Codec) Unmarshal(data []byte, v any) error {
+	if plan, payload, message := generatedTarget(v); plan != nil {
+		if !c.setsLimit() && plan.isSameFor(c) && scanGenerated(data, message, payload, plan.schema.Code) {
+			return nil
+		}
+		bound := c.bind(plan.schema)
+		if bound.err != nil {
+			return bound.err
+		}
+		c = bound.codec
+	}
 	view := takeView(c)
 	defer view.release()
 	shape := shapeFrame
@@ -68,6 +78,11 @@ func (v *View) readRoot(target any) error {
 	if routed, ok := target.(Routed); ok && len(v.SchemaCode()) > 0 && isTarget(reflect.ValueOf(target)) {
 		if code := routed.Route().SchemaCode; code != "" && code != string(v.SchemaCode()) {
 			return errorf(ErrTypeMismatch, "expected schema %s, found %s", code, v.SchemaCode())
+		}
+	}
+	if payload, ok := target.(GeneratedPayload); ok && v.isFrame {
+		if err := checkSchemaCode(payload.SchemaACCP(), v.SchemaCode()); err != nil {
+			return err
 		}
 	}
 	if chunk, ok := target.(*Chunk); ok && chunk != nil {

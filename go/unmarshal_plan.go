@@ -17,6 +17,13 @@ func (p planner) reader(typ reflect.Type) readFunc {
 	case typ == valueType || typ == viewType:
 		// It would outlive the view that it points into.
 		return func(Value, unsafe.Pointer) error { return unsupported(typ) }
+	case hidesFields(typ):
+		return func(Value, unsafe.Pointer) error { return embeddingRefused(typ) }
+	case isGenerated(typ):
+		// Its errors have their place and their path already.
+		return func(v Value, target unsafe.Pointer) error {
+			return typeinfo.MethodsAt[Generated](typ, target).UnmarshalACCP(v)
+		}
 	case typeinfo.Has[Unmarshaler](typ):
 		return func(v Value, target unsafe.Pointer) error {
 			return v.fromMethod(typ, typeinfo.MethodsAt[Unmarshaler](typ, target).UnmarshalACCP(v))

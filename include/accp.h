@@ -2455,6 +2455,11 @@ accp_status accp_tape_draft(const struct accp_codec *codec,
                             struct accp_error *error);
 #endif
 
+#if defined(ACCP_TAPE_ACCESS)
+// A frame's script as a message. An adapter runs it with the version of its schema that the peer has.
+struct accp_message accp_tape_as_message(const struct accp_str *script);
+#endif
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

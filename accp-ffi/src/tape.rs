@@ -5,8 +5,9 @@
 
 use core::mem::MaybeUninit;
 
+use accp_core::profile::Message;
 use accp_core::raw;
-use accp_core::{Builder, Codec, Draft, Error, Header, Number};
+use accp_core::{Builder, Codec, Draft, Error, Header, Node, Number};
 
 use crate::codec::document::{accp_document, decode};
 use crate::codec::draft::accp_draft;
@@ -15,6 +16,7 @@ use crate::codec::settings::{accp_codec, accp_form, accp_shape, codec_of, form_o
 use crate::error::{accp_error, guard};
 use crate::memory::{accp_buffer, accp_node, accp_str, accp_workspace, give, required};
 use crate::opaque::Opaque;
+use crate::profile::message::{Drafting, Source, accp_message};
 use crate::status::{accp_status, invalid_argument};
 
 /// One step of a script, which is a run of builder calls as bytes. Numbers in it are little-endian, and
@@ -113,11 +115,20 @@ impl Script {
     }
 
     fn draft(
-        mut self,
+        self,
         codec: &Codec<'static>,
         workspace: &accp_workspace,
     ) -> Result<Draft<'static>, Error> {
         let (nodes, scratch) = workspace.lend()?;
+        self.run(codec, nodes, scratch)
+    }
+
+    fn run<'a>(
+        mut self,
+        codec: &Codec<'a>,
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error> {
         let mut builder = Builder::new(nodes, scratch);
         let mut header: Option<Header<'static>> = None;
         while let Some(&step) = self.0.split_off_first() {
@@ -147,6 +158,27 @@ impl Script {
             Some(header) => builder.finish_frame(codec, &header),
             None => builder.finish_value(codec),
         }
+    }
+}
+
+/// The script names its own sender.
+impl Message for Script {
+    fn draft<'a>(
+        &'a self,
+        codec: &Codec<'a>,
+        _: &'a str,
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error> {
+        Self(self.0).run(codec, nodes, scratch)
+    }
+}
+
+impl Source for accp_str {
+    fn draft(script: *const Self, drafting: Drafting<'_>) -> Result<Draft<'_>, Error> {
+        // SAFETY: this is the argument of `accp_tape_as_message`, which is NULL or valid.
+        let script = required(unsafe { script.as_ref() })?;
+        drafting.draft(&Script(script.bytes()?))
     }
 }
 
@@ -265,4 +297,10 @@ pub extern "C" fn accp_tape_draft(
             .draft(&codec_of(codec)?, &workspace)
             .map(|drafted| draft.hold(drafted))
     })
+}
+
+/// A frame's script as a message. An adapter runs it with the version of its schema that the peer has.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_tape_as_message(script: *const accp_str) -> accp_message {
+    accp_str::message(script)
 }

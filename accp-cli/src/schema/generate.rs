@@ -28,6 +28,7 @@ enum Language {
     Rust,
     C,
     Cpp,
+    Go,
 }
 
 impl From<Language> for generate::Language {
@@ -36,6 +37,7 @@ impl From<Language> for generate::Language {
             Language::Rust => Self::Rust,
             Language::C => Self::C,
             Language::Cpp => Self::Cpp,
+            Language::Go => Self::Go,
         }
     }
 }

@@ -52,7 +52,7 @@ func Int(out []byte, number int64) []byte {
 	return Uint(out, uint64(number))
 }
 
-// Float64 appends the shortest spelling that reads back as number, or declines.
+// Float64 appends the shortest spelling that reads back as number. It declines NaN and the infinities.
 func Float64(out []byte, number float64) []byte {
 	size := math.Abs(number)
 	// A decimal of up to 15 digits that reads back as a float64 is the only such one, and so the shortest.
@@ -91,26 +91,40 @@ func appendDecimal(out []byte, isNegative bool, whole, fraction uint64) []byte {
 
 // appendShortest writes an exponent unless isPlain.
 func appendShortest(out []byte, number float64, bitSize int, isPlain bool) []byte {
-	// A small power of two can lie midway between two shortest spellings, where strconv and the library differ.
-	if size := math.Abs(number); size > 0 && size < 1e-3 && isPowerOfTwo(size) {
+	if math.IsNaN(number) || math.IsInf(number, 0) {
 		return nil
 	}
 	start := len(out)
 	if isPlain {
-		out = strconv.AppendFloat(out, number, 'f', -1, bitSize)
+		out = appendNearest(out, number, 'f', bitSize)
 		if bytes.IndexByte(out[start:], '.') < 0 {
 			out = append(out, ".0"...)
 		}
 		return out
 	}
-	if math.IsNaN(number) || math.IsInf(number, 0) {
-		return nil
-	}
 	// strconv writes e+21 and e-07, and the library e21 and e-7.
-	out = strconv.AppendFloat(out, number, 'e', -1, bitSize)
+	out = appendNearest(out, number, 'e', bitSize)
 	end := start + bytes.IndexByte(out[start:], 'e') + 1
 	exponent, _ := strconv.Atoi(string(out[end:]))
 	return Int(out[:end], int64(exponent))
+}
+
+// appendNearest appends strconv's shortest spelling, but for one case. A small power of two can lie midway between
+// two of them, as the float32 0.000244140625 does. The library then takes the even one, and strconv may not.
+func appendNearest(out []byte, number float64, format byte, bitSize int) []byte {
+	start := len(out)
+	out = strconv.AppendFloat(out, number, format, -1, bitSize)
+	if size := math.Abs(number); size == 0 || size >= 1e-3 || !isPowerOfTwo(size) {
+		return out
+	}
+	mantissa, _, _ := bytes.Cut(out[start:], []byte("e"))
+	_, places, _ := bytes.Cut(mantissa, []byte("."))
+	// Given a count of places, strconv rounds a tie to even.
+	rounded := strconv.FormatFloat(number, format, len(places), bitSize)
+	if back, _ := strconv.ParseFloat(rounded, bitSize); back == number {
+		return append(out[:start], rounded...)
+	}
+	return out
 }
 
 func isPowerOfTwo(number float64) bool {
@@ -120,20 +134,49 @@ func isPowerOfTwo(number float64) bool {
 
 // Number appends a number as it is spelled, and declines one that is not by JSON's grammar.
 func Number(out []byte, number string) []byte {
+	if !IsNumber(number) {
+		return nil
+	}
+	return append(out, number...)
+}
+
+// IsNumber reports whether the text is a number by JSON's grammar.
+func IsNumber(number string) bool {
 	unsigned := strings.TrimPrefix(number, "-")
 	rest, whole := cutDigits(unsigned)
 	hasLeadingZero := whole > 1 && unsigned[0] == '0'
 	if whole == 0 || hasLeadingZero {
-		return nil
+		return false
 	}
 	if rest != "" && rest[0] == '.' {
 		var fraction int
 		if rest, fraction = cutDigits(rest[1:]); fraction == 0 {
-			return nil
+			return false
 		}
 	}
-	if !isExponentOrEnd(rest) {
-		return nil
+	return isExponentOrEnd(rest)
+}
+
+// PlainDigits respells a whole number without a point or an exponent: -1.50e2 is -150. It works on the digits, so
+// nothing is rounded. It returns "" for a fraction, and for a number with more digits than any integer.
+func PlainDigits(number string) string {
+	const mostDigits = len("340282366920938463463374607431768211455")
+	unsigned, isNegative := strings.CutPrefix(number, "-")
+	mantissa, exponentText, _ := strings.Cut(strings.ToLower(unsigned), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	// An absent exponent gives 0. One out of range gives the nearest limit, which is past the length of any text.
+	exponent, _ := strconv.ParseInt(exponentText, 10, 48)
+
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	zeros := exponent + int64(len(digits)-len(significant)-len(fraction))
+	switch {
+	case significant == "":
+		return "0"
+	case zeros < 0 || zeros > int64(mostDigits-len(significant)):
+		return ""
+	case isNegative:
+		significant = "-" + significant
 	}
-	return append(out, number...)
+	return significant + strings.Repeat("0", int(zeros))
 }

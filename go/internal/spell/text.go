@@ -1,5 +1,6 @@
-// Package spell writes scalars and keys as libaccp's canonical form has them, for the quick writer.
-// Each function appends to out. One that declines returns nil, and the library then writes the whole message.
+// Package spell knows how libaccp's canonical form spells scalars and keys, for the paths that stay in Go.
+// A function that writes appends to out, and declines what has no spelling by returning nil. Those that read
+// are in scan.go.
 package spell
 
 import (
@@ -65,7 +66,14 @@ func IsBareName(name string) bool {
 	return name != "" && classify(name)&isNoName == 0
 }
 
-// isPlainUnicode leaves out invalid UTF-8, and the four characters that a writer escapes.
+// isHazard is for the characters that some programs take for a line end or a byte order mark.
+func isHazard(char rune) bool {
+	return char == '\u0085' || char == '\u2028' || char == '\u2029' || char == '\uFEFF'
+}
+
+var hazardEscapes = strings.NewReplacer("\u0085", `\u0085`, "\u2028", `\u2028`, "\u2029", `\u2029`, "\uFEFF", `\ufeff`)
+
+// isPlainUnicode leaves out invalid UTF-8, and the characters that a writer escapes.
 func isPlainUnicode(text string) bool {
 	for index := 0; index < len(text); {
 		if text[index] < utf8.RuneSelf {
@@ -74,7 +82,7 @@ func isPlainUnicode(text string) bool {
 		}
 		char, size := utf8.DecodeRuneInString(text[index:])
 		isInvalid := size == 1
-		if isInvalid || char == '\u0085' || char == '\u2028' || char == '\u2029' || char == '\uFEFF' {
+		if isInvalid || isHazard(char) {
 			return false
 		}
 		index += size
@@ -128,7 +136,12 @@ func cutDigits(text string) (rest string, count int) {
 	return text[count:], count
 }
 
-// Text appends a string, bare where it can be, or declines.
+// IsBareWord is [Text]'s choice, for text that is known to hold only letters, digits and harmless signs.
+func IsBareWord(text string) bool {
+	return text != "" && !posesAsValue(text)
+}
+
+// Text appends a string, bare where it can be. It declines invalid UTF-8.
 func Text(out []byte, text string) []byte {
 	class := classify(text)
 	isBare := class&needsQuotes == 0 && hasBareEnds(text) && !posesAsValue(text)
@@ -138,7 +151,7 @@ func Text(out []byte, text string) []byte {
 	return appendSpelled(out, text, class, isBare)
 }
 
-// Key appends a map's key, bare where it can be, or declines.
+// Key appends a map's key, as [Text] does a string.
 func Key(out []byte, key string) []byte {
 	class := classify(key)
 	isBare := class&(needsQuotes|endsKey) == 0 && hasBareEnds(key)
@@ -148,7 +161,10 @@ func Key(out []byte, key string) []byte {
 func appendSpelled(out []byte, text string, class uint8, isBare bool) []byte {
 	switch {
 	case class&isWide != 0 && !isPlainUnicode(text):
-		return nil
+		if !utf8.ValidString(text) {
+			return nil
+		}
+		return append(out, hazardEscapes.Replace(string(Quoted(nil, text)))...)
 	case isBare:
 		return append(out, text...)
 	case class&needsEscape == 0:

@@ -6,6 +6,7 @@ pub mod code;
 pub mod comment;
 mod cpp;
 mod decimals;
+mod go;
 pub mod names;
 pub mod rust;
 
@@ -28,11 +29,13 @@ pub enum Language {
     C,
     /// C++17: value types over the same runtime.
     Cpp,
+    /// Plain structs with methods.
+    Go,
 }
 
 impl Language {
     /// Every language.
-    pub const ALL: &[Self] = &[Self::Rust, Self::C, Self::Cpp];
+    pub const ALL: &[Self] = &[Self::Rust, Self::C, Self::Cpp, Self::Go];
 }
 
 /// One generated file.
@@ -63,6 +66,7 @@ pub fn generate(model: &Model, language: Language) -> Result<Vec<OutputFile>, Ge
         Language::Rust => rust::generate(model),
         Language::C => Ok(c::generate(model)),
         Language::Cpp => Ok(cpp::generate(model)),
+        Language::Go => go::generate(model),
     }
 }
 

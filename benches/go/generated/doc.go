@@ -1,0 +1,4 @@
+// Package generated has the typed messages as `accp schema generate` writes them.
+package generated
+
+//go:generate accp schema generate --lang go generated.toml --out .
