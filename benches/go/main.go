@@ -66,7 +66,10 @@ func main() {
 	if flag.Parse(); flag.NArg() != 1 {
 		log.Fatal("give one folder of JSON Lines")
 	}
-	races := append(trafficRaces(flag.Arg(0)), typedRaces()...)
+	races := typedRaces()
+	if !isPeerV2 {
+		races = append(trafficRaces(flag.Arg(0)), races...)
+	}
 	if *profile != "" {
 		must(0, pprof.StartCPUProfile(must(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
@@ -83,7 +86,7 @@ func main() {
 			log.SetPrefix(name + ": ")
 			best := r.best(*budget)
 			tenths := func(ns float64) float64 { return math.Round(10*ns) / 10 }
-			must(0, json.NewEncoder(os.Stdout).Encode(row{r.name, r.subject, tenths(best[0]), "encoding/json", tenths(best[1])}))
+			must(0, json.NewEncoder(os.Stdout).Encode(row{r.name, r.subject, tenths(best[0]), typedPeer.name, tenths(best[1])}))
 		}
 	}
 }

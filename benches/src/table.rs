@@ -8,7 +8,7 @@ use crate::Role;
 pub const FLOOR: &str = "UTF-8 floor";
 
 /// Each piece of work, its peers, and the ratio that we aim for.
-const WORK: [(&str, &str, f64); 13] = [
+const WORK: [(&str, &str, f64); 17] = [
     ("tape-decode", "the faster of sonic-rs and simd-json", 2.0),
     ("c-decode", "simdjson's DOM parser", 1.3),
     (
@@ -29,6 +29,10 @@ const WORK: [(&str, &str, f64); 13] = [
     ("go-marshal", "`encoding/json`", 2.0),
     ("python-loads", "`json.loads`", 2.0),
     ("python-dumps", "`json.dumps`", 2.0),
+    ("go-generated-unmarshal", "`encoding/json`", 6.0),
+    ("go-generated-marshal", "`encoding/json`", 4.0),
+    ("go-generated-unmarshal-v2", "`encoding/json/v2`", 1.0),
+    ("go-generated-marshal-v2", "`encoding/json/v2`", 1.0),
     ("session-decode", "our own bare decode", 0.33),
 ];
 
