@@ -3,7 +3,7 @@
 //! Callers get an [`Error`], which holds its subject inline and so needs no heap. The parsers pass
 //! the smaller [`Fault`] among themselves, and turn it into an error on the way out.
 
-use core::fmt;
+use core::fmt::{self, Write};
 
 use crate::error_subject::Subject;
 use crate::{ErrorCode, ErrorKind};
@@ -182,7 +182,7 @@ impl Error {
             if !self.subject.is_empty() {
                 formatter.write_str(": `")?;
                 self.subject
-                    .write_path(|piece| write!(formatter, "{}", piece.escape_debug()))?;
+                    .write_path(|piece| write_escaped(formatter, piece))?;
                 formatter.write_str("`")?;
             }
             if let Some(needed) = self.needed() {
@@ -192,6 +192,22 @@ impl Error {
                 .map_or(Ok(()), |detail| write!(formatter, " ({detail})"))
         })
     }
+}
+
+/// Escapes what would not show. Unicode's tables of that take 4 KB, so a small build knows only the
+/// control characters.
+fn write_escaped(formatter: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    if cfg!(for_speed) {
+        return write!(formatter, "{}", text.escape_debug());
+    }
+    text.chars().try_for_each(|character| {
+        if character.is_ascii() || character.is_control() {
+            let mut escaped = character.escape_default();
+            escaped.try_for_each(|part| formatter.write_char(part))
+        } else {
+            formatter.write_char(character)
+        }
+    })
 }
 
 impl From<ErrorKind> for Error {

@@ -95,6 +95,10 @@ impl Subject {
         self.name_len == 0 && self.steps_len == 0
     }
 
+    pub(crate) fn has_steps(&self) -> bool {
+        self.steps_len > 0
+    }
+
     /// The last `len` bytes of the steps, or those of their steps that are stored whole.
     fn last_steps(&self, len: u8) -> &str {
         let free = CAPACITY.saturating_sub(self.name_len.into());

@@ -23,6 +23,8 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 // Derived code names this crate, also when it stands inside it.
 extern crate self as accp_core;
 

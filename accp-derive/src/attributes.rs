@@ -34,8 +34,11 @@ impl Place {
                 "strict_serde",
                 "ignore_serde",
                 "crate",
+                "tag",
+                "content",
+                "untagged",
             ],
-            Self::Variant => &["rename", "alias", "rename_all", "catch_all"],
+            Self::Variant => &["rename", "alias", "rename_all", "catch_all", "untagged"],
             Self::NamedField => &[
                 "abbrev",
                 "default",
@@ -45,8 +48,10 @@ impl Place {
                 "omit_none",
                 "skip",
                 "with",
+                "flatten",
+                "serde",
             ],
-            Self::TupleField => &["with"],
+            Self::TupleField => &["with", "serde"],
         }
     }
 }
@@ -76,6 +81,13 @@ pub(crate) struct Attributes {
     pub(crate) omit_if: Option<TokenStream>,
     pub(crate) skip: Option<Span>,
     pub(crate) with: Option<TokenStream>,
+    pub(crate) tag: Option<Spanned>,
+    pub(crate) content: Option<Spanned>,
+    pub(crate) untagged: Option<Span>,
+    pub(crate) flatten: Option<Span>,
+    pub(crate) serde: Option<Span>,
+    pub(crate) serialize_with: Option<TokenStream>,
+    pub(crate) deserialize_with: Option<TokenStream>,
     pub(crate) is_transparent: bool,
     pub(crate) doc: Option<String>,
 }
@@ -154,6 +166,11 @@ impl Attributes {
             }
             Some("default_accp") => set(&mut self.default, meta, text()?),
             Some("catch_all") => set(&mut self.catch_all, meta, meta.path.span()),
+            Some("tag") => set(&mut self.tag, meta, text()?),
+            Some("content") => set(&mut self.content, meta, text()?),
+            Some("untagged") => set(&mut self.untagged, meta, meta.path.span()),
+            Some("flatten") => set(&mut self.flatten, meta, meta.path.span()),
+            Some("serde") => set(&mut self.serde, meta, meta.path.span()),
             Some("omit_none") => set(&mut self.omit_none, meta, meta.path.span()),
             Some("skip") => set(&mut self.skip, meta, meta.path.span()),
             Some("with") => set(&mut self.with, meta, path(meta.value()?)?),

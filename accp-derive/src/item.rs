@@ -1,7 +1,7 @@
 //! [`read`] turns a struct or an enum into the generator's model.
 
 use accp_schemas::codegen::typed::model::{
-    Body, Field, Fields, Generics, Heading, Spanned, Type, Variant,
+    Body, Field, Fields, Generics, Heading, Spanned, Tagging, Type, Variant, With,
 };
 use accp_schemas::definition::FieldType;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -57,6 +57,9 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
     };
     Ok(Type {
         ident: input.ident.clone(),
+        label: name(&input.ident, &own).text,
+        doc: own.doc.clone(),
+        tagging: tagging(&own, &body)?,
         core_path: own.core_path.clone().unwrap_or(quote!(::accp_core)),
         heading: heading(&input.ident, &own)?,
         is_encode_only: own.encode_only.is_some()
@@ -68,6 +71,47 @@ pub(crate) fn read(input: &DeriveInput) -> syn::Result<Type> {
         deny_unknown_fields: own.deny_unknown_fields,
         generics: context.generics(),
         body,
+    })
+}
+
+fn tagging(own: &Attributes, body: &Body) -> syn::Result<Tagging> {
+    let tag_span = own
+        .tag
+        .as_ref()
+        .or(own.content.as_ref())
+        .map(|key| key.span);
+    let refuse = |span: Span, message: &str| Err(syn::Error::new(span, message));
+    if let (Some(span), Body::Struct(_)) = (tag_span.or(own.untagged), body) {
+        return refuse(span, "only an enum can have a tag, or be untagged");
+    } else if let (Some(span), Some(_)) = (tag_span, own.untagged) {
+        return refuse(span, "an untagged enum has no tag");
+    }
+    match (own.tag.clone(), own.content.clone()) {
+        (None, None) => Ok(Tagging::External),
+        (Some(tag), None) => Ok(Tagging::Internal { tag }),
+        (Some(tag), Some(content)) => Ok(Tagging::Adjacent { tag, content }),
+        (None, Some(content)) => refuse(content.span, "`content` needs a `tag`"),
+    }
+}
+
+/// The schema's name, or else the type's own in snake case.
+fn name(ident: &Ident, own: &Attributes) -> Spanned {
+    let by_default = || wire_name(ident, Some(Case::Snake), Case::of_variant);
+    own.name.clone().unwrap_or_else(by_default)
+}
+
+/// What writes and reads a field, if its type's own impls do not.
+fn with(found: &mut Attributes, rust_type: &syn::Type) -> syn::Result<Option<With>> {
+    Ok(match (found.with.take(), found.serde) {
+        (Some(_), Some(span)) => {
+            return Err(syn::Error::new(span, "give `with` or `serde`, not both"));
+        }
+        (Some(module), None) => Some(With::Module(module)),
+        (None, Some(_)) => Some(With::Serde {
+            serialize: found.serialize_with.take(),
+            deserialize: found.deserialize_with.take(),
+        }),
+        (None, None) => rust_type::route_to_integer_keys(rust_type).map(With::Route),
     })
 }
 
@@ -85,10 +129,7 @@ fn heading(ident: &Ident, own: &Attributes) -> syn::Result<Option<Heading>> {
     };
     Ok(Some(Heading {
         code,
-        name: own
-            .name
-            .clone()
-            .unwrap_or_else(|| wire_name(ident, Some(Case::Snake), Case::of_variant)),
+        name: name(ident, own),
         version: own
             .version
             .as_ref()
@@ -143,6 +184,7 @@ impl<'a> Context<'a> {
             aliases: found.aliases,
             other: found.other,
             catch_all: found.catch_all,
+            is_untagged: found.untagged.or(self.own.untagged).is_some(),
             fields: self.fields(
                 &variant.fields,
                 found.rename_all.or(self.own.rename_all_fields),
@@ -175,6 +217,25 @@ impl<'a> Context<'a> {
             .any(|name| rust_type::mentions(field_type, name))
     }
 
+    /// Adds the bounds that a field needs if it goes to serde by its type's own impls.
+    fn require_serde(&mut self, field_type: &syn::Type, with: Option<&With>) {
+        let Some(With::Serde {
+            serialize,
+            deserialize,
+        }) = with
+        else {
+            return;
+        };
+        if serialize.is_none() {
+            self.predicates
+                .push(quote!(#field_type: __core::serde::field::Serialize));
+        }
+        if deserialize.is_none() && self.own.encode_only.is_none() {
+            self.predicates
+                .push(quote!(#field_type: __core::serde::field::DeserializeOwned));
+        }
+    }
+
     fn field(
         &mut self,
         index: usize,
@@ -188,7 +249,9 @@ impl<'a> Context<'a> {
         };
         let ty = &field.ty;
         let spelled_type = rust_type::field_type(&field.ty);
-        let found = self.attributes(&field.attrs, place, &spelled_type)?;
+        let mut found = self.attributes(&field.attrs, place, &spelled_type)?;
+        let with = with(&mut found, ty)?;
+        let is_as_spelled = matches!(with, None | Some(With::Route(_)));
         let member = field
             .ident
             .clone()
@@ -207,7 +270,8 @@ impl<'a> Context<'a> {
             (Some(_), None) if fallback.is_none() && self.is_generic(ty) => {
                 self.predicates.push(quote!(#ty: ::core::default::Default));
             }
-            (None, _) if found.with.is_none() => self.carried.push(ty),
+            (None, _) if is_as_spelled => self.carried.push(ty),
+            (None, _) if self.is_generic(ty) => self.require_serde(ty, with.as_ref()),
             _ => {}
         }
         let unnamed = || Spanned {
@@ -218,8 +282,8 @@ impl<'a> Context<'a> {
             .ident
             .as_ref()
             .map_or_else(unnamed, |ident| wire_name(ident, case, Case::of_field));
-        let field_type = match (&found.with, rust_type::is_option(ty)) {
-            (None, _) => spelled_type,
+        let field_type = match (is_as_spelled, rust_type::is_option(ty)) {
+            (true, _) => spelled_type,
             (_, true) => FieldType::Nullable(Box::new(FieldType::Any)),
             _ => FieldType::Any,
         };
@@ -227,7 +291,7 @@ impl<'a> Context<'a> {
         let omits_none =
             |test: &&TokenStream| rust_type::is_option(ty) && serde::is_test_for_none(test);
         let test_for_none = found.omit_if.as_ref().filter(omits_none);
-        let is_read_by_type = found.skip.is_none() && found.with.is_none();
+        let is_read_by_type = found.skip.is_none() && with.is_none();
         let field = Field {
             index,
             member: member.into_token_stream(),
@@ -245,7 +309,8 @@ impl<'a> Context<'a> {
             omit_none: found.omit_none.or(test_for_none.map(|test| test.span())),
             omit_if: found.omit_if,
             is_skipped: found.skip.is_some(),
-            with: found.with,
+            flatten: found.flatten,
+            with,
             doc: found.doc,
         };
         let static_lifetime = Ident::new("static", Span::call_site());

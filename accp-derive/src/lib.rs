@@ -15,7 +15,8 @@ use accp_schemas::codegen::typed;
 use proc_macro::TokenStream;
 use syn::DeriveInput;
 
-/// Implements `Encode` and `Decode` for a struct or an enum, and `AccpSchema` for a struct with named fields.
+/// Implements `Encode` and `Decode` for a struct or an enum, and `AccpSchema` for a struct with named fields
+/// and for a tagged or untagged enum.
 ///
 /// | `#[accp(…)]` on | attribute | meaning |
 /// |---|---|---|
@@ -25,6 +26,8 @@ use syn::DeriveInput;
 /// | a type | `strict_serde` | follows each `#[serde(…)]`, or refuses to compile |
 /// | a type | `ignore_serde` | pays no heed to `#[serde(…)]` |
 /// | a type | `crate = "path"` | where `accp_core` is |
+/// | an enum | `tag = "type"` | the variant's name stands under this key, beside its fields or under `content = "data"` |
+/// | an enum or variant | `untagged` | written as its data alone, and read as the first variant that fits |
 /// | a field or variant | `rename = "key"`, `alias = "key"` | its name on the wire; another that is read |
 /// | a variant without data | `catch_all` | every unknown variant is read as it |
 /// | a field | `abbrev = "sev"` | the short form of its key |
@@ -32,6 +35,8 @@ use syn::DeriveInput;
 /// | a field | `default_accp = "~"` | the same, as canonical text |
 /// | a field | `omit_none` | `None` is left out rather than written as `~` |
 /// | a field | `skip` | never written, and read as `Default::default()` |
+/// | a field | `flatten` | its entries stand among the struct's own |
+/// | a field | `serde` | written and read by serde; needs the features `alloc` and `serde` |
 /// | a field | `with = "module"` | written by `module::write_to` and read by `module::read_from` |
 #[proc_macro_derive(AccpSchema, attributes(accp))]
 pub fn derive_accp_schema(input: TokenStream) -> TokenStream {

@@ -60,8 +60,8 @@ fn borrow_in_path(path: &mut TypePath) -> Option<TokenStream> {
         "Option" => borrow(inner.next()?).map(|item| quote!(__value.map(|__value| #item))),
         "Box" => borrow(inner.next()?)
             .map(|item| quote!(<#own_type>::new({ let __value = *__value; #item }))),
-        "Vec" => borrow(inner.next()?).map(collect),
-        "BTreeMap" | "LinearMap" | "IndexMap" | "FnvIndexMap" => {
+        "Vec" | "VecDeque" | "BTreeSet" | "HashSet" => borrow(inner.next()?).map(collect),
+        "BTreeMap" | "LinearMap" | "IndexMap" | "FnvIndexMap" | "HashMap" => {
             borrow_in_tuple(inner.take(2)).map(collect)
         }
         _ => None,

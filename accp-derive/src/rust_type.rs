@@ -2,7 +2,7 @@
 
 use accp_schemas::definition::FieldType;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{GenericArgument, PathArguments, Type};
 
 /// The last name of a type's path, and the types among its arguments. Arrays and slices count as
@@ -51,13 +51,15 @@ pub(crate) fn field_type(rust_type: &Type) -> FieldType {
     match (name.as_str(), inner.as_slice()) {
         ("str" | "char" | "String", _) => FieldType::Text,
         ("Decimal", []) => FieldType::Decimal,
-        ("&" | "Box" | "Cow", [target]) => field_type(target),
+        ("&" | "Box" | "Cow" | "Arc" | "Rc" | "NonZero", [target]) => field_type(target),
         ("Option", [value]) => match field_type(value) {
             nullable @ FieldType::Nullable(_) => nullable,
             other => FieldType::Nullable(Box::new(other)),
         },
-        ("Vec", [item, ..]) => FieldType::Array(Box::new(field_type(item))),
-        ("BTreeMap" | "LinearMap" | "FnvIndexMap", [_, value, ..]) => {
+        ("Vec" | "VecDeque" | "BTreeSet" | "HashSet" | "FnvIndexSet", [item, ..]) => {
+            FieldType::Array(Box::new(field_type(item)))
+        }
+        ("BTreeMap" | "LinearMap" | "FnvIndexMap" | "HashMap", [_, value, ..]) => {
             FieldType::Map(Box::new(field_type(value)))
         }
         ("usize" | "isize", []) => FieldType::Integer {
@@ -65,6 +67,24 @@ pub(crate) fn field_type(rust_type: &Type) -> FieldType {
             bits: 64,
         },
         (primitive, _) => primitive.parse().unwrap_or(FieldType::Any),
+    }
+}
+
+/// If the type holds an ordered map with integer keys, the type in `support` that leads to them.
+pub(crate) fn route_to_integer_keys(rust_type: &Type) -> Option<TokenStream> {
+    let (name, inner) = parts(rust_type)?;
+    let is_array = matches!(rust_type, Type::Array(_) | Type::Slice(_));
+    match (name.as_str(), inner.as_slice()) {
+        ("Option" | "Box" | "Vec", [value]) if !is_array => {
+            route_to_integer_keys(value).map(|route| quote!(__support::Inside<#route>))
+        }
+        ("BTreeMap" | "LinearMap" | "IndexMap" | "FnvIndexMap", [key, value, ..])
+            if matches!(field_type(key), FieldType::Integer { .. }) =>
+        {
+            let route = route_to_integer_keys(value).unwrap_or(quote!(__support::Own));
+            Some(quote!(__support::ByInteger<#route>))
+        }
+        _ => None,
     }
 }
 

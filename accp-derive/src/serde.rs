@@ -81,6 +81,25 @@ impl Mode {
             }
             ("alias", _) => found.aliases.push(spanned(&meta.value()?.parse()?)),
             ("skip", Place::NamedField) => found.skip = Some(span),
+            ("tag", Place::Type) if found.tag.is_none() => {
+                found.tag = Some(spanned(&meta.value()?.parse()?));
+            }
+            ("content", Place::Type) if found.content.is_none() => {
+                found.content = Some(spanned(&meta.value()?.parse()?));
+            }
+            ("untagged", Place::Type | Place::Variant) => found.untagged = Some(span),
+            ("flatten", Place::NamedField) if found.skip.is_none() => found.flatten = Some(span),
+            ("with", _) if found.serde.is_some() => {
+                let module = function(meta)?;
+                found.serialize_with = Some(quote!(#module::serialize));
+                found.deserialize_with = Some(quote!(#module::deserialize));
+            }
+            ("serialize_with", _) if found.serde.is_some() => {
+                found.serialize_with = Some(function(meta)?.into_token_stream());
+            }
+            ("deserialize_with", _) if found.serde.is_some() => {
+                found.deserialize_with = Some(function(meta)?.into_token_stream());
+            }
             ("transparent", _) => found.is_transparent = true,
             ("default", Place::Type | Place::NamedField | Place::TupleField) => {
                 found.fallback = Some(fallback(meta, place)?);
@@ -98,11 +117,11 @@ impl Mode {
             }
             // `#[accp(…)]` has the last word, and a type's own name is not on the wire.
             ("with" | "serialize_with" | "deserialize_with", _) if found.with.is_some() => {}
-            ("rename" | "rename_all", _) => {}
+            ("rename" | "rename_all" | "tag" | "content", _) => {}
             (name, _) if HARMLESS.contains(&name) || STRICT_ONLY.contains(&name) => {}
             _ if found.skip.is_some() => {}
             _ => {
-                let remedy = "mark the type `#[accp(ignore_serde)]`, or use `#[accp(skip)]` or `#[accp(with)]` here";
+                let remedy = "mark the type `#[accp(ignore_serde)]`, or use `#[accp(serde)]`, `#[accp(skip)]` or `#[accp(with)]` here";
                 return Err(meta.error(format!(
                     "AccpSchema cannot follow `#[serde({name})]`: {remedy}"
                 )));

@@ -11,6 +11,7 @@
 //! # Ok::<(), accp_core::Error>(())
 //! ```
 
+mod strings;
 #[cfg(feature = "tokenizer")]
 mod tokenizer;
 mod workspace;
@@ -21,6 +22,7 @@ pub mod session;
 
 pub use accp_fold as fold;
 pub use session::{MemoryStore, Message, Session};
+pub use strings::{from_str, to_frame_string, to_string};
 #[cfg(feature = "tokenizer")]
 pub use tokenizer::{Cost, Savings, count_o200k_tokens};
 pub use workspace::{Buffers, Workspace};

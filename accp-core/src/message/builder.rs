@@ -2,7 +2,6 @@
 //!
 //! A [`Builder`] fills a tape as a parser would, and its finish turns that into a [`Draft`].
 
-#[cfg(feature = "serde")]
 mod distinct;
 
 use core::fmt::{self, Write};

@@ -26,6 +26,9 @@
 mod de;
 mod de_key;
 mod error;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod field;
 mod framed;
 mod json_number;
 mod number;

@@ -45,7 +45,7 @@ impl Meaning {
     }
 }
 
-pub(super) struct Serializer<'s, 'b> {
+pub struct Serializer<'s, 'b> {
     builder: &'s mut Builder<'b>,
     meaning: Meaning,
 }
@@ -264,7 +264,7 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
 }
 
 /// An array or a map that is being written.
-pub(super) struct Compound<'s, 'b> {
+pub struct Compound<'s, 'b> {
     builder: &'s mut Builder<'b>,
     /// How many containers to close. A struct that serde_json uses for a lone string has none.
     open: u8,

@@ -45,6 +45,9 @@ mod decimal;
 pub mod described;
 mod digits;
 mod fields;
+#[cfg(feature = "alloc")]
+mod json_schema;
+mod outline;
 mod read;
 mod schema;
 mod shape;
@@ -57,11 +60,14 @@ pub use any::Any;
 pub use decimal::Decimal;
 pub use fields::bytes::Bytes;
 pub use fields::reference::Reference;
+pub use outline::JsonSchema;
 pub use read::frame::decode_header;
 pub use read::{Decode, Reader};
 pub use schema::AccpSchema;
 pub use size::{max_envelope_len, max_route_len};
 pub use timestamp::Timestamp;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub(crate) use write::builder::copy_onto_tape;
 pub use write::{Encode, Writer};
 
 /// Proof that a [`Reader`] or a [`Writer`] holds an error. Its `fail` makes one.
@@ -79,12 +85,18 @@ pub mod support {
     pub use super::fields::bytes::read_bytes;
     #[cfg(feature = "alloc")]
     pub use super::fields::heap::owned_text;
+    pub use super::fields::keys::{ByInteger, Inside, Own, ReadBy, WriteBy};
+    pub use super::outline::{Member, Named, Object, Outline};
+    pub use super::read::composite::*;
     pub use super::read::derived::*;
     pub use super::read::direct::DirectReader;
+    pub use super::read::frame::decode_frame_or_value;
     pub use super::read::payload::{Payload, PayloadKeys};
     pub use super::read::quick::{Ahead, Quick, convert};
     pub use super::shape::{Shape, number};
     pub use super::size::{largest, sum};
+    pub use super::text::Text;
     pub use super::write::direct::{DirectWriter, Open};
-    pub use super::write::in_written_variant;
+    pub use super::write::merging::{flatten, flatten_into_payload};
+    pub use super::write::written;
 }

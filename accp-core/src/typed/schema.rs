@@ -5,12 +5,13 @@ use accp_schemas::SCHEMA_KEY;
 use super::read::direct::DirectReader;
 use super::read::payload::OTHER_SCHEMA;
 use super::write::direct::{DirectWriter, Open};
-use super::{Decode, Encode, Stop};
+use super::{Decode, Encode, JsonSchema, Stop};
 use crate::{
     Builder, Codec, Draft, Error, ErrorKind, Frame, Header, Limits, Node, Registry, Schema,
 };
 
-/// A struct that can be the payload of a frame. Derive it: it is not for implementing by hand.
+/// A type that can be the payload of a frame: a struct with named fields, or a tagged or untagged enum.
+/// Derive it: it is not for implementing by hand.
 pub trait AccpSchema: Encode {
     /// The entry for a registry, if the type has a code.
     const SCHEMA: Option<Schema<'static>>;
@@ -20,6 +21,10 @@ pub trait AccpSchema: Encode {
 
     /// The schema as a TOML file, for peers in other languages. It is empty if the type has no code.
     const DEFINITION: &'static str;
+
+    /// The payload's whole structure, for validators and for a model's tools. Unlike
+    /// [`DEFINITION`](Self::DEFINITION), it goes into nested types, and knows which fields are required.
+    const JSON_SCHEMA: JsonSchema = JsonSchema::of::<Self>();
 
     /// The most bytes that the payload takes in either form, with its braces. To use it with a type that
     /// has no bound, such as one that holds `&str`, is a compile error.

@@ -45,6 +45,11 @@ pub(super) const fn list(item: Option<usize>, count: usize) -> Option<usize> {
     }
 }
 
+/// Braces around `count` entries.
+pub(super) const fn map(key: Option<usize>, value: Option<usize>, count: usize) -> Option<usize> {
+    list(sum(":".len(), &[key, value]), count)
+}
+
 /// `fixed` bytes and all of `parts`.
 pub const fn sum(fixed: usize, mut parts: &[Option<usize>]) -> Option<usize> {
     let mut total = Some(fixed);

@@ -5,6 +5,7 @@
 use core::fmt;
 use core::str::FromStr;
 
+use super::outline::Outline;
 use super::read::derived::refuse;
 use super::shape::Shape;
 use super::text::{Bytes, Text};
@@ -229,6 +230,7 @@ impl fmt::Debug for Timestamp {
 impl Encode for Timestamp {
     const MAX_LEN: Option<usize> = Some(LAYOUT.len());
     const SHAPE: Shape = Shape::Text(LAYOUT.len());
+    const OUTLINE: Outline = Outline::Timestamp;
 
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
         self.spell(&mut [0; _]).write_to(writer)

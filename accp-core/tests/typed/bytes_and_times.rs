@@ -187,3 +187,11 @@ proptest! {
         assert_round_trip(&Signed { at, key }, &payload);
     }
 }
+
+#[test]
+fn times_turn_into_the_system_s_and_back() {
+    let system = std::time::UNIX_EPOCH - std::time::Duration::from_millis(1500);
+    let time = Timestamp::try_from(system).unwrap();
+    assert_eq!(time.to_string(), "1969-12-31T23:59:58.5Z");
+    assert_eq!(time.try_into(), Ok(system));
+}

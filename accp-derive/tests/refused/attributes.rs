@@ -37,10 +37,32 @@ struct DefaultNotCanonical {
     pair: [u8; 2],
 }
 
-#[derive(AccpSchema, serde::Serialize)]
-#[serde(untagged)]
-enum OtherShapeUnderSerde {
-    Count(u8),
+#[derive(AccpSchema, serde::Deserialize)]
+#[serde(from = "u8")]
+struct OtherShapeUnderSerde(u8);
+
+impl From<u8> for OtherShapeUnderSerde {
+    fn from(count: u8) -> Self {
+        Self(count)
+    }
+}
+
+#[derive(AccpSchema)]
+#[accp(tag = "kind")]
+enum TupleBesideTag {
+    Point(u8, u8),
+}
+
+#[derive(AccpSchema)]
+#[accp(tag = "kind")]
+enum FieldNamedAsTag {
+    Tool { kind: u8 },
+}
+
+#[derive(AccpSchema)]
+enum CatchAllWithData {
+    #[accp(catch_all)]
+    Other(u8),
 }
 
 fn main() {}

@@ -8,6 +8,7 @@ use heapless::LenType;
 
 use crate::ErrorKind;
 use crate::typed::base64;
+use crate::typed::outline::Outline;
 use crate::typed::read::derived::refuse;
 use crate::typed::shape::Shape;
 use crate::typed::text::Text;
@@ -70,6 +71,10 @@ macro_rules! written_as_base64 {
                 Some(len) => base64::text_len(len),
                 None => usize::MAX,
             });
+            const OUTLINE: Outline = Outline::Bytes(match $bound {
+                Some(len) => Some(base64::text_len(len)),
+                None => None,
+            });
 
             #[inline]
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
@@ -90,7 +95,7 @@ written_as_base64! {
 
 /// Null is how Go writes a nil slice.
 fn read_text<'a>(reader: &mut impl Reader<'a>) -> Result<Text<'a>, Stop> {
-    match reader.take_null() {
+    match reader.take_nil() {
         true => Ok(Text::plain("")),
         false => reader.text(EXPECTED),
     }

@@ -2,19 +2,28 @@
 
 use core::hash::{BuildHasher, Hash};
 
-use heapless::{IndexMap, LenType, LinearMap};
+use heapless::{IndexMap, IndexSet, LenType, LinearMap};
 
 use super::scalars::MapKey;
+use crate::typed::outline::Outline;
+use crate::typed::read::composite::optional_part;
 use crate::typed::read::derived::{expect_item, present_quickly, read, read_item, refuse};
 use crate::typed::read::quick::{Ahead, Quick};
 use crate::typed::shape::Shape;
-
+use crate::typed::text::Text;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer, size};
 use crate::{Dynamic, ErrorKind};
 
 /// It has no largest size, because a type can hold itself through it.
 impl<T: Encode + ?Sized> Encode for &T {
     const SHAPE: Shape = T::SHAPE;
+    const OUTLINE: Outline = T::OUTLINE;
+    const MAY_BE_ABSENT: bool = T::MAY_BE_ABSENT;
+
+    #[inline(always)]
+    fn as_text(&self) -> Option<&str> {
+        T::as_text(self)
+    }
 
     #[inline(always)]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
@@ -30,6 +39,13 @@ impl<T: Encode + ?Sized> Encode for &T {
 impl<T: Encode> Encode for Option<T> {
     const MAX_LEN: Option<usize> = T::MAX_LEN;
     const SHAPE: Shape = Shape::Optional(&T::SHAPE);
+    const OUTLINE: Outline = Outline::Nullable(&T::OUTLINE);
+    const MAY_BE_ABSENT: bool = true;
+
+    #[inline]
+    fn claims(&self, key: Text<'_>) -> bool {
+        self.as_ref().is_some_and(|value| value.claims(key))
+    }
 
     #[inline(always)]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
@@ -66,6 +82,10 @@ impl<'a, T: Decode<'a>> Decode<'a> for Option<T> {
         }
     }
 
+    fn read_part<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        optional_part(reader)
+    }
+
     #[inline(always)]
     fn absent() -> Option<Self> {
         Some(None)
@@ -74,6 +94,7 @@ impl<'a, T: Decode<'a>> Decode<'a> for Option<T> {
 
 impl<T: Encode> Encode for [T] {
     const SHAPE: Shape = Shape::Array(&T::SHAPE, 0, usize::MAX);
+    const OUTLINE: Outline = Outline::List(&T::OUTLINE, 0, None);
 
     #[inline]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
@@ -84,6 +105,7 @@ impl<T: Encode> Encode for [T] {
 impl<T: Encode, const N: usize> Encode for [T; N] {
     const MAX_LEN: Option<usize> = size::list(T::MAX_LEN, N);
     const SHAPE: Shape = Shape::Array(&T::SHAPE, N, N);
+    const OUTLINE: Outline = Outline::List(&T::OUTLINE, N, Some(N));
 
     #[inline]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
@@ -102,6 +124,7 @@ impl<'a, T: Decode<'a>, const N: usize> Decode<'a> for [T; N] {
 impl<T: Encode, const N: usize, L: LenType> Encode for heapless::Vec<T, N, L> {
     const MAX_LEN: Option<usize> = size::list(T::MAX_LEN, N);
     const SHAPE: Shape = Shape::Array(&T::SHAPE, 0, N);
+    const OUTLINE: Outline = Outline::List(&T::OUTLINE, 0, Some(N));
 
     #[inline]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
@@ -113,7 +136,7 @@ impl<'a, T: Decode<'a>, const N: usize, L: LenType> Decode<'a> for heapless::Vec
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         let mut items = Self::new();
-        if reader.take_null() {
+        if reader.take_nil() {
             return Ok(items);
         }
         let mut array = reader.begin_array()?;
@@ -125,22 +148,51 @@ impl<'a, T: Decode<'a>, const N: usize, L: LenType> Decode<'a> for heapless::Vec
     }
 }
 
+impl<T: Encode, S, const N: usize> Encode for IndexSet<T, S, N> {
+    const MAX_LEN: Option<usize> = size::list(T::MAX_LEN, N);
+    const SHAPE: Shape = Shape::Array(&T::SHAPE, 0, N);
+    const OUTLINE: Outline = Outline::Set(&T::OUTLINE, Some(N));
+
+    fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+        writer.array(self.iter())
+    }
+}
+
+impl<'a, T, S, const N: usize> Decode<'a> for IndexSet<T, S, N>
+where
+    T: Decode<'a> + Eq + Hash,
+    S: BuildHasher + Default,
+{
+    fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        let mut set = Self::default();
+        reader.array(|reader| {
+            let item = read_item(reader)?;
+            let has_room = set.contains(&item) || set.insert(item).is_ok();
+            has_room.then_some(()).ok_or_else(|| too_many(reader))
+        })?;
+        Ok(set)
+    }
+}
+
 fn too_many<'a>(reader: &mut impl Reader<'a>) -> Stop {
     refuse(reader, ErrorKind::OutOfRange, "expected fewer items")
 }
 
 /// Reads a map, or null as an empty one. `insert` takes each entry, and says if there was room.
-pub(super) fn read_entries<'a, K: MapKey<'a>, V: Decode<'a>, R: Reader<'a>>(
+pub(super) fn read_entries<'a, K: Encode, V, R: Reader<'a>>(
     reader: &mut R,
+    read_key: impl Fn(&mut R, Text<'a>) -> Result<K, Stop>,
+    read_value: impl Fn(&mut R) -> Result<V, Stop>,
     mut insert: impl FnMut(K, V) -> bool,
 ) -> Result<(), Stop> {
-    if reader.take_null() {
+    if reader.take_nil() {
         return Ok(());
     }
     let mut map = reader.begin_map()?;
-    while let Some(key) = reader.next_key(&mut map)? {
-        let key = K::from_key(reader, key)?;
-        let value = read(reader).map_err(|stop| reader.blame(stop, key.as_ref()))?;
+    while let Some(spelled) = reader.next_key(&mut map)? {
+        let key = read_key(reader, spelled)?;
+        let value = read_value(reader)
+            .map_err(|stop| reader.blame(stop, key.as_text().unwrap_or(spelled.raw)))?;
         if !insert(key, value) {
             return Err(too_many(reader));
         }
@@ -153,8 +205,9 @@ macro_rules! bounded_maps {
         impl<K: Encode + AsRef<str> + $($bound)*, V: Encode, $($hasher,)? const N: usize> Encode
             for $map<K, V, $($hasher,)? N>
         {
-            const MAX_LEN: Option<usize> = size::list(size::sum(":".len(), &[K::MAX_LEN, V::MAX_LEN]), N);
+            const MAX_LEN: Option<usize> = size::map(K::MAX_LEN, V::MAX_LEN, N);
             const SHAPE: Shape = Shape::Map(&V::SHAPE);
+            const OUTLINE: Outline = Outline::Map(&K::OUTLINE, &V::OUTLINE, Some(N));
 
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
                 writer.map(self.iter().map(|(key, value)| (key.as_ref(), value)))
@@ -166,7 +219,9 @@ macro_rules! bounded_maps {
         {
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
                 let mut map = Self::default();
-                read_entries(reader, |key, value| map.insert(key, value).is_ok()).map(|()| map)
+                let insert = |key, value| map.insert(key, value).is_ok();
+                read_entries(reader, K::from_key, read, insert)?;
+                Ok(map)
             }
         }
     )*};
@@ -182,6 +237,7 @@ macro_rules! tuples {
         impl<$($item: Encode),*> Encode for ($($item,)*) {
             const MAX_LEN: Option<usize> = size::sum(1, &[$($item::MAX_LEN, Some(1)),*]);
             const SHAPE: Shape = Shape::Array(&Shape::Unknown, [$($index),*].len(), [$($index),*].len());
+            const OUTLINE: Outline = Outline::Tuple(&[$($item::OUTLINE),*], [$($index),*].len());
 
             fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
                 let mut array = writer.begin_array()?;

@@ -6,5 +6,8 @@ mod floats;
 #[cfg(feature = "alloc")]
 pub(super) mod heap;
 pub(super) mod numbers;
+pub(super) mod keys;
 pub(super) mod reference;
 mod scalars;
+#[cfg(feature = "std")]
+mod standard;

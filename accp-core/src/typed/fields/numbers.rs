@@ -1,5 +1,8 @@
 //! Integers, and numbers that keep their spelling.
 
+use core::num::NonZero;
+
+use crate::typed::outline::Outline;
 use crate::typed::read::quick::number::ShortNumber;
 use crate::typed::read::quick::{Ahead, Quick, convert};
 use crate::typed::shape::Shape;
@@ -17,6 +20,17 @@ pub(in crate::typed) fn read_number<'a, T>(
     expected: &'static str,
 ) -> Result<T, Stop> {
     convert(reader.number(expected)?).map_err(|kind| reader.refuse(kind, "", expected))
+}
+
+/// An integer that is spelled as one.
+fn plain_integer<T>(number: Number<'_>) -> Result<T, ErrorKind>
+where
+    T: TryFrom<u64> + TryFrom<i64> + TryFrom<u128> + TryFrom<i128>,
+{
+    match number.is_integer() {
+        true => number.checked_integer(),
+        false => Err(ErrorKind::WrongType),
+    }
 }
 
 #[inline(always)]
@@ -66,6 +80,9 @@ macro_rules! integers {
             #[inline]
             fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
                 let expected = concat!("expected a whole number that fits ", stringify!($integer));
+                if reader.is_exact() {
+                    return read_number(reader, plain_integer, expected);
+                }
                 read_number(reader, Number::checked_integer, expected)
             }
 
@@ -73,6 +90,30 @@ macro_rules! integers {
             fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
                 let is_signed = Self::MIN != 0;
                 convert(ahead.integer(is_signed), |number| short_integer(number, is_signed))
+            }
+        }
+
+        impl Encode for NonZero<$integer> {
+            const MAX_LEN: Option<usize> = $integer::MAX_LEN;
+            const SHAPE: Shape = $integer::SHAPE;
+            const OUTLINE: Outline = Outline::NonZero($integer::SHAPE);
+
+            #[inline]
+            fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
+                self.get().write_to(writer)
+            }
+        }
+
+        impl<'a> Decode<'a> for NonZero<$integer> {
+            #[inline]
+            fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+                Self::new($integer::read_from(reader)?)
+                    .ok_or_else(|| reader.refuse(ErrorKind::OutOfRange, "", "expected a number that is not zero"))
+            }
+
+            #[inline(always)]
+            fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
+                convert($integer::read_quickly(ahead), Self::new)
             }
         }
     )*};

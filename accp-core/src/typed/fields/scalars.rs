@@ -28,6 +28,10 @@ impl<'a> Decode<'a> for () {
             Err(reader.mismatch(Shape::Null.expected()))
         }
     }
+
+    fn read_part<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        reader.skip()
+    }
 }
 
 impl Encode for bool {
@@ -65,6 +69,11 @@ impl Encode for str {
     const SHAPE: Shape = Shape::Text(usize::MAX);
 
     #[inline(always)]
+    fn as_text(&self) -> Option<&str> {
+        Some(self)
+    }
+
+    #[inline(always)]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
         writer.text(Text::plain(self));
         Ok(())
@@ -93,6 +102,11 @@ impl<const N: usize, L: LenType> Encode for heapless::String<N, L> {
     const SHAPE: Shape = Shape::Text(N);
 
     #[inline(always)]
+    fn as_text(&self) -> Option<&str> {
+        Some(self)
+    }
+
+    #[inline(always)]
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
         self.as_str().write_to(writer)
     }
@@ -114,10 +128,14 @@ impl<'a, const N: usize, L: LenType> Decode<'a> for heapless::String<N, L> {
     fn read_quickly(ahead: Ahead<'a>) -> Quick<'a, Self> {
         convert(ahead.text(), |text| text.try_into().ok())
     }
+
+    fn read_key<R: Reader<'a>>(reader: &mut R, key: Text<'a>) -> Result<Self, Stop> {
+        Self::from_key(reader, key)
+    }
 }
 
 /// A type that a map's keys can be read as.
-pub trait MapKey<'a>: AsRef<str> + Sized {
+pub trait MapKey<'a>: Encode + AsRef<str> + Sized {
     fn from_key(reader: &mut impl Reader<'a>, key: Text<'a>) -> Result<Self, Stop>;
 }
 

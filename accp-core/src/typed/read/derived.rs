@@ -1,5 +1,5 @@
 //! The steps that derived code takes to read structs, tuples and enums. The calls are emitted by
-//! `schemas/src/codegen/typed/read.rs`.
+//! `schemas/src/codegen/typed/read/`.
 
 use super::Reader;
 use super::quick::{Ahead, Quick, convert};
@@ -44,7 +44,9 @@ pub fn next_known_field<'a, R: Reader<'a>>(
         return Ok(None);
     };
     match find(names, key) {
-        UNKNOWN => Err(reader.refuse(ErrorKind::UnknownField, key.raw, "")),
+        UNKNOWN if !reader.is_shared(map) => {
+            Err(reader.refuse(ErrorKind::UnknownField, key.raw, ""))
+        }
         field => Ok(Some(field)),
     }
 }
@@ -173,7 +175,11 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
             return Ok(Self { map: None, index });
         }
         let mut map = reader.begin_map()?;
-        let index = next_field(reader, &mut map, names)?.unwrap_or(UNNAMED);
+        let mut index = next_field(reader, &mut map, names)?.unwrap_or(UNNAMED);
+        while reader.is_shared(&map) && index == UNKNOWN {
+            reader.skip()?;
+            index = next_field(reader, &mut map, names)?.unwrap_or(UNNAMED);
+        }
         let map = Some(map);
         Ok(Self { map, index })
     }
@@ -218,10 +224,14 @@ impl<'a, R: Reader<'a>> Variant<'a, R> {
     /// Checks that nothing follows the variant.
     #[inline(always)]
     pub fn end(self, reader: &mut R) -> Result<(), Stop> {
-        if let Some(mut map) = self.map
-            && reader.next_key(&mut map)?.is_some()
-        {
-            return Err(refuse(reader, ErrorKind::WrongType, "expected one variant"));
+        let Some(mut map) = self.map else {
+            return Ok(());
+        };
+        while reader.next_key(&mut map)?.is_some() {
+            if !reader.is_shared(&map) {
+                return Err(refuse(reader, ErrorKind::WrongType, "expected one variant"));
+            }
+            reader.skip()?;
         }
         Ok(())
     }

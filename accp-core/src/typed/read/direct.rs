@@ -5,7 +5,10 @@
 
 use accp_schemas::spelling::{self, Bare};
 
+use super::composite::TOO_MANY_RETRIES;
 use super::containers::Cursor;
+use super::overlay::Overlay;
+use super::payload::PayloadKeys;
 use super::quick::Ahead;
 use super::quick::guess::Guess;
 use super::{Kind, Reader};
@@ -33,7 +36,7 @@ pub struct DirectReader<'a> {
     /// the brace of its header, so that it looks like any other map.
     pub(super) cells: usize,
     pub(super) depth_left: usize,
-    /// How much more the keys that tables repeat may add.
+    /// How much more may be added by the keys that tables repeat, and by text that is read again in vain.
     pub(super) growth_left: usize,
     pub(super) scratch: &'a mut [u8],
     /// How much scratch the text so far takes. Reading goes on when it runs out, to learn what would be enough.
@@ -42,6 +45,14 @@ pub struct DirectReader<'a> {
     /// Whether the reading stopped at a value of the wrong type, which has yet to be checked.
     is_mismatched: bool,
     error: Option<Error>,
+}
+
+/// A place at a value.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    at: usize,
+    cells: usize,
+    depth_left: usize,
 }
 
 impl<'a> DirectReader<'a> {
@@ -217,6 +228,8 @@ impl Sealed for DirectReader<'_> {}
 impl<'a> Reader<'a> for DirectReader<'a> {
     type Array = Cursor;
     type Map = Cursor;
+    type Mark = Mark;
+    type Base = Self;
     const IS_QUICK: bool = cfg!(for_speed);
 
     #[cold]
@@ -379,6 +392,56 @@ impl<'a> Reader<'a> for DirectReader<'a> {
     #[cfg_attr(for_speed, inline(always))]
     fn next_key(&mut self, map: &mut Cursor) -> Result<Option<Text<'a>>, Stop> {
         Ok(self.step_key(map)?.map(|key| self.last_text(key)))
+    }
+
+    #[inline]
+    fn overlay(&mut self) -> Overlay<'_, Self> {
+        Overlay::new(self)
+    }
+
+    #[inline]
+    fn mark(&self) -> Mark {
+        Mark {
+            at: self.at,
+            cells: self.cells,
+            depth_left: self.depth_left,
+        }
+    }
+
+    #[inline]
+    fn rewind(&mut self, mark: Mark) {
+        self.at = mark.at;
+        self.cells = mark.cells;
+        self.depth_left = mark.depth_left;
+    }
+
+    fn retry(&mut self, mark: Mark) -> Result<(), Stop> {
+        // In a table, the place in the row is in `cells`, and `at` is in the header before it.
+        let wasted = self
+            .at
+            .max(self.cells)
+            .saturating_sub(mark.at.max(mark.cells));
+        self.error = None;
+        self.is_mismatched = false;
+        self.rewind(mark);
+        match self.growth_left.checked_sub(wasted) {
+            Some(left) => self.growth_left = left,
+            None => return Err(self.refuse(ErrorKind::ExpandsTooFar, "", TOO_MANY_RETRIES)),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn begin_payload(&mut self) -> Result<Cursor, Stop> {
+        Ok(Cursor::MAP)
+    }
+
+    fn next_payload_key(
+        &mut self,
+        payload: &mut Cursor,
+        keys: &PayloadKeys,
+    ) -> Result<Option<Text<'a>>, Stop> {
+        self.step_payload_key(payload, keys)
     }
 
     #[inline(always)]

@@ -8,8 +8,8 @@ use super::direct::DirectReader;
 use super::payload::{Payload, PayloadKeys};
 use crate::digits;
 use crate::message::envelope::{MEMBERS, REQUIRED};
-use crate::typed::Stop;
 use crate::typed::text::Spelling;
+use crate::typed::{Decode, Stop};
 use crate::wire::parse;
 use crate::{Envelope, Error, ErrorKind, Header, Intent, Limits};
 
@@ -34,6 +34,18 @@ pub fn decode_header<'a>(input: &'a [u8], scratch: &'a mut [u8]) -> Result<Heade
         Ok(())
     };
     DirectReader::frame(&Limits::DEFAULT, input, scratch, skip_fields).map(|(header, ())| header)
+}
+
+/// Reads the payload of a frame, or else a lone value.
+pub fn decode_frame_or_value<'a, T: Decode<'a>>(
+    input: &'a [u8],
+    scratch: &'a mut [u8],
+) -> Result<T, Error> {
+    let (text, start) = parse::content(input, &Limits::DEFAULT)?;
+    if text.as_bytes().get(start) != Some(&b'@') {
+        return DirectReader::new(text, start, &Limits::DEFAULT, scratch).read_all(T::read_from);
+    }
+    DirectReader::frame(&Limits::DEFAULT, input, scratch, T::read_payload).map(|(_, value)| value)
 }
 
 /// The sender, the intent and the operation.

@@ -3,13 +3,16 @@
 //! [`DirectReader`] works straight on the input; `frame`, `payload`, `containers`, `table` and
 //! `scalars` each hold its methods for one part of the grammar. [`TreeReader`] works on a value that
 //! is already decoded. `derived` has the steps that derived code takes on either, and `quick` the
-//! short cuts that it tries first.
+//! short cuts that it tries first. For flattened fields and tagged or untagged enums, `composite` lays
+//! an `overlay` on either reader.
 
+pub(super) mod composite;
 mod containers;
 pub(super) mod derived;
 mod described;
 pub(super) mod direct;
 pub(super) mod frame;
+mod overlay;
 pub(super) mod payload;
 pub(super) mod quick;
 mod scalars;
@@ -21,7 +24,8 @@ use super::text::Text;
 use super::{Any, Encode, Stop};
 use crate::{Dynamic, Error, ErrorKind, Limits, Number, Value};
 use direct::DirectReader;
-use payload::Payload;
+use overlay::Overlay;
+use payload::{Payload, PayloadKeys};
 use quick::guess::Guess;
 use quick::{Ahead, Quick};
 use tree::TreeReader;
@@ -73,12 +77,29 @@ pub trait Decode<'a>: Encode + Sized {
         None
     }
 
+    /// Reads a value that shares its map with other fields, or with a tag.
+    #[doc(hidden)]
+    #[inline]
+    fn read_part<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
+        Self::read_from(reader)
+    }
+
+    /// Reads a map's key.
+    #[doc(hidden)]
+    fn read_key<R: Reader<'a>>(reader: &mut R, key: Text<'a>) -> Result<Self, Stop> {
+        super::fields::keys::read_key(reader, key)
+    }
+
     #[doc(hidden)]
     fn read_payload(
         reader: &mut DirectReader<'a>,
         _payload: &mut Payload<'a>,
     ) -> Result<Self, Stop> {
-        Err(reader.fail(Error::new(ErrorKind::Internal)))
+        Err(reader.refuse(
+            ErrorKind::WrongType,
+            "",
+            "this type cannot be a frame's payload",
+        ))
     }
 
     /// Reads one whole lone value, in either form. `scratch` takes borrowed text that has escapes.
@@ -116,7 +137,7 @@ pub trait Reader<'a>: Sealed + Sized {
         &mut self,
         mut read_item: impl FnMut(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        if self.take_null() {
+        if self.take_nil() {
             return Ok(());
         }
         let mut array = self.begin_array()?;
@@ -134,7 +155,7 @@ pub trait Reader<'a>: Sealed + Sized {
         &mut self,
         mut read_value: impl FnMut(&mut Self, &'a str) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        if self.take_null() {
+        if self.take_nil() {
             return Ok(());
         }
         let mut map = self.begin_map()?;
@@ -152,6 +173,12 @@ pub trait Reader<'a>: Sealed + Sized {
     type Array;
     #[doc(hidden)]
     type Map;
+    /// A place at a value, to go back to.
+    #[doc(hidden)]
+    type Mark: Copy;
+    /// The reader under any overlay.
+    #[doc(hidden)]
+    type Base: Reader<'a>;
     /// Whether it pays to try the quick paths first.
     #[doc(hidden)]
     const IS_QUICK: bool = false;
@@ -231,6 +258,47 @@ pub trait Reader<'a>: Sealed + Sized {
     fn begin_map(&mut self) -> Result<Self::Map, Stop>;
     #[doc(hidden)]
     fn next_key(&mut self, map: &mut Self::Map) -> Result<Option<Text<'a>>, Stop>;
+    /// Takes null in the place of an empty list or map.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn take_nil(&mut self) -> bool {
+        !self.is_exact() && self.take_null()
+    }
+    /// Whether `1.0` is no integer and null no list, as among an untagged enum's variants.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_exact(&self) -> bool {
+        false
+    }
+    /// Whether keys of `map` may belong to other fields than the one that is read.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_shared(&self, _map: &Self::Map) -> bool {
+        false
+    }
+    #[doc(hidden)]
+    fn overlay(&mut self) -> Overlay<'_, Self::Base>;
+    #[doc(hidden)]
+    fn mark(&self) -> Self::Mark;
+    #[doc(hidden)]
+    fn rewind(&mut self, mark: Self::Mark);
+    /// Forgets the error and goes back. Retries within retries multiply, so they count against a limit.
+    #[doc(hidden)]
+    fn retry(&mut self, mark: Self::Mark) -> Result<(), Stop>;
+    /// As [`begin_map`](Self::begin_map), at a payload that has been checked.
+    #[doc(hidden)]
+    fn begin_payload(&mut self) -> Result<Self::Map, Stop> {
+        self.begin_map()
+    }
+    /// The full name of that payload's next field.
+    #[doc(hidden)]
+    fn next_payload_key(
+        &mut self,
+        payload: &mut Self::Map,
+        _keys: &PayloadKeys,
+    ) -> Result<Option<Text<'a>>, Stop> {
+        self.next_key(payload)
+    }
     /// The input that is left, for the quick paths.
     #[doc(hidden)]
     fn ahead(&self) -> Ahead<'a> {

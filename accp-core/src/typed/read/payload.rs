@@ -173,6 +173,23 @@ impl<'a> DirectReader<'a> {
         }
     }
 
+    /// The full name of the next field, in a payload that has been checked.
+    pub(super) fn step_payload_key(
+        &mut self,
+        cursor: &mut Cursor,
+        keys: &PayloadKeys,
+    ) -> Result<Option<Text<'a>>, Stop> {
+        while !self.take_close(*cursor, b'{', b'}') {
+            cursor.separator = b'|';
+            let key = self.key_and_colon(self.at + 1)?;
+            match self.full_name(key, keys) {
+                Some(name) => return Ok(Some(name)),
+                None => self.skip()?,
+            }
+        }
+        Ok(None)
+    }
+
     /// Refuses the key that was read last, as one that the type does not know.
     #[cold]
     pub fn refuse_payload_key(&mut self, keys: &impl Keys) -> Stop {

@@ -3,11 +3,16 @@
 
 use core::slice::Iter;
 
+use super::composite::TOO_MANY_RETRIES;
+use super::overlay::Overlay;
 use super::{Kind, Reader};
 use crate::typed::sealed::Sealed;
 use crate::typed::text::Text;
 use crate::typed::{Any, Stop};
 use crate::{Dynamic, Entries, Error, ErrorKind, Items, Number, View};
+
+/// Only variants that nest within each other, over and over, come near it.
+const MOST_WASTED_RETRIES: u32 = 1 << 26;
 
 /// The items or entries that are left.
 pub enum Rest<Decoded, Listed> {
@@ -19,6 +24,10 @@ pub enum Rest<Decoded, Listed> {
 pub struct TreeReader<'a> {
     current: Dynamic<'a>,
     error: Option<Error>,
+    /// How many variants of untagged enums have been tried in vain.
+    retries: u32,
+    /// Of those, how many lay within one that failed too, counted once for each.
+    wasted: u32,
 }
 
 impl<'a> TreeReader<'a> {
@@ -30,6 +39,8 @@ impl<'a> TreeReader<'a> {
         let mut reader = Self {
             current,
             error: None,
+            retries: 0,
+            wasted: 0,
         };
         read(&mut reader)
             .map_err(|Stop(())| reader.error.unwrap_or(Error::new(ErrorKind::Internal)))
@@ -54,6 +65,8 @@ impl Sealed for TreeReader<'_> {}
 impl<'a> Reader<'a> for TreeReader<'a> {
     type Array = Rest<Items<'a, 'a>, Iter<'a, Dynamic<'a>>>;
     type Map = Rest<Entries<'a, 'a>, Iter<'a, (&'a str, Dynamic<'a>)>>;
+    type Mark = (Dynamic<'a>, u32);
+    type Base = Self;
 
     #[cold]
     fn fail(&mut self, error: Error) -> Stop {
@@ -142,6 +155,32 @@ impl<'a> Reader<'a> for TreeReader<'a> {
     #[inline]
     fn keep(&mut self, text: Text<'a>) -> &'a str {
         text.raw
+    }
+
+    #[inline]
+    fn overlay(&mut self) -> Overlay<'_, Self> {
+        Overlay::new(self)
+    }
+
+    #[inline]
+    fn mark(&self) -> Self::Mark {
+        (self.current, self.retries)
+    }
+
+    #[inline]
+    fn rewind(&mut self, (current, _): Self::Mark) {
+        self.current = current;
+    }
+
+    fn retry(&mut self, (current, retries): Self::Mark) -> Result<(), Stop> {
+        self.current = current;
+        self.error = None;
+        self.wasted = self.wasted.saturating_add(self.retries - retries);
+        self.retries = self.retries.saturating_add(1);
+        if self.wasted > MOST_WASTED_RETRIES {
+            return Err(self.refuse(ErrorKind::ExpandsTooFar, "", TOO_MANY_RETRIES));
+        }
+        Ok(())
     }
 
     fn any(&mut self) -> Result<Any<'a>, Stop> {

@@ -1,6 +1,7 @@
 //! [`Builder::typed`] writes a typed value onto a tape, from which either form can be written.
 
 use super::direct::Open;
+use super::merging::Merging;
 use super::{Encode, Writer};
 use crate::typed::sealed::Sealed;
 use crate::typed::text::Text;
@@ -21,6 +22,16 @@ impl Builder<'_> {
     }
 }
 
+/// Adds the value that `reader` is at. Its own limit on depth is met before the tape's.
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub(crate) fn copy_onto_tape<'a>(
+    reader: &mut impl crate::typed::Reader<'a>,
+    builder: &mut Builder<'_>,
+) -> Result<(), Stop> {
+    let error = Error::new(ErrorKind::Internal);
+    crate::typed::any::copy(reader, &mut TapeWriter { builder, error })
+}
+
 struct TapeWriter<'w, 'b> {
     builder: &'w mut Builder<'b>,
     error: Error,
@@ -39,6 +50,8 @@ impl TapeWriter<'_, '_> {
 impl Sealed for TapeWriter<'_, '_> {}
 
 impl Writer for TapeWriter<'_, '_> {
+    type Base = Self;
+
     fn fail(&mut self, error: Error) -> Stop {
         self.error = error;
         Stop(())
@@ -115,6 +128,16 @@ impl Writer for TapeWriter<'_, '_> {
 
     fn spelled_key(&mut self, _: &mut Open, key: &str, _: &str) {
         self.builder.key(key);
+    }
+
+    fn end_merged_map(&mut self, _: Open) -> Result<(), Stop> {
+        self.builder
+            .end_distinct()
+            .map_err(|error| self.fail(error))
+    }
+
+    fn merging<'w>(&'w mut self, map: &'w mut Open) -> Merging<'w, Self> {
+        Merging::new(self, map)
     }
 
     fn end_map(&mut self, _: Open, _: bool) {

@@ -1,6 +1,7 @@
 //! Writes canonical text straight into the caller's slice, through [`DirectWriter::frame`] or
 //! [`DirectWriter::value`].
 
+use super::merging::{Merging, ShortForms};
 use super::quick::{self, Fraction};
 use super::{Writer, scalar, sort};
 use crate::typed::sealed::Sealed;
@@ -73,7 +74,7 @@ impl<'o> DirectWriter<'o> {
         if !cfg!(for_speed) || quick::route(&mut writer.out, header).is_none() {
             header.write_route(&mut writer.out)?;
         }
-        let mut payload = Open::at(0);
+        let mut payload = Open::at(writer.out.len().wrapping_sub("{".len()));
         if let Err(stop) = write(&mut writer, &mut payload) {
             return Err(writer.error(stop));
         } else if payload.count > limits.fields {
@@ -165,6 +166,16 @@ impl<'o> DirectWriter<'o> {
         Ok(())
     }
 
+    /// Puts a payload in order after fields have been flattened into it.
+    pub fn sort_payload(&mut self, payload: Open) -> Result<(), Stop> {
+        self.sort_merged(payload, b'|')
+    }
+
+    fn sort_merged(&mut self, map: Open, separator: u8) -> Result<(), Stop> {
+        self.is_unsorted |= self.out.is_overfull();
+        sort::merged_entries(&mut self.out, map.start, separator).map_err(|error| self.fail(error))
+    }
+
     /// A lone string that starts with `@` is quoted, or it would start a line as a frame does.
     #[cfg_attr(for_speed, inline(always))]
     fn poses_as_frame(&self, text: &str) -> bool {
@@ -210,6 +221,7 @@ impl<'o> DirectWriter<'o> {
 impl Sealed for DirectWriter<'_> {}
 
 impl Writer for DirectWriter<'_> {
+    type Base = Self;
     const IS_QUICK: bool = cfg!(for_speed);
 
     #[cold]
@@ -348,5 +360,23 @@ impl Writer for DirectWriter<'_> {
         }
         self.depth_left += 1;
         self.out.push(b'}');
+    }
+
+    fn end_merged_map(&mut self, map: Open) -> Result<(), Stop> {
+        self.sort_merged(map, b',')?;
+        self.end_map(map, true);
+        Ok(())
+    }
+
+    fn merging<'w>(&'w mut self, map: &'w mut Open) -> Merging<'w, Self> {
+        Merging::new(self, map)
+    }
+
+    fn payload_key(&mut self, payload: &mut Open, key: Text<'_>, short_forms: ShortForms) {
+        if !payload.add_item() {
+            self.out.push(b'|');
+        }
+        scalar::payload_key(&mut self.out, key, short_forms);
+        self.out.push(b':');
     }
 }

@@ -2,19 +2,23 @@
 //!
 //! [`DirectWriter`] writes canonical text straight into a slice, with the help of `quick`, `scalar` and
 //! `sort`. The one in `builder` fills a tape, from which the compact form can be written too.
+//! `merging` lays a writer over either, for flattened fields.
 
-mod builder;
+pub(super) mod builder;
 pub(super) mod direct;
+pub(super) mod merging;
 pub(super) mod quick;
 mod scalar;
 mod sort;
 
 use super::Stop;
+use super::outline::Outline;
 use super::sealed::Sealed;
 use super::shape::Shape;
 use super::text::Text;
 use crate::{Dynamic, Error, Limits};
 use direct::{DirectWriter, Open};
+use merging::{Merging, ShortForms};
 use quick::Fraction;
 
 /// A type that can be written as a value. To implement it by hand, write one value of another type.
@@ -42,6 +46,27 @@ pub trait Encode {
 
     #[doc(hidden)]
     const SHAPE: Shape = Shape::Unknown;
+
+    #[doc(hidden)]
+    const OUTLINE: Outline = Outline::Scalar(Self::SHAPE);
+
+    /// Whether a field of this type is read without an error when it is missing.
+    #[doc(hidden)]
+    const MAY_BE_ABSENT: bool = false;
+
+    /// The text that is written, if it is at hand.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_text(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether `key` is one of this value's own, when it shares its map. A map has none of its own.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn claims(&self, _key: Text<'_>) -> bool {
+        false
+    }
 
     /// Writes exactly one value.
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop>;
@@ -95,6 +120,9 @@ pub trait Writer: Sealed + Sized {
         Ok(())
     }
 
+    /// The writer under any that merges.
+    #[doc(hidden)]
+    type Base: Writer;
     /// Whether it pays to try the quick paths first.
     #[doc(hidden)]
     const IS_QUICK: bool = false;
@@ -178,14 +206,23 @@ pub trait Writer: Sealed + Sized {
     fn spelled_key(&mut self, map: &mut Open, key: &str, spelled: &str);
     #[doc(hidden)]
     fn end_map(&mut self, map: Open, is_sorted: bool);
+    /// Ends a map whose entries have come from several values. Two under one key must be alike.
+    #[doc(hidden)]
+    fn end_merged_map(&mut self, map: Open) -> Result<(), Stop>;
+    #[doc(hidden)]
+    fn merging<'w>(&'w mut self, map: &'w mut Open) -> Merging<'w, Self::Base>;
+    /// Writes a key of a payload, which is known only at run time.
+    #[doc(hidden)]
+    fn payload_key(&mut self, payload: &mut Open, key: Text<'_>, _short_forms: ShortForms) {
+        self.key(payload, key);
+    }
 }
 
-/// Writes a variant's data.
+/// Calls `write`, so that derived code can catch the errors of several statements.
 #[inline(always)]
-pub fn in_written_variant<W: Writer>(
+pub fn written<W: Writer>(
     writer: &mut W,
-    name: &str,
     write: impl FnOnce(&mut W) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    write(writer).map_err(|stop| writer.blame_variant(stop, name))
+    write(writer)
 }

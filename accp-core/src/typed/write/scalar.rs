@@ -1,9 +1,11 @@
 //! Writes any [`string`] or [`key`] for the direct writer, in quotes only where it needs them.
 
 use accp_schemas::escape::Escape;
-use accp_schemas::spelling;
+use accp_schemas::spelling::{self, PayloadKey};
 
+use super::merging::ShortForms;
 use crate::Form;
+use crate::registry::abbreviations::abbreviations;
 use crate::typed::text::Text;
 use crate::wire::output::Output;
 use crate::wire::write::text;
@@ -29,6 +31,17 @@ pub(super) fn key(out: &mut Output<'_>, key: Text<'_>) {
         out.extend(raw);
     } else {
         text::quoted(out, raw, Form::Canonical);
+    }
+}
+
+/// Writes a field's short form if it has one, and quotes a name that would be read as one.
+pub(super) fn payload_key(out: &mut Output<'_>, name: Text<'_>, own: ShortForms) {
+    let pairs = || abbreviations().chain(own.iter().copied());
+    let short = pairs().find(|(_, full)| name.is(full)).map(|pair| pair.0);
+    let is_short_form = pairs().any(|(short, _)| name.is(short));
+    match PayloadKey::new(name.raw, short, is_short_form) {
+        PayloadKey { shadowed: true, .. } => _ = requote(out, name),
+        _ => key(out, short.map_or(name, Text::plain)),
     }
 }
 

@@ -3,11 +3,14 @@
 //! The text is canonical, and each entry starts with one separator byte. Merging rotates bytes, so
 //! it takes no memory, and its recursion halves.
 
+use core::cmp::Ordering;
+
 use crate::typed::text::{Spelling, Text};
 use crate::wire::grammar::{KEY_END, byte_at};
 use crate::wire::output::Output;
 use crate::wire::scan;
 use crate::wire::skip::{closing_quote, item_end};
+use crate::{Error, ErrorKind};
 
 /// Sorts the open map whose brace is at `start`. Of equal keys the last stays.
 #[inline(never)]
@@ -15,8 +18,44 @@ pub(super) fn entries(out: &mut Output<'_>, start: usize) {
     let Some(map @ [_, ..]) = out.written_mut().get_mut(start..) else {
         return;
     };
-    // So that the first entry looks like the others.
-    map[0] = b',';
+    sort_all(map, b',');
+    let len = close_up(map);
+    out.truncate(start + len);
+}
+
+/// As [`entries`], for a map or a payload where equal keys must have equal values.
+#[inline(never)]
+pub(super) fn merged_entries(
+    out: &mut Output<'_>,
+    start: usize,
+    separator: u8,
+) -> Result<(), Error> {
+    let Some(map @ [_, ..]) = out.written_mut().get_mut(start..) else {
+        return Ok(());
+    };
+    sort_all(map, separator);
+    let mut at = 0;
+    let mut end = entry_end(map, at);
+    while end < map.len() {
+        let next_end = entry_end(map, end);
+        let name = key(map, at);
+        if compare(name, key(map, end)).is_eq() && map.get(at..end) != map.get(end..next_end) {
+            let detail = "one of its values would be lost";
+            return Err(Error::described(ErrorKind::RepeatedKey, name.raw, detail));
+        }
+        at = end;
+        end = next_end;
+    }
+    let len = close_up(map);
+    out.truncate(start + len);
+    Ok(())
+}
+
+/// Sorts an open map, with `separator` in the place of its brace, so that the first entry looks like the others.
+fn sort_all(map: &mut [u8], separator: u8) {
+    if let Some(brace) = map.first_mut() {
+        *brace = separator;
+    }
     let mut count = 0;
     let mut at = 0;
     while at < map.len() {
@@ -24,9 +63,21 @@ pub(super) fn entries(out: &mut Output<'_>, start: usize) {
         count += 1;
     }
     sort(map, count);
+}
+
+/// Drops the repeats of a sorted map and puts its brace back. Returns the length that is left.
+fn close_up(map: &mut [u8]) -> usize {
     let len = drop_repeats(map);
-    map[0] = b'{';
-    out.truncate(start + len);
+    if let Some(brace) = map.first_mut() {
+        *brace = b'{';
+    }
+    len
+}
+
+/// In a payload, `src` and `"src"` are two keys, and the bare one comes first.
+fn compare(left: Text<'_>, right: Text<'_>) -> Ordering {
+    let by_quotes = left.is_escaped().cmp(&right.is_escaped());
+    left.compare(right).then(by_quotes)
 }
 
 fn entry_end(bytes: &[u8], separator: usize) -> usize {
@@ -79,7 +130,7 @@ fn merge(bytes: &mut [u8], middle: usize, left_count: usize) {
     let pivot_len = entry_end(bytes, pivot) - pivot;
     let pivot_key = key(bytes, pivot);
     let mut cut = middle;
-    while cut < bytes.len() && key(bytes, cut).compare(pivot_key).is_lt() {
+    while cut < bytes.len() && compare(key(bytes, cut), pivot_key).is_lt() {
         cut = entry_end(bytes, cut);
     }
     swap_parts(bytes.get_mut(pivot..cut).unwrap_or(&mut []), middle - pivot);
@@ -97,7 +148,7 @@ fn drop_repeats(bytes: &mut [u8]) -> usize {
     let mut at = 0;
     while at < bytes.len() {
         let end = entry_end(bytes, at);
-        if end == bytes.len() || key(bytes, at).compare(key(bytes, end)).is_ne() {
+        if end == bytes.len() || compare(key(bytes, at), key(bytes, end)).is_ne() {
             // Byte by byte, since `copy_within` would link a panic.
             for from in at..end {
                 let byte = byte_at(bytes, from);

@@ -6,7 +6,9 @@ use std::format;
 
 use proc_macro2::{Span, TokenStream};
 
-use super::model::{Body, Field, Fields, Heading, Spanned, Type, Variant, carried};
+use super::model::{
+    Body, Field, Fields, Heading, Spanned, Tagging, Type, Variant, carried, flattened, keyed,
+};
 use super::{BUILTIN, Refusal};
 use crate::Problem;
 use crate::canonical::is_canonical;
@@ -18,10 +20,14 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
     let mut schemas = BUILTIN.schemas.iter();
     let builtin = schemas.find(|known| Some(&known.code) == code);
     if let (Some(builtin), Body::Struct(Fields::Named(fields))) = (builtin, &mut item.body) {
-        for field in fields.iter_mut().filter(|field| !field.is_skipped) {
+        for field in fields
+            .iter_mut()
+            .filter(|field| !field.is_skipped && field.flatten.is_none())
+        {
             inherit(field, builtin)?;
         }
-        if let Some(span) = item.deny_unknown_fields {
+        let flatten = flattened(fields).find_map(|field| field.flatten);
+        if let Some(span) = item.deny_unknown_fields.or(flatten) {
             require_defaulted_fields(fields, builtin, span)?;
         }
     }
@@ -31,10 +37,11 @@ pub(super) fn check(item: &mut Type) -> Result<Option<SchemaDefinition>, Refusal
             .flat_map(|variant| [&variant.name].into_iter().chain(&variant.aliases));
         refuse_repeats(names, "another variant has this name")?;
         check_catch_all(variants)?;
+        check_tagging(&item.tagging, variants)?;
     }
     for fields in item.field_lists() {
         let names =
-            carried(fields.all()).flat_map(|field| [&field.name].into_iter().chain(&field.aliases));
+            keyed(fields.all()).flat_map(|field| [&field.name].into_iter().chain(&field.aliases));
         refuse_repeats(names, Problem::RepeatedField.describe())?;
         carried(fields.all()).try_for_each(|field| check_field(field, item.heading.is_some()))?;
         if let Fields::Tuple(fields) = fields {
@@ -62,6 +69,42 @@ fn check_catch_all(variants: &[Variant]) -> Result<(), Refusal> {
             return Err(Refusal::new(span, "another variant is the catch-all"));
         } else if !matches!(fields, Fields::Unit) {
             return Err(Refusal::new(span, "a catch-all cannot hold data"));
+        }
+    }
+    Ok(())
+}
+
+fn check_tagging(tagging: &Tagging, variants: &[Variant]) -> Result<(), Refusal> {
+    let mut from_untagged = variants.iter().skip_while(|variant| !variant.is_untagged);
+    if let Some(late) = from_untagged.find(|variant| !variant.is_untagged) {
+        let message = "untagged variants are tried last, so they must stand last";
+        return Err(Refusal::new(late.ident.span(), message));
+    }
+    for variant in variants {
+        let span = variant.ident.span();
+        match (tagging, &variant.fields) {
+            _ if variant.is_untagged => {
+                if let Some(span) = variant.catch_all.or(variant.other) {
+                    return Err(Refusal::new(span, "a catch-all needs a tag"));
+                }
+            }
+            (Tagging::Internal { .. }, Fields::Tuple(fields)) if fields.len() != 1 => {
+                let message =
+                    "a tuple cannot stand beside a tag: name its fields, or give a `content`";
+                return Err(Refusal::new(span, message));
+            }
+            (Tagging::Internal { tag }, Fields::Named(fields)) => {
+                let names =
+                    keyed(fields).flat_map(|field| [&field.name].into_iter().chain(&field.aliases));
+                refuse_repeats(
+                    [tag].into_iter().chain(names),
+                    "the tag or another field has this name",
+                )?;
+            }
+            (Tagging::Adjacent { tag, content }, _) => {
+                refuse_repeats([tag, content].into_iter(), "the tag has this name")?;
+            }
+            _ => {}
         }
     }
     Ok(())
@@ -105,23 +148,24 @@ fn inherit(field: &mut Field, builtin: &SchemaDefinition) -> Result<(), Refusal>
     Ok(())
 }
 
-/// A codec puts the defaults of a built-in schema into each frame, where they would be unknown.
+/// A codec puts the defaults of a built-in schema into each frame, where they would be unknown, or
+/// fall to a flattened field.
 fn require_defaulted_fields(
     fields: &[Field],
     builtin: &SchemaDefinition,
-    deny_unknown_fields: Span,
+    attribute: Span,
 ) -> Result<(), Refusal> {
     for known in builtin
         .fields
         .iter()
         .filter(|known| known.default.is_some())
     {
-        if carried(fields).all(|field| field.name.text != known.name) {
+        if keyed(fields).all(|field| field.name.text != known.name) {
             let message = format!(
                 "every frame of `{}` holds `{}`, so this type needs that field",
                 builtin.code, known.name
             );
-            return Err(Refusal::new(deny_unknown_fields, message));
+            return Err(Refusal::new(attribute, message));
         }
     }
     Ok(())
@@ -147,6 +191,15 @@ fn span_of(tokens: &TokenStream) -> Span {
 }
 
 fn check_field(field: &Field, has_code: bool) -> Result<(), Refusal> {
+    if let (Some(_), Some(unused)) = (
+        field.flatten,
+        field.abbrev.as_ref().or(field.default.as_ref()),
+    ) {
+        return Err(Refusal::new(
+            unused.span,
+            "a flattened field has no key of its own",
+        ));
+    }
     if let (Some(test), Some(default)) = (&field.omit_if, &field.default) {
         let message = format!(
             "a field that is left out comes back as its default, `{}`, whatever it held",
@@ -220,10 +273,10 @@ fn definition(
         definition.profile.clone_from(&profile.text);
     }
     definition.doc.clone_from(&heading.doc);
-    definition.fields = carried(fields).map(field_definition).collect();
+    definition.fields = keyed(fields).map(field_definition).collect();
     let checked = definition.with_schema(|schema| schema.check(|key| BUILTIN.has_key(key)));
     checked.map(|()| definition).map_err(|mistake| {
-        let field = mistake.field.and_then(|index| carried(fields).nth(index));
+        let field = mistake.field.and_then(|index| keyed(fields).nth(index));
         let span = field.map_or(heading.code.span, |field| {
             field.abbrev.as_ref().unwrap_or(&field.name).span
         });

@@ -5,7 +5,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::BUILTIN;
-use super::model::{Field, carried};
+use super::model::{Field, keyed};
 use crate::spelling::{self, PayloadKey};
 use crate::{SCHEMA_KEY, escape};
 
@@ -39,7 +39,7 @@ pub(super) struct Entry<'a> {
 
 /// The entries of a nested map, under their full names.
 pub(super) fn map_entries(fields: &[Field]) -> Vec<Entry<'_>> {
-    let mut sorted: Vec<&Field> = carried(fields).collect();
+    let mut sorted: Vec<&Field> = keyed(fields).collect();
     sorted.sort_by_key(|field| &field.name.text);
     sorted
         .into_iter()
@@ -52,7 +52,7 @@ pub(super) fn map_entries(fields: &[Field]) -> Vec<Entry<'_>> {
 
 /// The schema's own short forms, each with its full name.
 pub(super) fn short_forms(fields: &[Field]) -> impl Iterator<Item = (&str, &str)> + Clone {
-    carried(fields).filter_map(|field| {
+    keyed(fields).filter_map(|field| {
         let short = field.abbrev.as_ref()?;
         Some((short.text.as_str(), field.name.text.as_str()))
     })
@@ -66,7 +66,7 @@ pub(super) fn payload_entries<'a>(fields: &'a [Field], code: Option<&str>) -> Ve
         .map(|pair| (pair.short.as_str(), pair.full.as_str()));
     let pairs: Vec<(&str, &str)> = builtin.chain(short_forms(fields)).collect();
     let mut entries = Vec::new();
-    for field in carried(fields) {
+    for field in keyed(fields) {
         let name = field.name.text.as_str();
         let pair = pairs.iter().find(|&&(_, full)| full == name);
         let is_short_form = pairs.iter().any(|&(short, _)| short == name);

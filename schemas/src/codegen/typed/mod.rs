@@ -8,6 +8,7 @@ mod check;
 mod default;
 mod keys;
 pub mod model;
+mod outline;
 mod read;
 mod schema;
 mod write;
@@ -19,7 +20,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::builtin::{FILES, Tables};
-use model::{Body, Fields, Type};
+use model::Type;
 
 pub use keys::{spell_key, spell_string};
 
@@ -44,18 +45,15 @@ impl Refusal {
     }
 }
 
-/// Checks `item`, and emits `Encode`, `Decode` and, for a struct with named fields, `AccpSchema`.
+/// Checks `item`, and emits `Encode`, `Decode` and, for a type that can be a payload, `AccpSchema`.
 pub fn impls(mut item: Type) -> Result<TokenStream, Refusal> {
     let definition = check::check(&mut item)?;
     let default_checks = default::checks(&item, false);
     let encode = write::encode_impl(&item);
     let decode = (!item.is_encode_only).then(|| read::decode_impl(&item));
-    let schema = match &item.body {
-        Body::Struct(Fields::Named(fields)) => {
-            Some(schema::schema_impl(&item, fields, definition.as_ref()))
-        }
-        _ => None,
-    };
+    let schema = item
+        .can_be_payload()
+        .then(|| schema::schema_impl(&item, definition.as_ref()));
     let core = &item.core_path;
     Ok(quote! {
         #[allow(unused_imports, unused_mut, unused_variables, unused_qualifications)]
@@ -64,6 +62,7 @@ pub fn impls(mut item: Type) -> Result<TokenStream, Refusal> {
             use #core as __core;
             use __core::typed as __typed;
             use __typed::support as __support;
+            use __typed::{Reader as _, Writer as _};
             use ::core::option::Option::{None, Some};
             use ::core::result::Result::{Err, Ok};
             #default_checks

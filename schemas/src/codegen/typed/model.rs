@@ -26,6 +26,12 @@ pub struct Type {
     pub core_path: TokenStream,
     /// Its parameters.
     pub generics: Generics,
+    /// Its schema's name, or its own in snake case.
+    pub label: String,
+    /// What it is for.
+    pub doc: Option<String>,
+    /// How an enum names its variant.
+    pub tagging: Tagging,
     /// Its schema, if it has a code.
     pub heading: Option<Heading>,
     /// Whether it is never read.
@@ -75,6 +81,25 @@ pub enum Body {
     Enum(Vec<Variant>),
 }
 
+/// How an enum names its variant, as in serde.
+#[derive(Debug)]
+pub enum Tagging {
+    /// `Name`, or `{Name:data}`.
+    External,
+    /// `{tag:Name,field:1}`
+    Internal {
+        /// The key of the name.
+        tag: Spanned,
+    },
+    /// `{content:data,tag:Name}`
+    Adjacent {
+        /// The key of the name.
+        tag: Spanned,
+        /// The key of the data.
+        content: Spanned,
+    },
+}
+
 /// One variant of an enum.
 #[derive(Debug)]
 pub struct Variant {
@@ -88,6 +113,8 @@ pub struct Variant {
     pub other: Option<Span>,
     /// The attribute that has every unknown variant read as it, also one with data.
     pub catch_all: Option<Span>,
+    /// Whether it is written as its data alone, and known by its shape.
+    pub is_untagged: bool,
     /// Its data.
     pub fields: Fields,
 }
@@ -136,10 +163,28 @@ pub struct Field {
     pub omit_if: Option<TokenStream>,
     /// Whether it is neither written nor read.
     pub is_skipped: bool,
-    /// The module that writes and reads it.
-    pub with: Option<TokenStream>,
+    /// The attribute that puts its entries among those of its siblings.
+    pub flatten: Option<Span>,
+    /// What writes and reads it, if its type's own impls do not.
+    pub with: Option<With>,
     /// What it means.
     pub doc: Option<String>,
+}
+
+/// What writes and reads a field in the place of its type's own impls.
+#[derive(Debug)]
+pub enum With {
+    /// A module's `write_to` and `read_from`.
+    Module(TokenStream),
+    /// A route to the integer keys in it, which is a type in `support`.
+    Route(TokenStream),
+    /// serde, by the type's impls or by these functions.
+    Serde {
+        /// As `serialize_with`.
+        serialize: Option<TokenStream>,
+        /// As `deserialize_with`.
+        deserialize: Option<TokenStream>,
+    },
 }
 
 /// How a field that holds `Cow<'static, str>` is read from input that does not live that long.
@@ -152,6 +197,31 @@ pub struct Owning {
 }
 
 impl Type {
+    /// Whether it can be a frame's payload: a struct with named fields, or an enum that is not written
+    /// as a name.
+    pub(super) fn can_be_payload(&self) -> bool {
+        match (&self.body, &self.tagging) {
+            (Body::Struct(fields), _) => matches!(fields, Fields::Named(_)),
+            (Body::Enum(variants), Tagging::External) => {
+                variants.iter().any(|each| each.is_untagged)
+            }
+            (Body::Enum(_), _) => true,
+        }
+    }
+
+    /// The fields of a struct, and none of an enum.
+    pub(super) fn own_fields(&self) -> &[Field] {
+        match &self.body {
+            Body::Struct(fields) => fields.all(),
+            Body::Enum(_) => &[],
+        }
+    }
+
+    /// Whether, as a payload, it has keys that are known only at run time.
+    pub(super) fn is_composite(&self) -> bool {
+        matches!(self.body, Body::Enum(_)) || flattened(self.own_fields()).next().is_some()
+    }
+
     pub(super) fn field_lists(&self) -> Vec<&Fields> {
         match &self.body {
             Body::Struct(fields) => std::vec![fields],
@@ -204,6 +274,22 @@ pub(super) fn carried(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone 
     fields.iter().filter(|field| !field.is_skipped)
 }
 
+/// Those that have a key of their own.
+pub(super) fn keyed(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone {
+    carried(fields).filter(|field| field.flatten.is_none())
+}
+
+/// Those whose entries stand among the keys. Maps come last, since they take what the others leave.
+pub(super) fn flattened(fields: &[Field]) -> impl Iterator<Item = &Field> + Clone {
+    let parts = carried(fields).filter(|field| field.flatten.is_some());
+    let is_map = |field: &&Field| match &field.field_type {
+        FieldType::Nullable(inner) => matches!(**inner, FieldType::Map(_)),
+        other => matches!(other, FieldType::Map(_)) || field.with.is_some(),
+    };
+    let others = parts.clone().filter(move |field| !is_map(field));
+    others.chain(parts.filter(is_map))
+}
+
 /// A pattern that binds each field that is on the wire.
 pub(super) fn pattern(path: &TokenStream, fields: &[Field]) -> TokenStream {
     let members = carried(fields).map(|field| &field.member);
@@ -224,7 +310,16 @@ impl Field {
         }
     }
 
-    /// Its type as an `Encode`, unless a module writes it.
+    /// What has the constants `MAX_LEN` and `OUTLINE` for it, if anything does.
+    pub(super) fn constants(&self) -> Option<TokenStream> {
+        let rust_type = &self.rust_type;
+        match &self.with {
+            Some(With::Route(route)) => Some(quote!(<#route as __support::WriteBy<#rust_type>>)),
+            _ => self.as_encode(),
+        }
+    }
+
+    /// Its type as an `Encode`, unless something else writes it.
     pub(super) fn as_encode(&self) -> Option<TokenStream> {
         let rust_type = &self.rust_type;
         self.with

@@ -6,16 +6,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::keys::{Entry, payload_entries, short_forms};
-use super::model::{Field, Type, pattern};
-use super::write::{entries_bound, write_entry, write_value};
+use super::model::{Body, Type, flattened, pattern};
+use super::write::{entries_bound, parts_bound, unless_kept_back, write_entry, write_value};
 use super::{BUILTIN, default};
 use crate::definition::SchemaDefinition;
 
-pub(super) fn schema_impl(
-    item: &Type,
-    fields: &[Field],
-    definition: Option<&SchemaDefinition>,
-) -> TokenStream {
+pub(super) fn schema_impl(item: &Type, definition: Option<&SchemaDefinition>) -> TokenStream {
+    let fields = item.own_fields();
     let head = item.impl_head(&quote!(__typed::AccpSchema), &quote!(__typed::Encode), None);
     let entries = payload_entries(
         fields,
@@ -27,9 +24,15 @@ pub(super) fn schema_impl(
         .unwrap_or_default();
     let own = definition.filter(|definition| !BUILTIN.schemas.contains(definition));
     let added = own.map(SchemaDefinition::packed).unwrap_or_default();
-    let bound = entries_bound(&entries);
+    let own_bound = entries_bound(&entries);
+    let (bind, parts_bound) = match item.body {
+        Body::Struct(_) => (pattern(&quote!(Self), fields), parts_bound(fields)),
+        Body::Enum(_) => (quote!(_), quote!(<Self as __typed::Encode>::MAX_LEN)),
+    };
+    // In a payload a key may gain two quotes, which cannot double its entry.
+    let bound = quote!(__support::sum(0, &[#own_bound, #parts_bound, #parts_bound]));
+    let merges = item.is_composite().then(|| write_payload_parts(item));
     let needs_code = short_forms(fields).next().is_some();
-    let bind = pattern(&quote!(Self), fields);
     let default_checks = default::checks(item, true);
     let writes = entries
         .iter()
@@ -51,9 +54,28 @@ pub(super) fn schema_impl(
                 #default_checks
                 let #bind = self;
                 #(#writes)*
+                #merges
                 Ok(())
             }
         }
+    }
+}
+
+/// Adds the entries whose keys are known only at run time, and then puts all in order.
+fn write_payload_parts(item: &Type) -> TokenStream {
+    let fields = item.own_fields();
+    let pairs = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
+    let merge = |value: TokenStream| quote!(__support::flatten_into_payload(__writer, __map, __short_forms, |__writer| #value)?;);
+    let parts = match item.body {
+        Body::Struct(_) => flattened(fields)
+            .map(|field| unless_kept_back(field, merge(write_value(field))))
+            .collect(),
+        Body::Enum(_) => merge(quote!(__typed::Encode::write_to(self, __writer))),
+    };
+    quote! {
+        let __short_forms = &[#(#pairs),*];
+        #parts
+        __writer.sort_payload(*__map)?;
     }
 }
 

@@ -1,14 +1,20 @@
 //! Emits `Encode`, from [`encode_impl`]: the writing itself, and the constants for size and shape.
 
+mod enums;
+
 use std::format;
 use std::vec::Vec;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::default;
-use super::keys::{Entry, map_entries, spell_key, spell_string};
-use super::model::{Body, Field, Fields, Type, Variant, pattern, required_items};
+use super::keys::{Entry, map_entries, spell_key};
+use super::model::{Body, Field, Fields, Type, With, flattened, keyed, pattern, required_items};
+use super::{default, outline};
+use enums::{enum_members, write_variant};
+
+/// The most that a value grows by when it is flattened, as `Name` does into `,Name:~`.
+const MERGED_OVERHEAD: usize = ",:~".len();
 
 pub(super) fn encode_impl(item: &Type) -> TokenStream {
     let head = item.impl_head(&quote!(__typed::Encode), &quote!(__typed::Encode), None);
@@ -22,17 +28,27 @@ pub(super) fn encode_impl(item: &Type) -> TokenStream {
                 quote!(let #bind = self; #write),
             )
         }
-        Body::Enum(variants) if variants.is_empty() => {
-            (enum_members(variants), quote!(match *self {}))
-        }
+        Body::Enum(variants) if variants.is_empty() => (
+            enum_members(&item.tagging, variants),
+            quote!(match *self {}),
+        ),
         Body::Enum(variants) => {
-            let arms = variants.iter().map(write_variant);
-            (enum_members(variants), quote!(match self { #(#arms)* }))
+            let arms = variants
+                .iter()
+                .map(|variant| write_variant(&item.tagging, variant));
+            (
+                enum_members(&item.tagging, variants),
+                quote!(match self { #(#arms)* }),
+            )
         }
     };
+    let claims = outline::claims(item);
+    let outline = outline::outline(item);
     quote! {
         #head {
             #members
+            #outline
+            #claims
 
             #[inline]
             fn write_to<__W: __typed::Writer>(
@@ -54,8 +70,15 @@ fn punctuation(count: usize) -> usize {
 
 fn field_bound(field: &Field) -> TokenStream {
     field
-        .as_encode()
-        .map_or(quote!(None), |encode| quote!(#encode::MAX_LEN))
+        .constants()
+        .map_or(quote!(None), |of| quote!(#of::MAX_LEN))
+}
+
+/// What the flattened ones among `fields` add to their map.
+pub(super) fn parts_bound(fields: &[Field]) -> TokenStream {
+    let bounds = flattened(fields).map(field_bound);
+    let fixed = MERGED_OVERHEAD * flattened(fields).count();
+    quote!(__support::sum(#fixed, &[#(#bounds),*]))
 }
 
 /// Braces around `entries`, with a separator between them.
@@ -78,7 +101,11 @@ fn fields_bound(fields: &Fields) -> TokenStream {
             let values = fields.iter().map(field_bound);
             quote!(__support::sum(#fixed, &[#(#values),*]))
         }
-        Fields::Named(fields) => entries_bound(&map_entries(fields)),
+        Fields::Named(fields) => {
+            let own = entries_bound(&map_entries(fields));
+            let parts = parts_bound(fields);
+            quote!(__support::sum(0, &[#own, #parts]))
+        }
     }
 }
 
@@ -115,66 +142,20 @@ fn mentions(tokens: TokenStream, own: &Ident) -> bool {
     })
 }
 
-fn enum_members(variants: &[Variant]) -> TokenStream {
-    let bounds = variants.iter().map(|variant| {
-        let name_len = spell_string(&variant.name.text).len();
-        let fixed = spell_key(&variant.name.text).len() + "{:}".len();
-        // Standing alone, a name that starts with `@` gains quotes.
-        let name_len = name_len + 2 * usize::from(variant.name.text.starts_with('@'));
-        let data = fields_bound(&variant.fields);
-        if let Fields::Unit = variant.fields {
-            quote!(Some(#name_len))
-        } else {
-            quote!(__support::sum(#fixed, &[#data]))
-        }
-    });
-    let (units, others): (Vec<&Variant>, Vec<&Variant>) = variants
-        .iter()
-        .partition(|variant| matches!(variant.fields, Fields::Unit));
-    let unit_names: Vec<&str> = units
-        .iter()
-        .map(|variant| variant.name.text.as_str())
-        .collect();
-    let unit_idents = units.iter().map(|unit| &unit.ident);
-    let other_names = others.iter().map(|other| &other.name.text);
-    quote! {
-        const MAX_LEN: ::core::option::Option<usize> = __support::largest(&[#(#bounds),*]);
-        const SHAPE: __support::Shape =
-            __support::Shape::Enum(&[#(#unit_names),*], &[#(#other_names),*]);
-
-        #[inline(always)]
-        #[allow(unreachable_patterns)]
-        fn equals_default(&self, __default: &__core::Dynamic<'_>) -> ::core::option::Option<bool> {
-            match self {
-                #(Self::#unit_idents => __typed::Encode::equals_default(#unit_names, __default),)*
-                _ => None,
-            }
-        }
-    }
-}
-
-fn write_variant(variant: &Variant) -> TokenStream {
-    let ident = &variant.ident;
-    let name = &variant.name.text;
-    let bind = pattern(&quote!(Self::#ident), variant.fields.all());
-    if let Fields::Unit = variant.fields {
-        let spelled = spell_string(name);
-        return quote!(#bind => __writer.spelled_text(#name, #spelled),);
-    }
-    let spelled = format!(",{}:", spell_key(name));
-    let data = write_fields(&variant.fields);
-    quote!(#bind => {
-        let mut __variant = __writer.begin_map()?;
-        __writer.spelled_key(&mut __variant, #name, #spelled);
-        __support::in_written_variant(__writer, #name, |__writer| { #data Ok(()) })?;
-        __writer.end_map(__variant, true);
-    })
-}
-
 /// An expression that writes the value of a field that is bound.
 pub(super) fn write_value(field: &Field) -> TokenStream {
     let binding = field.binding();
-    let writer = field.as_encode().or(field.with.clone());
+    let writer = match &field.with {
+        Some(With::Serde { serialize, .. }) => {
+            let by_type = quote!(__core::serde::field::Serialize::serialize);
+            let serialize = serialize.as_ref().unwrap_or(&by_type);
+            return quote! {
+                __core::serde::field::write_with(__writer, |__serializer| #serialize(#binding, __serializer))
+            };
+        }
+        Some(With::Module(module)) => Some(module.clone()),
+        Some(With::Route(_)) | None => field.constants(),
+    };
     quote!(#writer::write_to(#binding, __writer))
 }
 
@@ -195,7 +176,7 @@ pub(super) fn write_entry(field: &Field, spelled: &str) -> TokenStream {
 }
 
 /// The statements `write`, unless the field's own test leaves it out.
-fn unless_kept_back(field: &Field, write: TokenStream) -> TokenStream {
+pub(super) fn unless_kept_back(field: &Field, write: TokenStream) -> TokenStream {
     let binding = field.binding();
     match &field.omit_if {
         Some(test) => quote!(if !#test(#binding) { #write }),
@@ -227,15 +208,39 @@ fn write_fields(fields: &Fields) -> TokenStream {
             }
         }
         Fields::Named(fields) => {
-            let entries = map_entries(fields);
-            let entries = entries.iter().filter_map(|entry| {
-                Some(write_entry(entry.field?, &format!(",{}", entry.spelled)))
-            });
-            quote! {
-                let __map = &mut __writer.begin_map()?;
-                #(#entries)*
-                __writer.end_map(*__map, true);
-            }
+            let parts: Vec<_> = flattened(fields).map(write_part).collect();
+            write_map(own_entries(fields).collect(), &parts)
         }
+    }
+}
+
+/// Each field's key, and the statements that write its entry.
+fn own_entries(fields: &[Field]) -> impl Iterator<Item = (&str, TokenStream)> {
+    keyed(fields).map(|field| {
+        let key = field.name.text.as_str();
+        (key, write_entry(field, &format!(",{}:", spell_key(key))))
+    })
+}
+
+/// Writes a flattened field into the open `__map`.
+fn write_part(field: &Field) -> TokenStream {
+    let value = write_value(field);
+    let write = quote!(__support::flatten(__writer, __map, |__writer| #value)?;);
+    unless_kept_back(field, write)
+}
+
+/// Writes a map of `entries`, which are sorted here, and of `parts`, which are sorted in at run time.
+fn write_map(mut entries: Vec<(&str, TokenStream)>, parts: &[TokenStream]) -> TokenStream {
+    entries.sort_by_key(|&(key, _)| key);
+    let entries = entries.iter().map(|(_, write)| write);
+    let end = match parts {
+        [] => quote!(__writer.end_map(*__map, true);),
+        _ => quote!(__writer.end_merged_map(*__map)?;),
+    };
+    quote! {
+        let __map = &mut __writer.begin_map()?;
+        #(#entries)*
+        #(#parts)*
+        #end
     }
 }

@@ -13,8 +13,9 @@
 //! Self { x: match __field0 { Some(__value) => __value, None => absent(…)? } }
 //! ```
 
+mod enums;
+
 use std::format;
-use std::string::String;
 use std::vec::Vec;
 
 use proc_macro2::TokenStream;
@@ -22,7 +23,10 @@ use quote::quote;
 
 use super::default;
 use super::keys::{Entry, map_entries, payload_entries, short_forms, spell_string};
-use super::model::{Body, Field, Fields, Owning, Spanned, Type, Variant, carried, required_items};
+use super::model::{
+    Body, Field, Fields, Owning, Spanned, Tagging, Type, With, flattened, keyed, required_items,
+};
+use enums::read_enum;
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {
     let decode = quote!(__typed::Decode<'__de>);
@@ -32,11 +36,17 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
         Body::Struct(fields) => read_fields(item, &quote!(Self), fields),
         Body::Enum(variants) => read_enum(item, variants),
     };
-    let payload = match &item.body {
-        Body::Struct(Fields::Named(fields)) => Some(read_payload(item, fields)),
-        _ => None,
-    };
-    let quick = quick_body(&item.body).map(|body| {
+    let payload = item.can_be_payload().then(|| read_payload(item));
+    let part = matches!(item.body, Body::Struct(Fields::Unit)).then(|| {
+        quote! {
+            fn read_part<__R: __typed::Reader<'__de>>(
+                __reader: &mut __R,
+            ) -> ::core::result::Result<Self, __typed::Stop> {
+                __reader.skip().map(|()| Self)
+            }
+        }
+    });
+    let quick = quick_body(item).map(|body| {
         quote! {
             #[inline(always)]
             fn read_quickly(__ahead: __support::Ahead<'__de>) -> __support::Quick<'__de, Self> {
@@ -56,27 +66,33 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
             }
 
             #quick
+            #part
             #payload
         }
     }
 }
 
 /// The quick path of a type whose values may be scalars.
-fn quick_body(body: &Body) -> Option<TokenStream> {
-    match body {
+fn quick_body(item: &Type) -> Option<TokenStream> {
+    match &item.body {
         Body::Struct(Fields::Tuple(fields)) if fields.len() == 1 => {
             let quickly = read_quickly(&fields[0], &quote!(__ahead));
             let value = owned(&fields[0], quote!(__value));
             Some(quote!(__support::convert(#quickly, |__value| Some(Self(#value)))))
         }
         Body::Struct(_) => None,
+        Body::Enum(_) if !matches!(item.tagging, Tagging::External) => None,
         Body::Enum(variants) => {
-            let words = variants.iter().filter_map(|variant| {
-                let ident = &variant.ident;
-                let name = &variant.name.text;
-                let is_word = matches!(variant.fields, Fields::Unit) && spell_string(name) == *name;
-                is_word.then(|| quote!(__ahead.word(#name, Self::#ident)))
-            });
+            let words = variants
+                .iter()
+                .filter(|variant| !variant.is_untagged)
+                .filter_map(|variant| {
+                    let ident = &variant.ident;
+                    let name = &variant.name.text;
+                    let is_word =
+                        matches!(variant.fields, Fields::Unit) && spell_string(name) == *name;
+                    is_word.then(|| quote!(__ahead.word(#name, Self::#ident)))
+                });
             Some(quote!(#(if let __found @ Some(_) = #words { return __found; })* None))
         }
     }
@@ -93,17 +109,35 @@ fn names<'a>(named: impl Iterator<Item = (usize, &'a Spanned, &'a Vec<Spanned>)>
     quote!(&[#(#rows),*])
 }
 
-fn field_names(fields: &[Field]) -> TokenStream {
-    names(carried(fields).map(|field| (field.index, &field.name, &field.aliases)))
+pub(super) fn field_names(fields: &[Field]) -> TokenStream {
+    names(keyed(fields).map(|field| (field.index, &field.name, &field.aliases)))
 }
 
-/// A function that reads a field's value from any reader.
-fn plain_reader(field: &Field) -> TokenStream {
+/// An expression for the `Result` of reading a field's value, with no quick path.
+fn read_plainly(field: &Field) -> TokenStream {
     let rust_type = field.read_type();
     match &field.with {
-        Some(module) => quote!(#module::read_from),
-        None if field.omit_none.is_some() => quote!(__support::present),
-        None => quote!(<#rust_type as __typed::Decode<'__de>>::read_from),
+        Some(With::Module(module)) => quote!(#module::read_from(__reader)),
+        Some(With::Route(route)) => {
+            quote!(<#route as __support::ReadBy<'__de, #rust_type>>::read_from(__reader))
+        }
+        Some(With::Serde { deserialize, .. }) => match deserialize {
+            Some(read) => {
+                quote!(__core::serde::field::read_with(__reader, |__value| #read(__value)))
+            }
+            None => quote!(__core::serde::field::read::<#rust_type>(__reader)),
+        },
+        None if field.omit_none.is_some() => quote!(__support::present(__reader)),
+        None => quote!(<#rust_type as __typed::Decode<'__de>>::read_from(__reader)),
+    }
+}
+
+/// The same for a field that shares its map.
+fn read_part(field: &Field) -> TokenStream {
+    let rust_type = field.read_type();
+    match field.with {
+        Some(_) => read_plainly(field),
+        None => quote!(<#rust_type as __typed::Decode<'__de>>::read_part(__reader)),
     }
 }
 
@@ -120,11 +154,10 @@ fn read_quickly(field: &Field, ahead: &TokenStream) -> TokenStream {
 /// An expression for the `Result` of reading a field's value.
 fn read_value(field: &Field) -> TokenStream {
     let rust_type = field.read_type();
-    let read = plain_reader(field);
     if field.with.is_none() && field.omit_none.is_none() {
         quote!(__support::read::<#rust_type, _>(__reader))
     } else {
-        quote!(#read(__reader))
+        read_plainly(field)
     }
 }
 
@@ -152,8 +185,8 @@ fn blamed(field: &Field, outcome: &TokenStream) -> TokenStream {
 fn guess(field: &Field, spelled: &str) -> TokenStream {
     let binding = field.binding();
     let quickly = read_quickly(field, &quote!(__guess.ahead()));
-    let read = plain_reader(field);
-    let outcome = quote!(__guess.value(__reader, #quickly, |__reader| #read(__reader)));
+    let read = read_plainly(field);
+    let outcome = quote!(__guess.value(__reader, #quickly, |__reader| #read));
     let value = blamed(field, &outcome);
     quote!(if __guess.take_key(#spelled) { #binding = Some(#value); })
 }
@@ -171,8 +204,8 @@ fn arm(field: &Field, may_repeat: bool) -> TokenStream {
 }
 
 fn declare_slots(fields: &[Field]) -> TokenStream {
-    let bindings = carried(fields).map(Field::binding);
-    let types = carried(fields).map(Field::read_type);
+    let bindings = keyed(fields).map(Field::binding);
+    let types = keyed(fields).map(Field::read_type);
     quote!(#(let mut #bindings: ::core::option::Option<#types> = None;)*)
 }
 
@@ -182,11 +215,12 @@ fn when_missing(field: &Field) -> TokenStream {
     match (&field.default, &field.fallback) {
         (Some(default), _) => {
             let constant = default::constant(default);
-            let read = plain_reader(field);
+            let read = read_plainly(field);
             // The braces end the value, and fill the block that a quick path loads.
             let padded = format!("{}{}", default.text, "}".repeat(16));
             let quickly = read_quickly(field, &quote!(__support::padded_default(#padded)));
-            let restore = quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read(__reader)));
+            let restore =
+                quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read));
             owned(field, blamed(field, &restore))
         }
         // serde leaves the field out and serde fills it in, even where it was `None`.
@@ -210,6 +244,9 @@ fn construct(path: &TokenStream, fields: &[Field]) -> TokenStream {
                 .unwrap_or(quote!(::core::default::Default::default()));
         }
         let binding = field.binding();
+        if field.flatten.is_some() {
+            return owned(field, quote!(#binding));
+        }
         let missing = when_missing(field);
         let value = owned(field, quote!(__value));
         quote!(match #binding { Some(__value) => #value, None => #missing })
@@ -265,7 +302,10 @@ fn read_tuple(path: &TokenStream, fields: &[Field]) -> TokenStream {
 }
 
 fn read_map(item: &Type, path: &TokenStream, fields: &[Field]) -> TokenStream {
-    let next_field = match item.deny_unknown_fields {
+    let has_parts = flattened(fields).next().is_some();
+    let mark = has_parts.then(|| quote!(let __start = __reader.mark();));
+    let parts = has_parts.then(|| read_parts(item, fields));
+    let next_field = match item.deny_unknown_fields.filter(|_| !has_parts) {
         Some(_) => quote!(__support::next_known_field),
         None => quote!(__support::next_field),
     };
@@ -273,11 +313,12 @@ fn read_map(item: &Type, path: &TokenStream, fields: &[Field]) -> TokenStream {
         .into_iter()
         .filter_map(|entry| Some(guess(entry.field?, &entry.spelled)));
     // The last of two equal keys wins, but a name beside its alias is two values for one field.
-    let arms = carried(fields).map(|field| arm(field, field.aliases.is_empty()));
+    let arms = keyed(fields).map(|field| arm(field, field.aliases.is_empty()));
     let slots = declare_slots(fields);
     let names = field_names(fields);
     let value = construct(path, fields);
     quote! {
+        #mark
         let __map = &mut __reader.begin_map()?;
         #slots
         let __is_closed = __R::IS_QUICK && {
@@ -293,32 +334,49 @@ fn read_map(item: &Type, path: &TokenStream, fields: &[Field]) -> TokenStream {
                 }
             }
         }
+        #parts
         #value
     }
 }
 
-fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
-    let code = item
-        .heading
-        .as_ref()
-        .map(|heading| heading.code.text.as_str());
-    let guesses = payload_entries(fields, code)
-        .into_iter()
-        .map(|Entry { field, spelled }| match field {
-            Some(field) => guess(field, &spelled),
-            None => quote!(__payload.take_code(&mut __guess, #spelled, #code);),
+/// Reads each flattened field from the map at `__start`, without the keys of the fields before it.
+fn read_parts(item: &Type, fields: &[Field]) -> TokenStream {
+    let names = field_names(fields);
+    let mut is_claimed = quote!(__support::is_among(#names, __key));
+    let mut statements = TokenStream::new();
+    for field in flattened(fields) {
+        let binding = field.binding();
+        let rust_type = field.read_type();
+        let read = read_part(field);
+        statements.extend(quote! {
+            let #binding: #rust_type =
+                __support::flattened(__reader, __start, &|__key| #is_claimed, |__reader| #read)?;
         });
-    let arms = carried(fields).map(|field| arm(field, false));
-    let unknown = match item.deny_unknown_fields {
-        Some(_) => quote!(return Err(__reader.refuse_payload_key(KEYS))),
-        None => quote!(__typed::Reader::skip(__reader)?),
+        if field.with.is_none() {
+            is_claimed.extend(quote!(|| __typed::Encode::claims(&#binding, __key)));
+        }
+    }
+    if item.deny_unknown_fields.is_some() {
+        statements.extend(quote! {
+            __support::refuse_unclaimed(__reader, __start, &|__key| #is_claimed)?;
+        });
+    }
+    statements
+}
+
+fn read_payload(item: &Type) -> TokenStream {
+    let fields = item.own_fields();
+    let heading = item.heading.as_ref();
+    let code = heading.map(|heading| heading.code.text.as_str());
+    let (names, body) = match item.is_composite() {
+        true => (
+            quote!(&[]),
+            quote!(__support::read_payload_as_map(__reader, __payload, KEYS)),
+        ),
+        false => (field_names(fields), read_payload_fields(item, code)),
     };
     let short_forms = short_forms(fields).map(|(short, full)| quote!((#short, #full)));
-    let slots = declare_slots(fields);
-    let names = field_names(fields);
-    let value = construct(&quote!(Self), fields);
     let code = code.unwrap_or("");
-    let default_checks = default::checks(item, true);
     quote! {
         #[inline]
         fn read_payload(
@@ -330,62 +388,44 @@ fn read_payload(item: &Type, fields: &[Field]) -> TokenStream {
                 short_forms: &[#(#short_forms),*],
                 code: Some(#code),
             };
-            #default_checks
-            #slots
-            let __is_quick = <__support::DirectReader<'__de> as __typed::Reader<'__de>>::IS_QUICK;
-            let __is_closed = __is_quick && {
-                let mut __guess = __reader.begin_payload_guess();
-                #(#guesses)*
-                __reader.end_payload_guess(__payload, KEYS, __guess)
-            };
-            if !__is_closed {
-                while let Some(__index) = __reader.next_payload_field(__payload, KEYS)? {
-                    match __index {
-                        #(#arms)*
-                        _ => #unknown,
-                    }
-                }
-            }
-            Ok(#value)
+            #body
         }
     }
 }
 
-fn read_enum(item: &Type, variants: &[Variant]) -> TokenStream {
-    let arms = variants.iter().enumerate().map(|(index, variant)| {
-        let Variant { ident, fields, .. } = variant;
-        if let Fields::Unit = fields {
-            let or_unknown = variant.other.filter(|_| variant.catch_all.is_none());
-            let or_unknown = or_unknown.map(|_| quote!(| __support::UNKNOWN));
-            let catch_all = variant.catch_all.map(
-                |_| quote!(__support::UNKNOWN => { __variant.skip_data(__reader)?; Self::#ident }),
-            );
-            return quote! {
-                #catch_all
-                #index #or_unknown => { __variant.expect_unit(__reader)?; Self::#ident }
-            };
-        }
-        let data = read_fields(item, &quote!(Self::#ident), fields);
-        let name = &variant.name.text;
-        quote!(#index => __variant.data(__reader, #name, |__reader| Ok({ #data }))?,)
-    });
-    let known = variants
-        .iter()
-        .enumerate()
-        .map(|(index, variant)| (index, &variant.name, &variant.aliases));
-    let listed: Vec<String> = variants
-        .iter()
-        .map(|variant| format!("`{}`", variant.name.text))
-        .collect();
-    let names = names(known);
-    let expected = format!("expected one of {}", listed.join(", "));
+fn read_payload_fields(item: &Type, code: Option<&str>) -> TokenStream {
+    let fields = item.own_fields();
+    let guesses = payload_entries(fields, code)
+        .into_iter()
+        .map(|Entry { field, spelled }| match field {
+            Some(field) => guess(field, &spelled),
+            None => quote!(__payload.take_code(&mut __guess, #spelled, #code);),
+        });
+    let arms = keyed(fields).map(|field| arm(field, false));
+    let unknown = match item.deny_unknown_fields {
+        Some(_) => quote!(return Err(__reader.refuse_payload_key(KEYS))),
+        None => quote!(__typed::Reader::skip(__reader)?),
+    };
+    let slots = declare_slots(fields);
+    let value = construct(&quote!(Self), fields);
+    let default_checks = default::checks(item, true);
     quote! {
-        let __variant = __support::Variant::begin(__reader, #names, #expected)?;
-        let __value = match __variant.index {
-            #(#arms)*
-            _ => return Err(__support::Variant::unknown(__reader, #expected)),
+        #default_checks
+        #slots
+        let __is_quick = <__support::DirectReader<'__de> as __typed::Reader<'__de>>::IS_QUICK;
+        let __is_closed = __is_quick && {
+            let mut __guess = __reader.begin_payload_guess();
+            #(#guesses)*
+            __reader.end_payload_guess(__payload, KEYS, __guess)
         };
-        __variant.end(__reader)?;
-        __value
+        if !__is_closed {
+            while let Some(__index) = __reader.next_payload_field(__payload, KEYS)? {
+                match __index {
+                    #(#arms)*
+                    _ => #unknown,
+                }
+            }
+        }
+        Ok(#value)
     }
 }
