@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use accp_schemas::codegen::typed::{spell_key, spell_string};
 use accp_schemas::definition::FieldType;
-use accp_schemas::spelling::FloatBuffer;
+use accp_schemas::spelling::{FloatBuffer, spell_key, spell_string};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Lit, LitStr, Token, braced, bracketed, token};

@@ -6,28 +6,8 @@ use std::vec::Vec;
 
 use super::BUILTIN;
 use super::model::{Field, keyed};
-use crate::spelling::{self, PayloadKey};
-use crate::{SCHEMA_KEY, escape};
-
-fn spell(text: &str, is_bare: bool) -> String {
-    let mut spelled = String::new();
-    if is_bare {
-        spelled.push_str(text)
-    } else {
-        escape::push_quoted(&mut spelled, text)
-    }
-    spelled
-}
-
-/// A string value in canonical form.
-pub fn spell_string(text: &str) -> String {
-    spell(text, spelling::is_bare_string(text.as_bytes()))
-}
-
-/// A nested map's key in canonical form.
-pub fn spell_key(key: &str) -> String {
-    spell(key, spelling::is_bare_key(key.as_bytes()))
-}
+use crate::SCHEMA_KEY;
+use crate::spelling::{PayloadKey, spell_key};
 
 /// One entry of a map or a payload, in writing order.
 pub(super) struct Entry<'a> {
@@ -71,8 +51,7 @@ pub(super) fn payload_entries<'a>(fields: &'a [Field], code: Option<&str>) -> Ve
         let pair = pairs.iter().find(|&&(_, full)| full == name);
         let is_short_form = pairs.iter().any(|&(short, _)| short == name);
         let key = PayloadKey::new(name, pair.map(|&(short, _)| short), is_short_form);
-        let is_bare = spelling::is_bare_key(key.text.as_bytes()) && !key.shadowed;
-        entries.push((key, Some(field), spell(key.text, is_bare) + ":"));
+        entries.push((key, Some(field), key.spell() + ":"));
     }
     if let Some(code) = code {
         entries.push((PayloadKey::SCHEMA, None, format!("{SCHEMA_KEY}:{code}")));

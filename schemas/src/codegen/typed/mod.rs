@@ -14,18 +14,12 @@ mod schema;
 mod write;
 
 use std::string::String;
-use std::sync::LazyLock;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use crate::builtin::{FILES, Tables};
+use crate::builtin::TABLES as BUILTIN;
 use model::Type;
-
-pub use keys::{spell_key, spell_string};
-
-static BUILTIN: LazyLock<Tables> =
-    LazyLock::new(|| Tables::load(FILES).expect("the shipped tables are valid"));
 
 /// A mistake in a type or its attributes, and the token that makes it.
 #[derive(Debug)]

@@ -22,10 +22,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::default;
-use super::keys::{Entry, map_entries, payload_entries, short_forms, spell_string};
+use super::keys::{Entry, map_entries, payload_entries, short_forms};
 use super::model::{
     Body, Field, Fields, Owning, Spanned, Tagging, Type, With, flattened, keyed, required_items,
 };
+use crate::spelling::spell_string;
 use enums::read_enum;
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {

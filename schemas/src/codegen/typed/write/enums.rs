@@ -7,8 +7,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{MERGED_OVERHEAD, fields_bound, own_entries, write_fields, write_map, write_value};
-use crate::codegen::typed::keys::{spell_key, spell_string};
 use crate::codegen::typed::model::{Fields, Tagging, Variant, flattened, pattern};
+use crate::spelling::{spell_key, spell_string};
 
 fn bound(tagging: &Tagging, variant: &Variant) -> TokenStream {
     let name = &variant.name.text;

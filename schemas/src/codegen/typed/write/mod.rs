@@ -8,9 +8,10 @@ use std::vec::Vec;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::keys::{Entry, map_entries, spell_key};
+use super::keys::{Entry, map_entries};
 use super::model::{Body, Field, Fields, Type, With, flattened, keyed, pattern, required_items};
 use super::{default, outline};
+use crate::spelling::spell_key;
 use enums::{enum_members, write_variant};
 
 /// The most that a value grows by when it is flattened, as `Name` does into `,Name:~`.
