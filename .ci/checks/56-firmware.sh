@@ -12,7 +12,9 @@ cross_cargo $target build -q --release
 cross_cargo $target rustc -q --release --manifest-path ../accp-ffi/Cargo.toml --target-dir target \
     --no-default-features --crate-type staticlib
 c/build
+cross_cargo thumbv6m-none-eabi build -q --release -p telemetry
 cargo test -q -p rig --tests -- --nocapture
 
 cargo clippy -q -p rig --tests -- -D warnings
 cross_cargo $target clippy -q --release -- -D warnings
+cross_cargo thumbv6m-none-eabi clippy -q --release -p telemetry -- -D warnings

@@ -172,7 +172,8 @@ pub(crate) fn word(text: &str) -> impl fmt::Display {
 
 /// The start of `text`, in at most `len` bytes.
 pub(crate) fn clip(text: &str, len: usize) -> &str {
-    &text[..text.floor_char_boundary(len)]
+    // Indexing would link the words of its panic, and Unicode's tables with them.
+    text.get(..text.floor_char_boundary(len)).unwrap_or("")
 }
 
 /// The start of `bytes`, as far as it is UTF-8.

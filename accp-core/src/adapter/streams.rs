@@ -79,7 +79,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
             return Ok(());
         };
         let mut subject: heapless::String<64, u8> = heapless::String::new();
-        let id = &stream.stream_id[..stream.stream_id.floor_char_boundary(32)];
+        let id = crate::text::clip(stream.stream_id, 32);
         // It fits: the id is cut, and the number has at most ten digits.
         let _ = write!(subject, "chunk {} of {id}", stream.first_missing);
         let error = Error::new(ErrorKind::MissingChunk)

@@ -9,8 +9,17 @@ pub struct Program(PathBuf);
 impl Program {
     /// The program of this name in the release folder.
     pub fn named(name: &str) -> Self {
+        Self::built_for("thumbv7em-none-eabihf", name)
+    }
+
+    /// The same for a Cortex-M0, whose instructions the board also runs.
+    pub fn for_cortex_m0(name: &str) -> Self {
+        Self::built_for("thumbv6m-none-eabi", name)
+    }
+
+    fn built_for(target: &str, name: &str) -> Self {
         let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../target/thumbv7em-none-eabihf/release")
+            .join(format!("../target/{target}/release"))
             .join(name);
         assert!(
             path.exists(),

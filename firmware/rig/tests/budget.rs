@@ -3,6 +3,7 @@
 use rig::{Program, Run, assert_stated};
 
 const FLASH_BUDGET: usize = 12 * 1024;
+const FLOATS_FLASH_BUDGET: usize = 18 * 1024;
 const STACK_BUDGET: usize = 1024;
 const PANICS: &[&str] = &["panic", "core::fmt", "begin_unwind"];
 
@@ -66,7 +67,7 @@ fn derived_types_keep_to_the_flash_budget_and_cannot_panic() {
         flash <= FLASH_BUDGET,
         "{flash} bytes: `arm-none-eabi-nm -SC --size-sort` shows where they go"
     );
-    for name in ["derive", "codec", "session"] {
+    for name in ["derive", "floats", "codec", "session"] {
         assert_eq!(
             Program::named(name).symbols_with(PANICS),
             [""; 0],
@@ -116,10 +117,15 @@ fn derived_types_keep_to_the_stack_budget_whatever_is_16_deep() {
 }
 
 #[test]
+fn floats_keep_to_their_flash_budget() {
+    let flash = measure("floats", &call(FLOATS), &reply("9.0"));
+    assert!(flash <= FLOATS_FLASH_BUDGET, "{flash} bytes");
+}
+
+#[test]
 fn the_other_ways_take_what_the_manual_states() {
     measure("codec", &call(INTEGERS), &reply("42"));
     measure("session", &call(INTEGERS), &reply("42"));
-    measure("floats", &call(FLOATS), &reply("9.0"));
     measure("json", &json_call(INTEGERS), &json_reply("42"));
     measure("json-floats", &json_call(FLOATS), &json_reply("9.0"));
 }
