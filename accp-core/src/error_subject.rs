@@ -58,8 +58,7 @@ impl Subject {
     }
 
     /// Steps out of an array.
-    #[cold]
-    #[inline(never)]
+    #[inline]
     pub(crate) fn add_index(&mut self, mut index: usize) {
         self.prepend(b']');
         loop {

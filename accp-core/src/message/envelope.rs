@@ -1,6 +1,7 @@
 //! Ids and times, which follow a frame's payload. Readers and writers go through an [`Envelope`]'s
 //! members by their indexes in [`MEMBERS`].
 
+use crate::registry::abbreviations;
 use crate::wire::output::Output;
 use crate::wire::write::text;
 use crate::{Error, ErrorKind};
@@ -17,6 +18,26 @@ pub(crate) const MEMBERS: [(&str, &str, bool); 7] = [
 ];
 /// How many of the first members every envelope has.
 pub(crate) const REQUIRED: usize = 3;
+
+/// The keys of the member at `index`. They are also the last of the built-in abbreviations, where a
+/// small build finds them, so as not to link [`MEMBERS`].
+#[cfg_attr(for_speed, inline(always))]
+#[cfg_attr(not(for_speed), inline(never))]
+pub(crate) fn key_of(index: usize, is_full: bool) -> &'static str {
+    let (short, full) = match cfg!(for_speed) {
+        true => MEMBERS
+            .get(index)
+            .map_or(("", ""), |member| (member.0, member.1)),
+        false => abbreviations::from_end(MEMBERS.len() - index),
+    };
+    if is_full { full } else { short }
+}
+
+/// Whether the member at `index` is an id, again without linking [`MEMBERS`].
+#[inline(always)]
+pub(crate) const fn is_id(index: usize) -> bool {
+    matches!(index, 0 | 3..=5)
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Member<'a> {
@@ -104,16 +125,16 @@ impl<'a> Envelope<'a> {
 
     #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn write(&self, out: &mut Output<'_>) -> Result<(), EmptyText> {
-        for (index, (short, full, _)) in MEMBERS.iter().enumerate() {
+        for index in 0..MEMBERS.len() {
             let member = self.member(index);
             if !matches!(member, Member::Absent) {
                 out.push(if index == 0 { b'[' } else { b',' });
-                out.extend(short.as_bytes());
+                out.extend(key_of(index, false).as_bytes());
                 out.push(b':');
             }
             match member {
                 Member::Absent => {}
-                Member::Id(id) => text::id(out, not_empty(id, full)?.as_bytes()),
+                Member::Id(id) => text::id(out, not_empty(id, key_of(index, true))?.as_bytes()),
                 Member::Number(number) => out.integer(number),
             }
         }
@@ -222,5 +243,18 @@ pub(crate) fn not_empty<'a>(text: &'a str, member: &'static str) -> Result<&'a s
         Err(EmptyText(member))
     } else {
         Ok(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_build_knows_the_same_members() {
+        for (index, member) in MEMBERS.into_iter().enumerate() {
+            let (short, full) = abbreviations::from_end(MEMBERS.len() - index);
+            assert_eq!((short, full, is_id(index)), member);
+        }
     }
 }

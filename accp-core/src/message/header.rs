@@ -65,7 +65,7 @@ impl<'a> Header<'a> {
         out.push(b'@');
         text::name(out, self.agent_id.as_bytes());
         out.push(b'>');
-        out.extend(self.intent.as_str().as_bytes());
+        out.extend(self.intent.as_bytes());
         out.push(b':');
         text::name(out, self.operation.as_bytes());
         out.push(b'{');

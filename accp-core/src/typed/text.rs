@@ -98,7 +98,15 @@ impl<'a> Text<'a> {
         if cfg!(for_speed) && !self.is_escaped() && !other.is_escaped() {
             return self.raw == other.raw;
         }
-        self.bytes().eq(other.bytes())
+        // In less flash than `Iterator::eq`.
+        let mut left = self.bytes();
+        let mut right = other.bytes();
+        loop {
+            match (left.next(), right.next()) {
+                (Some(byte), Some(other)) if byte == other => {}
+                (byte, other) => return byte.is_none() && other.is_none(),
+            }
+        }
     }
 
     /// Characters compare in the same order as their UTF-8 bytes.

@@ -7,7 +7,7 @@ use super::Reader;
 use super::direct::DirectReader;
 use super::payload::{Payload, PayloadKeys};
 use crate::digits;
-use crate::message::envelope::{MEMBERS, REQUIRED};
+use crate::message::envelope::{MEMBERS, REQUIRED, is_id, key_of};
 use crate::typed::text::Spelling;
 use crate::typed::{Decode, Stop};
 use crate::wire::parse;
@@ -163,12 +163,12 @@ impl<'a> DirectReader<'a> {
             // A quoted key keeps its quotes here, and so is not known.
             let key = self.slice(self.start, key.end).as_bytes();
             let value = self.scalar_text()?;
-            let mut known = MEMBERS.iter().enumerate();
-            let Some((index, &(name, _, is_id))) =
-                known.find(|(_, known)| key == known.0.as_bytes())
-            else {
+            let is_named = |&index: &usize| key == key_of(index, false).as_bytes();
+            let Some(index) = (0..MEMBERS.len()).find(is_named) else {
                 continue;
             };
+            let name = key_of(index, false);
+            let is_id = is_id(index);
             let text = value.raw.as_bytes();
             if seen >> index & 1 != 0 {
                 return Err(self.refuse_name(ErrorKind::RepeatedKey, name));
