@@ -5,8 +5,8 @@ mod containers;
 mod floats;
 #[cfg(feature = "alloc")]
 pub(super) mod heap;
-pub(super) mod numbers;
 pub(super) mod keys;
+pub(super) mod numbers;
 pub(super) mod reference;
 mod scalars;
 #[cfg(feature = "std")]
