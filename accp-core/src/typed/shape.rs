@@ -62,6 +62,15 @@ impl Shape {
         matches!(self, Self::Any | Self::Null | Self::Optional(_))
     }
 
+    /// Which of the variants without data the default `value` names, if it does.
+    pub const fn unit_index(&self, value: &Dynamic<'_>) -> Option<usize> {
+        match (*self, *value) {
+            (Self::Optional(inner), _) => inner.unit_index(value),
+            (Self::Enum(names, _), Dynamic::Text(name)) => position(names, name),
+            _ => None,
+        }
+    }
+
     /// Whether the type can hold the default `value`.
     pub const fn accepts(&self, value: &Dynamic<'_>) -> bool {
         match (*self, *value) {
@@ -97,8 +106,8 @@ impl Shape {
                 }
                 entries.is_empty()
             }
-            (Self::Enum(names, _), Dynamic::Text(name)) => contains(names, name),
-            (Self::Enum(_, names), Dynamic::Map([(name, _)])) => contains(names, name),
+            (Self::Enum(names, _), Dynamic::Text(name)) => position(names, name).is_some(),
+            (Self::Enum(_, names), Dynamic::Map([(name, _)])) => position(names, name).is_some(),
             _ => false,
         }
     }
@@ -109,9 +118,10 @@ const fn is_at_most(digits: &str, most: u128) -> bool {
 }
 
 /// By hand, since neither iterators nor `==` on text can run at compile time.
-const fn contains(mut names: &[&str], wanted: &str) -> bool {
-    while let [name, rest @ ..] = names {
-        let mut left = name.as_bytes();
+const fn position(names: &[&str], wanted: &str) -> Option<usize> {
+    let mut index = 0;
+    while index < names.len() {
+        let mut left = names[index].as_bytes();
         let mut right = wanted.as_bytes();
         while let ([first, left_rest @ ..], [second, right_rest @ ..]) = (left, right)
             && *first == *second
@@ -120,9 +130,9 @@ const fn contains(mut names: &[&str], wanted: &str) -> bool {
             right = right_rest;
         }
         if left.is_empty() && right.is_empty() {
-            return true;
+            return Some(index);
         }
-        names = rest;
+        index += 1;
     }
-    false
+    None
 }

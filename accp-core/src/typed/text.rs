@@ -85,6 +85,17 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// The whole text, if `buffer` holds it. It takes less flash than [`pieces`](Self::pieces).
+    #[inline(never)]
+    pub(super) fn unescaped_in<'b>(&self, buffer: &'b mut [u8]) -> Option<&'b str> {
+        let mut len = 0;
+        for byte in self.bytes() {
+            *buffer.get_mut(len)? = byte;
+            len += 1;
+        }
+        scan::utf8(buffer.get(..len)?).ok()
+    }
+
     /// The bytes of the unescaped text.
     pub(super) fn bytes(&self) -> Bytes<'a> {
         Bytes {

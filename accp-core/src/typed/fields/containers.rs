@@ -82,6 +82,11 @@ impl<'a, T: Decode<'a>> Decode<'a> for Option<T> {
         }
     }
 
+    #[inline(always)]
+    fn unit_variant(index: Option<usize>) -> Option<Self> {
+        Some(Some(T::unit_variant(index)?))
+    }
+
     fn read_part<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
         optional_part(reader)
     }

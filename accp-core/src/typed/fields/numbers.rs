@@ -134,6 +134,6 @@ impl Encode for Number<'_> {
 impl<'de: 'a, 'a> Decode<'de> for Number<'a> {
     #[inline]
     fn read_from<R: Reader<'de>>(reader: &mut R) -> Result<Self, Stop> {
-        reader.number(Shape::Number.expected())
+        reader.number(const { Shape::Number.expected() })
     }
 }

@@ -25,7 +25,7 @@ impl<'a> Reference<'a> {
     /// Checks that `text` is `$hot.`, `$warm.` or `$cold.`, then letters, digits and `_.-`.
     pub fn new(text: &'a str) -> Result<Self, Error> {
         if !spelling::is_reference(text.as_bytes()) {
-            let expected = Shape::Reference.expected();
+            let expected = const { Shape::Reference.expected() };
             return Err(Error::described(ErrorKind::InvalidValue, text, expected));
         }
         Ok(Self(text))

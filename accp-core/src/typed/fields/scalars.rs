@@ -25,7 +25,7 @@ impl<'a> Decode<'a> for () {
         if reader.take_null() {
             Ok(())
         } else {
-            Err(reader.mismatch(Shape::Null.expected()))
+            Err(reader.mismatch(const { Shape::Null.expected() }))
         }
     }
 
@@ -120,7 +120,7 @@ impl<const N: usize, L: LenType> Encode for heapless::String<N, L> {
 impl<'a, const N: usize, L: LenType> Decode<'a> for heapless::String<N, L> {
     #[inline]
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let text = reader.text(Self::SHAPE.expected())?;
+        let text = reader.text(const { Self::SHAPE.expected() })?;
         Self::from_key(reader, text)
     }
 
@@ -150,7 +150,13 @@ impl<'a, const N: usize, L: LenType> MapKey<'a> for heapless::String<N, L> {
     fn from_key(reader: &mut impl Reader<'a>, key: Text<'a>) -> Result<Self, Stop> {
         let mut string = Self::new();
         let mut fits = true;
-        key.pieces(|piece| fits &= string.push_str(piece).is_ok());
+        if cfg!(for_speed) {
+            key.pieces(|piece| fits &= string.push_str(piece).is_ok());
+        } else {
+            let mut buffer = [0; N];
+            let text = key.unescaped_in(&mut buffer);
+            fits = text.is_some_and(|text| string.push_str(text).is_ok());
+        }
         if !fits {
             return Err(reader.refuse(ErrorKind::OutOfRange, "", "expected shorter text"));
         }
@@ -169,9 +175,15 @@ impl Encode for char {
 
 impl<'a> Decode<'a> for char {
     fn read_from<R: Reader<'a>>(reader: &mut R) -> Result<Self, Stop> {
-        let mut characters = reader.text(Shape::Char.expected())?.chars();
+        let mut characters = reader.text(const { Shape::Char.expected() })?.chars();
         let only = characters.next().filter(|_| characters.next().is_none());
-        only.ok_or_else(|| refuse(reader, ErrorKind::WrongType, Shape::Char.expected()))
+        only.ok_or_else(|| {
+            refuse(
+                reader,
+                ErrorKind::WrongType,
+                const { Shape::Char.expected() },
+            )
+        })
     }
 }
 

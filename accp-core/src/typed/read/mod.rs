@@ -77,6 +77,13 @@ pub trait Decode<'a>: Encode + Sized {
         None
     }
 
+    /// One of an enum's variants without data, so that a default links no reader of its own.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn unit_variant(_index: Option<usize>) -> Option<Self> {
+        None
+    }
+
     /// Reads a value that shares its map with other fields, or with a tag.
     #[doc(hidden)]
     #[inline]

@@ -38,6 +38,22 @@ pub(super) fn read_enum(item: &Type, variants: &[Variant]) -> TokenStream {
     }
 }
 
+/// The method `unit_variant`, which numbers the variants as the enum's shape does.
+pub(super) fn unit_variants(variants: &[Variant]) -> TokenStream {
+    let is_unit = |variant: &&Variant| matches!(variant.fields, Fields::Unit);
+    let idents = variants.iter().filter(is_unit).map(|unit| &unit.ident);
+    let indexes = 0..variants.len();
+    quote! {
+        #[inline(always)]
+        fn unit_variant(__index: ::core::option::Option<usize>) -> ::core::option::Option<Self> {
+            match __index {
+                #(Some(#indexes) => Some(Self::#idents),)*
+                _ => None,
+            }
+        }
+    }
+}
+
 fn listed<'a>(variants: impl IntoIterator<Item = &'a Variant>) -> String {
     let quoted = |variant: &Variant| format!("`{}`", variant.name.text);
     let names: Vec<String> = variants.into_iter().map(quoted).collect();

@@ -27,7 +27,7 @@ use super::model::{
     Body, Field, Fields, Owning, Spanned, Tagging, Type, With, flattened, keyed, required_items,
 };
 use crate::spelling::spell_string;
-use enums::read_enum;
+use enums::{read_enum, unit_variants};
 
 pub(super) fn decode_impl(item: &Type) -> TokenStream {
     let decode = quote!(__typed::Decode<'__de>);
@@ -47,6 +47,10 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
             }
         }
     });
+    let units = match &item.body {
+        Body::Enum(variants) => Some(unit_variants(variants)),
+        Body::Struct(_) => None,
+    };
     let quick = quick_body(item).map(|body| {
         quote! {
             #[inline(always)]
@@ -68,6 +72,7 @@ pub(super) fn decode_impl(item: &Type) -> TokenStream {
 
             #quick
             #part
+            #units
             #payload
         }
     }
@@ -222,7 +227,20 @@ fn when_missing(field: &Field) -> TokenStream {
             let quickly = read_quickly(field, &quote!(__support::padded_default(#padded)));
             let restore =
                 quote!(__support::restore(__reader, #constant, #quickly, |__reader| #read));
-            owned(field, blamed(field, &restore))
+            let restored = blamed(field, &restore);
+            if field.with.is_some() {
+                return restored;
+            }
+            let rust_type = field.read_type();
+            let index =
+                quote!(const { <#rust_type as __typed::Encode>::SHAPE.unit_index(&#constant) });
+            let value = quote! {
+                match <#rust_type as __typed::Decode<'__de>>::unit_variant(#index) {
+                    Some(__variant) => __variant,
+                    None => #restored,
+                }
+            };
+            owned(field, value)
         }
         // serde leaves the field out and serde fills it in, even where it was `None`.
         (_, Some(fallback)) if field.omit_if.is_some() => fallback.clone(),
