@@ -131,7 +131,7 @@ fn write_table(out: &mut impl Write, savings: &Savings, noun: &str) -> io::Resul
     }
     writeln!(out)?;
     for (name, cost) in forms {
-        let percent: f64 = 100.0 * cost.tokens.abs_diff(json.tokens) as f64 / json.tokens as f64;
+        let percent = 100.0 * cost.tokens.abs_diff(json.tokens) as f64 / json.tokens as f64;
         if cost.tokens > json.tokens {
             writeln!(
                 out,

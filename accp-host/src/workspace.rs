@@ -89,7 +89,7 @@ impl Workspace {
         &mut self,
         attempt: impl FnMut(Buffers<'_>) -> Result<usize, Error>,
     ) -> Result<&str, Error> {
-        let len: usize = self.run(attempt)?;
+        let len = self.run(attempt)?;
         self.out
             .get(..len)
             .and_then(|text| str::from_utf8(text).ok())

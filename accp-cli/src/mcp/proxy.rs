@@ -33,7 +33,7 @@ struct Messages<'a> {
 impl<'a> Messages<'a> {
     fn read(bytes: &'a [u8]) -> Option<Self> {
         let whole: &RawValue = serde_json::from_slice(bytes).ok()?;
-        let is_batch: bool = whole.get().starts_with('[');
+        let is_batch = whole.get().starts_with('[');
         let messages = if is_batch {
             json::parse(whole)?
         } else {

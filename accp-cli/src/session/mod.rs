@@ -8,7 +8,6 @@ mod replay;
 mod show;
 
 use std::io::{self, Read, Write};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -185,8 +184,8 @@ fn set(
     } else {
         text.extend(json.bytes());
     }
-    let mut workspace: Workspace = Workspace::new();
-    let value: &str = workspace
+    let mut workspace = Workspace::new();
+    let value = workspace
         .json_to_value(
             &Codec::new().with_json_references(*refs),
             &text,
@@ -244,7 +243,7 @@ fn expand(
     checkpoint: Option<String>,
     out: &mut Output,
 ) -> anyhow::Result<()> {
-    let numbers: RangeInclusive<u64> = match checkpoint {
+    let numbers = match checkpoint {
         Some(number) if number.parse::<u64>().is_ok() => {
             session.find_block(&format!("ckpt_{number}"))?.messages
         }

@@ -86,8 +86,8 @@ impl StoreOptions {
         creates: bool,
         work: impl FnOnce(&mut Session) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let mut session: Session = self.open(path, creates)?;
-        let result: T = work(&mut session)?;
+        let mut session = self.open(path, creates)?;
+        let result = work(&mut session)?;
         match session.close() {
             Err(error @ Error::Sidecar { .. }) => {
                 report::print(format_args!("accp: warning: {error}"))
@@ -111,7 +111,7 @@ impl StoreOptions {
     }
 
     fn open(&self, path: &Path, creates: bool) -> anyhow::Result<Session> {
-        let mut options: OpenOptions = OpenOptions::default().with_sidecar(match &self.sidecar {
+        let mut options = OpenOptions::default().with_sidecar(match &self.sidecar {
             Some(file) => SidecarPath::At(file.clone()),
             None if self.no_sidecar => SidecarPath::Off,
             None => SidecarPath::BesideStore,
@@ -122,7 +122,7 @@ impl StoreOptions {
     }
 
     fn configure(&self, mut session: Session) -> anyhow::Result<Session> {
-        let mut settings: Settings = if self.cached {
+        let mut settings = if self.cached {
             Settings::CACHED
         } else {
             Settings::DEFAULT

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use accp_core::session::controls_escaped;
-use accp_host::session::{ContextMessage, Session, Status, StoredValue, system_time};
+use accp_host::session::{Session, Status, StoredValue, system_time};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use super::Output;
 pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Output) -> anyhow::Result<()> {
     let (status, values): (Status, Vec<StoredValue>) = (session.status()?, session.values()?);
     let pinned = session.pins()?;
-    let counts: [(&str, u64); 7] = [
+    let counts = [
         ("messages", status.messages),
         (
             "hot_messages",
@@ -44,7 +44,7 @@ pub(super) fn status(session: &mut Session, as_json: bool, out: &mut Output) -> 
         }
     }
     for value in &values {
-        let life: String = match value.expires_at.map(|at| at.checked_sub(system_time())) {
+        let life = match value.expires_at.map(|at| at.checked_sub(system_time())) {
             Some(Some(seconds)) => format!(", expires in {seconds} s"),
             Some(None) => ", expired".into(),
             None => String::new(),
@@ -74,7 +74,7 @@ pub(super) fn context(
     if !as_json {
         return Ok(out.write_all(session.context()?.as_bytes())?);
     }
-    let entries: Vec<ContextMessage> = session.context_messages()?;
+    let entries = session.context_messages()?;
     let messages: Vec<ChatMessage<'_>> = (entries.iter())
         .map(|entry| ChatMessage {
             role: entry.role.name(),
@@ -92,7 +92,7 @@ pub(super) fn context(
 }
 
 pub(super) fn audit(session: &mut Session, as_json: bool, out: &mut Output) -> anyhow::Result<()> {
-    let status: Status = session.status()?;
+    let status = session.status()?;
     for number in status.audit_dropped + 1..=status.audit_entries {
         session
             .read_audit_entry(number, |entry| match as_json {

@@ -169,7 +169,7 @@ impl<B: StreamBuffer> Calls<B> {
             tool_name,
         ]
         .map(str::as_bytes);
-        let len: usize = LENGTHS + texts.iter().map(|text| 4 + text.len()).sum::<usize>();
+        let len = LENGTHS + texts.iter().map(|text| 4 + text.len()).sum::<usize>();
         if self.count(false) >= settings.max_open_calls || !self.make_room(len) {
             return Err(Error::new(ErrorKind::StorageFull)
                 .about(tool_name)

@@ -79,7 +79,7 @@ impl<S: AdapterSession, M: Memory> Sender<'_, S, M> {
     }
 
     fn stamp(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<Stamped, Error> {
-        let share: usize = if self.session.keeps_history() {
+        let share = if self.session.keeps_history() {
             DRAFT_SHARE
         } else {
             1

@@ -26,7 +26,7 @@ pub(super) fn is_failure(raw: &[u8]) -> bool {
 fn envelope_text(raw: &[u8]) -> Option<&[u8]> {
     let raw = raw.trim_ascii_end();
     let mut is_quoted = false;
-    let start: usize = (0..raw.strip_suffix(b"]")?.len()).rev().find(|&at| {
+    let start = (0..raw.strip_suffix(b"]")?.len()).rev().find(|&at| {
         is_quoted ^= raw[at] == b'"'
             && raw[..at]
                 .iter()

@@ -68,7 +68,7 @@ impl Schemas {
 
     /// Adds the schemas of a file, or of each `.toml` file directly in a folder.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), SchemaError> {
-        let path: &Path = path.as_ref();
+        let path = path.as_ref();
         let mut grown = self.clone();
         for path in files_at(path).map_err(|error| SchemaError::io(path, &error))? {
             let text = fs::read_to_string(&path).map_err(|error| SchemaError::io(&path, &error))?;

@@ -15,14 +15,14 @@ impl Session {
     ) -> Result<T, Error> {
         #[cfg(feature = "durable")]
         self.recover().map_err(|error| Error::from(&error))?;
-        let outcome: Result<T, Error> = call(&mut self.hooked);
-        let will_be_repeated: bool = outcome
+        let outcome = call(&mut self.hooked);
+        let will_be_repeated = outcome
             .as_ref()
             .is_err_and(|error| error.needed().is_some());
         if !will_be_repeated {
             self.hooked.hooks.end_call();
         }
-        let result: T = outcome.map_err(|error| Error::from(&self.explain(error)))?;
+        let result = outcome.map_err(|error| Error::from(&self.explain(error)))?;
         #[cfg(feature = "durable")]
         self.publish_if_due();
         Ok(result)

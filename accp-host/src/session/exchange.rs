@@ -171,8 +171,8 @@ fn to_text(
     likely_len: usize,
     write: impl Fn(&mut [u8]) -> Result<usize, accp_core::Error>,
 ) -> Result<String, accp_core::Error> {
-    let mut out: Vec<u8> = vec![0; likely_len + 256];
-    let len: usize = write(&mut out).or_else(|error| {
+    let mut out = vec![0; likely_len + 256];
+    let len = write(&mut out).or_else(|error| {
         out.resize(error.needed().ok_or(error)?, 0);
         write(&mut out)
     })?;

@@ -44,7 +44,7 @@ impl Hooks for OwnedHooks {
 
 impl Summariser for OwnedHooks {
     fn summarise(&mut self, request: &SummaryRequest<'_>, out: &mut [u8]) -> Option<usize> {
-        let known: Option<usize> = self
+        let known = self
             .summaries
             .iter()
             .position(|(text, _)| text == request.text);
@@ -52,10 +52,10 @@ impl Summariser for OwnedHooks {
             self.summaries
                 .push((request.text.into(), self.summarise.as_mut()?(request)));
         }
-        let summary: &str = self.summaries[known.unwrap_or(self.summaries.len() - 1)]
+        let summary = self.summaries[known.unwrap_or(self.summaries.len() - 1)]
             .1
             .as_deref()?;
-        let len: usize = summary.floor_char_boundary(out.len());
+        let len = summary.floor_char_boundary(out.len());
         out[..len].copy_from_slice(&summary.as_bytes()[..len]);
         Some(len)
     }

@@ -51,7 +51,7 @@ impl Default for Session {
 impl Session {
     /// A session in memory. It makes its checkpoints when a call needs them, so encoding and decoding stay fast.
     pub fn new() -> Self {
-        let mut settings: Settings = Settings::DEFAULT;
+        let mut settings = Settings::DEFAULT;
         settings.defer_checkpoints = true;
         Self::around(
             Core::open(Storage::Memory(Box::default()), settings, system_origin())
@@ -126,7 +126,7 @@ impl Session {
         &mut self,
         attempt: impl FnMut(Attempt<'_>) -> Result<T, accp_core::Error>,
     ) -> Result<T, Error> {
-        let result: T = self.lend(attempt)?;
+        let result = self.lend(attempt)?;
         #[cfg(feature = "durable")]
         self.publish_if_due();
         Ok(result)
@@ -139,10 +139,10 @@ impl Session {
     ) -> Result<T, Error> {
         #[cfg(feature = "durable")]
         self.recover()?;
-        let codec: Codec<'_> = self
+        let codec = self
             .codec
             .with_registry(Registry::from_packed(&self.schemas));
-        let now: u64 = (self.clock)();
+        let now = (self.clock)();
         let outcome = loop {
             let lent = self.loan_buffers.buffers();
             let own = self.own_buffers.buffers();

@@ -54,7 +54,7 @@ impl MemoryStore {
     /// Gives `key` a place at the end of the bytes, unless it has one of this length. Returns the one that it had.
     #[inline(always)]
     fn claim(&mut self, key: Key, len: usize) -> Result<Option<Place>, Error> {
-        let end: Place = self.bytes.len()..self.bytes.len() + len;
+        let end = self.bytes.len()..self.bytes.len() + len;
         let reuse_or_move = |old: &mut Place| {
             if old.len() == len {
                 old.clone()
@@ -71,7 +71,7 @@ impl MemoryStore {
                 }
             });
         };
-        let index: usize = dense_index(key);
+        let index = dense_index(key);
         if index >= table.len() {
             table
                 .try_reserve((index - table.len()).saturating_add(1))
@@ -95,7 +95,7 @@ impl MemoryStore {
 
     #[cold]
     fn drop_waste(&mut self) {
-        let mut kept: Vec<u8> = Vec::with_capacity(self.bytes.len() - self.waste);
+        let mut kept = Vec::with_capacity(self.bytes.len() - self.waste);
         for place in self
             .dense
             .iter_mut()
@@ -103,7 +103,7 @@ impl MemoryStore {
             .flatten()
             .chain(self.sparse.values_mut())
         {
-            let start: usize = kept.len();
+            let start = kept.len();
             kept.extend_from_slice(&self.bytes[place.clone()]);
             *place = start..kept.len();
         }
@@ -117,7 +117,7 @@ impl MemoryStore {
             match change {
                 Undo::Moved(key, place) => self.set_place(key, place),
                 Undo::Overwritten(place) => {
-                    let start: usize = self.overwritten.len() - place.len();
+                    let start = self.overwritten.len() - place.len();
                     self.bytes[place].copy_from_slice(self.overwritten.drain(start..).as_slice());
                 }
             }
@@ -140,13 +140,13 @@ impl Store for MemoryStore {
 
     #[inline]
     fn write(&mut self, key: Key, head: &[u8], body: &[u8]) -> Result<(), Error> {
-        let len: usize = head.len() + body.len();
+        let len = head.len() + body.len();
         self.bytes
             .try_reserve(len)
             .map_err(|_| ErrorKind::StorageFull)?;
         match self.claim(key, len)? {
             Some(place) if place.len() == len => {
-                let record: &mut [u8] = &mut self.bytes[place.clone()];
+                let record = &mut self.bytes[place.clone()];
                 self.overwritten.extend_from_slice(record);
                 record[..head.len()].copy_from_slice(head);
                 record[head.len()..].copy_from_slice(body);

@@ -55,7 +55,7 @@ impl Message {
 
     /// All but the payload.
     pub fn header(&self) -> Header<'_> {
-        let mut header: Header<'_> = Header::new(&self.agent_id, self.intent, &self.operation);
+        let mut header = Header::new(&self.agent_id, self.intent, &self.operation);
         header.schema_code = self.schema_code.as_deref();
         header.envelope = self.envelope.as_ref().map(OwnedEnvelope::as_envelope);
         header
@@ -68,7 +68,7 @@ impl Message {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        let mut builder: Builder<'a> = Builder::new(nodes, scratch);
+        let mut builder = Builder::new(nodes, scratch);
         self.payload.build(&mut builder);
         builder.finish_frame(codec, &self.header())
     }
@@ -110,7 +110,7 @@ pub struct OwnedEnvelope {
 impl OwnedEnvelope {
     /// The borrowed form, which [`Stamp::reply_to`](super::Stamp::reply_to) takes.
     pub fn as_envelope(&self) -> Envelope<'_> {
-        let mut envelope: Envelope<'_> = Envelope::new(&self.msg_id, self.sequence, self.timestamp);
+        let mut envelope = Envelope::new(&self.msg_id, self.sequence, self.timestamp);
         envelope.correlation_id = self.correlation_id.as_deref();
         envelope.causation_id = self.causation_id.as_deref();
         envelope.session_id = self.session_id.as_deref();

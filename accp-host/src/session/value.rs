@@ -42,7 +42,7 @@ impl OwnedValue {
         let (codec, mut workspace): (Codec<'_>, Workspace) = (Codec::new(), Workspace::new());
         let encoded: String = workspace
             .write(|lent| {
-                let mut builder: Builder<'_> = Builder::new(lent.nodes, lent.scratch);
+                let mut builder = Builder::new(lent.nodes, lent.scratch);
                 self.build(&mut builder);
                 builder
                     .finish_value(&codec)?

@@ -52,7 +52,7 @@ impl Session {
             tier,
             time_to_live,
             |value, codec, nodes, scratch| {
-                let mut builder: Builder<'_> = Builder::new(nodes, scratch);
+                let mut builder = Builder::new(nodes, scratch);
                 value.build(&mut builder);
                 builder.finish_value(&codec)
             },
@@ -143,7 +143,7 @@ impl Session {
 
     /// The names that have a value, expired ones too until they are freed, in the order in which they first got one.
     pub fn values(&mut self) -> Result<Vec<StoredValue>, Error> {
-        let numbers: std::ops::RangeInclusive<u64> = 1..=self.status()?.values;
+        let numbers = 1..=self.status()?.values;
         numbers
             .filter_map(|number| self.stored_value(number).transpose())
             .collect()
@@ -190,7 +190,7 @@ impl Session {
 }
 
 fn page(out: &mut [u8], max_bytes: usize) -> Result<&mut [u8], accp_core::Error> {
-    let len: usize = max_bytes.clamp(MIN_PAGE_BYTES, accp_core::Limits::DEFAULT.size());
+    let len = max_bytes.clamp(MIN_PAGE_BYTES, accp_core::Limits::DEFAULT.size());
     out.get_mut(..len)
         .ok_or_else(|| accp_core::Error::new(ErrorKind::OutputTooSmall).needing(len))
 }

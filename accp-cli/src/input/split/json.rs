@@ -145,7 +145,7 @@ impl JsonSplitter {
 
     /// Returns whether the next document was found. `indent` is the column while the line is blank so far.
     fn skip(&mut self, resume: Resume, mut indent: Option<u64>) -> bool {
-        let found: Option<usize> = self.buffer[self.start..].iter().position(|&byte| {
+        let found = self.buffer[self.start..].iter().position(|&byte| {
             let resumes = match (byte, indent, resume) {
                 (b' ' | b'\t' | b'\r' | b'\n', ..) | (_, None, _) => false,
                 (.., Resume::AnyLine) | (b'{' | b'[', _, Resume::NextOpener(_)) => true,

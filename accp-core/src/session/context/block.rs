@@ -148,7 +148,7 @@ impl Engine<'_, '_> {
     }
 
     pub(crate) fn shown_blocks(&mut self) -> Result<Shown, Error> {
-        let mut words: [[u8; 8]; MAX_SHOWN] = [[0; 8]; MAX_SHOWN];
+        let mut words = [[0; 8]; MAX_SHOWN];
         let len = self
             .store
             .read(SHOWN_BLOCKS, 0, words.as_flattened_mut())?

@@ -60,7 +60,7 @@ impl Engine<'_, '_> {
         let parts = [header.agent_id, header.operation, correlation];
         let key = Table::Stream.key(parts.into_iter().fold(flags & Message::OUTGOING, hash));
         let data = frame.payload().get("data");
-        let data_hash: u64 = match data {
+        let data_hash = match data {
             Some(data) => hash(0, arena.reborrow().write(|out| data.write_json(out))?),
             None => 0,
         };

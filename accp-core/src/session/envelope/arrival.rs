@@ -37,7 +37,7 @@ pub(crate) fn live_envelope<'a>(header: &Header<'a>, now: u64) -> Result<Envelop
 impl Sender {
     /// Counts an accepted frame, and tells what it skipped.
     pub(crate) fn accept(&mut self, envelope: &Envelope<'_>) -> Option<Gap> {
-        let session: u64 = envelope.session_id.map_or(0, |id| hash(0, id));
+        let session = envelope.session_id.map_or(0, |id| hash(0, id));
         let is_known = self.accepted > 0 && self.session == session;
         self.accepted += 1;
         if is_known && envelope.sequence > self.sequence {

@@ -278,7 +278,7 @@ impl Engine<'_, '_> {
         mut arena: Arena<'r>,
     ) -> Result<AuditEntry<'r>, Error> {
         let (head, body): (AuditHead, &'r str) = self.load(Table::Audit.key(number), &mut arena)?;
-        let action: Action = *Action::ALL.get(head.action as usize).ok_or_else(damaged)?;
+        let action = *Action::ALL.get(head.action as usize).ok_or_else(damaged)?;
         let mut entry = AuditEntry {
             number,
             time: head.time,

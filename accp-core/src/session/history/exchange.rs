@@ -261,7 +261,7 @@ impl Engine<'_, '_> {
         arena: &mut Arena<'r>,
     ) -> Result<Recorded<'r>, Error> {
         let (message, text): (Message, &str) = self.load(Table::Message.key(number), arena)?;
-        let definition: &str = match message.schema {
+        let definition = match message.schema {
             0 => "",
             id => self.load::<()>(Table::Schema.key(id), arena)?.1,
         };

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::session::arena::Arena;
 use crate::session::engine::Engine;
 use crate::session::envelope::arrival::has_passed;
-use crate::session::storage::records::{EXPIRY_QUEUE, Expiring, Line, Queue, Table, ValueHead};
+use crate::session::storage::records::{EXPIRY_QUEUE, Expiring, Queue, Table, ValueHead};
 
 /// One look ends when it has sent this many live values to the back. A `set` adds only one, so the
 /// queue goes round.
@@ -78,7 +78,7 @@ impl Engine<'_, '_> {
     ) -> Result<(), Error> {
         let (mut head, name) = self.load::<ValueHead>(Table::Value.key(value.id), &mut arena)?;
         if value.line != 0 {
-            let line: Line = self.line(value.line)?;
+            let line = self.line(value.line)?;
             let body = arena.show(format_args!("{name}=$cold.{name}"))?;
             self.put(Table::Line.key(value.line), &line, body.as_bytes())?;
         }
