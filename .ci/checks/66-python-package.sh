@@ -35,7 +35,7 @@ try_install "git+file://$work/repository"
 
 (cd "$ROOT" && try_install .)
 
-(cd "$ROOT" && "$TOOLS/sdks/bin/maturin" sdist -q --out "$work")
+(cd "$ROOT" && CARGO_TERM_QUIET=true "$TOOLS/sdks/bin/maturin" sdist --out "$work")
 try_install "$(echo "$work"/accp-*.tar.gz)"
 
 "${pip[@]}" wheel "$ROOT"
