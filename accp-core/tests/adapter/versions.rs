@@ -1,8 +1,9 @@
 //! The handshake, when a registry holds several versions of a code.
 
-use accp_core::adapter::Settings;
+use accp_core::adapter::{Adapter, Buffers, Settings};
 use accp_core::profile::Plain;
-use accp_core::{Dynamic, ErrorKind, Field, Intent, Registry, RegistryBuffer, Schema};
+use accp_core::session::{self, BoundedStore, Loan, Origin, Session, Tier};
+use accp_core::{Codec, Dynamic, ErrorKind, Field, Intent, Node, Registry, RegistryBuffer, Schema};
 
 use crate::agent::{Agent, agent_with, converse};
 
@@ -90,6 +91,24 @@ fn an_old_device_need_not_wait_for_the_handshake() {
     gateway.receive("@d>req:set{schema:OT}[mid:4,seq:4,ts:0]");
     assert_eq!(gateway.notes.heard, [r#"req:set {"mode":"a"}"#]);
     assert_eq!(gateway.error_kinds(), [ErrorKind::RegistryMismatch]);
+}
+
+/// A frame with a reference is read a second time, from the history.
+#[test]
+fn a_session_records_the_version_that_was_picked() {
+    let store = BoundedStore::new([0; 16384]);
+    let mut session =
+        Session::open(store, session::Settings::DEFAULT, Origin::BootCount(0)).unwrap();
+    let (mut nodes, mut scratch) = ([Node::EMPTY; 256], [0; 4096]);
+    let loan = Loan::new(Codec::new(), 0, &mut nodes, &mut scratch);
+    session.set(loan, "x", b"7", Tier::Warm, None).unwrap();
+    let codec = Codec::new().with_registry(registry(&["b", "a"]));
+    let mut gateway = Agent::new(Adapter::new("g", session, Buffers::growing()).with_codec(codec));
+
+    let old = registry(&["a"]).schema("TM").unwrap().hash();
+    gateway.receive(&format!("@d>sync:schemas{{TM:{old}}}[mid:1,seq:1,ts:0]"));
+    gateway.receive("@d>req:set{level:$warm.x|schema:TM}[mid:2,seq:2,ts:0]");
+    assert_eq!(gateway.notes.heard, [r#"req:set {"level":7,"mode":"a"}"#]);
 }
 
 #[test]
