@@ -79,5 +79,8 @@ cross_cargo() {
         cp -a "$TOOLS/rust-src/lib/rustlib/src" "$TOOLS/rust/lib/rustlib/"
     fi
     [[ $target == *linux* ]] && library=-Zbuild-std
-    PATH=$TOOLS/rust/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$command" "$library" --target "$target" "$@"
+    # proc-macro2 watches RUSTC_BOOTSTRAP, so in the usual build folder each switch would build all its users again.
+    # The results still go to the usual place.
+    PATH=$TOOLS/rust/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_BUILD_BUILD_DIR=$TARGET/cross \
+        cargo "$command" "$library" --target "$target" "$@"
 }
