@@ -84,18 +84,26 @@ pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], for
                 byte => byte == b'\t',
             }
     };
-    let mut copied = 0;
-    let mut at = scan::find::<CLASS>(text, 0);
-    while at < text.len() {
-        if !stays_raw(at)
-            && let Some(escape) = &Escape::at(text, at)
-        {
-            out.extend_from(text, copied..at);
-            out.extend(escape.as_bytes());
-            copied = at + escape.replaces;
+    let mut at = 0;
+    loop {
+        let stop = scan::find::<CLASS>(text, at);
+        if cfg!(for_speed) {
+            out.extend_from(text, at..stop);
+        } else {
+            // These arguments fit in registers, and a microcontroller's stack is deepest here.
+            out.extend(text.get(at..stop).unwrap_or(&[]));
         }
-        at = scan::find::<CLASS>(text, at + 1);
+        let Some(&byte) = text.get(stop) else {
+            return out.push(b'"');
+        };
+        if !stays_raw(stop)
+            && let Some(escape) = &Escape::at(text, stop)
+        {
+            out.extend(escape.as_bytes());
+            at = stop + escape.replaces;
+        } else {
+            out.push(byte);
+            at = stop + 1;
+        }
     }
-    out.extend_from(text, copied..text.len());
-    out.push(b'"');
 }
