@@ -44,6 +44,15 @@ pub(crate) fn parse(digits: &[u8]) -> Option<u64> {
     whole_value(digits).ok()
 }
 
+/// Whether a short, valid number is plainly not whole, as `1.5` is. Of `1.50` and `1.5e1` only
+/// [`whole_value`] can tell. Code that tries an integer before a float asks this of every decimal.
+#[inline]
+pub(crate) fn ends_in_fraction(unsigned: &[u8]) -> bool {
+    unsigned.len() <= MAX_DIGITS
+        && unsigned.last() != Some(&b'0')
+        && unsigned.iter().rfind(|byte| !byte.is_ascii_digit()) == Some(&b'.')
+}
+
 /// The value of a valid number without its sign, if that is exactly whole. No float is involved.
 ///
 /// The exponent moves the point. The digits before it are the value, and those after it must be

@@ -62,6 +62,9 @@ impl<'a> Number<'a> {
         } else {
             let magnitude = match cfg!(for_speed).then(|| digits::parse(unsigned)) {
                 Some(Some(magnitude)) => magnitude,
+                Some(None) if digits::ends_in_fraction(unsigned) => {
+                    return Err(ErrorKind::WrongType);
+                }
                 _ => whole_value(unsigned)?,
             };
             let mut signed = magnitude as i64;
