@@ -65,7 +65,7 @@ fn write_table(sidecar: &Sidecar, out: &mut Stdout) -> io::Result<()> {
             "{id:6}  {tier:4}  {active:6}  {messages:8}  {compressed_tokens:6}  {summary}"
         )?;
     }
-    let producer: String = sidecar
+    let producer = sidecar
         .producer
         .as_ref()
         .map_or("not named".into(), |name| one_line(&name.to_string()));

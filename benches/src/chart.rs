@@ -19,7 +19,7 @@ pub fn chart(rows: &[Row]) -> String {
         .iter()
         .filter_map(|row| Some((row, row.aim?.1)))
         .collect();
-    let bottom: usize = 40 + ROW_HEIGHT * bars.len();
+    let bottom = 40 + ROW_HEIGHT * bars.len();
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{}" font-family="sans-serif" font-size="13">
 <rect width="100%" height="100%" fill="#fff"/>
@@ -41,7 +41,7 @@ pub fn chart(rows: &[Row]) -> String {
         );
     }
     for (index, (row, target)) in bars.into_iter().enumerate() {
-        let y: usize = 52 + ROW_HEIGHT * index;
+        let y = 52 + ROW_HEIGHT * index;
         let ratio = row.ratio();
         let colour = if ratio >= target {
             "#3b7dd8"

@@ -88,15 +88,14 @@ impl Race {
     pub fn time(&mut self, budget: Duration) -> Outcome {
         let mut best = vec![f64::INFINITY; self.entrants.len()];
         let start = Instant::now();
-        let mut rounds: u32 = 0;
+        let mut rounds = 0;
         while rounds < 3 || start.elapsed() < budget {
             for (entrant, best) in self.entrants.iter_mut().zip(&mut best) {
                 // The first run refills the caches that the others emptied, and says how many runs
                 // make a turn.
                 let warming = Instant::now();
                 entrant.run();
-                let runs: usize =
-                    1 + TURN.div_duration_f64(warming.elapsed().max(TURN / 10_000)) as usize;
+                let runs = 1 + TURN.div_duration_f64(warming.elapsed().max(TURN / 10_000)) as usize;
                 let turn = Instant::now();
                 (0..runs).for_each(|_| entrant.run());
                 *best = best.min(turn.elapsed().as_nanos() as f64 / (runs * self.messages) as f64);

@@ -30,7 +30,7 @@ impl Buffers {
             .iter()
             .map(|json| CODEC.json_needs(json.as_bytes()));
         let nodes = needs.map(|needs: Needs| needs.nodes).max().unwrap_or(0) + 1024;
-        let bytes: usize = 2 * messages.iter().map(String::len).max().unwrap_or(0) + 1024;
+        let bytes = 2 * messages.iter().map(String::len).max().unwrap_or(0) + 1024;
         Self {
             nodes: vec![Node::EMPTY; nodes],
             scratch: vec![0; bytes],
@@ -122,7 +122,7 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
 
 /// The message minified in its own key order, without its envelope, and with its schema's defaults.
 fn prepared(line: &str) -> io::Result<String> {
-    let mut buffers: Buffers = Buffers::new(&[line.into()]);
+    let mut buffers = Buffers::new(&[line.into()]);
     let mut draft = CODEC
         .draft_json(line.as_bytes(), &mut buffers.nodes, &mut buffers.scratch)
         .map_err(io::Error::other)?;

@@ -1,3 +1,5 @@
+//! Stands in for the core's build script, and always picks the portable scanner.
+
 use std::path::PathBuf;
 use std::{env, fs};
 

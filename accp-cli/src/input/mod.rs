@@ -122,7 +122,7 @@ impl Input {
         status: &mut ExitCode,
     ) -> anyhow::Result<()> {
         let (name, source) = self.open()?;
-        let mut source: BufReader<Box<dyn Read>> = BufReader::with_capacity(CHUNK_BYTES, source);
+        let mut source = BufReader::with_capacity(CHUNK_BYTES, source);
         let mut out = BufWriter::with_capacity(CHUNK_BYTES, io::stdout().lock());
         loop {
             let mut chunk = source

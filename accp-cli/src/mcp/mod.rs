@@ -7,6 +7,7 @@ mod block;
 mod family;
 mod json;
 mod lines;
+mod lock;
 mod offload;
 mod options;
 mod primer;
@@ -19,7 +20,7 @@ mod tally;
 mod tools;
 
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread;
 
 pub(crate) use options::Arguments;
@@ -35,9 +36,4 @@ pub(crate) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     proxy.close();
     crate::report::print(accountant.finish());
     Ok(status)
-}
-
-/// A panic in one direction must not stop the other.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::block::{Block, Text, texts};
 use super::json::{self, Object};
-use super::lock;
+use super::lock::lock;
 use super::options::Options;
 use super::tally::{Entry, Tally};
 use crate::report;

@@ -6,13 +6,14 @@ use std::sync::Mutex;
 use accp_host::Workspace;
 use serde_json::value::RawValue;
 
+use super::block;
 use super::json::{self, Object, Raw};
+use super::lock::lock;
 use super::options::{Options, PrimerPlace};
 use super::requests::{Request, Requests};
 use super::results::{Call, Shortener};
 use super::tally::Tally;
 use super::tools::{Tools, serves_app};
-use super::{block, lock};
 use crate::report;
 
 /// Protocol versions that have this key in each request also want a `resultType` in each result.

@@ -1,3 +1,5 @@
+//! The corpus through the program: nothing is lost, and the compact form saves what is promised.
+
 use accp_testkit::{Json, corpus};
 use serde_json::Value;
 

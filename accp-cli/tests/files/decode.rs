@@ -1,3 +1,5 @@
+//! `accp decode`.
+
 use crate::program::{accp, indented, message};
 
 #[test]

@@ -1,3 +1,5 @@
+//! `accp encode`, on every shape of input.
+
 use std::collections::BTreeSet;
 use std::time::SystemTime;
 

@@ -1,3 +1,5 @@
+//! How the program reports bad input, and what `--keep-going` saves of the rest.
+
 use crate::program::{accp, frames, indented, message, numbered};
 
 const ENCODE: &[&str] = &["encode", "--no-envelope"];

@@ -1,3 +1,5 @@
+//! The manual's examples, the manual pages and the completions.
+
 use std::path::Path;
 use std::process::Command;
 

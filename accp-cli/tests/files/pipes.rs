@@ -1,3 +1,5 @@
+//! The program in a pipeline: when its output comes, and what a closed pipe does.
+
 use std::io::{BufRead, BufReader, Write};
 use std::sync::mpsc;
 use std::thread;

@@ -1,3 +1,5 @@
+//! Runs the program for the other tests.
+
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 

@@ -1,3 +1,5 @@
+//! `accp stats`, and the primer.
+
 use accp_host::count_o200k_tokens;
 use serde_json::{Value, json};
 

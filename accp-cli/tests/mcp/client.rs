@@ -1,3 +1,5 @@
+//! The client's end of `accp mcp`, through which the other tests speak.
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 

@@ -1,3 +1,5 @@
+//! `--offload`: what is stored, what the model is shown, and what recall gives back.
+
 use accp_host::count_o200k_tokens;
 use serde_json::{Value, json};
 

@@ -1,3 +1,5 @@
+//! JSON-RPC through the proxy: what passes unchanged, and how a result finds its call.
+
 use serde_json::{Value, json};
 
 use crate::client::{Client, parse, records, twice};

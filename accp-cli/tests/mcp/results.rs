@@ -1,3 +1,5 @@
+//! Which tool results the proxy converts, and into what.
+
 use accp_host::{PRIMER, count_o200k_tokens};
 use serde_json::json;
 

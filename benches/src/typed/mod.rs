@@ -45,7 +45,7 @@ impl Pair {
         encode: impl Fn(&T, &mut Vec<u8>) -> usize + 'static,
         mut decode: impl FnMut(&'static [u8]) -> T + 'static,
     ) -> Self {
-        let mut buffer: Vec<u8> = vec![0; BUFFER_LEN];
+        let mut buffer = vec![0; BUFFER_LEN];
         let mut encoded: Vec<&'static [u8]> = Vec::new();
         for message in messages {
             let len = encode(message, &mut buffer);
@@ -62,7 +62,7 @@ impl Pair {
                 .sum()
         };
         let decode_all = move || -> u64 {
-            let mut count: u64 = 0;
+            let mut count = 0;
             for &bytes in encoded {
                 black_box(&decode(black_box(bytes)));
                 count += 1;

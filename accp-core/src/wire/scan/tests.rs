@@ -1,3 +1,5 @@
+//! Each scanner against the plain rules, on every byte, length and place.
+
 use accp_schemas::spelling::is_special;
 
 use super::*;
