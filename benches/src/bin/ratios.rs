@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
 
-use accp_benches::{Outcome, Race, Row, SAMPLE_FOLDER, chart, races, scaling_races, summary};
+use accp_benches::{Outcome, Row, SAMPLE_FOLDER, chart, races, scaling_races, summary};
 
 const USAGE: &str = "usage: ratios [FOLDER] [--json] [--scaling] [--only=NAME] [--seconds=PER_RACE] [--with=TIMES] [--chart=FILE.svg]";
 
