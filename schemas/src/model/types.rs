@@ -157,6 +157,14 @@ pub struct Field {
 }
 
 impl Field {
+    /// The default as it is written, if there is one.
+    pub fn default_text(&self) -> Option<&str> {
+        match &self.presence {
+            Presence::Default(default) => Some(&default.text),
+            _ => None,
+        }
+    }
+
     fn sort_key(&self) -> PayloadKey<'_> {
         PayloadKey {
             text: &self.key,

@@ -61,11 +61,11 @@ pub(in crate::generate) fn number(number_type: &Type, spelling: &str) -> String 
 }
 
 fn signed_64(number: i64) -> String {
-    match number {
+    match number.checked_abs() {
         // Its magnitude is no `int64_t`.
-        i64::MIN => "INT64_MIN".into(),
-        ..0 => format!("-INT64_C({})", -number),
-        _ => format!("INT64_C({number})"),
+        None => "INT64_MIN".into(),
+        Some(magnitude) if number < 0 => format!("-INT64_C({magnitude})"),
+        Some(_) => format!("INT64_C({number})"),
     }
 }
 

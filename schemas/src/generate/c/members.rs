@@ -33,15 +33,8 @@ pub(in crate::generate) fn held_type(field: &Field) -> &Type {
     }
 }
 
-pub(in crate::generate) fn default_text(field: &Field) -> Option<&str> {
-    match &field.presence {
-        Presence::Default(default) => Some(&default.text),
-        _ => None,
-    }
-}
-
 fn of_field<'m>(fields: &[Field], field: &'m Field, is_in_payload: bool) -> Member<'m> {
-    let default = default_text(field);
+    let default = field.default_text();
     let flags = [
         ("ACCP_MEMBER_ABBREVIATED", field.abbrev.is_some()),
         ("ACCP_MEMBER_OMITTED", field.presence == Presence::Omitted),
@@ -108,7 +101,7 @@ pub(in crate::generate) fn registry_fields(message: &Message) -> Vec<[&str; 3]> 
     let mut fields = Vec::new();
     for field in &message.fields {
         let abbreviation = field.abbrev.as_deref().unwrap_or("");
-        let default = default_text(field).unwrap_or("");
+        let default = field.default_text().unwrap_or("");
         if !abbreviation.is_empty() || !default.is_empty() {
             fields.push([&field.name, abbreviation, default]);
         }

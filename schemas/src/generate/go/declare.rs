@@ -4,7 +4,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::names::{Arm, Choice, Item, Member, Names, Schema, Shape, Struct, default_of};
+use super::names::{Arm, Choice, Item, Member, Names, Schema, Shape, Struct};
 use super::read;
 use super::syntax::{Row, doc, literal, rows};
 use crate::generate::code::Code;
@@ -51,7 +51,7 @@ fn declare_struct(code: &mut Code, name: &str, structure: &Struct<'_>, names: &N
             .line(format_args!("v := new({name})"))
             .line("var r *typed.Reader");
         let members = structure.on_the_wire().into_iter().flatten().enumerate();
-        for (index, member) in members.filter(|(_, member)| default_of(member.field).is_some()) {
+        for (index, member) in members.filter(|(_, member)| member.field.default_text().is_some()) {
             code.line(format_args!(
                 "r = typed.FromDefault(recordOf{name}, {index})"
             ));

@@ -96,7 +96,7 @@ fn definition(message: &Message) -> Vec<String> {
         let mut settings = vec![format!("name = {}", quoted(&field.name))];
         let abbrev = field.abbrev.as_deref().map(quoted);
         settings.extend(abbrev.map(|abbrev| format!("abbrev = {abbrev}")));
-        let default = names::default_of(field).map(quoted);
+        let default = field.default_text().map(quoted);
         settings.extend(default.map(|default| format!("default_accp = {default}")));
         lines.push(format!("  {{ {} }},", settings.join(", ")));
     }

@@ -5,7 +5,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use crate::generate::names::{Case, Scope, identifier};
-use crate::model::{Body, Enum, Field, Message, Model, Presence, Type, Variant};
+use crate::model::{Body, Enum, Field, Message, Model, Type, Variant};
 
 /// What cannot name a package that others import.
 #[rustfmt::skip]
@@ -170,7 +170,7 @@ impl<'m> Struct<'m> {
             name: claim(&mut scope, &exported(&field.name)),
             field,
         };
-        let has_defaults = fields.iter().any(|field| default_of(field).is_some());
+        let has_defaults = fields.iter().any(|field| field.default_text().is_some());
         Self {
             members: fields.iter().map(member).collect(),
             constructor: has_defaults.then(|| claim(package, &format!("New{name}"))),
@@ -238,14 +238,6 @@ pub(super) fn has_nil(ty: &Type) -> bool {
         ty,
         Type::Any | Type::Bytes(_) | Type::List(..) | Type::Map { .. }
     )
-}
-
-/// The canonical text of a field's default.
-pub(super) fn default_of(field: &Field) -> Option<&str> {
-    match &field.presence {
-        Presence::Default(default) => Some(&default.text),
-        _ => None,
-    }
 }
 
 /// Without underscores, since Go would build a file named after `fleet_linux` only there.

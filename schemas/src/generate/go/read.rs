@@ -4,7 +4,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::names::{Choice, Item, Names, Shape, Struct, default_of, has_nil};
+use super::names::{Choice, Item, Names, Shape, Struct, has_nil};
 use super::syntax::{arm, bound, literal};
 use super::write::{key, wide};
 use crate::generate::code::Code;
@@ -74,7 +74,7 @@ fn describe(field: &Field) -> String {
         ("Name", Some(field.name.as_str())),
         ("Key", own_key),
         ("Abbrev", field.abbrev.as_deref()),
-        ("Default", default_of(field)),
+        ("Default", field.default_text()),
     ];
     let mut settings: Vec<String> = (texts.into_iter())
         .filter_map(|(setting, text)| Some(format!("{setting}: {}", literal(text?))))

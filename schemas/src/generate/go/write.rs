@@ -3,7 +3,7 @@
 use std::format;
 use std::string::String;
 
-use super::names::{Choice, Item, Member, Names, Shape, Struct, default_of, has_nil};
+use super::names::{Choice, Item, Member, Names, Shape, Struct, has_nil};
 use super::syntax::{arm, bound, literal};
 use crate::generate::code::Code;
 use crate::model::{Field, Presence, Type, Value};
@@ -78,7 +78,7 @@ impl Writer<'_> {
                     .open(format_args!("if v.{} != {default} {{", member.name));
                 self.field(&key, member);
                 self.code.close("}");
-            } else if let Some(default) = default_of(member.field) {
+            } else if let Some(default) = member.field.default_text() {
                 self.code.line(format_args!("field {assign} len(out)"));
                 assign = "=";
                 self.field(&key, member);
