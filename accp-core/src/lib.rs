@@ -47,7 +47,6 @@ pub mod excerpt;
 pub mod profile;
 #[doc(hidden)]
 pub mod raw;
-#[doc(hidden)]
 pub mod recall;
 #[cfg(feature = "serde")]
 pub mod serde;

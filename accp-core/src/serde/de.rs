@@ -65,9 +65,13 @@ impl<'de> Deserializer<'de> for Value<'_, 'de> {
         bool char str string unit unit_struct tuple tuple_struct struct identifier
     }
 
+    // This signature and the next are spelled as in the release's list of the API.
     /// Null, which is how Go writes a nil slice, has no items.
     #[inline]
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
+    fn deserialize_seq<V>(self, visitor: V) -> Result<V::Value, <Self as Deserializer<'de>>::Error>
+    where
+        V: Visitor<'de>,
+    {
         match self.view() {
             View::Null => visitor.visit_seq(SeqDeserializer::new(iter::empty::<()>())),
             _ => self.deserialize_any(visitor),
@@ -75,7 +79,10 @@ impl<'de> Deserializer<'de> for Value<'_, 'de> {
     }
 
     #[inline]
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
+    fn deserialize_map<V>(self, visitor: V) -> Result<V::Value, <Self as Deserializer<'de>>::Error>
+    where
+        V: Visitor<'de>,
+    {
         match self.view() {
             View::Null => visitor.visit_map(MapDeserializer::new(iter::empty::<((), ())>())),
             _ => self.deserialize_any(visitor),
