@@ -19,18 +19,18 @@ pub(crate) const MEMBERS: [(&str, &str, bool); 7] = [
 /// How many of the first members every envelope has.
 pub(crate) const REQUIRED: usize = 3;
 
-/// The keys of the member at `index`. They are also the last of the built-in abbreviations, where a
+/// A key of the member at `index`. These are also the last of the built-in abbreviations, where a
 /// small build finds them, so as not to link [`MEMBERS`].
 #[cfg_attr(for_speed, inline(always))]
 #[cfg_attr(not(for_speed), inline(never))]
 pub(crate) fn key_of(index: usize, is_full: bool) -> &'static str {
-    let (short, full) = match cfg!(for_speed) {
+    let key = match cfg!(for_speed) {
         true => MEMBERS
             .get(index)
-            .map_or(("", ""), |member| (member.0, member.1)),
-        false => abbreviations::from_end(MEMBERS.len() - index),
+            .map(|&(short, full, _)| if is_full { full } else { short }),
+        false => abbreviations::from_end(MEMBERS.len() - index, is_full),
     };
-    if is_full { full } else { short }
+    key.unwrap_or("")
 }
 
 /// Whether the member at `index` is an id, again without linking [`MEMBERS`].
@@ -253,8 +253,8 @@ mod tests {
     #[test]
     fn a_small_build_knows_the_same_members() {
         for (index, member) in MEMBERS.into_iter().enumerate() {
-            let (short, full) = abbreviations::from_end(MEMBERS.len() - index);
-            assert_eq!((short, full, is_id(index)), member);
+            let key = |is_full| abbreviations::from_end(MEMBERS.len() - index, is_full).unwrap();
+            assert_eq!((key(false), key(true), is_id(index)), member);
         }
     }
 }

@@ -18,12 +18,6 @@ const PLAIN_KEY: u32 = tag::TEXT | tag::KEY | tag::JSON_CLEAN | tag::CLEAN | tag
 
 impl Pair {
     #[inline(always)]
-    fn names(&self) -> (&'static str, &'static str) {
-        let text = |name: Node| NAMES.get(name.range()).unwrap_or("");
-        (text(self.short()), text(self.full()))
-    }
-
-    #[inline(always)]
     const fn short(&self) -> Node {
         Node {
             tag: PLAIN_KEY | tag::IN_NAMES,
@@ -91,12 +85,16 @@ pub(crate) fn shorten(key: &[u8]) -> Option<Node> {
 
 /// Every built-in abbreviation, as its short form and its full key.
 pub fn abbreviations() -> impl Iterator<Item = (&'static str, &'static str)> {
-    PAIRS.iter().map(Pair::names)
+    let text = |name: Node| NAMES.get(name.range()).unwrap_or("");
+    PAIRS
+        .iter()
+        .map(move |pair| (text(pair.short()), text(pair.full())))
 }
 
-/// The short form and the full key of a pair, counted from 1 for the last.
+/// The short form or the full key of a pair, counted from 1 for the last.
 #[inline(always)]
-pub(crate) fn from_end(count: usize) -> (&'static str, &'static str) {
-    let pair = PAIRS.get(PAIRS.len().wrapping_sub(count));
-    pair.map_or(("", ""), Pair::names)
+pub(crate) fn from_end(count: usize, is_full: bool) -> Option<&'static str> {
+    let pair = PAIRS.get(PAIRS.len().wrapping_sub(count))?;
+    let name = if is_full { pair.full() } else { pair.short() };
+    NAMES.get(name.range())
 }
