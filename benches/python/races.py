@@ -18,7 +18,7 @@ Entrant = tuple[Callable[[Any], Any], list[Any]]
 
 
 def best_times(entrants: list[Entrant], seconds: float) -> list[float]:
-    """Each entrant's best time for one message, in nanoseconds. They take turns."""
+    """Each entrant's best processor time for one message, in nanoseconds. They take turns."""
     best = [float("inf")] * len(entrants)
     end = time.monotonic() + seconds
     rounds = 0
@@ -26,9 +26,9 @@ def best_times(entrants: list[Entrant], seconds: float) -> list[float]:
         for index, (work, inputs) in enumerate(entrants):
             # The first run refills the caches that the others emptied.
             deque(map(work, inputs), maxlen=0)
-            start = time.perf_counter_ns()
+            start = time.thread_time_ns()
             deque(map(work, inputs), maxlen=0)
-            best[index] = min(best[index], (time.perf_counter_ns() - start) / len(inputs))
+            best[index] = min(best[index], (time.thread_time_ns() - start) / len(inputs))
         rounds += 1
     return best
 
