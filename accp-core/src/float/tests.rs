@@ -96,7 +96,7 @@ fn the_ends_of_the_range_and_odd_spellings() {
     check_halfway(f32::MAX.into(), 2f64.powi(128));
 }
 
-/// Some minutes in a release build: `cargo test --release -p accp-core --lib -- --ignored`.
+/// Too slow but for a release build: `cargo test --release -p accp-core --lib -- --ignored`.
 #[test]
 #[ignore]
 fn every_97th_f32() {

@@ -268,7 +268,7 @@ fn internally_tagged_enums() {
 
 #[test]
 fn adjacently_tagged_enums() {
-    let all = vec![
+    let all = [
         Adjacent::Unit,
         Adjacent::One(None),
         Adjacent::Two(1, 0.5),
@@ -386,6 +386,8 @@ fn the_standard_collections_and_pointers() {
 }
 
 #[test]
+// The derive has to see the keys spelled out.
+#[allow(clippy::type_complexity)]
 fn ordered_maps_take_integer_keys_in_a_field() {
     derived! {
         struct Ports {
