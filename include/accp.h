@@ -46,6 +46,9 @@
 // The variant stands for every name that the enum lacks.
 #define ACCP_MEMBER_CATCH_ALL 8
 
+// It is the payload's entry with the schema's code, and no field.
+#define ACCP_MEMBER_CODE 16
+
 // One value on its way into or out of a struct. Only the library makes one.
 typedef struct accp_conversion accp_conversion;
 
@@ -905,7 +908,7 @@ typedef struct accp_unfinished {
     uint32_t total;
 } accp_unfinished;
 
-// How a value lies in memory.
+// How a value lies in memory. A host has short cuts for those that also have a `convert` function.
 typedef uint8_t accp_layout;
 
 // Describes a field or a variant. Only generated code makes one. Its texts are string literals.
@@ -1337,13 +1340,13 @@ typedef struct accp_u128 {
 // What the type's `convert` function says.
 #define ACCP_LAYOUT_CONVERTED 0
 
-// `bool`
+// `bool`, with `accp_convert_bool`.
 #define ACCP_LAYOUT_BOOL 1
 
 // `uint8_t` to `uint64_t`
 #define ACCP_LAYOUT_UNSIGNED 2
 
-// `int8_t` to `int64_t`
+// `int8_t` to `int64_t`, with `accp_convert_signed`.
 #define ACCP_LAYOUT_SIGNED 3
 
 // `float`, with `accp_convert_f32`.
@@ -1355,7 +1358,7 @@ typedef struct accp_u128 {
 // An array of `bound` chars and one more, ended by NUL.
 #define ACCP_LAYOUT_TEXT 6
 
-// `accp_str`
+// `accp_str`, with `accp_convert_text_view`.
 #define ACCP_LAYOUT_TEXT_VIEW 7
 
 // A `bool`, and an `item` at `offset`.
@@ -2367,6 +2370,15 @@ accp_status accp_decode_header(struct accp_str frame,
                                struct accp_buffer scratch,
                                struct accp_header *header,
                                struct accp_error *error);
+
+// For the descriptor of a `bool`.
+void accp_convert_bool(struct accp_conversion *conversion);
+
+// For the descriptor of an `int8_t` to an `int64_t`.
+void accp_convert_signed(struct accp_conversion *conversion);
+
+// For the descriptor of an `accp_str` that holds text.
+void accp_convert_text_view(struct accp_conversion *conversion);
 
 // For the descriptor of a `float`.
 void accp_convert_f32(struct accp_conversion *conversion);

@@ -7,7 +7,7 @@ use accp_core::{Error, ErrorKind};
 
 use crate::memory::{accp_buffer, accp_str};
 use crate::opaque::{Opaque, opaque};
-use crate::status::{ACCP_INVALID_ARGUMENT, ACCP_OK, accp_status, status_of};
+use crate::status::{ACCP_INVALID_ARGUMENT, ACCP_OK, BadArgument, accp_status, status_of};
 
 /// Why a call failed. A call writes it only when it fails. It holds no pointer to your memory, so it
 /// may be copied and kept.
@@ -107,9 +107,7 @@ pub(crate) fn guard<E: Report>(
 ) -> accp_status {
     #[cfg(not(target_os = "none"))]
     let Ok(result) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)) else {
-        return Error::new(ErrorKind::Internal)
-            .with_detail("libaccp panicked, which is a bug")
-            .report(error);
+        return report_panic(error);
     };
     #[cfg(target_os = "none")]
     let result = body();
@@ -117,6 +115,29 @@ pub(crate) fn guard<E: Report>(
         Ok(()) => ACCP_OK,
         Err(failure) => failure.report(error),
     }
+}
+
+/// As `guard`, for a body that reports the core's errors where they stand, and so copies none.
+#[inline(always)]
+pub(crate) fn guard_in_place(
+    mut error: Option<&mut accp_error>,
+    body: impl FnOnce(Option<&mut accp_error>) -> Result<accp_status, BadArgument>,
+) -> accp_status {
+    let lent = error.as_deref_mut();
+    #[cfg(not(target_os = "none"))]
+    let Ok(outcome) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| body(lent))) else {
+        return report_panic(error);
+    };
+    #[cfg(target_os = "none")]
+    let outcome = body(lent);
+    outcome.unwrap_or_else(|bad| Error::from(bad).report(error))
+}
+
+#[cfg(not(target_os = "none"))]
+fn report_panic(error: Option<&mut accp_error>) -> accp_status {
+    Error::new(ErrorKind::Internal)
+        .with_detail("libaccp panicked, which is a bug")
+        .report(error)
 }
 
 impl fmt::Display for Failure {

@@ -10,7 +10,7 @@ use core::{ptr, slice};
 use accp_core::Error;
 
 use crate::memory::required;
-use crate::status::invalid_argument;
+use crate::status::{BadArgument, invalid_argument};
 
 /// Far more than any struct will gain, so that a size which was never set is caught.
 const MOST_EXCESS: usize = 1024;
@@ -58,9 +58,31 @@ pub(crate) unsafe trait Growable: Sized {
         required(Self::optional(pointer)?)
     }
 
+    /// The caller's own struct, for a type that has never grown. It takes less flash than a copy.
+    #[inline(always)]
+    fn borrowed<'a>(pointer: *const Self) -> Result<&'a Self, BadArgument> {
+        const { assert!(Self::EARLIER_SIZES.is_empty()) };
+        let excess = Self::size_at(pointer)? - size_of::<Self>();
+        // SAFETY: the C caller vouches for a `Self`, and for `excess` bytes after it.
+        let (known, newer) = unsafe {
+            let newer = slice::from_raw_parts(pointer.add(1).cast::<u8>(), excess);
+            (&*pointer, newer)
+        };
+        match newer.iter().all(|&byte| byte == 0) {
+            true => Ok(known),
+            false => Err(BadArgument::LaterStruct),
+        }
+    }
+
     /// Stores the members that the caller's struct has, and zero in those that this library lacks. Its size stays.
     #[inline(always)]
     fn store(self, pointer: *mut Self) -> Result<(), Error> {
+        Ok(self.store_small(pointer)?)
+    }
+
+    /// As `store`, with an error that takes less flash.
+    #[inline(always)]
+    fn store_small(self, pointer: *mut Self) -> Result<(), BadArgument> {
         let size = Self::size_at(pointer)?;
         // SAFETY: the C caller vouches for `size` bytes.
         unsafe {
@@ -87,14 +109,14 @@ pub(crate) unsafe trait Growable: Sized {
 
     /// The size of the caller's struct: an earlier one, or at least that of `Self`.
     #[inline]
-    fn size_at(pointer: *const Self) -> Result<usize, Error> {
+    fn size_at(pointer: *const Self) -> Result<usize, BadArgument> {
         // SAFETY: the first member is a `usize`, which the C caller has set.
-        let size = *required(unsafe { pointer.cast::<usize>().as_ref() })?;
+        let size = *unsafe { pointer.cast::<usize>().as_ref() }.ok_or(BadArgument::Null)?;
         let this_or_later = size_of::<Self>()..=size_of::<Self>() + MOST_EXCESS;
         if this_or_later.contains(&size) || Self::EARLIER_SIZES.contains(&size) {
             Ok(size)
         } else {
-            Err(invalid_argument("`struct_size` is not the struct's size"))
+            Err(BadArgument::StructSize)
         }
     }
 }

@@ -6,7 +6,7 @@ use core::ptr::{self, NonNull};
 
 use accp_core::{Error, Node, raw};
 
-use crate::status::invalid_argument;
+use crate::status::BadArgument;
 use crate::uninitialised::initialise;
 
 /// Borrowed UTF-8 text, not ended by NUL. `data` may be NULL if `len` is 0. Where a member is optional,
@@ -49,11 +49,9 @@ pub struct accp_workspace {
 
 /// Gives an empty array an address that a slice may have.
 #[inline(always)]
-fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], Error> {
+fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], BadArgument> {
     if len > isize::MAX as usize / size_of::<T>() || (data.is_null() && len > 0) {
-        return Err(invalid_argument(
-            "a pointer is NULL but its length is not 0, or the length is impossible",
-        ));
+        return Err(BadArgument::Length);
     }
     let first = NonNull::new(data).unwrap_or(NonNull::dangling());
     Ok(ptr::slice_from_raw_parts_mut(first.as_ptr(), len))
@@ -64,7 +62,7 @@ fn array<T>(data: *mut T, len: usize) -> Result<*mut [T], Error> {
 #[inline(always)]
 pub(crate) unsafe fn items<'a, T>(data: *const T, len: usize) -> Result<&'a [T], Error> {
     // SAFETY: the pointer is not NULL, and the caller vouches for the rest.
-    array(data.cast_mut(), len).map(|array| unsafe { &*array })
+    Ok(unsafe { &*array(data.cast_mut(), len)? })
 }
 
 /// The items, with arbitrary values.
@@ -72,7 +70,7 @@ pub(crate) unsafe fn items<'a, T>(data: *const T, len: usize) -> Result<&'a [T],
 /// # Safety
 /// Any bits are a `T`. `data` is NULL, or points to room for `len` items that nothing else uses for `'a`.
 #[inline(always)]
-unsafe fn items_to_fill<'a, T>(data: *mut T, len: usize) -> Result<&'a mut [T], Error> {
+unsafe fn items_to_fill<'a, T>(data: *mut T, len: usize) -> Result<&'a mut [T], BadArgument> {
     let items = array(data.cast::<MaybeUninit<T>>(), len)?;
     // SAFETY: the pointer is not NULL, and the caller vouches for the rest.
     Ok(unsafe { initialise(&mut *items) })
@@ -86,8 +84,15 @@ impl accp_str {
 
     #[inline]
     pub(crate) fn bytes<'a>(self) -> Result<&'a [u8], Error> {
+        Ok(self.slice()?)
+    }
+
+    /// As `bytes`, with an error that takes less flash.
+    #[inline]
+    pub(crate) fn slice<'a>(self) -> Result<&'a [u8], BadArgument> {
+        let array = array(self.data.cast::<u8>().cast_mut(), self.len)?;
         // SAFETY: the C caller keeps the text unchanged for as long as the function's documentation asks.
-        unsafe { items(self.data.cast(), self.len) }
+        Ok(unsafe { &*array })
     }
 
     #[inline]
@@ -136,6 +141,12 @@ impl accp_buffer {
     /// The bytes, to be filled afresh: what they held is lost.
     #[inline]
     pub(crate) fn bytes<'a>(self) -> Result<&'a mut [u8], Error> {
+        Ok(self.slice()?)
+    }
+
+    /// As `bytes`, with an error that takes less flash.
+    #[inline]
+    pub(crate) fn slice<'a>(self) -> Result<&'a mut [u8], BadArgument> {
         // SAFETY: the C caller lends the buffer, and it overlaps no other argument.
         unsafe { items_to_fill(self.data.cast(), self.size) }
     }
@@ -181,7 +192,7 @@ impl accp_workspace {
 
 #[inline(always)]
 pub(crate) fn required<T>(pointer: Option<T>) -> Result<T, Error> {
-    pointer.ok_or_else(|| invalid_argument("a required pointer is NULL"))
+    pointer.ok_or_else(|| BadArgument::Null.into())
 }
 
 /// Stores a result for which the C caller must give a place.

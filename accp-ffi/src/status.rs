@@ -70,6 +70,34 @@ pub(crate) fn invalid_argument(detail: &'static str) -> Error {
         .with_detail(detail)
 }
 
+/// What is wrong with an argument, in one byte. Passing a whole error up takes flash at each step.
+#[derive(Clone, Copy)]
+pub(crate) enum BadArgument {
+    Null,
+    Length,
+    StructSize,
+    LaterStruct,
+    NotUtf8,
+    Intent,
+}
+
+impl From<BadArgument> for Error {
+    #[cold]
+    #[inline(never)]
+    fn from(bad: BadArgument) -> Self {
+        invalid_argument(match bad {
+            BadArgument::Null => "a required pointer is NULL",
+            BadArgument::Length => {
+                "a pointer is NULL but its length is not 0, or the length is impossible"
+            }
+            BadArgument::StructSize => "`struct_size` is not the struct's size",
+            BadArgument::LaterStruct => "a struct is for a later libaccp",
+            BadArgument::NotUtf8 => return Self::new(ErrorKind::InvalidUtf8),
+            BadArgument::Intent => return Self::new(ErrorKind::UnknownIntent),
+        })
+    }
+}
+
 #[cold]
 #[inline(never)]
 pub(crate) fn out_of_order(detail: &'static str) -> Error {

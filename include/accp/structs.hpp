@@ -165,7 +165,8 @@ constexpr accp_type plain_type() {
     if (std::is_same_v<T, I128>) return described(converted, accp_convert_i128, sizeof(T));
     if (std::is_same_v<T, Decimal>) return described(converted, accp_convert_decimal, sizeof(T));
     if (std::is_same_v<T, Timestamp>) return described(converted, accp_convert_timestamp, sizeof(T));
-    return described(std::is_signed_v<T> ? ACCP_LAYOUT_SIGNED : ACCP_LAYOUT_UNSIGNED, nullptr, sizeof(T));
+    if (std::is_signed_v<T>) return described(ACCP_LAYOUT_SIGNED, accp_convert_signed, sizeof(T));
+    return described(ACCP_LAYOUT_UNSIGNED, nullptr, sizeof(T));
 }
 
 // A type that is its own view.
@@ -183,7 +184,7 @@ struct Plain {
 struct Bool {
     using Value = bool;
     using View = uint8_t;
-    static constexpr accp_type type = described(ACCP_LAYOUT_BOOL, nullptr, sizeof(View));
+    static constexpr accp_type type = described(ACCP_LAYOUT_BOOL, accp_convert_bool, sizeof(View));
 
     static void lend(Value value, View &view, Arena &) { view = value; }
     static void own(View view, Value &value) { value = view != 0; }
@@ -193,7 +194,7 @@ template <size_t Bound>
 struct Text {
     using Value = std::string;
     using View = accp_str;
-    static constexpr accp_type type = described(ACCP_LAYOUT_TEXT_VIEW, nullptr, sizeof(View), Bound);
+    static constexpr accp_type type = described(ACCP_LAYOUT_TEXT_VIEW, accp_convert_text_view, sizeof(View), Bound);
 
     static void lend(const Value &value, View &text, Arena &) { text = str(value); }
     static void own(const View &text, Value &value) { value = view(text); }

@@ -2,12 +2,12 @@
 
 use core::mem::MaybeUninit;
 
-use accp_core::{Envelope, Error, ErrorKind, Header, Intent};
+use accp_core::{Envelope, Error, ErrorKind, Header, Intent, raw};
 
 use crate::error::{accp_error, guard};
 use crate::growable::growable;
 use crate::memory::{accp_str, give};
-use crate::status::accp_status;
+use crate::status::{BadArgument, accp_status};
 
 /// What a message is for.
 pub type accp_intent = u32;
@@ -74,6 +74,9 @@ pub struct accp_header {
 
 growable!(accp_header);
 
+/// What `check_into` fills in.
+pub(crate) const BLANK: Header<'static> = Header::new("", Intent::Req, "");
+
 pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
     Intent::ALL
         .get(intent as usize)
@@ -83,31 +86,45 @@ pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
 
 impl accp_header {
     pub(crate) fn checked<'a>(&self) -> Result<Header<'a>, Error> {
-        let mut header = Header::new(
-            self.agent_id.text()?,
-            intent_of(self.intent)?,
-            self.operation.text()?,
-        );
-        header.schema_code = self.schema_code.optional()?;
-        let mut envelope = Envelope::new(self.msg_id.text()?, self.sequence, self.timestamp);
-        envelope.correlation_id = self.correlation_id.optional()?;
-        envelope.causation_id = self.causation_id.optional()?;
-        envelope.session_id = self.session_id.optional()?;
+        let mut header = BLANK;
+        self.check_into(&mut header)?;
+        Ok(header)
+    }
+
+    /// As `checked`, into a header that is [`BLANK`], and with an error that takes less flash.
+    pub(crate) fn check_into(&self, header: &mut Header<'_>) -> Result<(), BadArgument> {
+        let text = |given: &accp_str| raw::utf8(given.slice()?).map_err(|_| BadArgument::NotUtf8);
+        header.agent_id = text(&self.agent_id)?;
+        header.intent = *Intent::ALL
+            .get(self.intent as usize)
+            .ok_or(BadArgument::Intent)?;
+        header.operation = text(&self.operation)?;
+        let mut msg_id = None;
+        let envelope = header
+            .envelope
+            .insert(Envelope::new("", self.sequence, self.timestamp));
+        let mut optional_texts = [
+            (&self.schema_code, &mut header.schema_code),
+            (&self.msg_id, &mut msg_id),
+            (&self.correlation_id, &mut envelope.correlation_id),
+            (&self.causation_id, &mut envelope.causation_id),
+            (&self.session_id, &mut envelope.session_id),
+        ];
+        for (given, slot) in &mut optional_texts {
+            if given.len > 0 {
+                **slot = Some(text(given)?);
+            }
+        }
+        envelope.msg_id = msg_id.unwrap_or("");
         envelope.time_to_live =
             (self.has_time_to_live || self.time_to_live > 0).then_some(self.time_to_live);
         // An envelope that lacks only its id is kept, so that the writer refuses it rather than dropping it.
-        let ids = [
-            self.msg_id,
-            self.correlation_id,
-            self.causation_id,
-            self.session_id,
-        ];
-        let is_set = ids.iter().any(|id| id.len > 0)
-            || self.sequence > 0
-            || self.timestamp > 0
-            || envelope.time_to_live.is_some();
-        header.envelope = is_set.then_some(envelope);
-        Ok(header)
+        let id_bytes =
+            self.msg_id.len | self.correlation_id.len | self.causation_id.len | self.session_id.len;
+        if id_bytes == 0 && self.sequence | self.timestamp == 0 && envelope.time_to_live.is_none() {
+            header.envelope = None;
+        }
+        Ok(())
     }
 }
 

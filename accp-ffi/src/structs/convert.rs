@@ -1,13 +1,14 @@
-//! The types that cost much flash. Each has a function that descriptors point at, so that the linker
+//! The types that a schema may do without. Each has a function that descriptors point at, so that the linker
 //! drops those which no schema uses. [`accp_conversion::read`] and [`accp_conversion::write`] call it.
 
 use accp_core::ErrorKind;
 use accp_core::typed::described;
 use accp_core::typed::support::{DirectReader, DirectWriter, decode_base64, read_bytes};
-use accp_core::typed::{Bytes, Decimal, Decode, Encode, Reader, Stop, Timestamp, Writer};
+use accp_core::typed::{Bytes, Decimal, Decode, Encode, Reader, Stop, Timestamp};
 
 use super::descriptor::accp_type;
 use super::place::Place;
+use super::refusal::{refuse, refuse_writing};
 use super::{maps, read, text, write};
 use crate::memory::accp_str;
 
@@ -98,11 +99,11 @@ impl<'c, 'a> accp_conversion<'c, 'a> {
         value_type: &'c accp_type,
         place: Place,
     ) -> Result<(), Stop> {
-        const UNKNOWN: &str = "the descriptors are for a later libaccp";
+        const UNKNOWN: &str = "a struct is for a later libaccp";
         let Some(convert) = value_type.convert else {
             return Err(match direction {
-                Direction::Read(reader) => reader.refuse(ErrorKind::Internal, "", UNKNOWN),
-                Direction::Write(writer) => write::refuse(writer, (ErrorKind::Internal, UNKNOWN)),
+                Direction::Read(reader) => refuse(reader, ErrorKind::Internal, UNKNOWN),
+                Direction::Write(writer) => refuse_writing(writer, (ErrorKind::Internal, UNKNOWN)),
             });
         };
         let mut conversion = Self {
@@ -153,6 +154,35 @@ impl From<accp_i128> for i128 {
     }
 }
 
+/// For the descriptor of a `bool`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_convert_bool(conversion: &mut accp_conversion) {
+    conversion.with(
+        |reader, _, place| reader.bool().map(|value| place.store(value)),
+        |writer, _, place| place.load_bool().write_to(writer),
+    );
+}
+
+/// For the descriptor of an `int8_t` to an `int64_t`.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_convert_signed(conversion: &mut accp_conversion) {
+    conversion.with(
+        |reader, &accp_type { size, .. }, place| {
+            let number =
+                described::read_integer(reader, |&number| read::fits_signed(number, size))?;
+            place.store_integer(size, number as u64);
+            Ok(())
+        },
+        |writer, integer, place| place.load_signed(integer.size).write_to(writer),
+    );
+}
+
+/// For the descriptor of an `accp_str` that holds text.
+#[unsafe(no_mangle)]
+pub extern "C" fn accp_convert_text_view(conversion: &mut accp_conversion) {
+    conversion.with(text::read_view, text::write);
+}
+
 /// For the descriptor of a `float`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_convert_f32(conversion: &mut accp_conversion) {
@@ -198,6 +228,7 @@ pub extern "C" fn accp_convert_decimal(conversion: &mut accp_conversion) {
 /// For the descriptor of an `accp_timestamp`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_convert_timestamp(conversion: &mut accp_conversion) {
+    const TIME_RANGE: &str = "expected a time from year 0 to year 9999";
     conversion.with(
         |reader, _, place| {
             let instant = Timestamp::read_from(reader)?;
@@ -211,7 +242,7 @@ pub extern "C" fn accp_convert_timestamp(conversion: &mut accp_conversion) {
             let accp_timestamp { seconds, nanos } = place.load();
             match Timestamp::new(seconds, nanos) {
                 Ok(instant) => instant.write_to(writer),
-                Err(error) => Err(writer.fail(error)),
+                Err(_) => Err(refuse_writing(writer, (ErrorKind::OutOfRange, TIME_RANGE))),
             }
         },
     );
@@ -225,7 +256,7 @@ pub extern "C" fn accp_convert_any(conversion: &mut accp_conversion) {
         |writer, any_type, place| match text::load(any_type, place) {
             Ok("") => ().write_to(writer),
             Ok(any) => described::write_any(writer, any),
-            Err(refusal) => Err(write::refuse(writer, refusal)),
+            Err(refusal) => Err(refuse_writing(writer, refusal)),
         },
     );
 }

@@ -6,23 +6,22 @@
 
 use core::slice;
 
-use accp_core::Error;
 use accp_core::typed::described::{self, Keys, Text};
 use accp_core::typed::support::UNKNOWN;
 
 use super::convert::accp_conversion;
-use crate::memory::{accp_str, required};
-use crate::status::invalid_argument;
+use crate::memory::accp_str;
+use crate::status::BadArgument;
 
-/// How a value lies in memory.
+/// How a value lies in memory. A host has short cuts for those that also have a `convert` function.
 pub type accp_layout = u8;
 /// What the type's `convert` function says.
 pub const ACCP_LAYOUT_CONVERTED: accp_layout = 0;
-/// `bool`
+/// `bool`, with `accp_convert_bool`.
 pub const ACCP_LAYOUT_BOOL: accp_layout = 1;
 /// `uint8_t` to `uint64_t`
 pub const ACCP_LAYOUT_UNSIGNED: accp_layout = 2;
-/// `int8_t` to `int64_t`
+/// `int8_t` to `int64_t`, with `accp_convert_signed`.
 pub const ACCP_LAYOUT_SIGNED: accp_layout = 3;
 /// `float`, with `accp_convert_f32`.
 pub const ACCP_LAYOUT_F32: accp_layout = 4;
@@ -30,7 +29,7 @@ pub const ACCP_LAYOUT_F32: accp_layout = 4;
 pub const ACCP_LAYOUT_F64: accp_layout = 5;
 /// An array of `bound` chars and one more, ended by NUL.
 pub const ACCP_LAYOUT_TEXT: accp_layout = 6;
-/// `accp_str`
+/// `accp_str`, with `accp_convert_text_view`.
 pub const ACCP_LAYOUT_TEXT_VIEW: accp_layout = 7;
 /// A `bool`, and an `item` at `offset`.
 pub const ACCP_LAYOUT_OPTIONAL: accp_layout = 8;
@@ -49,6 +48,8 @@ pub const ACCP_MEMBER_OMITTED: u32 = 2;
 pub const ACCP_MEMBER_ELIDED: u32 = 4;
 /// The variant stands for every name that the enum lacks.
 pub const ACCP_MEMBER_CATCH_ALL: u32 = 8;
+/// It is the payload's entry with the schema's code, and no field.
+pub const ACCP_MEMBER_CODE: u32 = 16;
 
 /// Describes a C type. Only generated code makes one.
 #[repr(C)]
@@ -127,9 +128,12 @@ impl accp_type {
         unsafe { slice::from_raw_parts(self.members, self.member_count) }
     }
 
-    /// The index of the member with this name, or [`UNKNOWN`].
-    pub(super) fn find(&self, name: Text<'_>) -> usize {
-        let is_named = |member: &accp_member| described::is(name, member.name());
+    /// The index of the field or variant with this name, or [`UNKNOWN`].
+    #[inline(never)]
+    pub(super) fn find(&self, name: &Text<'_>) -> usize {
+        let is_named = |member: &accp_member| {
+            !member.has(ACCP_MEMBER_CODE) && described::is(*name, member.name())
+        };
         self.members().iter().position(is_named).unwrap_or(UNKNOWN)
     }
 }
@@ -177,15 +181,15 @@ impl accp_member {
 
 impl accp_struct_schema {
     #[inline(always)]
-    pub(super) fn checked(schema: Option<&'static Self>) -> Result<&'static Self, Error> {
-        let schema = required(schema)?;
+    pub(super) fn checked(schema: Option<&'static Self>) -> Result<&'static Self, BadArgument> {
+        let schema = schema.ok_or(BadArgument::Null)?;
         if schema.struct_size == size_of::<Self>()
             && schema.type_size == size_of::<accp_type>()
             && schema.member_size == size_of::<accp_member>()
         {
             return Ok(schema);
         }
-        Err(invalid_argument("the descriptors are for a later libaccp"))
+        Err(BadArgument::LaterStruct)
     }
 
     #[inline(always)]
@@ -196,12 +200,7 @@ impl accp_struct_schema {
 
 impl Keys for accp_struct_schema {
     fn find(&self, name: Text<'_>) -> usize {
-        // The code's entry is no field, though a quoted key may have its name.
-        let is_named = |member: &accp_member| {
-            member.value_type().is_some() && described::is(name, member.name())
-        };
-        let members = self.payload.members();
-        members.iter().position(is_named).unwrap_or(UNKNOWN)
+        self.payload.find(&name)
     }
 
     fn expand(&self, short: &str) -> Option<&'static str> {

@@ -10,7 +10,7 @@ use accp_core::typed::{Reader, Stop, Writer};
 
 use super::descriptor::accp_type;
 use super::place::Place;
-use super::read::TOO_MANY;
+use super::refusal::{TOO_MANY, refuse, refuse_writing};
 use super::{quick, text, write};
 
 /// An array of entries, each a record of a key and a value.
@@ -121,7 +121,7 @@ pub(super) fn read(
             // Entries that are nowhere cannot be told apart, and so are not counted.
             let index = earlier.unwrap_or(count);
             if index == map.bound {
-                return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_MANY));
+                return Err(refuse(reader, ErrorKind::OutOfRange, TOO_MANY));
             }
             entries.read(reader, index, key)?;
             count += usize::from(earlier.is_none() && !place.is_nowhere());
@@ -146,7 +146,7 @@ pub(super) fn read_view(
         let mut keys = Rising::default();
         while let Some(key) = reader.next_key(&mut cursor)? {
             if count == capacity {
-                return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_MANY));
+                return Err(refuse(reader, ErrorKind::OutOfRange, TOO_MANY));
             }
             may_repeat |= !keys.is_new(key);
             entries.read(reader, count, key)?;
@@ -157,7 +157,7 @@ pub(super) fn read_view(
         count = entries.drop_repeats(reader, count);
     }
     if count > map.bound {
-        return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_MANY));
+        return Err(refuse(reader, ErrorKind::OutOfRange, TOO_MANY));
     }
     place.store(count);
     place.at(map.offset).store(entries.first);
@@ -179,7 +179,7 @@ pub(super) fn write(
     for index in 0..count {
         let entry = entries.at(index);
         let key = text::load(entries.key_type, entry)
-            .map_err(|refusal| write::refuse(writer, refusal))?;
+            .map_err(|refusal| refuse_writing(writer, refusal))?;
         is_sorted &= previous < Some(key);
         previous = Some(key);
         writer.key(&mut open, described::plain(key));

@@ -3,7 +3,7 @@
 //!
 //! `read` and `write` walk a descriptor beside the core's typed reader and writer, and reach the
 //! struct only through a `place::Place`. `quick` has the short cuts that a host tries first. Types
-//! that cost much flash are in `convert` and `maps`: a descriptor points at their function, so a
+//! that a schema may do without are in `convert` and `maps`: a descriptor points at their function, so a
 //! program links only those that its schema uses. `typed` makes a struct a message for the adapter.
 
 pub mod convert;
@@ -12,6 +12,7 @@ mod maps;
 mod place;
 mod quick;
 mod read;
+mod refusal;
 mod text;
 pub mod typed;
 mod write;
@@ -22,11 +23,11 @@ use core::mem::MaybeUninit;
 use accp_core::Error;
 use accp_core::typed::{decode_header, described};
 
-use crate::codec::header::accp_header;
-use crate::error::{accp_error, guard};
+use crate::codec::header::{BLANK, accp_header};
+use crate::error::{Report, accp_error, guard, guard_in_place};
 use crate::growable::Growable;
-use crate::memory::{accp_buffer, accp_str, required};
-use crate::status::accp_status;
+use crate::memory::{accp_buffer, accp_str};
+use crate::status::{ACCP_OK, BadArgument, accp_status};
 use descriptor::accp_struct_schema;
 use place::Place;
 
@@ -40,16 +41,22 @@ pub extern "C" fn accp_struct_encode(
     len: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || {
-        out.fill(len, |out| {
-            let schema = accp_struct_schema::checked(schema)?;
-            // SAFETY: the C caller vouches that the schema describes the struct.
-            let message = required(unsafe { Place::of(message.cast_mut()) })?;
-            let header = accp_header::argument(header)?.checked()?;
-            described::write_frame(schema.code(), &header, out, |writer, payload| {
+    guard_in_place(error, |error| {
+        let len = len.ok_or(BadArgument::Null)?.write(0);
+        let schema = accp_struct_schema::checked(schema)?;
+        // SAFETY: the C caller vouches that the schema describes the struct.
+        let message = unsafe { Place::of(message.cast_mut()) }?;
+        let mut route = BLANK;
+        accp_header::borrowed(header)?.check_into(&mut route)?;
+        let outcome =
+            described::write_frame(schema.code(), &route, out.slice()?, |writer, payload| {
                 write::members(writer, payload, schema.payload, message)
-            })
-        })
+            });
+        match &outcome {
+            Ok(written) => *len = *written,
+            Err(failure) => return Ok(failure.report(error)),
+        }
+        Ok(ACCP_OK)
     })
 }
 
@@ -66,18 +73,19 @@ pub extern "C" fn accp_struct_decode(
     header: *mut accp_header,
     error: Option<&mut accp_error>,
 ) -> accp_status {
-    guard(error, || {
+    guard_in_place(error, |error| {
         let schema = accp_struct_schema::checked(schema)?;
         // SAFETY: the C caller vouches that the schema describes the struct.
-        let message = required(unsafe { Place::of(message) })?;
-        let (found, ()) =
-            described::read_frame(frame.bytes()?, scratch.bytes()?, |reader, payload| {
-                read::payload(reader, payload, schema, message)
-            })?;
-        if header.is_null() {
-            return Ok(());
+        let message = unsafe { Place::of(message) }?;
+        let outcome = described::read_frame(frame.slice()?, scratch.slice()?, |reader, payload| {
+            read::payload(reader, payload, schema, message)
+        });
+        match &outcome {
+            Ok(_) if header.is_null() => {}
+            Ok((found, ())) => accp_header::from(*found).store_small(header)?,
+            Err(failure) => return Ok(failure.report(error)),
         }
-        accp_header::from(found).store(header)
+        Ok(ACCP_OK)
     })
 }
 

@@ -8,6 +8,7 @@ use core::{ptr, slice};
 
 use accp_core::typed::support::DirectReader;
 
+use crate::status::BadArgument;
 use crate::uninitialised::initialise;
 
 /// No member of a generated struct needs more.
@@ -26,8 +27,9 @@ impl Place {
     /// `pointer` is NULL, or to a value of the type that will be walked beside the place. It is
     /// initialised if it will be written out, and writable if it will be read into.
     #[inline(always)]
-    pub(super) unsafe fn of(pointer: *mut c_void) -> Option<Self> {
-        (!pointer.is_null()).then_some(Self(pointer.cast()))
+    pub(super) unsafe fn of(pointer: *mut c_void) -> Result<Self, BadArgument> {
+        let place = (!pointer.is_null()).then_some(Self(pointer.cast()));
+        place.ok_or(BadArgument::Null)
     }
 
     /// Room in scratch for `count` values of `size` bytes. No values need no room, and are nowhere.

@@ -63,17 +63,27 @@ pub(super) fn fill_absent(
 
 #[inline(never)]
 fn absent(reader: &mut DirectReader<'_>, member: &accp_member, owner: Place) -> Result<(), Stop> {
-    if let (Some(default), Some(value_type)) = (member.ended_default(), member.value_type())
-        && scalar(
-            described::ahead_of(default),
-            value_type,
-            owner.at(member.offset),
-        )
-        .is_some()
-    {
-        return Ok(());
+    match restore(member, owner.at(member.offset)) {
+        Some(()) => Ok(()),
+        None => read::absent(reader, member, owner),
     }
-    read::absent(reader, member, owner)
+}
+
+/// Stores a default that is a scalar.
+#[inline(always)]
+fn restore(member: &accp_member, place: Place) -> Option<()> {
+    let value_type = member.value_type()?;
+    let default = member.default_value()?;
+    let holds_text = matches!(
+        value_type.layout,
+        ACCP_LAYOUT_TEXT | ACCP_LAYOUT_TEXT_VIEW | ACCP_LAYOUT_ENUM
+    );
+    // The generator has checked it, so bare text needs no reading.
+    if holds_text && !default.starts_with(['"', '{']) {
+        return store_text(default, value_type, place);
+    }
+    let ahead = described::ahead_of(member.ended_default()?);
+    scalar(ahead, value_type, place).map(|_| ())
 }
 
 /// Reads one value, by a short cut if there is one.

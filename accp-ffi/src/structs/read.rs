@@ -2,18 +2,16 @@
 //! at the canonical order, a loop over what is left, and then the defaults. Start at [`payload`].
 
 use accp_core::ErrorKind;
-use accp_core::typed::described;
+use accp_core::typed::described::{self, Text};
 use accp_core::typed::support::{DirectReader, Payload, missing, repeated};
-use accp_core::typed::{Reader, Stop};
+use accp_core::typed::{Decode, Reader, Stop};
 use accp_schemas::MAX_PAYLOAD_FIELDS;
 
 use super::convert::accp_conversion;
 use super::descriptor::*;
 use super::place::Place;
+use super::refusal::{NO_SUCH_VARIANT, TOO_MANY, refuse};
 use super::{quick, text};
-
-pub(super) const TOO_MANY: &str = "expected fewer items";
-pub(super) const NO_SUCH_VARIANT: &str = "expected one of the enum's variants";
 
 /// The fields of a record that have been read, by their index.
 struct Seen([u32; MAX_PAYLOAD_FIELDS / 32]);
@@ -55,8 +53,13 @@ pub(super) fn payload<'a>(
             return quick::fill_absent(reader, record, place, taken);
         }
     }
-    let mut next_field = |reader: &mut DirectReader<'a>| reader.next_payload_field(payload, schema);
-    other_fields(reader, record, place, taken, false, &mut next_field)
+    other_fields(
+        reader,
+        record,
+        place,
+        taken,
+        Source::Payload(payload, schema),
+    )
 }
 
 #[inline(never)]
@@ -70,15 +73,31 @@ fn record<'a>(reader: &mut DirectReader<'a>, record: &accp_type, place: Place) -
             return quick::fill_absent(reader, record, place, taken);
         }
     }
-    let mut next_field = |reader: &mut DirectReader<'a>| {
-        let key = reader.next_key(&mut map)?;
-        Ok(key.map(|key| record.find(key)))
-    };
-    other_fields(reader, record, place, taken, true, &mut next_field)
+    other_fields(reader, record, place, taken, Source::Map(&mut map))
 }
 
-/// Reads a key, and gives its field's index, or `None` at the end.
-type NextField<'f, 'a> = dyn FnMut(&mut DirectReader<'a>) -> Result<Option<usize>, Stop> + 'f;
+/// Where a record's keys come from.
+enum Source<'s, 'a> {
+    /// A field may stand only once.
+    Payload(&'s mut Payload<'a>, &'s accp_struct_schema),
+    /// The last of two equal keys wins.
+    Map(&'s mut <DirectReader<'a> as Reader<'a>>::Map),
+}
+
+impl<'a> Source<'_, 'a> {
+    /// Reads a key, and gives its field's index, or `None` at the end.
+    #[inline(always)]
+    fn next_field(
+        &mut self,
+        reader: &mut DirectReader<'a>,
+        record: &accp_type,
+    ) -> Result<Option<usize>, Stop> {
+        match self {
+            Self::Payload(payload, schema) => reader.next_payload_field(payload, *schema),
+            Self::Map(map) => Ok(reader.next_key(map)?.as_ref().map(|key| record.find(key))),
+        }
+    }
+}
 
 /// Reads the fields that a guess has not `taken`, in any order, and fills in those that are absent.
 #[inline(never)]
@@ -87,13 +106,13 @@ fn other_fields<'a>(
     record: &accp_type,
     place: Place,
     taken: quick::Taken,
-    may_repeat: bool,
-    next_field: &mut NextField<'_, 'a>,
+    mut source: Source<'_, 'a>,
 ) -> Result<(), Stop> {
-    let mut seen = Seen::new(taken);
-    while let Some(index) = next_field(reader)? {
+    // A constant where nothing is guessed, which spares the flash for it.
+    let mut seen = Seen::new(if DirectReader::IS_QUICK { taken } else { 0 });
+    while let Some(index) = source.next_field(reader, record)? {
         match record.members().get(index) {
-            Some(member) if seen.insert(index) && !may_repeat => {
+            Some(member) if seen.insert(index) && matches!(source, Source::Payload(..)) => {
                 return Err(repeated(reader, member.name()));
             }
             Some(member) => member_value(reader, member, place)?,
@@ -148,16 +167,11 @@ pub(super) fn value(
 ) -> Result<(), Stop> {
     let size = value_type.size;
     match value_type.layout {
-        ACCP_LAYOUT_BOOL => place.store(reader.bool()?),
         ACCP_LAYOUT_UNSIGNED => {
             let number = described::read_integer(reader, |&number| fits_unsigned(number, size))?;
             place.store_integer(size, number);
         }
-        ACCP_LAYOUT_SIGNED => {
-            let number = described::read_integer(reader, |&number| fits_signed(number, size))?;
-            place.store_integer(size, number as u64);
-        }
-        ACCP_LAYOUT_TEXT | ACCP_LAYOUT_TEXT_VIEW => text::read(reader, value_type, place)?,
+        ACCP_LAYOUT_TEXT => text::read_array(reader, value_type, place)?,
         ACCP_LAYOUT_OPTIONAL if reader.take_null() => place.zero(size),
         ACCP_LAYOUT_OPTIONAL => {
             place.store(true);
@@ -201,7 +215,7 @@ pub(super) fn items(
     let mut count = 0;
     while reader.next_item(&mut array)? {
         if count == capacity {
-            return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_MANY));
+            return Err(refuse(reader, ErrorKind::OutOfRange, TOO_MANY));
         }
         quick::or_plain(reader, item_type, first.item(count, item_type.size))
             .map_err(|stop| reader.blame_item(stop, count))?;
@@ -213,42 +227,54 @@ pub(super) fn items(
 /// Reads a name, or a map of one entry from a name to the variant's data.
 #[inline(never)]
 fn variant(reader: &mut DirectReader<'_>, enum_type: &accp_type, place: Place) -> Result<(), Stop> {
-    let mut map = None;
-    let name = match reader.is_at_map() {
-        true => {
-            let map = map.insert(reader.begin_map()?);
-            reader.next_key(map)?
-        }
-        false => Some(reader.text(NO_SUCH_VARIANT)?),
-    };
-    let members = enum_type.members();
-    let known = name.map(|name| enum_type.find(name));
-    let is_known = known.is_some_and(|index| index < members.len());
-    let is_meant = |(index, member): &(usize, &accp_member)| match is_known {
-        true => Some(*index) == known,
-        false => name.is_some() && member.has(ACCP_MEMBER_CATCH_ALL),
-    };
-    let Some((index, member)) = members.iter().enumerate().find(is_meant) else {
-        return Err(reader.refuse(ErrorKind::InvalidValue, "", NO_SUCH_VARIANT));
-    };
-    place.store_integer(enum_type.tag_size.into(), index as u64);
-
-    let Some(map) = &mut map else {
-        return match member.value_type().is_some() {
-            true => Err(reader.refuse(ErrorKind::WrongType, "", "expected the variant's data")),
-            false => Ok(()),
+    const ONE_VARIANT: &str = "expected one variant";
+    if !reader.is_at_map() {
+        let name = reader.text(NO_SUCH_VARIANT)?;
+        return match choose(reader, enum_type, place, &name)? {
+            Some(member) if member.value_type().is_some() => Err(refuse(
+                reader,
+                ErrorKind::WrongType,
+                "expected the variant's data",
+            )),
+            _ => Ok(()),
         };
-    };
-    if let Some(data_type) = member.value_type() {
-        value(reader, data_type, place.at(member.offset))
-            .map_err(|stop| reader.blame_variant(stop, member.name()))?;
-    } else if !is_known {
-        reader.skip()?;
-    } else if !reader.take_null() {
-        return Err(reader.mismatch("expected a variant without data"));
     }
-    match reader.next_key(map)? {
-        Some(_) => Err(reader.refuse(ErrorKind::WrongType, "", "expected one variant")),
+    let mut map = reader.begin_map()?;
+    let Some(name) = &reader.next_key(&mut map)? else {
+        return Err(refuse(reader, ErrorKind::InvalidValue, ONE_VARIANT));
+    };
+    match choose(reader, enum_type, place, name)? {
+        None => reader.skip()?,
+        Some(member) => match member.value_type() {
+            Some(data_type) => value(reader, data_type, place.at(member.offset))
+                .map_err(|stop| reader.blame_variant(stop, member.name()))?,
+            None => <()>::read_from(reader)?,
+        },
+    }
+    match reader.next_key(&mut map)? {
+        Some(_) => Err(refuse(reader, ErrorKind::WrongType, ONE_VARIANT)),
         None => Ok(()),
     }
+}
+
+/// Stores the number of the variant with this name and returns it, or else stores the catch-all's.
+#[inline(never)]
+fn choose(
+    reader: &mut DirectReader<'_>,
+    enum_type: &accp_type,
+    place: Place,
+    name: &Text<'_>,
+) -> Result<Option<&'static accp_member>, Stop> {
+    let members = enum_type.members();
+    let mut index = enum_type.find(name);
+    let known = members.get(index);
+    if known.is_none() {
+        let catch_all = members
+            .iter()
+            .position(|member| member.has(ACCP_MEMBER_CATCH_ALL));
+        index =
+            catch_all.ok_or_else(|| refuse(reader, ErrorKind::InvalidValue, NO_SUCH_VARIANT))?;
+    }
+    place.store_integer(enum_type.tag_size.into(), index as u64);
+    Ok(known)
 }

@@ -2,36 +2,33 @@
 //! maps both come here.
 
 use accp_core::typed::described::{self, Text};
-use accp_core::typed::support::DirectReader;
-use accp_core::typed::{Reader, Stop};
+use accp_core::typed::support::{DirectReader, DirectWriter};
+use accp_core::typed::{Encode, Reader, Stop};
 use accp_core::{ErrorKind, raw};
 
 use super::descriptor::{ACCP_LAYOUT_TEXT, accp_type};
 use super::place::Place;
+use super::refusal::{NULL_WITH_LENGTH, Refusal, refuse, refuse_writing};
 use crate::memory::accp_str;
 
 const TOO_LONG: &str = "expected shorter text";
 
-/// Why a value cannot be written.
-pub(super) type Refusal = (ErrorKind, &'static str);
-
-pub(super) const NULL_WITH_LENGTH: Refusal = (
-    ErrorKind::InvalidValue,
-    "a pointer is NULL but its length is not 0",
-);
-
-pub(super) fn read(
+pub(super) fn read_array(
     reader: &mut DirectReader<'_>,
     text_type: &accp_type,
     place: Place,
 ) -> Result<(), Stop> {
-    if text_type.layout == ACCP_LAYOUT_TEXT {
-        let len = reader.text_into(place.buffer(text_type.bound))?;
-        end_array(reader, text_type, place, len)
-    } else {
-        let text = reader.str()?;
-        store_view(reader, text_type, place, text)
-    }
+    let len = reader.text_into(place.buffer(text_type.bound))?;
+    end_array(reader, text_type, place, len)
+}
+
+pub(super) fn read_view(
+    reader: &mut DirectReader<'_>,
+    text_type: &accp_type,
+    place: Place,
+) -> Result<(), Stop> {
+    let text = reader.str()?;
+    store_view(reader, text_type, place, text)
 }
 
 pub(super) fn store_key<'a>(
@@ -57,12 +54,16 @@ fn end_array(
     len: usize,
 ) -> Result<(), Stop> {
     if len > text_type.bound {
-        return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_LONG));
+        return Err(refuse(reader, ErrorKind::OutOfRange, TOO_LONG));
     }
     // It would cut the text short. Not `contains`, whose search by words takes more flash.
     let is_nul = |found: bool, &byte: &u8| found | (byte == 0);
     if !place.is_nowhere() && place.bytes(len).iter().fold(false, is_nul) {
-        return Err(reader.refuse(ErrorKind::InvalidValue, "", "a C string cannot hold U+0000"));
+        return Err(refuse(
+            reader,
+            ErrorKind::InvalidValue,
+            "a C string cannot hold U+0000",
+        ));
     }
     place.at(len).store(0u8);
     Ok(())
@@ -75,7 +76,7 @@ fn store_view(
     text: &str,
 ) -> Result<(), Stop> {
     if text.len() > text_type.bound {
-        return Err(reader.refuse(ErrorKind::OutOfRange, "", TOO_LONG));
+        return Err(refuse(reader, ErrorKind::OutOfRange, TOO_LONG));
     }
     place.store(accp_str::from(text));
     Ok(())
@@ -90,7 +91,7 @@ pub(super) fn load_bytes<'a>(text_type: &accp_type, place: Place) -> Result<&'a 
         place.bytes(len.unwrap_or(text_type.size))
     } else {
         let view: accp_str = place.load();
-        view.bytes().map_err(|_| NULL_WITH_LENGTH)?
+        view.slice().map_err(|_| NULL_WITH_LENGTH)?
     };
     match bytes.len() <= text_type.bound {
         true => Ok(bytes),
@@ -101,4 +102,16 @@ pub(super) fn load_bytes<'a>(text_type: &accp_type, place: Place) -> Result<&'a 
 /// The text that stands at `place`, if it is within its bound and is UTF-8.
 pub(super) fn load<'a>(text_type: &accp_type, place: Place) -> Result<&'a str, Refusal> {
     raw::utf8(load_bytes(text_type, place)?).map_err(|_| (ErrorKind::InvalidUtf8, ""))
+}
+
+#[inline(always)]
+pub(super) fn write(
+    writer: &mut DirectWriter<'_>,
+    text_type: &accp_type,
+    place: Place,
+) -> Result<(), Stop> {
+    match load(text_type, place) {
+        Ok(text) => text.write_to(writer),
+        Err(refusal) => Err(refuse_writing(writer, refusal)),
+    }
 }

@@ -12,7 +12,7 @@ use super::place::Place;
 use super::write;
 use crate::codec::header::{accp_intent, intent_of};
 use crate::growable::{Growable, growable};
-use crate::memory::{accp_str, required};
+use crate::memory::accp_str;
 use crate::profile::message::{Drafting, Source, accp_message};
 
 /// A generated struct on a route. The struct's own `_typed` function makes one, which borrows it.
@@ -50,7 +50,7 @@ impl Message for accp_typed {
     ) -> Result<Draft<'a>, Error> {
         let schema = accp_struct_schema::checked(self.schema)?;
         // SAFETY: the C caller vouches that the schema describes the struct.
-        let message = required(unsafe { Place::of(self.message.cast_mut()) })?;
+        let message = unsafe { Place::of(self.message.cast_mut()) }?;
         let header = Header::new(agent_id, intent_of(self.intent)?, self.operation.text()?);
         let lack = |needed: usize| Error::new(ErrorKind::ScratchTooSmall).needing(needed);
 

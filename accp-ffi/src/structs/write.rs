@@ -1,21 +1,15 @@
 //! Writes a struct through the core's typed writer. Start at [`members`], with the payload.
 
+use accp_core::ErrorKind;
 use accp_core::typed::support::{DirectWriter, Open};
 use accp_core::typed::{Encode, Stop, Writer};
-use accp_core::{Error, ErrorKind};
 
 use super::convert::accp_conversion;
 use super::descriptor::*;
 use super::place::Place;
-use super::read::{NO_SUCH_VARIANT, TOO_MANY};
-use super::text::{self, NULL_WITH_LENGTH, Refusal};
+use super::refusal::{NO_SUCH_VARIANT, NULL_WITH_LENGTH, TOO_MANY, refuse_writing};
+use super::text;
 use crate::memory::accp_str;
-
-#[cold]
-#[inline(never)]
-pub(super) fn refuse(writer: &mut DirectWriter<'_>, (kind, detail): Refusal) -> Stop {
-    writer.fail(Error::new(kind).with_detail(detail))
-}
 
 /// Writes the fields of a record into a payload or a map that is `open`.
 pub(super) fn members(
@@ -66,13 +60,8 @@ pub(super) fn value(
 ) -> Result<(), Stop> {
     let inner = place.at(value_type.offset);
     match value_type.layout {
-        ACCP_LAYOUT_BOOL => place.load_bool().write_to(writer),
         ACCP_LAYOUT_UNSIGNED => place.load_unsigned(value_type.size).write_to(writer),
-        ACCP_LAYOUT_SIGNED => place.load_signed(value_type.size).write_to(writer),
-        ACCP_LAYOUT_TEXT | ACCP_LAYOUT_TEXT_VIEW => match text::load(value_type, place) {
-            Ok(text) => text.write_to(writer),
-            Err(refusal) => Err(refuse(writer, refusal)),
-        },
+        ACCP_LAYOUT_TEXT => text::write(writer, value_type, place),
         ACCP_LAYOUT_OPTIONAL if place.load_bool() => value(writer, value_type.item(), inner),
         ACCP_LAYOUT_OPTIONAL => ().write_to(writer),
         ACCP_LAYOUT_LIST => items(writer, value_type, place.load(), inner),
@@ -95,9 +84,9 @@ pub(super) fn check_count(
     first: Place,
 ) -> Result<(), Stop> {
     if count > container.bound {
-        Err(refuse(writer, (ErrorKind::OutOfRange, TOO_MANY)))
+        Err(refuse_writing(writer, (ErrorKind::OutOfRange, TOO_MANY)))
     } else if count > 0 && first.is_nowhere() {
-        Err(refuse(writer, NULL_WITH_LENGTH))
+        Err(refuse_writing(writer, NULL_WITH_LENGTH))
     } else {
         Ok(())
     }
@@ -125,7 +114,10 @@ fn variant(writer: &mut DirectWriter<'_>, enum_type: &accp_type, place: Place) -
     // A C enum is no wider than a `size_t`.
     let index = place.load_unsigned(enum_type.tag_size.into()) as usize;
     let Some(member) = enum_type.members().get(index) else {
-        return Err(refuse(writer, (ErrorKind::InvalidValue, NO_SUCH_VARIANT)));
+        return Err(refuse_writing(
+            writer,
+            (ErrorKind::InvalidValue, NO_SUCH_VARIANT),
+        ));
     };
     let Some(data_type) = member.value_type() else {
         writer.spelled_text("", member.spelled());

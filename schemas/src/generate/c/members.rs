@@ -60,7 +60,7 @@ pub(in crate::generate) fn of_payload(message: &Message) -> Vec<Member<'_>> {
             spelled: format!("|{SCHEMA_KEY}:{}", message.code),
             default: None,
             index: None,
-            flags: Vec::new(),
+            flags: ["ACCP_MEMBER_CODE"].into(),
         },
     };
     message.wire_order().into_iter().map(of_entry).collect()

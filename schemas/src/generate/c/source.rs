@@ -215,18 +215,18 @@ impl Source<'_> {
         let offset = |member: &str| format!(".offset = {}", site.offset_of(member));
         match *held.ty {
             Type::Any => vec![converted("any"), bounded(None)],
-            Type::Bool => vec![laid_out("BOOL")],
-            Type::Integer { is_signed, bits } => vec![match (is_signed, bits) {
-                (true, 128) => converted("i128"),
-                (false, 128) => converted("u128"),
-                (true, _) => laid_out("SIGNED"),
-                (false, _) => laid_out("UNSIGNED"),
-            }],
+            Type::Bool => vec![laid_out("BOOL"), converted("bool")],
+            Type::Integer { is_signed, bits } => match (is_signed, bits) {
+                (true, 128) => vec![converted("i128")],
+                (false, 128) => vec![converted("u128")],
+                (true, _) => vec![laid_out("SIGNED"), converted("signed")],
+                (false, _) => vec![laid_out("UNSIGNED")],
+            },
             Type::F32 => vec![laid_out("F32"), converted("f32")],
             Type::F64 => vec![laid_out("F64"), converted("f64")],
             Type::Decimal => vec![converted("decimal")],
             Type::Timestamp => vec![converted("timestamp")],
-            Type::Text(None) => vec![laid_out("TEXT_VIEW"), bounded(None)],
+            Type::Text(None) => vec![laid_out("TEXT_VIEW"), converted("text_view"), bounded(None)],
             Type::Text(bound) => vec![laid_out("TEXT"), bounded(bound)],
             Type::Bytes(None) => vec![converted("bytes_view"), bounded(None), offset("data")],
             Type::Bytes(bound) => vec![converted("bytes"), bounded(bound), offset("data")],
