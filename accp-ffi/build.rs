@@ -8,6 +8,7 @@ const ABI_MAJOR: u32 = 1;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-env=ACCP_SONAME_VERSION={ABI_MAJOR}");
+    println!("cargo::rustc-check-cfg=cfg(accp_structs_only)");
     let is =
         |name: &str, value: &str| -> bool { env::var(name).is_ok_and(|setting| setting == value) };
     if is("CARGO_CFG_TARGET_VENDOR", "apple") {

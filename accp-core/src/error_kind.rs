@@ -3,8 +3,8 @@
 use crate::ErrorCode;
 
 macro_rules! error_kinds {
-    (@code STATUS) => { None };
-    (@code $code:ident) => { Some(ErrorCode::$code) };
+    (@number STATUS $kind:ident) => { u16::MAX };
+    (@number $code:ident $kind:ident) => { ErrorCode::$code.number() };
     ($($code:ident { $($kind:ident => $words:literal,)* })*) => {
         /// The cause of an [`Error`](crate::Error).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +16,9 @@ macro_rules! error_kinds {
         impl ErrorKind {
             /// The protocol code. A buffer that is too small is the caller's matter, and has none.
             pub const fn code(self) -> Option<ErrorCode> {
-                match self { $($(Self::$kind)|* => error_kinds!(@code $code),)* }
+                // One table, where a `match` makes two. What has no code gets a number that is none.
+                const NUMBERS: &[u16] = &[$($(error_kinds!(@number $code $kind),)*)*];
+                ErrorCode::from_number(NUMBERS[self as usize])
             }
 
             /// The cause in words.

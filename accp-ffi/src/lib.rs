@@ -6,14 +6,20 @@
 //! An exported function runs its body in `error::guard`, turns its arguments into the core's types through those
 //! three modules, and calls the core. `codec`, `profile`, `envelopes` and `adapter` need no heap; `host` and
 //! `fold` do.
+//!
+//! With `--cfg accp_structs_only` and no features, it is `structs` alone. The optimiser then sees that their
+//! runtime is the only caller of what it shares with the codec, which a linker cannot.
 
 #![cfg_attr(target_os = "none", no_std)]
+#![cfg_attr(accp_structs_only, allow(dead_code, unused_imports))]
 #![allow(unsafe_code, non_camel_case_types)]
 // Marking every exported function `unsafe` would tell a C caller nothing.
 #![allow(clippy::not_unsafe_ptr_arg_deref)]
 
+#[cfg(not(accp_structs_only))]
 pub mod adapter;
 pub mod codec;
+#[cfg(not(accp_structs_only))]
 pub mod envelopes;
 pub mod error;
 #[cfg(feature = "host")]
@@ -23,8 +29,10 @@ mod growable;
 pub mod host;
 pub mod memory;
 mod opaque;
+#[cfg(not(accp_structs_only))]
 pub mod profile;
 pub mod status;
+#[cfg(not(accp_structs_only))]
 mod storage;
 pub mod structs;
 #[cfg(feature = "tape")]

@@ -74,8 +74,11 @@ pub struct accp_header {
 
 growable!(accp_header);
 
-/// What `check_into` fills in.
-pub(crate) const BLANK: Header<'static> = Header::new("", Intent::Req, "");
+/// What `check_into` fills in. As a constant it would take flash, for all its zeros.
+#[inline(always)]
+pub(crate) fn blank<'a>() -> Header<'a> {
+    Header::new("", Intent::Req, "")
+}
 
 pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
     Intent::ALL
@@ -86,12 +89,12 @@ pub(crate) fn intent_of(intent: accp_intent) -> Result<Intent, Error> {
 
 impl accp_header {
     pub(crate) fn checked<'a>(&self) -> Result<Header<'a>, Error> {
-        let mut header = BLANK;
+        let mut header = blank();
         self.check_into(&mut header)?;
         Ok(header)
     }
 
-    /// As `checked`, into a header that is [`BLANK`], and with an error that takes less flash.
+    /// As `checked`, into a header that is [`blank`], and with an error that takes less flash.
     pub(crate) fn check_into(&self, header: &mut Header<'_>) -> Result<(), BadArgument> {
         let text = |given: &accp_str| raw::utf8(given.slice()?).map_err(|_| BadArgument::NotUtf8);
         header.agent_id = text(&self.agent_id)?;
@@ -131,21 +134,27 @@ impl accp_header {
 impl From<Header<'_>> for accp_header {
     #[inline(always)]
     fn from(header: Header<'_>) -> Self {
-        let envelope = header.envelope.unwrap_or(Envelope::new("", 0, 0));
+        // Where flash is scarce, one function converts each text.
+        #[cfg_attr(target_os = "none", inline(never))]
+        fn text(text: Option<&str>) -> accp_str {
+            text.into()
+        }
+        const NONE: &Envelope<'_> = &Envelope::new("", 0, 0);
+        let envelope = header.envelope.as_ref().unwrap_or(NONE);
         Self {
             struct_size: size_of::<Self>(),
-            agent_id: header.agent_id.into(),
-            operation: header.operation.into(),
-            schema_code: header.schema_code.into(),
+            agent_id: text(Some(header.agent_id)),
+            operation: text(Some(header.operation)),
+            schema_code: text(header.schema_code),
             intent: header.intent as accp_intent,
             has_time_to_live: envelope.time_to_live.is_some(),
-            msg_id: envelope.msg_id.into(),
+            msg_id: text(Some(envelope.msg_id)),
             sequence: envelope.sequence,
             timestamp: envelope.timestamp,
             time_to_live: envelope.time_to_live.unwrap_or(0),
-            correlation_id: envelope.correlation_id.into(),
-            causation_id: envelope.causation_id.into(),
-            session_id: envelope.session_id.into(),
+            correlation_id: text(envelope.correlation_id),
+            causation_id: text(envelope.causation_id),
+            session_id: text(envelope.session_id),
         }
     }
 }

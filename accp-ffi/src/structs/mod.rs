@@ -14,6 +14,7 @@ mod quick;
 mod read;
 mod refusal;
 mod text;
+#[cfg(not(accp_structs_only))]
 pub mod typed;
 mod write;
 
@@ -21,9 +22,10 @@ use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
 use accp_core::Error;
-use accp_core::typed::{decode_header, described};
+use accp_core::typed::support::DirectReader;
+use accp_core::typed::{Reader, decode_header, described};
 
-use crate::codec::header::{BLANK, accp_header};
+use crate::codec::header::{accp_header, blank};
 use crate::error::{Report, accp_error, guard, guard_in_place};
 use crate::growable::Growable;
 use crate::memory::{accp_buffer, accp_str};
@@ -46,7 +48,7 @@ pub extern "C" fn accp_struct_encode(
         let schema = accp_struct_schema::checked(schema)?;
         // SAFETY: the C caller vouches that the schema describes the struct.
         let message = unsafe { Place::of(message.cast_mut()) }?;
-        let mut route = BLANK;
+        let mut route = blank();
         accp_header::borrowed(header)?.check_into(&mut route)?;
         let outcome =
             described::write_frame(schema.code(), &route, out.slice()?, |writer, payload| {
@@ -82,6 +84,10 @@ pub extern "C" fn accp_struct_decode(
         });
         match &outcome {
             Ok(_) if header.is_null() => {}
+            // The same call twice, so that a host has one that is compiled for no envelope.
+            Ok((found, ())) if DirectReader::IS_QUICK && found.envelope.is_none() => {
+                accp_header::from(*found).store_small(header)?;
+            }
             Ok((found, ())) => accp_header::from(*found).store_small(header)?,
             Err(failure) => return Ok(failure.report(error)),
         }

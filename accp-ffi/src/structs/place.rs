@@ -51,6 +51,11 @@ impl Place {
     }
 
     #[inline(always)]
+    pub(super) fn somewhere(self) -> Option<Somewhere> {
+        (!self.is_nowhere()).then_some(Somewhere(self.0))
+    }
+
+    #[inline(always)]
     pub(super) fn at(self, offset: usize) -> Self {
         match self.is_nowhere() {
             true => self,
@@ -150,6 +155,72 @@ impl Place {
                 self.0.cast::<MaybeUninit<T>>(),
                 len,
             ))
+        }
+    }
+}
+
+/// A place that is known not to be nowhere, for the short cuts.
+#[derive(Clone, Copy)]
+pub(super) struct Somewhere(*mut u8);
+
+impl From<Somewhere> for Place {
+    #[inline(always)]
+    fn from(place: Somewhere) -> Self {
+        Self(place.0)
+    }
+}
+
+impl Somewhere {
+    #[inline(always)]
+    pub(super) fn at(self, offset: usize) -> Self {
+        Self(self.0.wrapping_add(offset))
+    }
+
+    #[inline(always)]
+    pub(super) fn store<T: Copy>(self, value: T) {
+        // SAFETY: the descriptor says that a `T` stands here.
+        unsafe { self.0.cast::<T>().write(value) };
+    }
+
+    /// Stores a number of 64 bits as the type that has `size` bytes, if it fits.
+    #[inline(always)]
+    pub(super) fn store_fitting<Wide, One, Two, Four>(self, size: usize, number: Wide) -> Option<()>
+    where
+        Wide: Copy,
+        One: TryFrom<Wide> + Copy,
+        Two: TryFrom<Wide> + Copy,
+        Four: TryFrom<Wide> + Copy,
+    {
+        match size {
+            4 => self.store(Four::try_from(number).ok()?),
+            2 => self.store(Two::try_from(number).ok()?),
+            1 => self.store(One::try_from(number).ok()?),
+            _ => self.store(number),
+        }
+        Some(())
+    }
+
+    /// Stores text and a NUL in an array that has room for both. Short text needs no call: `hello`
+    /// is copied as `hell` and `ello`.
+    #[inline(always)]
+    pub(super) fn store_text(self, text: &str) {
+        let bytes = text.as_bytes();
+        match bytes.len() {
+            8..=16 => self.store_ends::<8>(bytes),
+            4..8 => self.store_ends::<4>(bytes),
+            2..4 => self.store_ends::<2>(bytes),
+            17..=32 => self.store_ends::<16>(bytes),
+            // SAFETY: the array has room, and is not the input.
+            len => unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), self.0, len) },
+        }
+        self.at(bytes.len()).store(0u8);
+    }
+
+    #[inline(always)]
+    fn store_ends<const N: usize>(self, bytes: &[u8]) {
+        if let (Some(first), Some(last)) = (bytes.first_chunk::<N>(), bytes.last_chunk::<N>()) {
+            self.store(*first);
+            self.at(bytes.len() - N).store(*last);
         }
     }
 }

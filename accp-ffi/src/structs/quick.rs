@@ -6,8 +6,8 @@ use accp_core::typed::support::{Ahead, DirectReader, Quick};
 use accp_core::typed::{Decode, Reader, Stop};
 
 use super::descriptor::*;
-use super::place::Place;
-use super::read::{self, fits_signed, fits_unsigned};
+use super::place::{Place, Somewhere};
+use super::read;
 use crate::memory::accp_str;
 
 /// A bit for each field that a guess has read, the first lowest. Later fields are not guessed.
@@ -23,19 +23,28 @@ pub(super) fn guess_fields<'a>(
     place: Place,
     mut take_code: impl FnMut(&mut Guess<'a>, &'static str),
 ) -> Result<Taken, Stop> {
+    // Scratch has run out. Leaving here spares each store below its own test.
+    let Some(place) = place.somewhere() else {
+        return Ok(0);
+    };
+    let members = record.members();
     let mut taken = 0;
-    let guessed = record.members().iter().take(Taken::BITS as usize);
-    for (index, member) in guessed.enumerate() {
+    let mut bit: Taken = 1;
+    for member in members.get(..Taken::BITS as usize).unwrap_or(members) {
         match member.value_type() {
-            None => take_code(guess, member.key()),
             Some(value_type) if guess.take_described_key(member.key()) => {
                 let found = scalar(guess.ahead(), value_type, place.at(member.offset));
-                let plainly = |reader: &mut _| read::member_value(reader, member, place);
+                let plainly = |reader: &mut _| read::member_value(reader, member, place.into());
                 guess.value(reader, found, plainly)?;
+                taken |= bit;
             }
-            Some(_) => continue,
+            Some(_) => {}
+            None => {
+                take_code(guess, member.key());
+                taken |= bit;
+            }
         }
-        taken |= 1 << index;
+        bit <<= 1;
     }
     Ok(taken)
 }
@@ -63,7 +72,10 @@ pub(super) fn fill_absent(
 
 #[inline(never)]
 fn absent(reader: &mut DirectReader<'_>, member: &accp_member, owner: Place) -> Result<(), Stop> {
-    match restore(member, owner.at(member.offset)) {
+    match owner
+        .somewhere()
+        .and_then(|owner| restore(member, owner.at(member.offset)))
+    {
         Some(()) => Ok(()),
         None => read::absent(reader, member, owner),
     }
@@ -71,7 +83,7 @@ fn absent(reader: &mut DirectReader<'_>, member: &accp_member, owner: Place) -> 
 
 /// Stores a default that is a scalar.
 #[inline(always)]
-fn restore(member: &accp_member, place: Place) -> Option<()> {
+fn restore(member: &accp_member, place: Somewhere) -> Option<()> {
     let value_type = member.value_type()?;
     let default = member.default_value()?;
     let holds_text = matches!(
@@ -94,6 +106,7 @@ pub(super) fn or_plain(
     place: Place,
 ) -> Result<(), Stop> {
     if DirectReader::IS_QUICK
+        && let Some(place) = place.somewhere()
         && let Some(((), rest)) = scalar(reader.ahead(), value_type, place)
     {
         reader.catch_up(rest);
@@ -104,10 +117,10 @@ pub(super) fn or_plain(
 
 /// Reads a scalar that is spelled in a common way, or an optional one.
 #[inline(always)]
-fn scalar<'a>(ahead: Ahead<'a>, mut value_type: &accp_type, mut place: Place) -> Quick<'a, ()> {
+fn scalar<'a>(ahead: Ahead<'a>, mut value_type: &accp_type, mut place: Somewhere) -> Quick<'a, ()> {
     if value_type.layout == ACCP_LAYOUT_OPTIONAL {
         if let Some(null) = ahead.word("~", ()) {
-            place.zero(value_type.size);
+            Place::from(place).zero(value_type.size);
             return Some(null);
         }
         place.store(true);
@@ -121,12 +134,12 @@ fn scalar<'a>(ahead: Ahead<'a>, mut value_type: &accp_type, mut place: Place) ->
         ACCP_LAYOUT_F64 => stored::<f64>(ahead, place)?,
         ACCP_LAYOUT_UNSIGNED => {
             let (number, rest) = u64::read_quickly(ahead)?;
-            fits_unsigned(number, size).then(|| place.store_integer(size, number))?;
+            place.store_fitting::<_, u8, u16, u32>(size, number)?;
             rest
         }
         ACCP_LAYOUT_SIGNED => {
             let (number, rest) = i64::read_quickly(ahead)?;
-            fits_signed(number, size).then(|| place.store_integer(size, number as u64))?;
+            place.store_fitting::<_, i8, i16, i32>(size, number)?;
             rest
         }
         ACCP_LAYOUT_TEXT | ACCP_LAYOUT_TEXT_VIEW | ACCP_LAYOUT_ENUM => {
@@ -140,7 +153,7 @@ fn scalar<'a>(ahead: Ahead<'a>, mut value_type: &accp_type, mut place: Place) ->
 }
 
 #[inline(always)]
-fn stored<'a, T: Decode<'a> + Copy>(ahead: Ahead<'a>, place: Place) -> Option<Ahead<'a>> {
+fn stored<'a, T: Decode<'a> + Copy>(ahead: Ahead<'a>, place: Somewhere) -> Option<Ahead<'a>> {
     let (value, rest) = T::read_quickly(ahead)?;
     place.store(value);
     Some(rest)
@@ -148,21 +161,16 @@ fn stored<'a, T: Decode<'a> + Copy>(ahead: Ahead<'a>, place: Place) -> Option<Ah
 
 /// Stores text that had no escapes, and so has no NUL, as text or as the name of a variant.
 #[inline(always)]
-fn store_text(text: &str, value_type: &accp_type, place: Place) -> Option<()> {
+fn store_text(text: &str, value_type: &accp_type, place: Somewhere) -> Option<()> {
     match value_type.layout {
         ACCP_LAYOUT_ENUM => {
             let is_meant =
                 |member: &accp_member| member.name() == text && member.value_type().is_none();
             let index = value_type.members().iter().position(is_meant)?;
-            place.store_integer(value_type.tag_size.into(), index as u64);
+            place.store_fitting::<_, u8, u16, u32>(value_type.tag_size.into(), index as u64)?;
         }
         _ if text.len() > value_type.bound => return None,
-        ACCP_LAYOUT_TEXT => {
-            let array: &mut [u8] = place.buffer(text.len() + 1);
-            let (end, bytes) = array.split_last_mut()?;
-            bytes.copy_from_slice(text.as_bytes());
-            *end = 0;
-        }
+        ACCP_LAYOUT_TEXT => place.store_text(text),
         _ => place.store(accp_str::from(text)),
     }
     Some(())

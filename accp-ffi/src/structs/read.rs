@@ -4,7 +4,7 @@
 use accp_core::ErrorKind;
 use accp_core::typed::described::{self, Text};
 use accp_core::typed::support::{DirectReader, Payload, missing, repeated};
-use accp_core::typed::{Decode, Reader, Stop};
+use accp_core::typed::{Reader, Stop};
 use accp_schemas::MAX_PAYLOAD_FIELDS;
 
 use super::convert::accp_conversion;
@@ -190,7 +190,7 @@ pub(super) fn value(
 
 /// Whether nothing stands above the low `size` bytes.
 #[inline(always)]
-pub(super) fn fits_unsigned(number: u64, size: usize) -> bool {
+fn fits_unsigned(number: u64, size: usize) -> bool {
     // In halves, since a small processor has no shift of 64 bits.
     size == 8 || (number >> 32 == 0 && (number as u32).unbounded_shr(8 * size as u32) == 0)
 }
@@ -248,7 +248,8 @@ fn variant(reader: &mut DirectReader<'_>, enum_type: &accp_type, place: Place) -
         Some(member) => match member.value_type() {
             Some(data_type) => value(reader, data_type, place.at(member.offset))
                 .map_err(|stop| reader.blame_variant(stop, member.name()))?,
-            None => <()>::read_from(reader)?,
+            None if reader.take_null() => {}
+            None => return Err(reader.mismatch("expected no data")),
         },
     }
     match reader.next_key(&mut map)? {

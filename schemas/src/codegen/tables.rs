@@ -87,6 +87,7 @@ fn intents(intents: &[IntentDefinition]) -> TokenStream {
             pub const ALL: &'static [Self] = &[#(Self::#variants),*];
 
             /// The word on the wire.
+            #[cfg_attr(not(for_speed), inline(never))]
             pub const fn as_str(self) -> &'static str {
                 match self { #(Self::#variants => #names),* }
             }

@@ -336,7 +336,7 @@ impl<'a> Reader<'a> for DirectReader<'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(for_speed, inline)]
     fn keep(&mut self, text: Text<'a>) -> &'a str {
         if !text.is_escaped() {
             return text.raw;

@@ -26,7 +26,9 @@ pub(super) fn write(layout: &Layout<'_>, header_name: &str) -> String {
     for (declared, message) in layout.messages.iter().zip(&layout.model.messages) {
         source.message(declared, message);
     }
+    source.code.blank().line("#ifndef ACCP_STRUCTS_ONLY");
     source.register();
+    source.code.blank().line("#endif");
     source.code.finish()
 }
 

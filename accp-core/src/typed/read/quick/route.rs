@@ -22,9 +22,9 @@ pub(in crate::typed::read) fn start<'a>(input: &'a [u8], limits: &Limits) -> Opt
     let mut places = [0; 4];
     let text = call_wide!(read, Wide::new(frame)?, &mut places)?;
     let [arrow, colon, brace, intent] = places;
-    let agent_id = text.get("@".len()..arrow)?;
+    let agent_id = text.split_at_checked(arrow)?.0.strip_prefix('@')?;
     let intent = *Intent::ALL.get(intent)?;
-    let operation = text.get(colon + 1..brace)?;
+    let operation = text.split_at_checked(brace)?.0.get(colon + 1..)?;
     Some((text, (agent_id, intent, operation), brace))
 }
 
