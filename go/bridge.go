@@ -1,11 +1,18 @@
 package accp
 
 // The library is looked for in CGO_LDFLAGS' folders, then in this checkout's release build, then in the system's.
+// Apple's linker has no way to ask for an archive by name, so there it is the checkout's, or with the build tag
+// accp_installed, the one whose path is in CGO_LDFLAGS.
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../include
 #cgo linux LDFLAGS: -L${SRCDIR}/../target/release -l:libaccp.a -lm -ldl -lpthread
-#cgo !linux LDFLAGS: ${SRCDIR}/../target/release/libaccp.a
+#cgo windows,amd64 LDFLAGS: -L${SRCDIR}/../target/x86_64-pc-windows-gnu/release
+#cgo windows,arm64 LDFLAGS: -L${SRCDIR}/../target/aarch64-pc-windows-gnullvm/release
+#cgo windows LDFLAGS: -L${SRCDIR}/../target/release -l:libaccp.a
+#cgo windows LDFLAGS: -lkernel32 -lntdll -luserenv -lws2_32 -ldbghelp -ladvapi32
+#cgo !linux,!windows,!accp_installed LDFLAGS: ${SRCDIR}/../target/release/libaccp.a
+#cgo darwin LDFLAGS: -liconv
 #cgo noescape accp_go_decode
 #cgo nocallback accp_go_decode
 #cgo noescape accp_go_encode
