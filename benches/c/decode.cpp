@@ -8,24 +8,13 @@
 
 #include <accp.hpp>
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <functional>
-#include <stdexcept>
+
+#include "race.hpp"
 
 namespace {
-
-using Clock = std::chrono::steady_clock;
-using Nanoseconds = std::chrono::duration<double, std::nano>;
-
-// A turn is short, so that one of them is likely to escape the machine's other work.
-constexpr std::chrono::milliseconds turn{1}, budget{500};
-
-void require(bool holds, const char *otherwise) {
-    if (!holds) throw std::runtime_error(otherwise);
-}
 
 template <typename T>
 uint64_t number(T value) {
@@ -148,21 +137,6 @@ Traffic load(const std::filesystem::path &path) {
     return traffic;
 }
 
-struct Entrant {
-    std::function<uint64_t()> work;
-    uint64_t answer;
-    double best_ns = 1e300;
-
-    double time(int runs) const {
-        const Clock::time_point start = Clock::now();
-        for (int run = 0; run < runs; run++) require(work() == answer, "a side gave a wrong answer");
-        return Nanoseconds(Clock::now() - start).count() / runs;
-    }
-
-    // The first run refills the caches that the other emptied, and says how many runs make a turn.
-    void take_turn() { best_ns = std::min(best_ns, time(1 + int(Nanoseconds(turn).count() / (time(1) + 1)))); }
-};
-
 void race(const std::filesystem::path &path) {
     Traffic traffic = load(path);
     const accp_workspace workspace =
@@ -179,11 +153,7 @@ void race(const std::filesystem::path &path) {
         return sum;
     };
     Entrant ours{read_frames, traffic.our_answer}, peer{read_json, traffic.peer_answer};
-    const Clock::time_point end = Clock::now() + budget;
-    for (int round = 0; round < 3 || Clock::now() < end; round++) {
-        ours.take_turn();
-        peer.take_turn();
-    }
+    take_turns({&ours, &peer});
 
     accp::Draft name;
     name.build_value([&](accp::Builder &builder) { builder.add(path.stem().string()); }).value();
