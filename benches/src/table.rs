@@ -8,9 +8,14 @@ use crate::Role;
 pub const FLOOR: &str = "UTF-8 floor";
 
 /// Each piece of work, its peers, and the ratio that we aim for.
-const WORK: [(&str, &str, f64); 17] = [
+const WORK: [(&str, &str, f64); 18] = [
     ("tape-decode", "the faster of sonic-rs and simd-json", 2.0),
     ("c-decode", "simdjson's DOM parser", 1.3),
+    (
+        "c-struct-decode",
+        "the faster of yyjson and simdjson On-Demand",
+        1.5,
+    ),
     (
         "derived-decode",
         "the fastest of sonic-rs, serde_json and serde-json-core",
@@ -37,7 +42,8 @@ const WORK: [(&str, &str, f64); 17] = [
 ];
 
 /// Work that another language times, and the Rust work that decodes the same frames.
-const SAME_FRAMES: [(&str, &str); 3] = [
+const SAME_FRAMES: [(&str, &str); 4] = [
+    ("c-struct-decode", "derived-decode"),
     ("c-decode", "tape-decode"),
     ("go-view", "tape-decode"),
     ("go-unmarshal", "derived-decode"),

@@ -1,0 +1,3 @@
+// What is taken off the others' sizes.
+
+int main(void) { return 0; }
