@@ -222,6 +222,7 @@ impl<'w> Columns<'w> {
     }
 
     /// Merges one map's sorted keys into the group's sorted columns.
+    #[cfg_attr(for_speed, inline(always))]
     fn gather(&mut self, survey: &mut Survey<'_>, group: u32, map: usize) -> Option<()> {
         let mut previous: u32 = 0;
         let mut id = self.get(group).first;
@@ -280,6 +281,7 @@ impl<'w> Columns<'w> {
     }
 
     /// Links the group's columns in the order in which they are shown.
+    #[cfg_attr(for_speed, inline(always))]
     fn arrange(&mut self, group: u32) {
         let mut last: u32 = 0;
         for rank in [SCALARS, GROUP, CONTAINERS] {
