@@ -16,6 +16,14 @@ need_release_builds() (
     cd "$ROOT" && cargo build -q --locked --release -p accp-ffi && cargo build -q --locked --release -p accp-cli
 )
 
+# Builds the Rust programs for the Cortex-M4, and libaccp for it, in firmware/target.
+need_firmware_builds() (
+    unset CARGO_TARGET_DIR
+    cd "$ROOT/firmware" && cross_cargo thumbv7em-none-eabihf build -q --release &&
+        cross_cargo thumbv7em-none-eabihf rustc -q --release --manifest-path ../accp-ffi/Cargo.toml --target-dir target \
+            --no-default-features --crate-type staticlib
+)
+
 # Checks run side by side, but installers must take turns. The lock ends with the subshell that calls this.
 lock_tools() { exec 9>"$TOOLS/lock" && flock 9; }
 

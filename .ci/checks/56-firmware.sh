@@ -8,9 +8,7 @@ target=thumbv7em-none-eabihf
 unset CARGO_TARGET_DIR
 
 cargo fmt --all --check
-cross_cargo $target build -q --release
-cross_cargo $target rustc -q --release --manifest-path ../accp-ffi/Cargo.toml --target-dir target \
-    --no-default-features --crate-type staticlib
+need_firmware_builds
 c/build
 cross_cargo thumbv6m-none-eabi build -q --release -p telemetry
 cargo test -q -p rig --tests -- --nocapture
