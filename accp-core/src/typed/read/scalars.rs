@@ -160,6 +160,7 @@ impl<'a> DirectReader<'a> {
     }
 
     /// Reads the key at `at` and its colon.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn key_and_colon(&mut self, at: usize) -> Result<Token, Stop> {
         let key = self.key_at(at)?;
         self.start = at;

@@ -22,6 +22,7 @@ pub(super) fn string(out: &mut Output<'_>, string: &[u8]) {
     }
 }
 
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn key(out: &mut Output<'_>, key: Text<'_>) {
     let raw = key.raw.as_bytes();
     if key.is_escaped() {
