@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 cp ../Cargo.lock .
-rustfmt --edition 2024 --check src/lib.rs targets/*.rs ./*/build.rs
+rustfmt --edition 2024 --check build.rs src/lib.rs targets/*.rs ./*/build.rs
 
 # These flags give libFuzzer its coverage. With --target they leave build scripts and macros alone.
 export RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
