@@ -82,7 +82,9 @@ fn a_whole_session_runs_until_its_store_is_full() {
 
         let status = session.status();
         assert!(status.messages > 40 && status.blocks > status.checkpoints);
-        assert!(session.context(loan!(), &mut out).unwrap() > 0 && out.starts_with(b"$warm.ckpt_"));
+        let len = session.context(loan!(), &mut out).unwrap();
+        let context = str::from_utf8(&out[..len]).unwrap();
+        assert!(context.starts_with("$cold.ckpt_index ") && context.contains("\n$warm.ckpt_"));
         assert!(
             session
                 .audit_entry(loan!(), status.audit_entries)
