@@ -6,6 +6,7 @@
 use core::fmt::{self, Write};
 
 use crate::error_subject::Subject;
+use crate::wire::number::unpadded;
 use crate::{ErrorCode, ErrorKind};
 
 const NO_OFFSET: u32 = u32::MAX;
@@ -186,10 +187,24 @@ impl Error {
                 formatter.write_str("`")?;
             }
             if let Some(needed) = self.needed() {
-                write!(formatter, ": {needed} would be enough")?;
+                write!(formatter, ": {} would be enough", unpadded(needed as u64))?;
             }
-            self.detail()
-                .map_or(Ok(()), |detail| write!(formatter, " ({detail})"))
+            if let Some(detail) = self.detail() {
+                formatter.write_str(" (")?;
+                formatter.write_str(detail)?;
+                formatter.write_str(")")?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The cause and the offset in words, without the code.
+    pub(crate) fn placed_cause(&self) -> impl fmt::Display {
+        fmt::from_fn(move |formatter| {
+            fmt::Display::fmt(&self.cause(), formatter)?;
+            self.offset().map_or(Ok(()), |offset| {
+                write!(formatter, " at byte {}", unpadded(offset as u64))
+            })
         })
     }
 }
@@ -221,9 +236,7 @@ impl fmt::Display for Error {
         if let Some(code) = self.code() {
             write!(formatter, "{code}: ")?;
         }
-        write!(formatter, "{}", self.cause())?;
-        self.offset()
-            .map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
+        self.placed_cause().fmt(formatter)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::wire::scan::stored_text;
+
 /// A protocol error code, such as `E1001`. A code that this version does not know is carried as it
 /// is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +43,7 @@ impl ErrorCode {
 
 impl fmt::Display for ErrorCode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "E{:04}", self.0)
+        formatter.write_str(stored_text(&self.to_bytes()))
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) unsafe trait Opaque: Sized {
 
     fn storage_mut(&mut self) -> (&mut MaybeUninit<u64>, *mut Self::Held);
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn hold(&mut self, value: Self::Held) {
         let (mark, storage) = self.storage_mut();
         mark.write(HELD);
@@ -33,47 +33,47 @@ pub(crate) unsafe trait Opaque: Sized {
     }
 
     /// Empties the object first, so that it stays unusable if the call that fills it fails.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn emptied(this: Option<&mut Self>) -> Result<&mut Self, Error> {
         let this = required(this)?;
         this.storage_mut().0.write(0);
         Ok(this)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn is_held(&self) -> bool {
         // SAFETY: an object that a C caller gives to be read was zeroed, or has been through a call that fills it.
         unsafe { self.storage().0.assume_init() == HELD }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn get(&self) -> Option<&Self::Held> {
         // SAFETY: only `hold` sets the mark.
         self.is_held().then(|| unsafe { &*self.storage().1 })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn get_mut(&mut self) -> Option<&mut Self::Held> {
         // SAFETY: only `hold` sets the mark.
         self.is_held()
             .then(|| unsafe { &mut *self.storage_mut().1 })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn held(this: Option<&Self>) -> Result<&Self::Held, Error> {
         required(this)?
             .get()
             .ok_or_else(|| out_of_order(Self::NOT_READY))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn held_mut(this: Option<&mut Self>) -> Result<&mut Self::Held, Error> {
         required(this)?
             .get_mut()
             .ok_or_else(|| out_of_order(Self::NOT_READY))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn take(this: Option<&mut Self>) -> Result<Self::Held, Error> {
         let this = required(this)?;
         if !this.is_held() {
@@ -100,12 +100,12 @@ macro_rules! opaque {
             type Held = $held;
             const NOT_READY: &'static str = $not_ready;
 
-            #[inline(always)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             fn storage(&self) -> (&MaybeUninit<u64>, *const Self::Held) {
                 (&self.private_mark, self.private_words.as_ptr().cast())
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(target_os = "none"), inline(always))]
             fn storage_mut(&mut self) -> (&mut MaybeUninit<u64>, *mut Self::Held) {
                 let storage = self.private_words.as_mut_ptr().cast();
                 (&mut self.private_mark, storage)

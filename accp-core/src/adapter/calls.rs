@@ -4,6 +4,7 @@ use super::outbox::CallId;
 use super::settings::Settings;
 use crate::profile::records::{Records, set_word, word};
 use crate::session::Stamp;
+use crate::wire::scan::stored_text;
 use crate::{Envelope, Error, ErrorKind, Frame, StreamBuffer};
 
 /// A record holds the call's id, its payload's fingerprint, whether it is answered, the lengths of its five texts,
@@ -29,8 +30,7 @@ impl<'c> Call<'c> {
         let [sender, msg_id, correlation_id, session_id, tool_name]: [&str; TEXTS] =
             core::array::from_fn(|index| {
                 let text = rest.split_off(..word(record, LENGTHS + 4 * index) as usize);
-                text.and_then(|text| str::from_utf8(text).ok())
-                    .unwrap_or("")
+                text.map_or("", stored_text)
             });
         let mut envelope = Envelope::new(msg_id, 0, 0);
         envelope.correlation_id = Some(correlation_id).filter(|id| !id.is_empty());

@@ -9,11 +9,11 @@ use super::link::Link;
 use super::outbox::{Answer, Outbox, Queue, Reply};
 use super::salvage;
 use super::sessions::AdapterSession;
-use crate::profile::{Failure, Message, Plain, ToolCall};
+use crate::profile::{Failure, Message, ToolCall};
 use crate::session::{Accepted, Stamp, is_refusal};
 use crate::{
-    Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Intent, Node,
-    Value, View,
+    Builder, Codec, Draft, Dynamic, Envelope, Error, ErrorCode, ErrorKind, Frame, Header, Intent,
+    Node, Value, View,
 };
 
 /// Why a frame went no further.
@@ -34,6 +34,23 @@ pub(super) fn is_tool_call(frame: &Frame<'_, '_>) -> bool {
 fn reports_mismatch(frame: &Frame<'_, '_>) -> bool {
     let code = frame.payload().get("error_code").map(Value::view);
     frame.intent() == Intent::Fail && matches!(code, Some(View::Text("E1904")))
+}
+
+/// The answer to a ping of this operation. A `Plain` message would link a writer of every value.
+struct Pong<'o>(&'o str);
+
+impl Message for Pong<'_> {
+    fn draft<'a>(
+        &'a self,
+        codec: &Codec<'a>,
+        agent_id: &'a str,
+        nodes: &'a mut [Node],
+        scratch: &'a mut [u8],
+    ) -> Result<Draft<'a>, Error> {
+        let mut builder = Builder::new(nodes, scratch);
+        builder.begin_map().end();
+        builder.finish_frame(codec, &Header::new(agent_id, Intent::Pong, self.0))
+    }
 }
 
 /// A tool's error as E4002, whatever its own code.
@@ -59,6 +76,7 @@ impl Message for ToolError {
 
 impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
     /// Gives a frame to the session. A repeated tool call is dealt with here, and gives `None`.
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(super) fn admit(
         &mut self,
         harness: &mut dyn Harness,
@@ -142,6 +160,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
     }
 
     /// Acts on any accepted frame but a chunk to be joined.
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(super) fn dispatch(
         &mut self,
         harness: &mut dyn Harness,
@@ -161,11 +180,9 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
                     .hear_schemas(&mut self.sender.codec.registry, frame.payload());
                 self.answer_with_schemas(message)
             }
-            (Intent::Ping, operation) => {
-                let pong = Plain::new(Intent::Pong, operation, Dynamic::Map(&[]));
-                self.tell(harness, &pong, &message.reply_stamp())
-                    .map_err(Rejection::Failed)
-            }
+            (Intent::Ping, operation) => self
+                .tell(harness, &Pong(operation), &message.reply_stamp())
+                .map_err(Rejection::Failed),
             _ if is_tool_call(frame) => self.run_tool(harness, message, fingerprint),
             _ => harness
                 .on_message_in(message, &mut Outbox(self))
@@ -173,6 +190,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         }
     }
 
+    #[cfg_attr(not(for_speed), inline(never))]
     fn hear_registry(
         &mut self,
         harness: &mut dyn Harness,
@@ -205,6 +223,7 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         Ok(())
     }
 
+    #[cfg_attr(not(for_speed), inline(never))]
     fn run_tool(
         &mut self,
         harness: &mut dyn Harness,

@@ -29,7 +29,7 @@ impl Message for Announcement {
                 .key("hash")
                 .text(codec.registry.hash().as_str())
                 .key("version")
-                .integer(Registry::VERSION);
+                .unsigned(Registry::VERSION.into());
         } else {
             codec
                 .registry

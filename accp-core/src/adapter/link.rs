@@ -13,6 +13,7 @@ use super::settings::Settings;
 use crate::profile::{Failure, Message, ToolResult};
 use crate::session::budget::DRAFT_SHARE;
 use crate::session::{Stamp, Stamped};
+use crate::wire::scan::stored_text;
 use crate::{Codec, Error, ErrorCode, ErrorKind, Node, StreamBuffer};
 
 /// The session, with all that its calls are lent.
@@ -153,7 +154,7 @@ impl<S: AdapterSession, M: Memory> Queue for Link<'_, S, M> {
     fn send(&mut self, message: &dyn Message, stamp: &Stamp<'_>) -> Result<MessageId, Error> {
         self.introduce_schemas()?;
         let (_, id) = self.sender.queue(message, stamp)?;
-        let id = str::from_utf8(&id).ok().and_then(|id| id.try_into().ok());
+        let id = stored_text(&id).try_into().ok();
         id.map(MessageId).ok_or(ErrorKind::Internal.into())
     }
 

@@ -11,9 +11,11 @@ use super::outbox::Outbox;
 use super::sessions::AdapterSession;
 use crate::profile::{Chunk, Reassembler, Unfinished};
 use crate::session::Stamp;
+use crate::wire::number::unpadded;
 use crate::{Error, ErrorKind};
 
 impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(super) fn join(
         &mut self,
         harness: &mut dyn Harness,
@@ -81,7 +83,12 @@ impl<S: AdapterSession, M: Memory> Link<'_, S, M> {
         let mut subject: heapless::String<64, u8> = heapless::String::new();
         let id = crate::text::clip(stream.stream_id, 32);
         // It fits: the id is cut, and the number has at most ten digits.
-        let _ = write!(subject, "chunk {} of {id}", stream.first_missing);
+        let _ = write!(
+            subject,
+            "chunk {} of ",
+            unpadded(stream.first_missing.into())
+        );
+        let _ = subject.write_str(id);
         let error = Error::new(ErrorKind::MissingChunk)
             .about(&subject)
             .with_detail(reason);

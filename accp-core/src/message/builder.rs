@@ -15,8 +15,9 @@ use super::header::Header;
 use crate::float::FloatBuffer;
 use crate::wire::needs::Needs;
 use crate::wire::node::{Node, raw, tag};
-use crate::wire::number::Number;
+use crate::wire::number::{Number, spell_small};
 use crate::wire::parse::{self, expansion, json};
+use crate::wire::scan::stored_text;
 use crate::wire::tape::Tape;
 use crate::wire::value::Value;
 use crate::{Error, ErrorKind, Limits};
@@ -49,7 +50,8 @@ pub struct Builder<'b> {
 
 impl<'b> Builder<'b> {
     /// A builder that takes one node for each key and value, and scratch for all their text.
-    #[inline]
+    #[cfg_attr(for_speed, inline)]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub fn new(nodes: &'b mut [Node], scratch: &'b mut [u8]) -> Self {
         let tape = Tape::new(nodes, scratch);
         Self {
@@ -186,6 +188,28 @@ impl<'b> Builder<'b> {
     /// Adds an integer of any primitive type.
     pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
         self.scalar(tag::NUMBER, itoa::Buffer::new().format(value))
+    }
+
+    /// The same as [`integer`](Self::integer), but a small build links no `itoa` for it.
+    pub(crate) fn unsigned(&mut self, value: u64) -> &mut Self {
+        if cfg!(for_speed) {
+            return self.integer(value);
+        }
+        self.small_integer(value, false)
+    }
+
+    /// The same, with a sign.
+    pub(crate) fn signed(&mut self, value: i64) -> &mut Self {
+        if cfg!(for_speed) {
+            return self.integer(value);
+        }
+        self.small_integer(value.unsigned_abs(), value < 0)
+    }
+
+    fn small_integer(&mut self, magnitude: u64, is_negative: bool) -> &mut Self {
+        let mut buffer = [0; _];
+        let spelling = spell_small(magnitude, is_negative, &mut buffer);
+        self.scalar(tag::NUMBER, stored_text(spelling))
     }
 
     /// Adds a float, with the fewest digits that read back to the same bits.
@@ -335,7 +359,7 @@ impl<'b> Builder<'b> {
     }
 
     /// Ends a frame whose payload is the map that was built.
-    #[inline]
+    #[cfg_attr(for_speed, inline)]
     pub fn finish_frame(self, codec: &Codec<'b>, header: &Header<'b>) -> Result<Draft<'b>, Error> {
         let filled = self.finish(codec)?;
         if Node::at(filled.nodes, 0).kind() != tag::MAP {
@@ -349,7 +373,7 @@ impl<'b> Builder<'b> {
         codec.draft_of_value(self.finish(codec)?)
     }
 
-    #[inline]
+    #[cfg_attr(for_speed, inline)]
     fn finish(self, codec: &Codec<'_>) -> Result<Filled<'b, 'b>, Error> {
         self.check(&codec.limits)?;
         // A node without text stands for at most six bytes of JSON, as a byte of text does.

@@ -91,7 +91,7 @@ impl<'r> Codec<'r> {
 
 /// Gives the frame to `take` straight from registers. Returned, it would be copied in pieces that
 /// stall the loads after them.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn frame<'t, 'a, T>(
     codec: &Codec<'a>,
     input: &'a [u8],

@@ -84,8 +84,8 @@ impl Builder<'_> {
         match *value {
             Dynamic::Null => self.null(),
             Dynamic::Bool(value) => self.bool(value),
-            Dynamic::Signed(value) => self.integer(value),
-            Dynamic::Unsigned(value) => self.integer(value),
+            Dynamic::Signed(value) => self.signed(value),
+            Dynamic::Unsigned(value) => self.unsigned(value),
             Dynamic::F32(value) => self.f32(value),
             Dynamic::F64(value) => self.f64(value),
             Dynamic::Number(number) => self.number(number),

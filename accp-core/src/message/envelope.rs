@@ -34,7 +34,7 @@ pub(crate) fn key_of(index: usize, is_full: bool) -> &'static str {
 }
 
 /// Whether the member at `index` is an id, again without linking [`MEMBERS`].
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) const fn is_id(index: usize) -> bool {
     matches!(index, 0 | 3..=5)
 }
@@ -237,7 +237,7 @@ impl From<EmptyText> for Error {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn not_empty<'a>(text: &'a str, member: &'static str) -> Result<&'a str, EmptyText> {
     if text.is_empty() {
         Err(EmptyText(member))

@@ -24,7 +24,7 @@ pub(crate) const SCHEMA: usize = 2;
 pub(crate) const PAYLOAD: usize = 3;
 
 /// The node of an envelope's number.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) const fn number_node(number: u64) -> Node {
     Node {
         tag: tag::NUMBER,
@@ -65,7 +65,7 @@ impl<'a> Frame<'_, 'a> {
     }
 
     /// The code of its schema.
-    #[inline]
+    #[cfg_attr(for_speed, inline)]
     pub fn schema_code(&self) -> Option<&'a str> {
         self.text_at(SCHEMA)
     }
@@ -84,7 +84,7 @@ impl<'a> Frame<'_, 'a> {
     }
 
     /// The envelope.
-    #[inline]
+    #[cfg_attr(for_speed, inline)]
     pub fn envelope(&self) -> Option<Envelope<'a>> {
         let first = self.envelope_start();
         (first < self.nodes.len()).then(|| self.envelope_at(first))
@@ -153,7 +153,7 @@ impl<'a> Frame<'_, 'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn json_key(out: &mut Output<'_>, before: u8, name: &str) {
     out.extend(&[before, b'"']);
     out.extend(name.as_bytes());

@@ -151,7 +151,7 @@ struct JsonMember<'t, 'a> {
 
 impl<'t, 'a> JsonMember<'t, 'a> {
     /// The key, whose place stands in for a value that has none, and the value.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn entry(self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
         let Value { tape, texts, .. } = self.object;
         let entry = tape.get(self.place..);
@@ -162,7 +162,7 @@ impl<'t, 'a> JsonMember<'t, 'a> {
         ))
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn require<T>(self, read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>) -> Result<T, Error> {
         let (key, value) = self
             .entry()
@@ -174,7 +174,7 @@ impl<'t, 'a> JsonMember<'t, 'a> {
     }
 
     /// Null means absent.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn read<T>(
         self,
         read: impl FnOnce(Value<'t, 'a>) -> Result<T, Error>,
@@ -186,7 +186,7 @@ impl<'t, 'a> JsonMember<'t, 'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn members<'t, 'a, const N: usize>(
     object: Value<'t, 'a>,
     names: [&'static str; N],

@@ -20,6 +20,7 @@ use crate::wire::node::{Node, raw, tag};
 use crate::wire::order;
 use crate::wire::parse::value::Parser;
 use crate::wire::parse::{self, expansion, fingerprint};
+use crate::wire::scan::stored_text;
 use crate::wire::tape::Tape;
 
 use crate::{Error, ErrorKind, Field};
@@ -44,7 +45,7 @@ pub(super) fn value<'t, 'a>(
 }
 
 #[cfg_attr(simd_blocks, inline(never))]
-#[cfg_attr(not(simd_blocks), inline)]
+#[cfg_attr(all(for_speed, not(simd_blocks)), inline)]
 pub(super) fn frame<'t, 'a>(
     codec: &Codec<'a>,
     input: &'a [u8],
@@ -134,7 +135,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
             NAMES.as_bytes(),
             self.schema_bytes(),
         ];
-        let subject = str::from_utf8(self.subject.bytes(&texts)).unwrap_or("");
+        let subject = stored_text(self.subject.bytes(&texts));
         Needs::explain(fault, || self.codec.decode_needs(input)).about(subject)
     }
 
@@ -311,7 +312,7 @@ impl<'a> FrameReader<'_, '_, 'a> {
     }
 
     /// Adds the field `key`, whose value is the part `default` of the schema's `definition`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn restore(&mut self, key: Node, definition: &'a str, default: &str) -> Result<(), Fault> {
         self.parser.tape.push(key)?;
         self.parser.tape.count_item();
@@ -409,7 +410,7 @@ struct KeyFilter {
 }
 
 impl KeyFilter {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn add(&mut self, key: &[u8]) {
         let fingerprint = fingerprint(key);
         let word = &mut self.fingerprints[usize::from(fingerprint / 32)];

@@ -105,7 +105,7 @@ impl<'a> Failure<'a> {
         builder.key("message").display(words);
         builder.key("retryable").bool(self.retryable);
         if let Some(backoff_ms) = self.backoff_ms {
-            builder.key("backoff_ms").integer(backoff_ms);
+            builder.key("backoff_ms").unsigned(backoff_ms);
         }
         builder.end();
         let header = Header::new(agent_id, Intent::Fail, "error").with_schema("ER");
@@ -147,11 +147,7 @@ impl Message for Error {
         nodes: &'a mut [Node],
         scratch: &'a mut [u8],
     ) -> Result<Draft<'a>, Error> {
-        let words = fmt::from_fn(|formatter| {
-            write!(formatter, "{}", self.cause())?;
-            self.offset()
-                .map_or(Ok(()), |offset| write!(formatter, " at byte {offset}"))
-        });
+        let words = self.placed_cause();
         let failure = Failure::new(self.code().unwrap_or(ErrorCode::LIMIT_EXCEEDED), "");
         failure.draft_saying(&words, codec, agent_id, Builder::new(nodes, scratch))
     }

@@ -29,22 +29,33 @@ pub trait Message {
         scratch: &mut [u8],
         out: &mut [u8],
     ) -> Result<usize, Error> {
-        let mut draft = self.draft(codec, agent_id, nodes, scratch)?;
-        let own = draft.envelope().unwrap_or_default();
-        match envelope {
-            Some(given) => {
-                // What is given comes first, then the message's own ids.
-                let merged = PartialEnvelope::from(given).or(&own.or(&given));
-                draft.set_envelope(Some(merged));
-            }
-            None if own.msg_id == Some("") => {
-                return Err(Error::new(ErrorKind::MissingEnvelope)
-                    .with_detail("only an envelope can name the cause"));
-            }
-            None => {}
-        }
-        draft.write(Form::Canonical, out)
+        let draft = self.draft(codec, agent_id, nodes, scratch);
+        write_drafted(draft, envelope, out)
     }
+}
+
+/// All of [`Message::write`] that is the same for every type. Each `dyn Message` links that method.
+#[cfg_attr(for_speed, inline)]
+fn write_drafted<'a>(
+    draft: Result<Draft<'a>, Error>,
+    envelope: Option<Envelope<'a>>,
+    out: &mut [u8],
+) -> Result<usize, Error> {
+    let mut draft = draft?;
+    let own = draft.envelope().unwrap_or_default();
+    match envelope {
+        Some(given) => {
+            // What is given comes first, then the message's own ids.
+            let merged = PartialEnvelope::from(given).or(&own.or(&given));
+            draft.set_envelope(Some(merged));
+        }
+        None if own.msg_id == Some("") => {
+            return Err(Error::new(ErrorKind::MissingEnvelope)
+                .with_detail("only an envelope can name the cause"));
+        }
+        None => {}
+    }
+    draft.write(Form::Canonical, out)
 }
 
 /// A message on any route, with a payload whose shape is known only at run time.

@@ -6,6 +6,7 @@ use super::chunk::Chunk;
 use super::partial::{ENTRY_LEN, HEAD_LEN, Partial, conflict};
 use super::records::Records;
 use super::runs::{self, Runs};
+use crate::wire::scan::{stored_text, utf8};
 use crate::{Error, ErrorKind, Frame, Limits, StreamBuffer};
 
 /// Joins the chunks of any number of streams in one bounded buffer. They may be interleaved, out of order or
@@ -103,7 +104,7 @@ impl<B: StreamBuffer> Reassembler<B> {
     ) -> Result<Option<&str>, Error> {
         match self.add(sender, stream_id, chunk) {
             Ok(None) => Ok(None),
-            Ok(Some(record)) => str::from_utf8(self.records.get(record + 1))
+            Ok(Some(record)) => utf8(self.records.get(record + 1))
                 .map(Some)
                 .map_err(|_| ErrorKind::Internal.into()),
             Err(error) => {
@@ -120,8 +121,8 @@ impl<B: StreamBuffer> Reassembler<B> {
         self.streams()
             .filter(|(_, stream)| !stream.is_complete())
             .map(|(_, stream)| Unfinished {
-                sender: str::from_utf8(stream.sender).unwrap_or(""),
-                stream_id: str::from_utf8(stream.id).unwrap_or(""),
+                sender: stored_text(stream.sender),
+                stream_id: stored_text(stream.id),
                 first_missing: Runs(stream.entries).first_missing(),
                 received: stream.entries.len() as u32,
                 total: stream.total,
@@ -153,11 +154,13 @@ impl<B: StreamBuffer> Reassembler<B> {
     }
 
     fn streams(&self) -> impl Iterator<Item = (usize, Partial<'_>)> {
-        self.records
-            .iter()
-            .enumerate()
-            .step_by(2)
-            .map(|(record, bytes)| (record, Partial::read(bytes)))
+        // Each stream has two records. `step_by` would take more flash, again for each way of searching.
+        let mut records = self.records.iter().enumerate();
+        core::iter::from_fn(move || {
+            let (record, bytes) = records.next()?;
+            records.next();
+            Some((record, Partial::read(bytes)))
+        })
     }
 
     fn find(&self, sender: &str, id: &str) -> Option<usize> {

@@ -8,6 +8,7 @@ const HEAD: usize = 8;
 const LEN: usize = 4;
 
 /// The number that starts at `at`, or 0 past the end.
+#[cfg_attr(not(for_speed), inline(never))]
 pub(crate) fn word(bytes: &[u8], at: usize) -> u32 {
     bytes
         .get(at..)
@@ -39,8 +40,12 @@ impl<B: StreamBuffer> Records<B> {
     }
 
     fn starts(&self) -> impl Iterator<Item = usize> {
-        let next = |&start: &usize| Some(start + HEAD + self.capacity(start));
-        core::iter::successors(Some(0), next).take_while(|&start| start < self.used)
+        let mut next = 0;
+        core::iter::from_fn(move || {
+            let start = (next < self.used).then_some(next)?;
+            next += HEAD + self.capacity(start);
+            Some(start)
+        })
     }
 
     fn start(&self, index: usize) -> usize {

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::wire::scan::stored_text;
+
 /// Six hex digits that change with anything that changes a frame's meaning.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RegistryHash(pub(super) [u8; 6]);
@@ -9,7 +11,7 @@ pub struct RegistryHash(pub(super) [u8; 6]);
 impl RegistryHash {
     /// The digits, in lower case.
     pub fn as_str(&self) -> &str {
-        str::from_utf8(&self.0).unwrap_or("")
+        stored_text(&self.0)
     }
 }
 

@@ -102,7 +102,7 @@ pub struct Items<'t, 'a> {
 impl<'t, 'a> Iterator for Items<'t, 'a> {
     type Item = Value<'t, 'a>;
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
         let node = self.nodes.first()?;
@@ -129,7 +129,7 @@ pub struct Entries<'t, 'a>(Items<'t, 'a>);
 
 impl<'t, 'a> Entries<'t, 'a> {
     /// The next key as a value of its own, which knows its place in the input.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn next_pair(&mut self) -> Option<(Value<'t, 'a>, Value<'t, 'a>)> {
         let tape = self.0.nodes;
         let node = self.0.nodes.split_off_first()?;
@@ -141,7 +141,7 @@ impl<'t, 'a> Entries<'t, 'a> {
 impl<'t, 'a> Iterator for Entries<'t, 'a> {
     type Item = (&'a str, Value<'t, 'a>);
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         self.next_pair()
             .map(|(key, value)| (key.node.text(key.texts), value))

@@ -88,7 +88,7 @@ impl Node {
     };
 
     /// An array or a map that holds nothing yet.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn container(tag: u32) -> Self {
         Self {
             tag,
@@ -98,7 +98,7 @@ impl Node {
     }
 
     /// A node for the text from `start` up to `end` of the source that `tag` names.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn span(tag: u32, start: usize, end: usize) -> Self {
         Self {
             tag,
@@ -117,36 +117,37 @@ impl Node {
 
     /// The node at `index`. Every index is one that this crate wrote, so a miss is not worth a
     /// panic path.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn at(nodes: &[Self], index: usize) -> Self {
         nodes.get(index).copied().unwrap_or(Self::EMPTY)
     }
 
     /// Changes the node at `index`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn update(nodes: &mut [Self], index: usize, change: impl FnOnce(&mut Self)) {
         if let Some(node) = nodes.get_mut(index) {
             change(node);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn kind(&self) -> u32 {
         self.tag & tag::KIND
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn has(&self, flag: u32) -> bool {
         self.tag & flag != 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn is_container(&self) -> bool {
         self.kind() >= tag::ARRAY
     }
 
     /// How many nodes the value spans.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn extent(&self) -> usize {
         if self.is_container() {
             self.start as usize
@@ -155,18 +156,18 @@ impl Node {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn source(&self) -> usize {
         ((self.tag & tag::SOURCE) >> tag::SOURCE_SHIFT) as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) const fn range(&self) -> Range<usize> {
         self.start as usize..(self.start as usize).wrapping_add(self.len as usize)
     }
 
     /// Where the input holds the node's ACCP spelling, if it is known to.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn verbatim(&self) -> Option<Range<usize>> {
         let quotes = usize::from(!self.has(tag::UNBROKEN));
         let is_verbatim =
@@ -197,7 +198,7 @@ impl Node {
         source.get(self.range()).unwrap_or("")
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn bytes<'a>(&self, texts: &RawTexts<'a>) -> &'a [u8] {
         texts[self.source()].get(self.range()).unwrap_or(&[])
     }
@@ -210,7 +211,7 @@ impl Node {
 }
 
 /// The texts as bytes. It is spelled out, since `map` is not inlined where flash is scarce.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn raw<'a>(texts: &Texts<'a>) -> RawTexts<'a> {
     [
         texts[0].as_bytes(),

@@ -5,6 +5,7 @@ use core::fmt;
 
 use accp_schemas::spelling;
 
+use super::scan::stored_text;
 use crate::digits::{self, whole_value};
 use crate::{Error, ErrorKind, float};
 
@@ -133,6 +134,13 @@ pub(crate) fn spell_small(magnitude: u64, is_negative: bool, buffer: &mut [u8; 2
         start -= 1;
     }
     buffer.get(start..).unwrap_or(&[])
+}
+
+/// A count in an error's words. `core`'s own `Display` would link its padding, which takes 1 KiB.
+pub(crate) fn unpadded(count: u64) -> impl fmt::Display {
+    fmt::from_fn(move |formatter| {
+        formatter.write_str(stored_text(spell_small(count, false, &mut [0; _])))
+    })
 }
 
 #[cfg(test)]

@@ -78,7 +78,7 @@ impl<'t, 'a> Tape<'t, 'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn container(&self) -> Node {
         Node::at(self.nodes, self.open)
     }
@@ -123,7 +123,7 @@ impl<'t, 'a> Tape<'t, 'a> {
 
 /// The used part of a tape's scratch, as text. Only whole characters are put there, and checking
 /// that once here spares every parser from being trusted with it.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn scratch_text(used: &[u8]) -> &str {
     if cfg!(for_speed) && used.is_empty() {
         return "";

@@ -66,7 +66,7 @@ impl<'t, 'a> Value<'t, 'a> {
     }
 
     /// What the value holds.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn view(self) -> View<'t, 'a> {
         match self.node.kind() {
             tag::NULL => View::Null,

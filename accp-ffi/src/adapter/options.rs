@@ -51,7 +51,7 @@ impl accp_adapter_options {
         Ok((agent_id, self.session_id.text()?))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn adapter<M: Memory>(
         &self,
         (agent_id, session_id): (&'static str, &'static str),

@@ -26,7 +26,7 @@ pub struct accp_builder {
 opaque!(accp_builder holds Builder<'static>, "the builder was not initialised, or is already finished");
 
 /// Adds an item that the C caller gave, or else notes why it cannot be read.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn add<T>(
     builder: Option<&mut accp_builder>,
     item: Result<T, Error>,
@@ -42,7 +42,7 @@ fn add<T>(
 }
 
 /// Takes a step that has no operand.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn step(
     builder: Option<&mut accp_builder>,
     step: impl for<'b> FnOnce(&'b mut Builder<'static>) -> &'b mut Builder<'static>,
@@ -107,15 +107,24 @@ pub extern "C" fn accp_builder_text(builder: Option<&mut accp_builder>, text: ac
     add(builder, text.text(), Builder::text);
 }
 
+/// On bare metal an integer is added as a typed value, which links no table and no 64-bit division.
+const IS_BARE_METAL: bool = cfg!(target_os = "none");
+
 /// Adds an integer.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_int64(builder: Option<&mut accp_builder>, value: i64) {
+    if IS_BARE_METAL {
+        return add(builder, Ok(&value), Builder::typed);
+    }
     add(builder, Ok(value), Builder::integer);
 }
 
 /// Adds an integer.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_builder_uint64(builder: Option<&mut accp_builder>, value: u64) {
+    if IS_BARE_METAL {
+        return add(builder, Ok(&value), Builder::typed);
+    }
     add(builder, Ok(value), Builder::integer);
 }
 

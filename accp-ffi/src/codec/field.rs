@@ -11,7 +11,7 @@
 use core::ptr;
 
 use accp_core::raw::{Decoded, Fields};
-use accp_core::{Error, ErrorKind};
+use accp_core::{Error, ErrorKind, raw};
 
 use super::value::accp_value;
 
@@ -73,7 +73,8 @@ impl accp_value {
         let len = usize::from(bytes[0]) / 2;
         let kept = &bytes[1..=len.min(MOST_KEY_BYTES)];
         // The cut may have split a character.
-        let start = kept.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let mut starts = (0..=kept.len()).rev().map(|end| &kept[..end]);
+        let start = starts.find_map(|start| raw::utf8(start).ok()).unwrap_or("");
         let ellipsis = if start.len() < len { "…" } else { "" };
         let mut name = heapless::String::<{ MOST_KEY_BYTES + "…".len() }>::new();
         for part in [start, ellipsis] {

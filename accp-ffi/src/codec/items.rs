@@ -38,7 +38,7 @@ pub struct accp_item {
     pub count: u32,
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn start(container: accp_value, descends: bool) -> accp_items {
     let container = match container.get() {
         Some(_) => container,
@@ -92,7 +92,7 @@ pub extern "C" fn accp_value_descendants(container: accp_value) -> accp_items {
     start(container, true)
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
     let len = select_unpredictable(has_text, fields.len, 0);
     let data = texts[fields.source].as_ptr().wrapping_add(fields.start);
@@ -103,7 +103,7 @@ fn text_of(texts: &[&str; 4], fields: &Fields, has_text: bool) -> accp_str {
 }
 
 /// The kinds of items cannot be predicted, so nothing here branches on them.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn read(items: &mut accp_items, out: *mut accp_item, capacity: usize, descends: bool) -> usize {
     let document = items.private_document;
     // SAFETY: the pointer is NULL or came from this library, and the C caller keeps the document in place.

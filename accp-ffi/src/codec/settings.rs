@@ -43,7 +43,7 @@ pub struct accp_codec {
 growable!(accp_codec);
 
 /// Only for a pointer that is a C caller's argument.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn codec_of(codec: *const accp_codec) -> Result<Codec<'static>, Error> {
     let mut configured = Codec::new();
     if !codec.is_null() {
@@ -80,7 +80,7 @@ pub(crate) fn configure(codec: *const accp_codec, out: &mut Codec<'static>) -> R
     Ok(())
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn is_frame(shape: accp_shape) -> Result<bool, Error> {
     match shape {
         ACCP_SHAPE_FRAME => Ok(true),
@@ -89,7 +89,7 @@ pub(crate) fn is_frame(shape: accp_shape) -> Result<bool, Error> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn form_of(form: accp_form) -> Result<Form, Error> {
     match form {
         ACCP_FORM_CANONICAL => Ok(Form::Canonical),

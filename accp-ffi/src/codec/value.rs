@@ -56,7 +56,7 @@ impl accp_value {
     };
 
     /// `value` is one of the document's.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn new(document: *const accp_document, value: Value<'_, '_>) -> Self {
         Self {
             private_node: ptr::from_ref(raw::node_of(value)).cast(),
@@ -65,7 +65,7 @@ impl accp_value {
     }
 
     /// The document, and the node's index in it.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn place(self) -> Option<(&'static Decoded<'static>, usize)> {
         if self.private_document.addr() & IS_MISSING != 0 {
             return None;
@@ -77,24 +77,24 @@ impl accp_value {
         Some((decoded, distance / size_of::<Node>()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn get(self) -> Option<Value<'static, 'static>> {
         self.place()
             .and_then(|(decoded, index)| decoded.value(index))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn require(self) -> Result<Value<'static, 'static>, Error> {
         self.get().ok_or_else(|| self.missing_error())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn fields(self) -> Option<Fields> {
         self.get().map(|value| raw::node_of(value).into())
     }
 
     /// What `find` finds in this value, or else `missing`. A value that is itself missing stays as it is.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn look_up(
         self,
         find: impl FnOnce(Value<'static, 'static>) -> Option<Value<'static, 'static>>,
@@ -108,7 +108,7 @@ impl accp_value {
     }
 
     /// The quick way to up to 16 plain digits, on processors whose words hold eight at once.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn short_integer(self) -> Option<u64> {
         let (decoded, index) = self.place().filter(|_| cfg!(target_pointer_width = "64"))?;
         let fields: Fields = decoded.nodes().get(index)?.into();
@@ -118,7 +118,7 @@ impl accp_value {
         digits::trailing(text, fields.len).filter(|_| kind_of(&fields) == ACCP_KIND_NUMBER)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn read_integer<T: Integer>(
         self,
         out: Option<&mut MaybeUninit<T>>,
@@ -147,7 +147,7 @@ impl accp_value {
     }
 
     /// The body of each `accp_value_as_` function.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn read<T>(
         self,
         out: Option<&mut MaybeUninit<T>>,
@@ -163,7 +163,7 @@ impl accp_value {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn kind_of(fields: &Fields) -> accp_kind {
     // The core numbers its kinds in the same order, from null.
     ACCP_KIND_NULL + fields.kind

@@ -5,7 +5,7 @@ use accp_core::profile::{Failure, Message};
 use accp_core::session::Stamp;
 use accp_core::{Error, ErrorCode, StreamReader};
 use board::Serial;
-use crc::{CRC_32_ISO_HDLC, Crc};
+use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
 
 use crate::Agent;
 use crate::device::Device;
@@ -15,7 +15,8 @@ pub const MAX_FRAME: usize = 1024;
 
 type Trailer = [u8; 9];
 
-static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
+/// A table would take 1 KiB of flash, and a serial line is slower than the loop.
+static CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
 
 fn trailer(frame: &[u8]) -> Trailer {
     let crc = CRC.checksum(frame);

@@ -1,6 +1,7 @@
 //! The envelopes of outgoing frames.
 
 use crate::session::budget::DRAFT;
+use crate::wire::scan::stored_text;
 use crate::{Draft, Envelope, Error, ErrorKind, Form, Header};
 
 /// What makes this run's message ids differ from those of every other run.
@@ -88,7 +89,7 @@ impl Ids {
         let id =
             core::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize % 16]);
         let own = draft.envelope().unwrap_or_default();
-        let mut envelope = Envelope::new(str::from_utf8(&id).unwrap_or_default(), sequence, now);
+        let mut envelope = Envelope::new(stored_text(&id), sequence, now);
         envelope.correlation_id = stamp.correlation_id.or(own.correlation_id);
         envelope.causation_id = stamp.causation_id.or(own.causation_id);
         envelope.session_id = stamp.session_id.or(own.session_id);

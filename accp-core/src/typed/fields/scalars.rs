@@ -7,6 +7,7 @@ use crate::typed::read::quick::{Ahead, Quick, convert};
 use crate::typed::shape::Shape;
 use crate::typed::text::Text;
 use crate::typed::{Decode, Encode, Reader, Stop, Writer, size};
+use crate::wire::scan::stored_text;
 use crate::{Dynamic, ErrorCode, ErrorKind};
 
 impl Encode for () {
@@ -192,9 +193,7 @@ impl Encode for ErrorCode {
     const SHAPE: Shape = Shape::Text("E1001".len());
 
     fn write_to<W: Writer>(&self, writer: &mut W) -> Result<(), Stop> {
-        str::from_utf8(&self.to_bytes())
-            .unwrap_or("")
-            .write_to(writer)
+        stored_text(&self.to_bytes()).write_to(writer)
     }
 }
 

@@ -31,7 +31,7 @@ pub struct TreeReader<'a> {
 }
 
 impl<'a> TreeReader<'a> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(in crate::typed) fn read<T>(
         current: Dynamic<'a>,
         read: impl FnOnce(&mut Self) -> Result<T, Stop>,
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> for TreeReader<'a> {
         Stop(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn error_mut(&mut self) -> Option<&mut Error> {
         self.error.as_mut()
     }

@@ -6,6 +6,7 @@ use super::{Encode, Writer};
 use crate::typed::sealed::Sealed;
 use crate::typed::text::Text;
 use crate::typed::{Stop, base64};
+use crate::wire::scan::stored_text;
 use crate::{Builder, Error, ErrorKind, Limits, Number};
 
 impl Builder<'_> {
@@ -86,7 +87,7 @@ impl Writer for TapeWriter<'_, '_> {
     fn base64(&mut self, bytes: &[u8]) {
         self.builder.text("");
         for letters in base64::groups(bytes) {
-            self.builder.append(str::from_utf8(&letters).unwrap_or(""));
+            self.builder.append(stored_text(&letters));
         }
     }
 

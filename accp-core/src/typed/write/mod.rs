@@ -16,6 +16,7 @@ use super::outline::Outline;
 use super::sealed::Sealed;
 use super::shape::Shape;
 use super::text::Text;
+use crate::wire::scan::stored_text;
 use crate::{Dynamic, Error, Limits};
 use direct::{DirectWriter, Open};
 use merging::{Merging, ShortForms};
@@ -169,7 +170,7 @@ pub trait Writer: Sealed + Sized {
     /// As [`number`](Self::number), for a spelling that is not yet known to be text.
     #[doc(hidden)]
     fn digits(&mut self, spelling: &[u8]) {
-        self.number(str::from_utf8(spelling).unwrap_or(""));
+        self.number(stored_text(spelling));
     }
     /// A quick way to write most numbers. It writes nothing when it returns `false`.
     #[doc(hidden)]

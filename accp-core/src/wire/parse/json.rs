@@ -78,7 +78,7 @@ pub(crate) fn document(
 }
 
 /// The next byte that is not blank, and its place.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
     loop {
         let byte = byte_at(bytes, at);

@@ -56,7 +56,7 @@ pub(crate) fn content<'a>(mut input: &'a [u8], limits: &Limits) -> Result<(&'a s
 }
 
 /// Eight bits that equal keys share, and that different ones seldom do.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) const fn fingerprint(key: &[u8]) -> u8 {
     let (&[first, ..], &[.., last]) = (key, key) else {
         return 0;

@@ -29,7 +29,7 @@ pub(super) enum Rows {
 }
 
 impl Rows {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn into_step(self) -> (usize, bool) {
         match self {
             Self::AtContainer(at) => (at as usize, false),

@@ -16,7 +16,7 @@ pub(crate) const BARE: u32 = tag::BARE | tag::JSON_CLEAN;
 /// Marks a map that is a table's row or a group in one.
 pub(super) const CELLS: u32 = 1 << tag::SPARE_SHIFT;
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) const fn kind_of_bare(bare: Bare) -> u32 {
     match bare {
         Bare::Null => tag::NULL,
@@ -55,17 +55,17 @@ impl<'t, 'a> Parser<'t, 'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn byte(&self, at: usize) -> u8 {
         byte_at(self.bytes, at)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn fault(&self, kind: ErrorKind, at: usize) -> Fault {
         fault(self.bytes, kind, at)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn expect(&self, at: usize, byte: u8, otherwise: ErrorKind) -> Result<usize, Fault> {
         if self.byte(at) == byte {
             Ok(at + 1)
@@ -75,7 +75,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// The bytes of a node that this parser has just read.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn text_of(&self, node: Node) -> &[u8] {
         let is_unescaped = node.tag & tag::SOURCE == tag::IN_SCRATCH;
         let source = if is_unescaped {
@@ -87,7 +87,7 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Checks that one more container may open.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn check_depth(&self, at: usize) -> Result<(), Fault> {
         if self.tape.depth < self.max_depth {
             Ok(())
@@ -103,7 +103,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         self.tape.quoted(self.bytes, at + 1, stop, false, flags)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn has_bare_ends(&self, at: usize, end: usize) -> bool {
         end > at && self.byte(at) != b' ' && self.byte(end - 1) != b' '
     }
@@ -157,7 +157,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         self.tape.push(node).map(|()| end)
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn is_container(&self, at: usize) -> bool {
         is_opener(self.byte(at))
     }

@@ -61,6 +61,16 @@ pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, usize> {
     str::from_utf8(bytes).map_err(|error| error.valid_up_to())
 }
 
+/// Bytes that were text when they were stored, as text again. A small build links no second check.
+#[inline]
+pub(crate) fn stored_text(bytes: &[u8]) -> &str {
+    if cfg!(for_speed) {
+        str::from_utf8(bytes).unwrap_or("")
+    } else {
+        utf8(bytes).unwrap_or("")
+    }
+}
+
 /// The scanner that this processor runs: `avx2`, `sse2`, `neon` or `portable`.
 pub fn scanner_name() -> &'static str {
     best::name()

@@ -70,7 +70,7 @@ pub(crate) fn quoted(out: &mut Output<'_>, text: &[u8], form: Form) {
 }
 
 /// Writes `text` in quotes, escaping what needs it among the bytes of `CLASS`. JSON has no form.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn escaped<const CLASS: Class>(out: &mut Output<'_>, text: &[u8], form: Option<Form>) {
     out.push(b'"');
     #[cfg(simd_blocks)]

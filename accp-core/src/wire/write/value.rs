@@ -17,7 +17,7 @@ pub(crate) trait Layout: Sized {
     const KEEPS_ORDER: bool;
 
     /// The key to write after `previous`, which is a key of the map at `map` or the map itself.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
         if Self::KEEPS_ORDER {
             next_key_in_source(nodes, map, previous)
@@ -36,7 +36,7 @@ impl<const KEEPS_ORDER: bool> Layout for Canonical<KEEPS_ORDER> {
     const FORM: Form = Form::Canonical;
     const KEEPS_ORDER: bool = KEEPS_ORDER;
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn try_table(_: &mut Writer<'_, '_, Self>, _: usize) -> bool {
         false
     }
@@ -50,14 +50,14 @@ pub(crate) struct Writer<'w, 'o, L> {
 }
 
 /// The key that follows `previous`, which is a key of the map at `map` or the map itself.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn next_key(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
     let link = Node::at(nodes, previous).link as usize;
     (link != 0).then_some(map + link)
 }
 
 /// As [`next_key`], in the order of the tape.
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn next_key_in_source(nodes: &[Node], map: usize, previous: usize) -> Option<usize> {
     let mut key = previous + 1;
     if previous != map {
@@ -103,7 +103,7 @@ impl<L: Layout> Writer<'_, '_, L> {
         self.value(key + 1);
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn value(&mut self, index: usize) {
         let node = Node::at(self.nodes, index);
         match node.verbatim() {
@@ -138,7 +138,7 @@ impl<L: Layout> Writer<'_, '_, L> {
     }
 
     /// Writes the field of `key` in the map at `map`, and perhaps more. Returns the key after them.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn some_fields(&mut self, map: usize, key: usize) -> Option<usize> {
         if L::KEEPS_ORDER {
             self.field(key);
