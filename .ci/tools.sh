@@ -61,7 +61,9 @@ need_go() {
         need_conda go go-nocgo=1.26.3
         PATH=$TOOLS/go/bin:$PATH
     fi
-    export CGO_ENABLED=1 CC=${CC:-gcc} GOTOOLCHAIN=local
+    # Go alone is told the compiler. A new CC in the environment would make cargo build ring, and all above it, again.
+    [ -e "$TOOLS/go.env" ] || echo CC=gcc >"$TOOLS/go.env"
+    export CGO_ENABLED=1 GOENV=$TOOLS/go.env GOTOOLCHAIN=local
 }
 
 # Puts the cbindgen that wrote include/accp.h on PATH.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The Rust API and the program's flags are those listed in api/. With `write`, adds what is new to the lists.
-# A listed line that is gone fails either way.
+# A listed line that is gone fails either way, and so does a warning of rustdoc.
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
@@ -16,7 +16,7 @@ for library in accp-*/src/lib.rs; do
 done
 
 need_test_builds
-RUSTDOC=$ROOT/.ci/rustdoc-json cargo doc -q --workspace --all-features --no-deps --lib
+RUSTDOC=$ROOT/.ci/rustdoc-json RUSTDOCFLAGS="-D warnings" cargo doc -q --workspace --features accp-core/serde --no-deps
 "$TARGET/debug/examples/list_api" "$TARGET/doc" api "$listed" "${crates[@]}"
 python3 .ci/checks/list_flags.py "$TARGET/debug/accp" >"$listed/accp_cli.txt"
 

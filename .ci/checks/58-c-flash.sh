@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
 need_apt cmake make qemu-system-arm gcc-arm-none-eabi libnewlib-arm-none-eabi nanopb protobuf-compiler python3-protobuf
+need_release_builds
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 target=thumbv6m-none-eabi
@@ -34,7 +35,6 @@ cargo() {
     grep -F "accp: building for $target" "$work/log"
     cmake --build "$work/build" >"$work/log" || { cat "$work/log" && exit 1; }
 }
-need_release_builds
 generator=(-DACCP_PROGRAM="$TARGET/release/accp")
 cross_cargo $target build
 

@@ -43,6 +43,8 @@ wheel=$(echo "$work"/accp-*-cp310-abi3-*.whl)
 try_install "$wheel"
 [ "$("${pip[@]}" freeze | wc -l)" = 1 ]
 
+(cd "$ROOT" && cargo clippy -q -p accp-python --features extension -- -D warnings)
+
 # The same wheel on a later Python, beside the providers' SDKs.
 "$TOOLS/sdks/bin/pip" install -q --target installed "$wheel"
 test -f installed/accp/py.typed -a -f installed/accp/_native.pyi

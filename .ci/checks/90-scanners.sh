@@ -35,6 +35,7 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch
 ACCP_EXPECT_SCANNER=neon cross_cargo aarch64-unknown-linux-gnu test "${tests[@]}" --config profile.dev.package.accp-core.opt-level=1
 
 cross_cargo thumbv7em-none-eabihf build -q -p accp-core --features derive,serde
-for target in thumbv6m-none-eabi riscv32imc-unknown-none-elf wasm32-unknown-unknown; do
+# RISC-V has a check of its own.
+for target in thumbv6m-none-eabi wasm32-unknown-unknown; do
     cross_cargo "$target" check -q -p accp-core --features derive,serde
 done

@@ -1,6 +1,6 @@
 //! `accp._native`, on which the Python package in `../python/accp` stands. `_native.pyi` has its types.
 //!
-//! Python's values are copied into a [`value::Snapshot`] while the GIL is held. The codec then works
+//! Python's values are copied into a `value::Snapshot` while the GIL is held. The codec then works
 //! on the copy, so it needs no GIL, and can try again with larger buffers without calling Python twice.
 
 #![cfg(feature = "extension")]

@@ -45,6 +45,8 @@ impl Meaning {
     }
 }
 
+// Only `field`, which needs `alloc`, shows this type and `Compound` to derived code.
+#[cfg_attr(not(feature = "alloc"), allow(unreachable_pub))]
 pub struct Serializer<'s, 'b> {
     builder: &'s mut Builder<'b>,
     meaning: Meaning,
@@ -264,6 +266,7 @@ impl<'s, 'b> ser::Serializer for Serializer<'s, 'b> {
 }
 
 /// An array or a map that is being written.
+#[cfg_attr(not(feature = "alloc"), allow(unreachable_pub))]
 pub struct Compound<'s, 'b> {
     builder: &'s mut Builder<'b>,
     /// How many containers to close. A struct that serde_json uses for a lone string has none.

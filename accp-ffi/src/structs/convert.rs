@@ -1,5 +1,5 @@
 //! The types that a schema may do without. Each has a function that descriptors point at, so that the linker
-//! drops those which no schema uses. [`accp_conversion::read`] and [`accp_conversion::write`] call it.
+//! drops those which no schema uses. `accp_conversion::read` and `accp_conversion::write` call it.
 
 use accp_core::ErrorKind;
 use accp_core::typed::described;
