@@ -43,7 +43,7 @@ limit 1000 table decode --value
 expect "$(table 0 | capped 1000 decode --value | wc -c)" $(((256 << 20) + 1))
 
 # A session takes a 700 KB frame of three million nodes, and refuses one that its memory cannot hold.
-nested() { echo '@a>done:x{v:[{a{b{c{d}}}}' && lines "$1" 1 && echo ']}[mid:m,seq:1,ts:0]'; }
+nested() { echo '@a>done:x{v:[{a{b{c{d}}}}' && lines "$1" 1 && echo '1]}[mid:m,seq:1,ts:0]'; }
 expect "$(nested 350000 | capped 200 decode --session "$work/small" | wc -l)" 1
 nested 3500000 >"$work/in"
 expect "$(capped 200 decode --session "$work/large" "$work/in" 2>&1 | grep -o 'E[0-9]\{4\}')" E1901

@@ -112,7 +112,7 @@ impl<'c, 'a> accp_conversion<'c, 'a> {
             place,
             outcome: Ok(()),
         };
-        convert(&mut conversion);
+        convert(Some(&mut conversion));
         conversion.outcome
     }
 
@@ -156,7 +156,8 @@ impl From<accp_i128> for i128 {
 
 /// For the descriptor of a `bool`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_bool(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_bool(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(
         |reader, _, place| reader.bool().map(|value| place.store(value)),
         |writer, _, place| place.load_bool().write_to(writer),
@@ -165,7 +166,8 @@ pub extern "C" fn accp_convert_bool(conversion: &mut accp_conversion) {
 
 /// For the descriptor of an `int8_t` to an `int64_t`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_signed(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_signed(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(
         |reader, &accp_type { size, .. }, place| {
             let number =
@@ -179,25 +181,29 @@ pub extern "C" fn accp_convert_signed(conversion: &mut accp_conversion) {
 
 /// For the descriptor of an `accp_str` that holds text.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_text_view(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_text_view(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(text::read_view, text::write);
 }
 
 /// For the descriptor of a `float`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_f32(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_f32(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.through::<f32, f32>(|number| number, |number| number);
 }
 
 /// For the descriptor of a `double`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_f64(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_f64(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.through::<f64, f64>(|number| number, |number| number);
 }
 
 /// For the descriptor of an `accp_u128`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_u128(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_u128(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.through(
         |number: u128| accp_u128 {
             low: number as u64,
@@ -209,13 +215,15 @@ pub extern "C" fn accp_convert_u128(conversion: &mut accp_conversion) {
 
 /// For the descriptor of an `accp_i128`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_i128(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_i128(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.through(accp_i128::from, i128::from);
 }
 
 /// For the descriptor of an `accp_decimal`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_decimal(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_decimal(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.through(
         |number: Decimal| accp_decimal {
             units: number.units().into(),
@@ -227,7 +235,8 @@ pub extern "C" fn accp_convert_decimal(conversion: &mut accp_conversion) {
 
 /// For the descriptor of an `accp_timestamp`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_timestamp(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_timestamp(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     const TIME_RANGE: &str = "expected a time from year 0 to year 9999";
     conversion.with(
         |reader, _, place| {
@@ -250,7 +259,8 @@ pub extern "C" fn accp_convert_timestamp(conversion: &mut accp_conversion) {
 
 /// For the descriptor of an `accp_str` that holds the ACCP text of any value.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_any(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_any(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(
         |reader, _, place| described::read_any(reader).map(|any| place.store(accp_str::from(any))),
         |writer, any_type, place| match text::load(any_type, place) {
@@ -263,7 +273,8 @@ pub extern "C" fn accp_convert_any(conversion: &mut accp_conversion) {
 
 /// For the descriptor of a `size_t` length, and an array of `bound` bytes at `offset`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_bytes(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_bytes(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(
         |reader, bytes, place| match place.is_nowhere() {
             // Scratch has run out, and these bytes take no more of it.
@@ -277,7 +288,8 @@ pub extern "C" fn accp_convert_bytes(conversion: &mut accp_conversion) {
 
 /// For the descriptor of an `accp_bytes`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_bytes_view(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_bytes_view(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(read_bytes_view, |writer, bytes, place| {
         write_bytes(writer, bytes, place.load(), pointee(bytes, place))
     });
@@ -285,7 +297,8 @@ pub extern "C" fn accp_convert_bytes_view(conversion: &mut accp_conversion) {
 
 /// For the descriptor of a `size_t` count, and a pointer to the items at `offset`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_list_view(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_list_view(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(
         |reader, list, place| {
             let capacity = reader.count_values().min(list.bound);
@@ -299,7 +312,8 @@ pub extern "C" fn accp_convert_list_view(conversion: &mut accp_conversion) {
 
 /// For the descriptor of a `size_t` count, and an array of `bound` entries at `offset`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_map(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_map(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(maps::read, |writer, map, place| {
         maps::write(writer, map, place.load(), place.at(map.offset))
     });
@@ -307,7 +321,8 @@ pub extern "C" fn accp_convert_map(conversion: &mut accp_conversion) {
 
 /// For the descriptor of a `size_t` count, and a pointer to the entries at `offset`.
 #[unsafe(no_mangle)]
-pub extern "C" fn accp_convert_map_view(conversion: &mut accp_conversion) {
+pub extern "C" fn accp_convert_map_view(conversion: Option<&mut accp_conversion>) {
+    let Some(conversion) = conversion else { return };
     conversion.with(maps::read_view, |writer, map, place| {
         maps::write(writer, map, place.load(), pointee(map, place))
     });

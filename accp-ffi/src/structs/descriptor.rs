@@ -71,7 +71,7 @@ pub struct accp_type {
     /// How many there are.
     pub member_count: usize,
     /// One of the `accp_convert_` functions, or NULL.
-    pub convert: Option<extern "C" fn(conversion: &mut accp_conversion)>,
+    pub convert: Option<extern "C" fn(conversion: Option<&mut accp_conversion>)>,
 }
 
 /// Describes a field or a variant. Only generated code makes one. Its texts are string literals.
