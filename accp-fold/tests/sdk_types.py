@@ -11,7 +11,7 @@ from pathlib import Path
 from anthropic.types.beta.message_create_params import MessageCreateParamsNonStreaming
 from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
 from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 TYPES = {
     "chat": CompletionCreateParamsNonStreaming,
@@ -22,6 +22,9 @@ TYPES = {
 
 def walked(value):
     """Lists are checked only as they are read."""
+    if isinstance(value, BaseModel):
+        # A request may hold the SDK's response objects, which would keep an unknown key.
+        return {key: walked(getattr(value, key)) for key in value.model_fields_set - set(value.model_extra)}
     if isinstance(value, dict):
         return {key: walked(item) for key, item in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str):
