@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The vectors on every scanner, the fast paths under AddressSanitizer, and the core on targets without std.
+# It is the longest check, so it starts early: at the end it would leave one core idle.
 set -euo pipefail
 source "$(dirname "$0")/../tools.sh"
 cd "$ROOT"
