@@ -28,8 +28,9 @@ fn through_session(frames: &[String]) -> (Session, u64) {
     (session, sum)
 }
 
-/// Both sides decode the same frames, which have envelopes, and read no value.
-pub(crate) fn race(case: &str, json: &[String]) -> Race {
+/// Both sides decode the same frames, which have envelopes, and read no value. A session makes its
+/// checkpoints when they are first needed, so only the second race pays for them.
+pub(crate) fn races(case: &str, json: &[String]) -> [Race; 2] {
     let mut sender = Session::new();
     let stamp = |json: &String| {
         sender
@@ -44,12 +45,17 @@ pub(crate) fn race(case: &str, json: &[String]) -> Race {
             .map_or(0, |payload| payload.len() as u64)
     };
     let answer: u64 = json.iter().map(fields_in).sum();
-    let codec = Codec::new();
-    let mut workspace = Workspace::new();
-    let mut bare = move |frame: &String| -> u64 {
-        workspace
-            .decode(&codec, frame.as_bytes(), fields)
-            .expect("a frame")
+    let bare = || {
+        let codec = Codec::new();
+        let mut workspace = Workspace::new();
+        move || -> u64 {
+            let decode = |frame: &String| -> u64 {
+                workspace
+                    .decode(&codec, frame.as_bytes(), fields)
+                    .expect("a frame")
+            };
+            frames.iter().map(decode).sum()
+        }
     };
     let settled = move || -> u64 {
         through_session(frames)
@@ -63,13 +69,15 @@ pub(crate) fn race(case: &str, json: &[String]) -> Race {
             .expect("UTF-8")
             .len() as u64
     };
-    Race::new("session-decode", case, frames.len())
-        .with(Ours, "session", answer, move || through_session(frames).1)
-        .with(Rival, "bare decode", answer, move || {
-            frames.iter().map(&mut bare).sum()
-        })
-        .with(Yardstick, "+checkpoints", frames.len() as u64, settled)
-        .with(Yardstick, FLOOR, bytes(frames), move || {
-            frames.iter().map(validate).sum()
-        })
+    [
+        Race::new("session-decode", case, frames.len())
+            .with(Ours, "session", answer, move || through_session(frames).1)
+            .with(Rival, "bare decode", answer, bare())
+            .with(Yardstick, FLOOR, bytes(frames), move || {
+                frames.iter().map(validate).sum()
+            }),
+        Race::new("session-checkpoints", case, frames.len())
+            .with(Ours, "session", frames.len() as u64, settled)
+            .with(Rival, "bare decode", answer, bare()),
+    ]
 }

@@ -8,27 +8,29 @@ use crate::Role;
 pub const FLOOR: &str = "UTF-8 floor";
 
 /// Each piece of work, its peers, and the ratio that we aim for.
-const WORK: [(&str, &str, f64); 18] = [
-    ("tape-decode", "the faster of sonic-rs and simd-json", 2.0),
-    ("c-decode", "simdjson's DOM parser", 1.3),
+const WORK: [(&str, &str, f64); 21] = [
+    ("tape-decode", "the faster of sonic-rs and simd-json", 2.4),
+    ("compact-decode", "the same", 2.3),
+    ("c-decode", "simdjson's DOM parser", 1.4),
     (
         "c-struct-decode",
         "the faster of yyjson and simdjson On-Demand",
         1.5,
     ),
     (
-        "derived-decode",
+        "derived-decode-bare",
         "the fastest of sonic-rs, serde_json and serde-json-core",
         3.0,
     ),
-    ("derived-encode", "the same", 2.0),
+    ("derived-decode", "the same, carrying the route too", 3.0),
+    ("derived-encode", "the same, carrying the route too", 2.0),
     (
         "json-to-canonical",
         "sonic-rs parsing and writing the JSON",
-        1.0,
+        1.5,
     ),
-    ("canonical-to-json", "the same", 1.0),
-    ("json-to-compact", "toon-format", 15.0),
+    ("canonical-to-json", "the same", 2.4),
+    ("json-to-compact", "toon-format", 20.0),
     ("go-view", "`encoding/json` into `any`", 8.0),
     ("go-unmarshal", "`encoding/json`", 2.0),
     ("go-marshal", "`encoding/json`", 2.0),
@@ -39,6 +41,7 @@ const WORK: [(&str, &str, f64); 18] = [
     ("go-generated-unmarshal-v2", "`encoding/json/v2`", 1.0),
     ("go-generated-marshal-v2", "`encoding/json/v2`", 1.0),
     ("session-decode", "our own bare decode", 0.33),
+    ("session-checkpoints", "the same", 0.06),
 ];
 
 /// Work that another language times, and the Rust work that decodes the same frames.
@@ -175,6 +178,7 @@ impl Row {
     /// A Markdown table of every case and entrant.
     pub fn details(&self) -> String {
         let entrants = &self.outcomes[0].times;
+        let places = places_for(self.ratio());
         let mut table = format!("| {:34} | ratio |", format!("{}, ns a message", self.name));
         table.extend(
             entrants
@@ -183,7 +187,12 @@ impl Row {
         );
         let _ = writeln!(table, "\n|---|{}", "--:|".repeat(entrants.len() + 1));
         for outcome in &self.outcomes {
-            let _ = write!(table, "| {:34} | {:5.2} |", outcome.case, outcome.ratio());
+            let _ = write!(
+                table,
+                "| {:34} | {:5.places$} |",
+                outcome.case,
+                outcome.ratio()
+            );
             table.extend(
                 outcome
                     .times
@@ -192,7 +201,7 @@ impl Row {
                     .chain(["\n".into()]),
             );
         }
-        table + &format!("| {:34} | {:5.2} |\n", "geometric mean", self.ratio())
+        table + &format!("| {:34} | {:5.places$} |\n", "geometric mean", self.ratio())
     }
 }
 
@@ -224,12 +233,18 @@ pub fn summary(rows: &[Row]) -> String {
         let ratio = row.ratio();
         let case = &lowest.case;
         let least = lowest.ratio();
+        let places = places_for(ratio);
         let _ = writeln!(
             table,
-            "| {name} | {peers} | {target} | {ratio:.2} | {least:.2}, {case} | {ours:.0} | {floor} |"
+            "| {name} | {peers} | {target} | {ratio:.places$} | {least:.places$}, {case} | {ours:.0} | {floor} |"
         );
     }
     table
+}
+
+/// Two places would leave a small ratio a single digit.
+fn places_for(ratio: f64) -> usize {
+    if ratio < 0.1 { 3 } else { 2 }
 }
 
 fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

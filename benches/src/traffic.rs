@@ -115,7 +115,7 @@ pub(crate) fn races(folder: &Path) -> io::Result<Vec<Race>> {
             .leak();
         let case = path.file_stem().unwrap_or_default().to_string_lossy();
         races.extend(file_races(&case, messages));
-        races.push(crate::session::race(&case, messages));
+        races.extend(crate::session::races(&case, messages));
     }
     Ok(races)
 }
@@ -148,7 +148,7 @@ fn prepared(line: &str) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&buffers.out[..len]).into_owned())
 }
 
-fn file_races(case: &str, json: Messages) -> [Race; 4] {
+fn file_races(case: &str, json: Messages) -> [Race; 5] {
     let mut buffers = Buffers::new(json);
     let canonical = buffers.frames(json, Form::Canonical);
     let compact = buffers.frames(json, Form::Compact);
@@ -164,7 +164,8 @@ fn file_races(case: &str, json: Messages) -> [Race; 4] {
             .len() as u64
     };
     [
-        tape_decode(race("tape-decode"), json, canonical, compact, &buffers),
+        tape_decode(race("tape-decode"), json, canonical, buffers.clone()),
+        tape_decode(race("compact-decode"), json, compact, buffers.clone()),
         with_rewriters(
             race("json-to-canonical").with(
                 Ours,
@@ -190,17 +191,10 @@ fn file_races(case: &str, json: Messages) -> [Race; 4] {
     ]
 }
 
-fn tape_decode(
-    race: Race,
-    json: Messages,
-    canonical: Messages,
-    compact: Messages,
-    buffers: &Buffers,
-) -> Race {
+fn tape_decode(race: Race, json: Messages, frames: Messages, mut buffers: Buffers) -> Race {
     let answer = total(json, |json| walk::serde(&parsed(json)));
     let our_answer = answer - total(json, |json| walk::member_names(&parsed(json)));
-    let ours =
-        |frames: Messages, mut buffers: Buffers| move || total(frames, |frame| buffers.read(frame));
+    let ours = move || total(frames, |frame| buffers.read(frame));
     let mut copy = Vec::new();
     let mut simd_buffers = simd_json::Buffers::default();
     let mut spare: Option<simd_json::Tape<'static>> = None;
@@ -219,20 +213,14 @@ fn tape_decode(
             .expect("UTF-8")
             .len() as u64
     };
-    race.with(Ours, "accp", our_answer, ours(canonical, buffers.clone()))
+    race.with(Ours, "accp", our_answer, ours)
         .with(Rival, "sonic-rs", answer, move || total(json, sonic))
         .with(Rival, "simd-json", answer, move || total(json, &mut simd))
         .with(Yardstick, "serde_json", answer, move || {
             total(json, |json| walk::serde(&parsed(json)))
         })
-        .with(
-            Yardstick,
-            "accp compact",
-            our_answer,
-            ours(compact, buffers.clone()),
-        )
-        .with(Yardstick, crate::FLOOR, bytes(canonical), move || {
-            total(canonical, validate)
+        .with(Yardstick, crate::FLOOR, bytes(frames), move || {
+            total(frames, validate)
         })
 }
 

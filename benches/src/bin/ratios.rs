@@ -59,7 +59,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     if prints_json {
         let ratios: BTreeMap<&str, f64> = rows
             .iter()
-            .map(|row| (&*row.name, (row.ratio() * 100.0).round() / 100.0))
+            .map(|row| (&*row.name, (row.ratio() * 1000.0).round() / 1000.0))
             .collect();
         println!("{}", serde_json::to_string(&ratios)?);
         return Ok(());
