@@ -5,7 +5,9 @@ use core::fmt::{self, Write};
 use accp_schemas::escape::Escape;
 
 use crate::excerpt::Excerpt;
+use crate::wire::grammar::{HAZARD_LEAD, QUOTE_STOP};
 use crate::wire::output::Output;
+use crate::wire::scan;
 use crate::{Error, ErrorKind};
 
 pub(crate) fn too_small(needed: usize) -> Error {
@@ -17,7 +19,7 @@ pub(crate) fn damaged() -> Error {
 }
 
 pub(crate) fn stored_text(bytes: &[u8]) -> Result<&str, Error> {
-    str::from_utf8(bytes).map_err(|_| damaged())
+    scan::utf8(bytes).map_err(|_| damaged())
 }
 
 /// The length of what a writer wrote, or would have written with more room.
@@ -111,13 +113,16 @@ pub(crate) fn escaped(item: impl fmt::Display) -> impl fmt::Display {
     impl Write for Escaping<'_, '_> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             let mut copied = 0;
-            for (at, _) in text.char_indices() {
+            let next =
+                |from: usize| scan::find::<{ QUOTE_STOP | HAZARD_LEAD }>(text.as_bytes(), from);
+            let mut at = next(0);
+            while at < text.len() {
                 if let Some(escape) = Escape::at(text.as_bytes(), at) {
                     write!(self.0, "{}", controls_escaped(&text[copied..at]))?;
-                    self.0
-                        .write_str(str::from_utf8(escape.as_bytes()).unwrap_or_default())?;
+                    self.0.write_str(scan::stored_text(escape.as_bytes()))?;
                     copied = at + escape.replaces;
                 }
+                at = next(at + 1);
             }
             write!(self.0, "{}", controls_escaped(&text[copied..]))
         }
@@ -130,6 +135,9 @@ pub(crate) fn escaped(item: impl fmt::Display) -> impl fmt::Display {
 pub fn controls_escaped(text: &str) -> impl fmt::Display {
     let is_control = |letter| matches!(letter, '\u{7F}'..='\u{9F}');
     fmt::from_fn(move |out| {
+        if !may_hold_controls(text) {
+            return out.write_str(text);
+        }
         text.split_inclusive(is_control)
             .try_for_each(|part| match part.chars().next_back() {
                 Some(last) if is_control(last) => {
@@ -145,6 +153,15 @@ pub fn controls_escaped(text: &str) -> impl fmt::Display {
     })
 }
 
+/// Whether [`controls_escaped`] may change `text`. In UTF-8 its controls are 7F, and C2 80 to C2 9F.
+pub(crate) fn may_hold_controls(text: &str) -> bool {
+    let is_suspect = |byte: u8| u8::from(byte == 0x7F) | u8::from(byte == 0xC2);
+    // With no early exit, the loop is vectorised.
+    text.bytes()
+        .fold(0, |found: u8, byte| found | is_suspect(byte))
+        != 0
+}
+
 pub(crate) fn quoted(item: impl fmt::Display) -> impl fmt::Display {
     fmt::from_fn(move |out| write!(out, "\"{}\"", escaped(&item)))
 }
@@ -152,9 +169,9 @@ pub(crate) fn quoted(item: impl fmt::Display) -> impl fmt::Display {
 /// Whether `text` cannot pass for a reference, or for the punctuation of a summary.
 pub(crate) fn is_plain_word(text: &str) -> bool {
     !text.is_empty()
-        && text
-            .chars()
-            .all(|letter| letter.is_alphanumeric() || "_-./@:+".contains(letter))
+        && text.chars().all(|letter| {
+            letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | '/' | '@' | ':' | '+')
+        })
 }
 
 /// A key or a name in a summary: as it is if it is a plain word, or else in quotes.

@@ -1,5 +1,7 @@
 //! Finds the word with which a line of a program's output reports a failure.
 
+use super::stems::has_stem;
+
 const WORDS: [&str; 18] = [
     "error",
     "errors",
@@ -39,6 +41,20 @@ const DENIALS: [&str; 7] = ["0", "no", "without", "null", "none", "nil", "false"
 ///
 /// Only whole words count, so `test_error_page PASSED` reports none.
 pub fn failure_at(line: &str) -> Option<usize> {
+    may_fail(line).then(|| first_failure(line)).flatten()
+}
+
+/// Whether any line of `text` reports a failure.
+pub(crate) fn has_failure(text: &str) -> bool {
+    may_fail(text) && text.lines().any(|line| failure_at(line).is_some())
+}
+
+/// Where flash is scarce, the table of stems is not linked.
+fn may_fail(text: &str) -> bool {
+    !cfg!(for_speed) || has_stem(text)
+}
+
+fn first_failure(line: &str) -> Option<usize> {
     let unindented = line.trim_ascii_start();
     if unindented.starts_with(CROSSES) {
         return Some(line.len() - unindented.len());
@@ -99,4 +115,25 @@ fn has_empty_value(rest: &str) -> bool {
         start == 0 && is_one_of(word, &DENIALS) && (is_last || word == "0")
     });
     is_empty || is_denial
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use std::format;
+
+    use super::*;
+
+    #[test]
+    fn every_report_of_a_failure_has_a_stem() {
+        let phrases = PHRASES.map(|(first, second)| format!("{first} {second}"));
+        let crosses = CROSSES.map(|cross| format!("{cross}"));
+        let spelled = phrases.iter().chain(&crosses).map(|report| report.as_str());
+        for report in WORDS.into_iter().chain(ENDINGS).chain(spelled) {
+            assert!(has_stem(report), "{report}");
+            assert!(has_stem(&report.to_uppercase()), "{report}");
+        }
+        assert!(!has_stem("all 12 tests passed"));
+    }
 }

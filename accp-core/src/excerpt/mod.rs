@@ -4,12 +4,14 @@
 
 mod encoded;
 mod failure;
+mod stems;
 
 use core::fmt;
 use core::ops::Range;
 
 use encoded::encoded_from;
 pub use failure::failure_at;
+pub(crate) use failure::has_failure;
 
 /// The most lines that are shown from between the ends.
 const MOST_FAILURES: usize = 12;
@@ -46,15 +48,25 @@ pub struct Cut<'a> {
 
 impl<'a> Excerpt<'a> {
     /// Chooses at most `budget` bytes of `text`. The marks come on top of that.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn new(text: &'a str, budget: usize) -> Self {
         let mut excerpt = Self {
             text,
             chosen: heapless::Vec::new(),
         };
+        if text.len() <= budget {
+            excerpt.choose(0..text.len());
+        } else {
+            excerpt.choose_within(budget);
+        }
+        excerpt
+    }
+
+    fn choose_within(&mut self, budget: usize) {
+        let text = self.text;
         let readable = readable_len(text);
         if readable <= budget {
-            excerpt.choose(0..text.len());
-            return excerpt;
+            return self.choose(0..text.len());
         }
         // Failures may take half of the budget. The ends get what they leave.
         let ends = |bytes: usize| {
@@ -65,12 +77,11 @@ impl<'a> Excerpt<'a> {
         let (head_end, tail_start) = ends(budget - budget / 2);
         let failures = failures(text, head_end..tail_start.max(head_end), budget / 2);
         let (head_end, tail_start) = ends(budget - failures.iter().map(Range::len).sum::<usize>());
-        excerpt.choose(0..head_end);
+        self.choose(0..head_end);
         for line in failures.into_iter().filter(|line| line.start < tail_start) {
-            excerpt.choose(line);
+            self.choose(line);
         }
-        excerpt.choose(tail_start..text.len());
-        excerpt
+        self.choose(tail_start..text.len());
     }
 
     /// Adds `range`, joined to the one before if only blanks lie between them.

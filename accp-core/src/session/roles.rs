@@ -9,8 +9,7 @@ pub(crate) fn text_field<'a>(payload: Map<'_, 'a>, key: &str) -> Option<&'a str>
 
 /// The role of a chat message; `None` for any other.
 pub(crate) fn chat_role<'a>(frame: &Frame<'_, 'a>) -> Option<&'a str> {
-    let header = frame.header();
-    let is_chat = header.operation == "chat" || header.schema_code == Some("CH");
+    let is_chat = frame.operation() == "chat" || frame.schema_code() == Some("CH");
     is_chat.then(|| text_field(frame.payload(), "role").unwrap_or("assistant"))
 }
 

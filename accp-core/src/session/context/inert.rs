@@ -2,7 +2,7 @@
 
 use crate::session::arena::Arena;
 use crate::session::reference::Tier;
-use crate::text::controls_escaped;
+use crate::text::{controls_escaped, may_hold_controls};
 use crate::{Error, Form};
 
 /// What `write` writes in the compact form. If one of its further lines could pass for an entry of the
@@ -15,8 +15,8 @@ pub(super) fn inert<'r>(
     if text.lines().skip(1).any(poses) {
         text = write(arena, Form::Canonical)?;
     }
-    // The writer escapes the controls below U+0020. In UTF-8 the others are 7F, and C2 80 to C2 9F.
-    if text.as_bytes().contains(&0x7F) || text.as_bytes().contains(&0xC2) {
+    // The writer escapes only the controls below U+0020.
+    if may_hold_controls(text) {
         text = arena.show(controls_escaped(text))?;
     }
     Ok(text)

@@ -57,7 +57,10 @@ pub(super) struct Cost {
 
 #[derive(Default)]
 pub(super) struct Facts {
+    /// In the order of their lines, until some are chosen.
     all: heapless::Vec<Fact, MAX_FACTS>,
+    /// No fact scores less, so the search for the weakest can stop at the first that scores this.
+    least_score: i16,
     /// How many of them are chosen. They stand first, the strongest first.
     chosen: usize,
 }
@@ -111,19 +114,29 @@ impl Facts {
             self.weigh_repeat(&mut fact);
         }
         if self.all.is_full() {
-            let weakest = self
-                .all
-                .iter()
-                .enumerate()
-                .min_by_key(|(_, old)| (old.score, old.line));
-            match weakest.filter(|(_, old)| (old.score, old.line) < (fact.score, fact.line)) {
-                Some((index, _)) => self.all.remove(index),
-                None => return,
-            };
+            if fact.score < self.least_score {
+                return;
+            }
+            let index = self.weakest();
+            let weakest = &self.all[index];
+            if (weakest.score, weakest.line) >= (fact.score, fact.line) {
+                return;
+            }
+            self.all.remove(index);
         }
         fact.cost = cost();
+        self.least_score = self.least_score.min(fact.score);
         // It has room.
         let _ = self.all.push(fact);
+    }
+
+    /// The index of the earliest fact with the lowest score.
+    fn weakest(&mut self) -> usize {
+        let first_with = |score: i16| self.all.iter().position(|fact| fact.score == score);
+        first_with(self.least_score).unwrap_or_else(|| {
+            self.least_score = self.all.iter().map(|fact| fact.score).min().unwrap_or(0);
+            first_with(self.least_score).unwrap_or(0)
+        })
     }
 
     /// An identifier is needed once. It counts where it came first, unless a call has taken it up since
@@ -146,6 +159,7 @@ impl Facts {
             } else {
                 REPEATED
             });
+            self.least_score = self.least_score.min(earlier.score);
         } else if !fact.is_sole_answer {
             fact.score = fact.score.min(if earlier.line == fact.anchor {
                 ECHO

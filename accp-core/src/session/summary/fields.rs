@@ -6,7 +6,7 @@ use core::fmt;
 use crate::session::roles::{chat_role, is_tool_role, text_field};
 use crate::session::storage::records::Line;
 use crate::text::word;
-use crate::{Frame, Intent, Node, Value};
+use crate::{Entries, Frame, Intent, Map, Node, Value, View};
 
 /// Where a message comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,26 +76,39 @@ impl<'f, 'a> Outline<'f, 'a> {
     /// The payload's fields, without those that the source implies. The members of a tool's arguments
     /// or result stand for it.
     pub(super) fn fields(self) -> impl Iterator<Item = (&'a str, Value<'f, 'a>)> + Clone {
-        let is_implied = move |(key, value): &(&str, Value<'_, '_>)| match *key {
+        let mut fields = self.frame.payload().iter();
+        let mut members: Option<Entries<'f, 'a>> = None;
+        core::iter::from_fn(move || {
+            loop {
+                if let Some(member) = members.as_mut().and_then(Entries::next) {
+                    return Some(member);
+                }
+                let (key, value) = fields.next()?;
+                match self.wrapped(key, value) {
+                    Some(map) => members = Some(map.iter()),
+                    None if self.is_implied(key, value) => {}
+                    None => return Some((key, value)),
+                }
+            }
+        })
+    }
+
+    fn is_implied(self, key: &str, value: Value<'_, '_>) -> bool {
+        match key {
             "tool_name" => self.is_tool(),
             "status" => self.is_tool() && value.as_str() == Ok("ok"),
             "role" | "turn" | "lang" => self.is_chat(),
             _ => self.voice == Voice::User && self.is_words(key),
-        };
-        let fields = self
-            .frame
-            .payload()
-            .iter()
-            .filter(move |field| !is_implied(field));
-        fields.flat_map(move |(key, value)| {
-            let is_wrapper = self.is_tool() && matches!(key, "arguments" | "result");
-            let members = value
-                .as_map()
-                .ok()
-                .filter(|map| is_wrapper && (key == "arguments" || !map.is_empty()));
-            let itself = members.is_none().then_some((key, value));
-            members.into_iter().flatten().chain(itself)
-        })
+        }
+    }
+
+    /// The map whose members stand for this field, if there is one.
+    fn wrapped(self, key: &str, value: Value<'f, 'a>) -> Option<Map<'f, 'a>> {
+        match (key, value.view()) {
+            ("arguments", View::Map(map)) if self.is_tool() => Some(map),
+            ("result", View::Map(map)) if self.is_tool() && !map.is_empty() => Some(map),
+            _ => None,
+        }
     }
 
     /// The place of `value` on the tape, counted from the payload. A member's key stands just before it.

@@ -431,7 +431,10 @@ impl<'f, 'a> Reader<'_, '_, 'f, 'a> {
         let line_cost = self.line_cost;
         self.gatherer.facts.offer(fact, || {
             let of_piece = |piece| match piece {
-                Piece::Shown(text) => tokenizer.estimate(text) + text.matches(['\n', '"']).count(),
+                Piece::Shown(text) => {
+                    let escapes = text.bytes().filter(|byte| matches!(byte, b'\n' | b'"'));
+                    tokenizer.estimate(text) + escapes.count()
+                }
                 Piece::Cut(_) => CUT_MARK,
             };
             let text_tokens = excerpt.pieces().map(of_piece).sum::<usize>();

@@ -4,6 +4,7 @@
 //! The built-in one quotes the user's last words, [`gather`]s [`facts`] from the original messages, keeps
 //! the most telling that fit, and [`render`]s them in the order in which they came. It judges by [`shape`].
 
+mod census;
 mod facts;
 mod fields;
 mod gather;

@@ -1,11 +1,13 @@
 //! What the shape of a value says about it, whatever its domain: [`Shape::of`].
 
-use crate::excerpt::{Excerpt, failure_at};
+use super::census::{Census, Kind, is_word_character};
+use crate::excerpt::{Excerpt, failure_at, has_failure};
 pub(super) use crate::recall::scalar_text;
 use crate::{Value, View};
 
 /// The longest text that is always kept whole.
 pub(super) const VALUE_BYTES: usize = 96;
+const _: () = assert!(VALUE_BYTES <= Census::MAX_BYTES);
 const LEAST_CUT: usize = 48;
 const NAME_WORDS: usize = 4;
 
@@ -31,15 +33,21 @@ impl Shape {
         if text.len() > VALUE_BYTES {
             return Self::Long;
         }
-        let is_time = text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(':');
-        let is_one_word = !text.contains(' ');
-        let is_exact = is_one_word && !is_time && words(text).any(is_identifier);
+        let census = Census::of(text);
+        let is_one_run = !census.has(Kind::Other);
+        let starts_with_digit = text.starts_with(|first: char| first.is_ascii_digit());
+        let is_time = !is_one_run && starts_with_digit && text.contains(':');
+        let is_one_word = is_one_run || !text.contains(' ');
+        let is_exact = match is_one_run {
+            true => is_identifier(trimmed(text)),
+            false => is_one_word && !is_time && words(text).any(is_identifier),
+        };
         let has_only =
-            |test: fn(&u8) -> bool, sign| text.bytes().all(|byte| test(&byte) || byte == sign);
+            |kind: Kind, sign: Kind| census.count(kind) + census.count(sign) == text.len();
         let is_text = matches!(value.view(), View::Text(_));
-        if is_exact && has_only(u8::is_ascii_lowercase, b'_') {
+        if is_exact && has_only(Kind::Lower, Kind::Underscore) {
             Self::Symbol
-        } else if is_exact && has_only(u8::is_ascii_digit, b'-') && text.contains('-') {
+        } else if is_exact && has_only(Kind::Digit, Kind::Dash) && census.has(Kind::Dash) {
             Self::Date
         } else if is_exact || is_one_word && is_id_key(key) && !value.is_null() {
             Self::Identifier
@@ -56,6 +64,7 @@ impl Shape {
 }
 
 /// What a summary of `summary_tokens` shows of a text. A failure gets about a quarter of it.
+#[cfg_attr(for_speed, inline(always))]
 pub(super) fn excerpt_of(text: &str, is_failure: bool, summary_tokens: usize) -> Excerpt<'_> {
     let bytes = if is_failure {
         summary_tokens
@@ -83,41 +92,45 @@ pub(super) fn reports_failure(key: &str, value: Value<'_, '_>) -> bool {
         ("ok" | "success" | "passed", "false") => true,
         (_, "" | "0" | "false" | "null") => false,
         ("exit_code" | "exitCode" | "returncode" | "is_error" | "isError", _) => true,
-        _ => failure_at(key).is_some() || text.lines().any(|line| failure_at(line).is_some()),
+        _ => failure_at(key).is_some() || has_failure(text),
     }
 }
 
 /// Whether a map's key is itself an id, as where records are keyed by theirs.
 pub(super) fn is_record_id(key: &str) -> bool {
-    key.bytes().filter(u8::is_ascii_digit).count() > 2 && is_identifier(key)
+    key.len() <= VALUE_BYTES && Census::of(key).count(Kind::Digit) > 2 && is_identifier(key)
 }
 
-fn is_word_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '-' | '.' | '/' | '@')
+/// A run of word characters, without the punctuation at its ends.
+fn trimmed(run: &str) -> &str {
+    run.trim_matches(['.', '-', '_'])
 }
 
 /// The ASCII words of `text`, without the punctuation at their ends.
 pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let runs = text.split(|character: char| !is_word_character(character));
-    runs.map(|run| run.trim_matches(['.', '-', '_']))
-        .filter(|word| word.len() >= 3)
+    runs.map(trimmed).filter(|word| word.len() >= 3)
 }
 
 /// Whether `word` could not be guessed or reworded: a code, a date, a path, an address or a name in a program.
 pub(super) fn is_identifier(word: &str) -> bool {
-    if !(4..=VALUE_BYTES).contains(&word.len()) || !word.chars().all(is_word_character) {
+    if !(4..=VALUE_BYTES).contains(&word.len()) {
         return false;
     }
-    let count = |test: fn(&u8) -> bool| word.bytes().filter(test).count();
-    let digits = count(u8::is_ascii_digit);
-    let capitals = count(u8::is_ascii_uppercase);
-    if count(u8::is_ascii_alphabetic) == 0 {
-        let is_decimal = count(|&byte| byte == b'.') == 1;
+    let census = Census::of(word);
+    let digits = census.count(Kind::Digit);
+    let capitals = census.count(Kind::Capital);
+    if census.has(Kind::Other) {
+        return false;
+    } else if capitals == 0 && !census.has(Kind::Lower) {
+        let is_decimal = census.count(Kind::Point) == 1;
         return digits >= 5 && !is_decimal;
     }
     let is_long = word.len() > 4;
     let is_code = digits > 0 && (capitals > 0 || is_long);
-    is_code || is_long && (capitals == word.len() || word.contains(['_', '/', '@', '.']))
+    let is_joined =
+        census.has(Kind::Underscore) || census.has(Kind::Joint) || census.has(Kind::Point);
+    is_code || is_long && (capitals == word.len() || is_joined)
 }
 
 /// Whether `key` is spelled as the keys of ids are, so that even a small number under it names something.
