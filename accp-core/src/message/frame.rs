@@ -130,13 +130,11 @@ impl<'a> Frame<'_, 'a> {
         let mut out = Output::new(out);
         let texts = raw(&self.texts);
         json_key(&mut out, b'{', member::AGENT_ID);
-        json::scalar(&mut out, Node::at(self.nodes, AGENT), &texts);
+        json::value(&mut out, Node::at(self.nodes, AGENT), &[], &texts);
         json_key(&mut out, b',', member::INTENT);
-        out.push(b'"');
-        out.extend(self.intent().as_str().as_bytes());
-        out.push(b'"');
+        out.extend_all([b"\"", self.intent().as_bytes(), b"\""]);
         json_key(&mut out, b',', member::OPERATION);
-        json::scalar(&mut out, Node::at(self.nodes, OPERATION), &texts);
+        json::value(&mut out, Node::at(self.nodes, OPERATION), &[], &texts);
         if let Some(code) = self.schema_code() {
             json_key(&mut out, b',', member::SCHEMA_CODE);
             json::string(&mut out, code.as_bytes());
@@ -155,9 +153,7 @@ impl<'a> Frame<'_, 'a> {
 
 #[cfg_attr(for_speed, inline(always))]
 fn json_key(out: &mut Output<'_>, before: u8, name: &str) {
-    out.extend(&[before, b'"']);
-    out.extend(name.as_bytes());
-    out.extend(b"\":");
+    out.extend_all([&[before, b'"'], name.as_bytes(), b"\":"]);
 }
 
 fn json_envelope(out: &mut Output<'_>, envelope: &Envelope<'_>) {

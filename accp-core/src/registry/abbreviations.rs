@@ -3,6 +3,7 @@
 use accp_schemas::word_index::WordIndex;
 
 use crate::wire::node::{Node, tag};
+use crate::wire::short;
 
 /// A short form's place in `NAMES`. Its full key follows it.
 struct Pair {
@@ -57,7 +58,8 @@ pub(crate) fn full_key(index: usize) -> Node {
 
 #[inline(always)]
 fn spells(name: Node, key: &[u8]) -> bool {
-    name.len as usize == key.len() && NAMES.as_bytes().get(name.range()) == Some(key)
+    let known = NAMES.as_bytes().get(name.range());
+    known.is_some_and(|known| short::is_same(key, known))
 }
 
 /// The pair whose `side` is `key`. Where flash is scarce, the index is not linked.

@@ -16,6 +16,7 @@ pub(crate) mod parse;
 pub(crate) mod position;
 pub(crate) mod quoted;
 pub(crate) mod scan;
+pub(crate) mod short;
 pub(crate) mod skip;
 pub(crate) mod stream;
 pub(crate) mod tape;

@@ -5,6 +5,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::number::spell_small;
+use super::short;
 use crate::{Error, ErrorKind};
 
 /// Copies up to this long are made as one block of fixed size, which needs no branch on the length.
@@ -128,19 +129,72 @@ impl<'o> Output<'o> {
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(not(for_speed), inline(never))]
     pub(crate) fn extend_from(&mut self, source: &[u8], part: Range<usize>) {
-        let len = part.end.wrapping_sub(part.start);
-        if cfg!(for_speed)
-            && len <= BLOCK
-            && let Some(rest) = source.get(part.start..)
-            && let Some(block) = rest.first_chunk::<BLOCK>()
-            && let Some(room) = self.buffer.get_mut(self.len..)
-            && let Some(room) = room.first_chunk_mut()
-        {
-            *room = *block;
-            self.len += len;
-        } else {
+        if !self.try_block(&[], source, &part, &[]) {
             self.extend(source.get(part).unwrap_or(&[]));
         }
+    }
+
+    /// As [`Output::extend_from`], with a few bytes `before` and `after` the part.
+    #[inline(always)]
+    pub(crate) fn extend_between(
+        &mut self,
+        before: &[u8],
+        source: &[u8],
+        part: Range<usize>,
+        after: &[u8],
+    ) {
+        if !self.try_block(before, source, &part, after) {
+            self.extend_all([before, source.get(part).unwrap_or(&[]), after]);
+        }
+    }
+
+    /// Appends a short part as one whole block, if both sides have room for that.
+    #[inline(always)]
+    fn try_block(
+        &mut self,
+        before: &[u8],
+        source: &[u8],
+        part: &Range<usize>,
+        after: &[u8],
+    ) -> bool {
+        let len = part.end.wrapping_sub(part.start);
+        let window_end = self.len.wrapping_add(before.len() + BLOCK + after.len());
+        if cfg!(for_speed)
+            && len <= BLOCK
+            && let Some(block) = source.get(part.start..part.start.wrapping_add(BLOCK))
+            && let Some(window) = self.buffer.get_mut(self.len..window_end)
+        {
+            let (head, rest) = window.split_at_mut(before.len());
+            head.copy_from_slice(before);
+            rest[..BLOCK].copy_from_slice(block);
+            rest[len..][..after.len()].copy_from_slice(after);
+            self.len += before.len() + len + after.len();
+            return true;
+        }
+        false
+    }
+
+    /// Appends the `parts` with one check for room.
+    #[inline(always)]
+    pub(crate) fn extend_all<const N: usize>(&mut self, parts: [&[u8]; N]) {
+        let len: usize = parts.iter().map(|part| part.len()).sum();
+        match self.room().get_mut(..len) {
+            Some(mut room) if cfg!(for_speed) => {
+                for part in parts {
+                    let (head, rest) = room.split_at_mut(part.len());
+                    short::copy(part, head);
+                    room = rest;
+                }
+                self.len += len;
+            }
+            _ => self.extend_each(&parts),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn extend_each(&mut self, parts: &[&[u8]]) {
+        parts.iter().for_each(|part| self.extend(part));
     }
 
     #[cfg_attr(for_speed, inline)]

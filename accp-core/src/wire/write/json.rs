@@ -11,20 +11,20 @@ pub(crate) fn string(out: &mut Output<'_>, text: &[u8]) {
 }
 
 #[cfg_attr(for_speed, inline(always))]
-fn string_node(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+fn key(out: &mut Output<'_>, separator: u8, node: Node, texts: &RawTexts<'_>) {
     if cfg!(for_speed) && node.has(tag::JSON_CLEAN) {
-        out.push(b'"');
-        out.extend_from(texts[node.source()], node.range());
-        out.push(b'"');
-    } else {
-        string(out, node.bytes(texts));
+        let source = texts[node.source()];
+        return out.extend_between(&[separator, b'"'], source, node.range(), b"\":");
     }
+    out.push(separator);
+    string(out, node.bytes(texts));
+    out.push(b':');
 }
 
 #[cfg_attr(for_speed, inline(always))]
 pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     match node.kind() {
-        tag::TEXT | tag::REFERENCE => string_node(out, node, texts),
+        tag::TEXT | tag::REFERENCE => string(out, node.bytes(texts)),
         tag::NUMBER => out.extend_from(texts[node.source()], node.range()),
         tag::NULL => out.extend(b"null"),
         tag::FALSE => out.extend(b"false"),
@@ -35,7 +35,10 @@ pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
 /// Writes `node`, whose items are at the start of `rest`.
 #[inline(always)]
 pub(crate) fn value(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
-    if node.is_container() {
+    const CLEAN_TEXT: u32 = tag::TEXT | tag::JSON_CLEAN;
+    if cfg!(for_speed) && node.tag & (tag::KIND | tag::JSON_CLEAN) == CLEAN_TEXT {
+        out.extend_between(b"\"", texts[node.source()], node.range(), b"\"")
+    } else if node.is_container() {
         container(out, node, rest, texts)
     } else {
         scalar(out, node, texts)
@@ -51,15 +54,17 @@ fn container(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'
         out.push(opener);
     }
     while let [first, after @ ..] = items {
-        out.push(core::mem::replace(&mut separator, b','));
         let (item, inside) = match after {
             [item, inside @ ..] if is_map => {
-                string_node(out, *first, texts);
-                out.push(b':');
+                key(out, separator, *first, texts);
                 (*item, inside)
             }
-            _ => (*first, after),
+            _ => {
+                out.push(separator);
+                (*first, after)
+            }
         };
+        separator = b',';
         value(out, item, inside, texts);
         items = inside.get(item.extent() - 1..).unwrap_or(&[]);
     }

@@ -5,6 +5,7 @@
 
 use super::{Ahead, Quick};
 use crate::typed::{Reader, Stop};
+use crate::wire::short::is_same;
 
 /// A place in a map or a payload, which runs ahead of its reader.
 pub struct Guess<'a> {
@@ -99,22 +100,5 @@ impl<'a> Guess<'a> {
     pub(in crate::typed::read) fn take_close(&mut self) -> bool {
         let rest = self.ahead.after("}").filter(|_| self.count > 0);
         rest.map(|rest| self.ahead = rest).is_some()
-    }
-}
-
-/// Compares short texts of one length without a call, as two blocks that overlap: `hello` is
-/// compared as `hell` and `ello`.
-#[inline(always)]
-fn is_same(left: &[u8], right: &[u8]) -> bool {
-    #[inline(always)]
-    fn has_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-        left.first_chunk::<N>() == right.first_chunk()
-            && left.last_chunk::<N>() == right.last_chunk()
-    }
-    match right.len() {
-        8..=16 => has_same_ends::<8>(left, right),
-        4..8 => has_same_ends::<4>(left, right),
-        2..4 => has_same_ends::<2>(left, right),
-        _ => left == right,
     }
 }
