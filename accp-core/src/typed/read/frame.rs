@@ -51,6 +51,17 @@ pub fn decode_frame_or_value<'a, T: Decode<'a>>(
 /// The sender, the intent and the operation.
 pub(super) type Route<'a> = (&'a str, Intent, &'a str);
 
+/// Keeps an error from being made in the place of the result. If a call could write there, a good
+/// result would have to pass through memory too, and the caller's loads would stall on its stores.
+#[inline(always)]
+fn set_aside(error: Error) -> Error {
+    if cfg!(for_speed) {
+        core::hint::black_box(error)
+    } else {
+        error
+    }
+}
+
 impl<'a> DirectReader<'a> {
     /// Each error is returned where it is made, since `?` would copy it, at a cost in flash.
     #[inline(always)]
@@ -73,35 +84,34 @@ impl<'a> DirectReader<'a> {
             Some((_, route, _)) => route,
             None => match reader.route() {
                 Ok(route) => route,
-                Err(_) => return Err(reader.explain(false)),
+                Err(_) => return Err(set_aside(reader.explain(false))),
             },
         };
         if reader.descend().is_err() {
-            return Err(reader.explain(false));
+            return Err(set_aside(reader.explain(false)));
         }
         let mut payload = Payload::new(reader.at, limits.fields);
         let Ok(value) = read_payload(&mut reader, &mut payload) else {
-            return Err(reader.check_mismatch().explain(false));
+            return Err(set_aside(reader.check_mismatch().explain(false)));
         };
+        let mut header = Header::new(agent_id, intent, operation);
+        header.schema_code = payload.code;
+        if cfg!(for_speed) && reader.is_done() {
+            // Returned from here, the envelope that is not there is not copied.
+            return Ok((header, value));
+        }
         let mut envelope = None;
         if reader.byte(reader.at) == b'[' {
             // Filled where it stands, since a copy would take stack.
             let blank = envelope.insert(Envelope::new("", 0, 0));
             if reader.envelope(blank).is_err() {
-                return Err(reader.explain(false));
+                return Err(set_aside(reader.explain(false)));
             }
         }
         if !reader.is_done() {
-            return Err(reader.explain(true));
+            return Err(set_aside(reader.explain(true)));
         }
-        let header = Header {
-            agent_id,
-            intent,
-            operation,
-            schema_code: payload.code,
-            envelope,
-        };
-        Ok((header, value))
+        Ok((Header { envelope, ..header }, value))
     }
 
     /// Leaves the reader at the payload's brace.
