@@ -111,7 +111,8 @@ impl<'t, 'a> Tape<'t, 'a> {
     }
 
     /// The whole node buffer, and the scratch that was used, as text.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(not(for_speed), inline)]
     pub(crate) fn freeze(self) -> Result<(&'t mut [Node], &'a str), Error> {
         let needed = self.scratch.len();
         match self.scratch.split() {

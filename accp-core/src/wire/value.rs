@@ -68,6 +68,14 @@ impl<'t, 'a> Value<'t, 'a> {
     /// What the value holds.
     #[cfg_attr(for_speed, inline(always))]
     pub fn view(self) -> View<'t, 'a> {
+        // Most nodes are text, and one test is predicted better than a jump through a table.
+        if cfg!(for_speed) {
+            if self.node.kind() == tag::TEXT {
+                return View::Text(self.node.text(self.texts));
+            }
+            // Without this the optimiser puts the test back into the table.
+            core::hint::cold_path();
+        }
         match self.node.kind() {
             tag::NULL => View::Null,
             tag::FALSE => View::Bool(false),

@@ -5,7 +5,7 @@ use crate::message::intent::Intent;
 use crate::wire::grammar::NAME_END;
 use crate::wire::node::{Node, tag};
 use crate::wire::parse::quick::words::{Words, word};
-use crate::wire::scan::wide::{BLOCK, Wide};
+use crate::wire::scan::wide::Wide;
 
 static INTENTS: Words<{ Intent::ALL.len() }> = {
     let mut words = [0; Intent::ALL.len()];
@@ -25,11 +25,9 @@ static INTENTS: Words<{ Intent::ALL.len() }> = {
 /// [`Intent::ALL`].
 #[inline(always)]
 pub(crate) fn marks(input: &Wide<'_>) -> Option<([usize; 3], usize)> {
-    let first = input.block(0).having::<NAME_END>();
-    let second = input.block(BLOCK).having::<NAME_END>();
     // One bit for each byte that ends a name. After the `@` in lane 0 they must be `>`, `:` and
     // `{`: `@a>req:op{` leaves lanes 2, 6 and 9. One that is missing counts as lane 64.
-    let mut marks = (u64::from(first) | u64::from(second) << BLOCK) & !1;
+    let mut marks = input.having_in_two::<NAME_END>(0) & !1;
     let [arrow, colon, brace] = [(); 3].map(|()| {
         let lane = marks.trailing_zeros() as usize;
         // Clears the lowest mark.

@@ -145,6 +145,14 @@ impl<'a> Wide<'a> {
         }
     }
 
+    /// As [`Block::having`], for the two blocks from `at` on.
+    #[inline(always)]
+    pub(crate) fn having_in_two<const CLASS: Class>(&self, at: usize) -> u64 {
+        let first = self.block(at).having::<CLASS>();
+        let second = self.block(at + BLOCK).having::<CLASS>();
+        u64::from(first) | u64::from(second) << BLOCK
+    }
+
     /// The first place at or after `at` whose byte is in `CLASS`. The end counts as a control byte.
     #[inline(always)]
     pub(crate) fn find<const CLASS: Class>(&self, mut at: usize) -> (usize, u8) {

@@ -4,7 +4,7 @@
 use accp_schemas::spelling;
 
 use super::{FreeNodes, ParseState, quoted, require, take_container};
-use crate::wire::grammar::{KEY_END, QUOTE_STOP, SPECIAL, is_blank};
+use crate::wire::grammar::{KEY_END, QUOTE_STOP, SPECIAL, byte_at, is_blank};
 use crate::wire::node::{Node, tag};
 use crate::wire::scan::wide::{BLOCK, Block, Wide, call_wide, without_lowest};
 
@@ -36,7 +36,8 @@ pub(super) fn value(
 ) -> Option<usize> {
     let (first, at) = token(input, at)?;
     if first == b'"' {
-        return string(input, at + 1, free.split_off_first_mut()?, state);
+        let (end, _) = input.find::<SPECIAL>(at + 1);
+        return string(input, at + 1, end, free.split_off_first_mut()?, state);
     }
     let end = match first {
         b'{' => call_wide!(container::<{ tag::MAP }>, input, at, &mut **free, state)?,
@@ -62,10 +63,12 @@ fn container<const KIND: u32>(
         return Some(at + 1);
     }
     loop {
-        if KIND == tag::MAP {
-            at = key(input, at, free.split_off_first_mut()?, state)?;
-        }
-        (next, at) = token(input, value(input, at, &mut free, state)?)?;
+        let end = if KIND == tag::MAP {
+            member(input, at, &mut free, state)?
+        } else {
+            value(input, at, &mut free, state)?
+        };
+        (next, at) = token(input, end)?;
         head.len += 1;
         at += 1;
         if next != b',' {
@@ -75,24 +78,44 @@ fn container<const KIND: u32>(
     }
 }
 
-/// Reads a key and its colon.
+/// Reads a key and its value. The search for a token's end is slow to answer, and each token must
+/// wait for the one before, so one search serves a short key and the text after it.
 #[inline(always)]
-fn key(input: &Wide<'_>, at: usize, slot: &mut Node, state: &mut ParseState<'_>) -> Option<usize> {
+fn member(
+    input: &Wide<'_>,
+    at: usize,
+    free: &mut FreeNodes<'_>,
+    state: &mut ParseState<'_>,
+) -> Option<usize> {
+    let slot = free.split_off_first_mut()?;
     let block = input.block(at);
-    // Lane 0 is the opening quote, so its mark is cleared.
-    let close = (block.having::<KEY_END>() & !1).trailing_zeros() as usize;
-    if let Some([b'"', first, ..]) = block.bytes.first_chunk::<2>()
-        && (2..BLOCK - 1).contains(&close)
-        && block.bytes[close..close + 2] == *b"\":"
-        && *first != b' '
-        && block.bytes[close - 1] != b' '
-    {
+    let specials = input.having_in_two::<SPECIAL>(at);
+    let colon = block.equal_to(b':').trailing_zeros() as usize;
+    // The lowest mark is the opening quote, and the next must be the closing one.
+    let close = (specials & !1).trailing_zeros() as usize;
+    let is_short_key = (3..BLOCK - 1).contains(&colon)
+        && close + 1 == colon
+        && [block.bytes[0], block.bytes[colon - 1]] == *b"\"\""
+        && block.bytes[1] != b' '
+        && block.bytes[colon - 2] != b' ';
+    let start = if is_short_key {
         *slot = Node::span(BARE | tag::KEY, at + 1, at + close);
-        return Some(at + close + 2);
-    }
-    call_wide!(any_key, input, at, slot, state)
+        let text_lane = colon + ":\"".len();
+        let in_text = specials >> text_lane;
+        if block.bytes[colon + 1] == b'"' && in_text != 0 {
+            let start = at + text_lane;
+            let end = start + in_text.trailing_zeros() as usize;
+            return string(input, start, end, free.split_off_first_mut()?, state);
+        }
+        at + colon + 1
+    } else {
+        core::hint::cold_path();
+        call_wide!(any_key, input, at, slot, &mut *state)?
+    };
+    value(input, start, free, state)
 }
 
+/// Reads a key and its colon.
 #[inline(always)]
 fn any_key(
     input: &Wide<'_>,
@@ -114,24 +137,20 @@ fn any_key(
     token(input, end).and_then(|(next, colon)| (next == b':').then_some(colon + 1))
 }
 
+/// Reads the text from `start`, whose first special byte is at `end`.
 #[inline(always)]
 fn string(
     input: &Wide<'_>,
     start: usize,
+    end: usize,
     slot: &mut Node,
     state: &mut ParseState<'_>,
 ) -> Option<usize> {
-    let block = input.block(start);
-    let len = block.having::<SPECIAL>().trailing_zeros() as usize;
-    let (end, stop) = match block.bytes.get(len) {
-        Some(&stop) => (start + len, stop),
-        None => input.find::<SPECIAL>(start + BLOCK),
-    };
-    if stop != b'"' {
+    let [text @ .., b'"'] = input.bytes().get(start..end + 1)? else {
         return rest_of_string(input, start, end, slot, state);
-    }
-    let text = input.bytes().get(start..end)?;
-    let is_bare = text.last().is_some_and(|&last| last != b' ') && !is_mistakable(block, text);
+    };
+    let is_bare =
+        text.last().is_some_and(|&last| last != b' ') && !is_mistakable(input, start, text);
     *slot = Node::span(if is_bare { BARE } else { QUOTED }, start, end);
     Some(end + 1)
 }
@@ -154,13 +173,14 @@ static SUSPECT_LENGTHS: [u8; 256] = {
     lengths
 };
 
-/// Whether `text`, which `block` starts with, starts with a space or could be taken for another
-/// kind of value.
+/// Whether `text`, which stands at `start`, starts with a space or could be taken for another kind
+/// of value.
 #[inline(always)]
-fn is_mistakable(block: Block<'_>, text: &[u8]) -> bool {
-    if SUSPECT_LENGTHS[usize::from(block.bytes[0])] >> text.len().min(7) & 1 == 0 {
+fn is_mistakable(input: &Wide<'_>, start: usize, text: &[u8]) -> bool {
+    if SUSPECT_LENGTHS[usize::from(byte_at(text, 0))] >> text.len().min(7) & 1 == 0 {
         return false;
     }
+    let block = input.block(start);
     match block.digits().trailing_ones() as usize {
         digits if digits == text.len() => true,
         digits @ 1..BLOCK if !matches!(block.bytes[digits], b'.' | b'e' | b'E') => false,
