@@ -34,6 +34,9 @@
 // Rises when functions, constants or members of sized structs are added.
 #define ACCP_ABI_MINOR 1
 
+// The layout of nodes that this header's `accp_walk_next` reads.
+#define ACCP_WALK_LAYOUT 1
+
 // The key is one of the schema's own short forms.
 #define ACCP_MEMBER_ABBREVIATED 1
 
@@ -428,6 +431,16 @@ typedef struct accp_hash {
     // The digits.
     char digits[7];
 } accp_hash;
+
+// A loop over all that a value holds, valid for as long as the document is. All zeros is an empty loop.
+typedef struct accp_walk {
+    const struct accp_node *private_next;
+    const struct accp_node *private_end;
+    const struct accp_document *private_document;
+    const char *private_texts[4];
+    struct accp_items private_calls;
+    bool private_uses_calls;
+} accp_walk;
 
 #if defined(ACCP_HOST)
 // An API's way of writing a request.
@@ -1704,7 +1717,7 @@ struct accp_items accp_value_descendants(struct accp_value container);
 bool accp_items_next(struct accp_items *items, struct accp_item *item);
 
 // Reads the next items into `out`, and returns how many. Fewer than `capacity` means that the loop has ended.
-// With `accp_value_descendants`, this is the fastest way to read a whole message.
+// It serves a binding whose calls are dear. C itself reads a whole message faster with `accp_value_walk`.
 size_t accp_items_read(struct accp_items *items, struct accp_item *out, size_t capacity);
 
 // Starts a reader that gathers each item in `buffer`, which it borrows. Of the codec it copies `max_size`.
@@ -1829,6 +1842,9 @@ accp_status accp_value_write_json(struct accp_value value,
                                   struct accp_buffer out,
                                   size_t *len,
                                   struct accp_error *error);
+
+// For `accp_value_walk` alone.
+struct accp_walk accp_value_walk_in_layout(struct accp_value container, uint32_t layout);
 
 // Fills in the stamp of a reply to `request`, into whose texts it points.
 accp_status accp_stamp_reply_to(const struct accp_document *request,
@@ -2513,6 +2529,45 @@ static inline accp_buffer accp_buffer_make(char *data, size_t size) {
 static inline accp_workspace accp_workspace_make(accp_node *nodes, size_t node_count, char *scratch, size_t size) {
     accp_workspace workspace = {nodes, node_count, scratch, size};
     return workspace;
+}
+
+// Starts a loop over the items of `accp_value_descendants`, for `accp_walk_next`.
+static inline accp_walk accp_value_walk(accp_value container) {
+    return accp_value_walk_in_layout(container, ACCP_WALK_LAYOUT);
+}
+
+// For `accp_walk_next` alone: `len` bytes of a node's text. Bits 3 and 4 of its first word name the source.
+static inline accp_str accp_walk_text(const accp_walk *walk, const accp_node *node, size_t len) {
+    const uint32_t *words = node->private_words;
+    return accp_str_make(len ? walk->private_texts[words[0] >> 3 & 3] + words[1] : "", len);
+}
+
+// Reads the next item, or returns false if there is none. Neither argument is NULL. It makes no call, and skips what
+// you do not use, so it is the fastest way to read a whole message. A later library gives the same items.
+static inline bool accp_walk_next(accp_walk *walk, accp_item *item) {
+    const accp_node *key = walk->private_next;
+    if (key == walk->private_end) {
+        // The call is given copies, so that the caller's own structs can stay in registers.
+        accp_items calls = walk->private_calls;
+        accp_item found;
+        if (!walk->private_uses_calls || !accp_items_next(&calls, &found)) return false;
+        walk->private_calls = calls;
+        *item = found;
+        return true;
+    }
+    // A node's first word has its kind in bits 0 to 2, and bit 6 for a key. The third is its length or its count.
+    const uint32_t is_keyed = key->private_words[0] >> 6 & 1;
+    const accp_node *node = key + is_keyed;
+    const accp_kind kind = ACCP_KIND_NULL + (node->private_words[0] & 7);
+    const uint32_t has_text = kind >= ACCP_KIND_NUMBER && kind <= ACCP_KIND_REFERENCE;
+    item->key = accp_walk_text(walk, key, is_keyed * key->private_words[2]);
+    item->text = accp_walk_text(walk, node, has_text * node->private_words[2]);
+    item->value.private_node = node;
+    item->value.private_document = walk->private_document;
+    item->kind = kind;
+    item->count = kind >= ACCP_KIND_ARRAY ? node->private_words[2] : 0;
+    walk->private_next = node + 1;
+    return true;
 }
 
 static inline accp_any accp_any_value(accp_value value) {

@@ -39,16 +39,10 @@ uint64_t read_frame(accp_str frame, accp_workspace workspace) {
     uint64_t sum = header.agent_id.len + accp_intent_name(header.intent).len + header.operation.len + 3;
     sum += header.schema_code.len + (header.schema_code.len > 0);
 
-    constexpr size_t capacity = 64;
-    accp_item batch[capacity];
-    accp_items items = accp_value_descendants(accp_document_root(&document));
-    for (size_t count = capacity; count == capacity;) {
-        count = accp_items_read(&items, batch, capacity);
-        for (const accp_item *item = batch; item < batch + count; item++) {
-            sum += item->key.len + 1;
-            sum += item->kind == ACCP_KIND_NUMBER ? read_number(item->value)
-                                                  : item->text.len + (item->kind < ACCP_KIND_ARRAY);
-        }
+    accp_walk walk = accp_value_walk(accp_document_root(&document));
+    for (accp_item item; accp_walk_next(&walk, &item);) {
+        sum += item.key.len + 1;
+        sum += item.kind == ACCP_KIND_NUMBER ? read_number(item.value) : item.text.len + (item.kind < ACCP_KIND_ARRAY);
     }
     return sum;
 }

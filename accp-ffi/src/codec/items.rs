@@ -17,9 +17,9 @@ use crate::status::accp_status;
 /// A loop over what an array or a map holds, valid for as long as the document is. All zeros is an empty loop.
 #[repr(C)]
 pub struct accp_items {
-    private_next: *const accp_node,
-    private_end: *const accp_node,
-    private_document: *const accp_document,
+    pub(super) private_next: *const accp_node,
+    pub(super) private_end: *const accp_node,
+    pub(super) private_document: *const accp_document,
     private_descends: bool,
 }
 
@@ -146,7 +146,7 @@ pub extern "C" fn accp_items_next(items: Option<&mut accp_items>, item: *mut acc
 }
 
 /// Reads the next items into `out`, and returns how many. Fewer than `capacity` means that the loop has ended.
-/// With `accp_value_descendants`, this is the fastest way to read a whole message.
+/// It serves a binding whose calls are dear. C itself reads a whole message faster with `accp_value_walk`.
 #[unsafe(no_mangle)]
 pub extern "C" fn accp_items_read(
     items: Option<&mut accp_items>,

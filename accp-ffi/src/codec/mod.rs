@@ -21,3 +21,5 @@ pub mod registry;
 pub mod settings;
 #[cfg(not(accp_structs_only))]
 pub mod value;
+#[cfg(not(accp_structs_only))]
+pub mod walk;

@@ -47,6 +47,8 @@ static void values_are_exact_or_refused(void) {
     CHECK(accp_items_read(&loop, items, 16) == 9 && items[8].kind == ACCP_KIND_NULL && items[8].key.len == 0);
     loop = accp_value_items(member(root, "t"));
     CHECK(!accp_items_next(&loop, items));
+    accp_walk walks[] = {accp_value_walk(member(root, "t")), accp_value_walk(member(root, "no")), {0}};
+    for (size_t index = 0; index < 3; index++) CHECK(!accp_walk_next(&walks[index], items));
 }
 
 static void an_integer_takes_a_number_that_is_exactly_whole(void) {

@@ -30,11 +30,24 @@ static void rebuild(accp_builder *builder, accp_value container, const accp_item
     accp_builder_end(builder);
 }
 
+// A walk gives the same items as the calls do, also on a library whose nodes it cannot read.
+static void check_walk(accp_walk walk, const accp_item *expected, const accp_item *end) {
+    for (accp_item item; accp_walk_next(&walk, &item); expected++) {
+        CHECK(expected < end && item.kind == expected->kind && item.count == expected->count);
+        CHECK(memcmp(&item.value, &expected->value, sizeof item.value) == 0 && item.key.data && item.text.data);
+        SAME(item.key, expected->key);
+        SAME(item.text, expected->text);
+    }
+    CHECK(expected == end);
+}
+
 static accp_str rebuilt(const accp_document *document, size_t json_len) {
     const size_t most = json_len / 2 + 16;
     accp_item *flat = piece(most * sizeof *flat), *end = flat;
     accp_items all = accp_value_descendants(accp_document_root(document));
     for (size_t count = 7; count == 7; end += count) count = accp_items_read(&all, end, 7);
+    check_walk(accp_value_walk(accp_document_root(document)), flat, end);
+    check_walk(accp_value_walk_in_layout(accp_document_root(document), ACCP_WALK_LAYOUT + 1), flat, end);
 
     accp_builder builder;
     accp_header header = {.struct_size = sizeof header};
