@@ -1,6 +1,8 @@
 //! A client's request as a list of messages, with the key of each turn of the model. A turn that
 //! hid something has a [`Record`] under that key, which [`Conversation::restore`] puts back.
 
+#[cfg(test)]
+mod fixture_tests;
 mod key;
 mod record;
 mod restore;
@@ -95,7 +97,9 @@ impl Conversation {
         let mut turns: Vec<(Range<usize>, Chain)> = Vec::new();
         for (index, text) in messages.iter().enumerate() {
             // JavaScript can cut a string inside a surrogate pair, which no `String` can hold.
-            let message = serde_json::from_str(text).unwrap_or_else(|_| Value::from(*text));
+            let mut message = serde_json::from_str(text).unwrap_or_else(|_| Value::from(*text));
+            // Another crate in the program may turn on serde_json's `preserve_order`, which must not change a key.
+            message.sort_all_objects();
             if message["type"] == "additional_tools" {
                 let listed = parts::tool_names(&Object::or_empty(text));
                 self.tool_names.extend(listed);
