@@ -3,11 +3,20 @@
 use std::fmt::Write;
 
 use crate::Row;
+use crate::table::places_for;
 
 const ROW_HEIGHT: usize = 26;
 /// Where the ratio 1 stands, and how wide a doubling is.
-const PARITY: f64 = 300.0;
-const DOUBLING: f64 = 72.0;
+const PARITY: f64 = 450.0;
+const DOUBLING: f64 = 44.0;
+const TICKS: [(f64, &str); 6] = [
+    (1.0 / 64.0, "1/64"),
+    (1.0 / 16.0, "1/16"),
+    (0.25, "1/4"),
+    (1.0, "1"),
+    (4.0, "4"),
+    (16.0, "16"),
+];
 
 fn x(ratio: f64) -> f64 {
     (PARITY + DOUBLING * ratio.log2()).round()
@@ -27,7 +36,7 @@ pub fn chart(rows: &[Row]) -> String {
 "##,
         bottom + 26
     );
-    for ratio in [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0] {
+    for (ratio, label) in TICKS {
         let _ = writeln!(
             svg,
             r##"<path d="M{} 36V{bottom}" stroke="#ddd"/>"##,
@@ -35,7 +44,7 @@ pub fn chart(rows: &[Row]) -> String {
         );
         let _ = writeln!(
             svg,
-            r#"<text x="{}" y="{}" text-anchor="middle">{ratio}×</text>"#,
+            r#"<text x="{}" y="{}" text-anchor="middle">{label}×</text>"#,
             x(ratio),
             bottom + 16
         );
@@ -43,6 +52,7 @@ pub fn chart(rows: &[Row]) -> String {
     for (index, (row, target)) in bars.into_iter().enumerate() {
         let y = 52 + ROW_HEIGHT * index;
         let ratio = row.ratio();
+        let places = places_for(ratio);
         let colour = if ratio >= target {
             "#3b7dd8"
         } else {
@@ -62,7 +72,7 @@ pub fn chart(rows: &[Row]) -> String {
         );
         let _ = writeln!(
             svg,
-            r#"<text x="{}" y="{}">{ratio:.2}×</text>"#,
+            r#"<text x="{}" y="{}">{ratio:.places$}×</text>"#,
             x(ratio.max(target).max(1.0)) + 8.0,
             y + 4
         );

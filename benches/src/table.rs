@@ -243,7 +243,7 @@ pub fn summary(rows: &[Row]) -> String {
 }
 
 /// Two places would leave a small ratio a single digit.
-fn places_for(ratio: f64) -> usize {
+pub(crate) fn places_for(ratio: f64) -> usize {
     if ratio < 0.1 { 3 } else { 2 }
 }
 
