@@ -287,3 +287,45 @@ proptest! {
         prop_assert_eq!(frames_agree(&CODEC, &frame), is_supported());
     }
 }
+
+/// Text with escapes may be copied from the input, which must never show in what is written.
+#[test]
+fn escaped_text_has_one_spelling_however_it_came() {
+    let rewritten = |frame: &str| {
+        let (mut nodes, mut scratch) = (vec![Node::EMPTY; 32], vec![0; 512]);
+        let mut out = [0; 512];
+        let decoded = CODEC.decode(frame.as_bytes(), &mut nodes, &mut scratch);
+        let len = decoded.unwrap().write_json(&mut out).unwrap();
+        let json = out[..len].to_vec();
+        let draft = CODEC.draft_frame(frame.as_bytes(), &mut nodes, &mut scratch);
+        let len = draft.unwrap().write(Form::Canonical, &mut out).unwrap();
+        let canonical = out[..len].to_vec();
+        let draft = CODEC.draft_json(&json, &mut nodes, &mut scratch);
+        let len = draft.unwrap().write(Form::Canonical, &mut out).unwrap();
+        assert_eq!(canonical, out[..len]);
+        (json, canonical)
+    };
+    // Numeric escapes are never copied, so they give the answer.
+    let pieces = [
+        (r"\/", r"\u002f"),
+        (r"\\/", r"\u005c/"),
+        (r"\n", r"\u000a"),
+        ("\n", r"\u000a"),
+        ("\t", r"\u0009"),
+        ("\u{2028}", r"\u2028"),
+        ("é", r"\u00e9"),
+    ];
+    for (piece, numeric) in pieces {
+        for before in 0..70 {
+            let frame = |piece: &str| {
+                let text = format!(
+                    r#""{}{piece}{}\"""#,
+                    "x".repeat(before),
+                    "y".repeat(70 - before)
+                );
+                format!("@a>req:op{{k:{{{text}:{text}}}}}")
+            };
+            assert_eq!(rewritten(&frame(piece)), rewritten(&frame(numeric)));
+        }
+    }
+}

@@ -18,7 +18,8 @@ pub struct Node {
     pub(crate) start: u32,
     /// Text: its length. Container: how many items it holds.
     pub(crate) len: u32,
-    /// An open container's parent. Once a map is sorted, its first key and each key's next.
+    /// An open container's parent. Once a map is sorted, its first key and each key's next. For a
+    /// value that was unescaped, see [`Node::escaped_at`].
     pub(crate) link: u32,
 }
 
@@ -174,6 +175,30 @@ impl Node {
             cfg!(simd_blocks) && self.tag & (tag::VERBATIM | tag::SOURCE) == tag::VERBATIM;
         let Range { start, end } = self.range();
         is_verbatim.then_some(start.wrapping_sub(quotes)..end.wrapping_add(quotes))
+    }
+
+    /// Notes that the input spells this text from `start` up to `end`, with two-byte escapes alone.
+    /// The link takes the start, and the spare bits the number of escapes, if that fits.
+    #[cfg(simd_blocks)]
+    #[inline(always)]
+    pub(crate) fn escaped_at(mut self, start: usize, end: usize) -> Self {
+        let escapes = (end - start) as u32 - self.len;
+        if escapes <= tag::SPARE >> tag::SPARE_SHIFT {
+            self.tag |= escapes << tag::SPARE_SHIFT;
+            self.link = start as u32;
+        }
+        self
+    }
+
+    /// What [`Node::escaped_at`] noted, with the quotes. A key has other uses for those fields.
+    #[cfg(simd_blocks)]
+    #[inline(always)]
+    pub(crate) fn escaped_spelling(&self) -> Option<Range<usize>> {
+        let open_quote = (self.link as usize).checked_sub(1)?;
+        let len = self.len as usize + (self.tag >> tag::SPARE_SHIFT) as usize;
+        let is_unescaped_value =
+            self.tag & (tag::KIND | tag::SOURCE | tag::KEY) == tag::TEXT | tag::IN_SCRATCH;
+        is_unescaped_value.then_some(open_quote..open_quote + len + 2)
     }
 
     /// The node's text. Any bits are a node, so a range that is not a part of its source is empty.

@@ -2,6 +2,8 @@
 
 use super::text;
 use crate::wire::grammar::{QUOTE_STOP, closer_of};
+#[cfg(simd_blocks)]
+use crate::wire::node::source;
 use crate::wire::node::{Node, RawTexts, tag};
 use crate::wire::output::Output;
 
@@ -23,6 +25,10 @@ fn key(out: &mut Output<'_>, separator: u8, node: Node, texts: &RawTexts<'_>) {
 
 #[cfg_attr(for_speed, inline(always))]
 pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+    #[cfg(simd_blocks)]
+    if super::quick::as_spelled(out, node, texts[source::INPUT], true).is_some() {
+        return;
+    }
     match node.kind() {
         tag::TEXT | tag::REFERENCE => string(out, node.bytes(texts)),
         tag::NUMBER => out.extend_from(texts[node.source()], node.range()),

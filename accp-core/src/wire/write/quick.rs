@@ -1,9 +1,10 @@
 //! Short cuts for the writers, which copy whole blocks and then step back to the true end:
-//! [`escaped`] for text, and [`verbatim_fields`] for fields whose spelling the input already holds.
+//! [`escaped`] for text, and [`as_spelled`] and [`verbatim_fields`] for what the input already spells.
 
 use accp_schemas::escape::{self, Escape};
 
 use super::Form;
+use super::text::has_no_hazard;
 use crate::wire::grammar::{HAZARD_LEADS, MOST_GROWTH};
 use crate::wire::node::{Node, tag};
 use crate::wire::output::Output;
@@ -78,6 +79,33 @@ fn escape_into<const HAS_HAZARDS: bool, const IS_COMPACT: bool>(
         at += read;
         len += written;
     }
+}
+
+/// Copies text that had escapes as the input spells it, if JSON, or the canonical form, spells it
+/// the same. `None` means that nothing was written.
+#[inline(always)]
+pub(super) fn as_spelled(
+    out: &mut Output<'_>,
+    node: Node,
+    input: &[u8],
+    is_json: bool,
+) -> Option<()> {
+    let spelling = input.get(node.escaped_spelling()?)?;
+    let is_usual = call_wide!(is_usual, Wide::new(spelling)?, is_json);
+    is_usual.then(|| out.extend(spelling))
+}
+
+/// A reader takes more than a writer writes: `\/`, raw lines and tabs, and in ACCP raw hazards.
+#[inline(always)]
+fn is_usual(spelling: &Wide<'_>, is_json: bool) -> bool {
+    let last = spelling.bytes().len() - BLOCK;
+    let mut unusual: u32 = 0;
+    for at in (0..last).step_by(BLOCK).chain([last]) {
+        let block = spelling.block(at);
+        unusual |= block.equal_to(b'\n') | block.equal_to(b'\t');
+        unusual |= block.equal_to(b'\\') & spelling.block(at + 1).equal_to(b'/');
+    }
+    unusual == 0 && (is_json || has_no_hazard(spelling.bytes()))
 }
 
 /// Where [`verbatim_fields`] stopped.

@@ -121,6 +121,12 @@ impl<L: Layout> Writer<'_, '_, L> {
     fn scalar(&mut self, node: Node) {
         match node.kind() {
             tag::TEXT => {
+                #[cfg(simd_blocks)]
+                if L::FORM == Form::Canonical
+                    && quick::as_spelled(self.out, node, self.texts[source::INPUT], false).is_some()
+                {
+                    return;
+                }
                 let text = node.bytes(self.texts);
                 let is_unbroken = if node.has(tag::CLEAN) {
                     node.has(tag::UNBROKEN)

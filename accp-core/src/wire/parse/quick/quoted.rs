@@ -76,7 +76,9 @@ fn rest<const HAS_LINES: bool>(
                 copy_short_escapes::<HAS_LINES>(input, start, stop, scratch.room()) =>
         {
             scratch.advance(len);
-            (Quoted::Unescaped, end)
+            let text = Node::span(tag::TEXT | tag::IN_SCRATCH, mark, scratch.len());
+            *slot = text.escaped_at(start, end);
+            return Some(end + 1);
         }
         _ => quoted::read(input.bytes(), start, stop, !HAS_LINES, scratch)
             .ok()
