@@ -136,15 +136,16 @@ impl<'o> Output<'o> {
 
     /// As [`Output::extend_from`], with a few bytes `before` and `after` the part.
     #[inline(always)]
-    pub(crate) fn extend_between(
+    pub(crate) fn extend_between<const N: usize>(
         &mut self,
-        before: &[u8],
+        before: [u8; N],
         source: &[u8],
         part: Range<usize>,
         after: &[u8],
     ) {
-        if !self.try_block(before, source, &part, after) {
-            self.extend_all([before, source.get(part).unwrap_or(&[]), after]);
+        if !self.try_block(&before, source, &part, after) {
+            // The slow path gets a copy, or the quick one would have to load `before` from memory too.
+            self.extend_all([&{ before }, source.get(part).unwrap_or(&[]), after]);
         }
     }
 

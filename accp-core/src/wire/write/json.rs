@@ -16,7 +16,7 @@ pub(crate) fn string(out: &mut Output<'_>, text: &[u8]) {
 fn key(out: &mut Output<'_>, separator: u8, node: Node, texts: &RawTexts<'_>) {
     if cfg!(for_speed) && node.has(tag::JSON_CLEAN) {
         let source = texts[node.source()];
-        return out.extend_between(&[separator, b'"'], source, node.range(), b"\":");
+        return out.extend_between([separator, b'"'], source, node.range(), b"\":");
     }
     out.push(separator);
     string(out, node.bytes(texts));
@@ -43,7 +43,7 @@ pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
 pub(crate) fn value(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
     const CLEAN_TEXT: u32 = tag::TEXT | tag::JSON_CLEAN;
     if cfg!(for_speed) && node.tag & (tag::KIND | tag::JSON_CLEAN) == CLEAN_TEXT {
-        out.extend_between(b"\"", texts[node.source()], node.range(), b"\"")
+        out.extend_between([b'"'], texts[node.source()], node.range(), b"\"")
     } else if node.is_container() {
         container(out, node, rest, texts)
     } else {
