@@ -181,26 +181,26 @@ mod tests {
     ];
 
     proptest! {
-            #![proptest_config(accp_testkit::generate::seeded(1000))]
+        #![proptest_config(accp_testkit::generate::seeded(1000))]
 
-            /// Where AVX-512 takes over, no other test reaches the blocks.
-            #[test]
-            fn both_ways_to_copy_agree_with_the_plain_one(
-                pieces in vec(select(PIECES), 0..40),
-                end in select(&["\"", "\"", "\\", "\\q\""][..]),
-            ) {
-                let text = ["a whole block of the frame before", "\"\\t", &pieces.concat(), end].concat();
-                let (Some(input), start) = (Wide::new(text.as_bytes()), 34) else { return Ok(()) };
-                let mut plain = [0; 1024];
-    let mut by_blocks = [0; 1024];
-    let mut best = [0; 1024];
-                let mut scratch = Output::new(&mut plain);
-                let expected = quoted::read(text.as_bytes(), start, start, false, &mut scratch).ok();
-                let expected = expected.map(|(_, end)| (end, scratch.len()));
-                prop_assert_eq!(copy_by_blocks::<true>(&input, start, start, &mut by_blocks), expected);
-                prop_assert_eq!(copy_short_escapes::<true>(&input, start, start, &mut best), expected);
-                let len = expected.map_or(0, |(_, len)| len);
-                prop_assert_eq!([&by_blocks[..len], &best[..len]], [&plain[..len]; 2]);
-            }
+        /// Where AVX-512 takes over, no other test reaches the blocks.
+        #[test]
+        fn both_ways_to_copy_agree_with_the_plain_one(
+            pieces in vec(select(PIECES), 0..40),
+            end in select(&["\"", "\"", "\\", "\\q\""][..]),
+        ) {
+            let text = ["a whole block of the frame before", "\"\\t", &pieces.concat(), end].concat();
+            let (Some(input), start) = (Wide::new(text.as_bytes()), 34) else { return Ok(()) };
+            let mut plain = [0; 1024];
+            let mut by_blocks = [0; 1024];
+            let mut best = [0; 1024];
+            let mut scratch = Output::new(&mut plain);
+            let expected = quoted::read(text.as_bytes(), start, start, false, &mut scratch).ok();
+            let expected = expected.map(|(_, end)| (end, scratch.len()));
+            prop_assert_eq!(copy_by_blocks::<true>(&input, start, start, &mut by_blocks), expected);
+            prop_assert_eq!(copy_short_escapes::<true>(&input, start, start, &mut best), expected);
+            let len = expected.map_or(0, |(_, len)| len);
+            prop_assert_eq!([&by_blocks[..len], &best[..len]], [&plain[..len]; 2]);
         }
+    }
 }
