@@ -14,7 +14,7 @@ use crate::wire::node::{raw, tag};
 use crate::wire::parse::quick::document;
 use crate::wire::scan::wide::Wide;
 use crate::wire::tape::Tape;
-use crate::{Codec, Form, Limits, Node};
+use crate::{Builder, Codec, Form, Intent, Limits, Node};
 
 const CODEC: Codec = Codec::new();
 
@@ -327,5 +327,29 @@ fn escaped_text_has_one_spelling_however_it_came() {
             };
             assert_eq!(rewritten(&frame(piece)), rewritten(&frame(numeric)));
         }
+    }
+}
+
+#[test]
+fn escaped_names_and_copied_text_are_not_taken_from_the_input() {
+    let text = r#""a text that is longer than a block, with \"escapes\"""#;
+    for intent in Intent::ALL {
+        let (mut nodes, mut scratch) = (vec![Node::EMPTY; 32], vec![0; 512]);
+        let mut out = [0; 512];
+        let named = format!("@{text}>{intent}:{text}{{}}");
+        let frame = CODEC.decode(named.as_bytes(), &mut nodes, &mut scratch);
+        let len = frame.unwrap().write_json(&mut out).unwrap();
+        let route = format!(r#""agent_id":{text},"intent":"{intent}","operation":{text}"#);
+        let expected = format!(r#"{{{route},"payload":{{}}}}"#);
+        assert_eq!(str::from_utf8(&out[..len]), Ok(expected.as_str()));
+
+        let plain = format!("@a>{intent}:op{{k:{text}}}");
+        let frame = CODEC.decode(plain.as_bytes(), &mut nodes, &mut scratch);
+        let (mut copy_nodes, mut copy_scratch) = (vec![Node::EMPTY; 32], vec![0; 512]);
+        let mut builder = Builder::new(&mut copy_nodes, &mut copy_scratch);
+        builder.value(frame.unwrap().payload().as_value());
+        let mut copy = builder.finish_value(&CODEC).unwrap();
+        let len = copy.write(Form::Canonical, &mut out).unwrap();
+        assert_eq!(out[..len], *format!("{{k:{text}}}").as_bytes());
     }
 }

@@ -190,15 +190,17 @@ impl Node {
         self
     }
 
-    /// What [`Node::escaped_at`] noted, with the quotes. A key has other uses for those fields.
+    /// What [`Node::escaped_at`] noted, with the quotes. Neither field alone says that it did: a
+    /// sender's link is its intent, a builder's copy keeps only the tag, and a key has uses for both.
     #[cfg(simd_blocks)]
     #[inline(always)]
     pub(crate) fn escaped_spelling(&self) -> Option<Range<usize>> {
+        let escapes = (self.tag >> tag::SPARE_SHIFT) as usize;
         let open_quote = (self.link as usize).checked_sub(1)?;
-        let len = self.len as usize + (self.tag >> tag::SPARE_SHIFT) as usize;
         let is_unescaped_value =
             self.tag & (tag::KIND | tag::SOURCE | tag::KEY) == tag::TEXT | tag::IN_SCRATCH;
-        is_unescaped_value.then_some(open_quote..open_quote + len + 2)
+        let end = open_quote + self.len as usize + escapes + "\"\"".len();
+        (is_unescaped_value && escapes > 0).then_some(open_quote..end)
     }
 
     /// The node's text. Any bits are a node, so a range that is not a part of its source is empty.
