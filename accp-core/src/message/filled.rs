@@ -15,7 +15,7 @@ pub(crate) struct Filled<'t, 'a> {
 }
 
 impl<'t, 'a> Filled<'t, 'a> {
-    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(for_speed, inline)]
     pub(super) fn new(tape: Tape<'t, 'a>, input: &'a str, schema: &'a str) -> Result<Self, Error> {
         let len = tape.len;
         tape.freeze().map(|(nodes, scratch)| Self {

@@ -95,7 +95,7 @@ fn message<'a>(codec: &Codec<'a>, input: &'a [u8], tape: Tape<'a, 'a>) -> Result
     Ok(draft)
 }
 
-#[cfg_attr(for_speed, inline(always))]
+#[inline]
 pub(super) fn fill<'t, 'a>(
     codec: &Codec<'_>,
     input: &'a [u8],
@@ -124,7 +124,7 @@ pub(super) fn plain_fill<'t, 'a>(
 }
 
 /// Marks the references in the value at `root`, if the caller opted in, and checks its size.
-#[cfg_attr(for_speed, inline(always))]
+#[inline]
 fn settle(codec: &Codec<'_>, filled: &mut Filled<'_, '_>, root: usize) -> Result<(), Error> {
     let end = root + Node::at(filled.nodes, root).extent();
     let nodes = filled.nodes.get_mut(root..end).unwrap_or(&mut []);
@@ -207,7 +207,7 @@ fn members<'t, 'a, const N: usize>(
     }))
 }
 
-#[cfg_attr(for_speed, inline(always))]
+#[inline]
 fn text<'a>(value: Value<'_, 'a>) -> Result<&'a str, Error> {
     Ok(not_empty(value.as_str()?, "")?)
 }

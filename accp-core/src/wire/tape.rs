@@ -111,8 +111,7 @@ impl<'t, 'a> Tape<'t, 'a> {
     }
 
     /// The whole node buffer, and the scratch that was used, as text.
-    #[cfg_attr(for_speed, inline(always))]
-    #[cfg_attr(not(for_speed), inline)]
+    #[inline]
     pub(crate) fn freeze(self) -> Result<(&'t mut [Node], &'a str), Error> {
         let needed = self.scratch.len();
         match self.scratch.split() {

@@ -80,10 +80,6 @@ pub(crate) fn key(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
     if let Some(spelling) = node.verbatim() {
         return out.extend_from(texts[source::INPUT], spelling);
     }
-    if cfg!(for_speed) && node.source() == source::NAMES && !node.has(tag::SHADOWED) {
-        // No built-in name needs quotes.
-        return out.extend_from(texts[source::NAMES], node.range());
-    }
     let name = node.bytes(texts);
     let is_unbroken = if node.has(tag::CLEAN) {
         node.has(tag::UNBROKEN)
