@@ -130,11 +130,11 @@ impl<'a> Frame<'_, 'a> {
         let mut out = Output::new(out);
         let texts = raw(&self.texts);
         json_key(&mut out, b'{', member::AGENT_ID);
-        json::value(&mut out, Node::at(self.nodes, AGENT), &[], &texts);
+        json::scalar(&mut out, Node::at(self.nodes, AGENT), &texts);
         json_key(&mut out, b',', member::INTENT);
         out.extend_all([b"\"", self.intent().as_bytes(), b"\""]);
         json_key(&mut out, b',', member::OPERATION);
-        json::value(&mut out, Node::at(self.nodes, OPERATION), &[], &texts);
+        json::scalar(&mut out, Node::at(self.nodes, OPERATION), &texts);
         if let Some(code) = self.schema_code() {
             json_key(&mut out, b',', member::SCHEMA_CODE);
             json::string(&mut out, code.as_bytes());

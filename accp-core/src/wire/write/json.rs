@@ -25,6 +25,10 @@ fn key(out: &mut Output<'_>, separator: u8, node: Node, texts: &RawTexts<'_>) {
 
 #[cfg_attr(for_speed, inline(always))]
 pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
+    const CLEAN_TEXT: u32 = tag::TEXT | tag::JSON_CLEAN;
+    if cfg!(for_speed) && node.tag & (tag::KIND | tag::JSON_CLEAN) == CLEAN_TEXT {
+        return out.extend_between([b'"'], texts[node.source()], node.range(), b"\"");
+    }
     #[cfg(simd_blocks)]
     if super::quick::as_spelled(out, node, texts[source::INPUT], true).is_some() {
         return;
@@ -41,10 +45,7 @@ pub(crate) fn scalar(out: &mut Output<'_>, node: Node, texts: &RawTexts<'_>) {
 /// Writes `node`, whose items are at the start of `rest`.
 #[inline(always)]
 pub(crate) fn value(out: &mut Output<'_>, node: Node, rest: &[Node], texts: &RawTexts<'_>) {
-    const CLEAN_TEXT: u32 = tag::TEXT | tag::JSON_CLEAN;
-    if cfg!(for_speed) && node.tag & (tag::KIND | tag::JSON_CLEAN) == CLEAN_TEXT {
-        out.extend_between([b'"'], texts[node.source()], node.range(), b"\"")
-    } else if node.is_container() {
+    if node.is_container() {
         container(out, node, rest, texts)
     } else {
         scalar(out, node, texts)
